@@ -1,0 +1,107 @@
+//! What goes into the working out of facts, and what comes out. `wit/hook.wit` documents the public fields.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What a tool call does, in no harness's words.
+#[derive(Clone, Debug)]
+pub enum Action {
+    Shell(String),
+    /// A file tool, with all that it touches. An empty list is a tool known to touch nothing.
+    Files(Vec<FileUse>),
+    /// A patch in the `*** Begin Patch` format.
+    Patch(String),
+    Python(String),
+    /// A tool or a language that tenter cannot read, with the files that it plainly names.
+    Opaque(Vec<FileUse>),
+}
+
+/// Where an action takes place. All paths are absolute and resolved.
+#[derive(Clone, Copy, Debug)]
+pub struct Scene<'a> {
+    pub cwd: &'a Path,
+    pub home: &'a Path,
+    /// What `$TMPDIR` and `mktemp` stand for.
+    pub temp: &'a Path,
+    /// The project's root in each of its worktrees.
+    pub roots: &'a [PathBuf],
+    /// Further programs that run their arguments.
+    pub wrappers: &'a [String],
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Facts {
+    pub commands: Vec<Command>,
+    pub touches: Vec<Touch>,
+    pub complete: bool,
+    /// Where the shell is left afterwards, if that can be known.
+    pub final_cwd: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Word {
+    pub text: String,
+    pub literal: bool,
+    /// It holds an unquoted `*`, `?` or `[…]`.
+    pub glob: bool,
+}
+
+impl Word {
+    pub fn literal(text: impl Into<String>) -> Self {
+        Self { text: text.into(), literal: true, glob: false }
+    }
+
+    pub fn pattern(text: impl Into<String>) -> Self {
+        Self { glob: true, ..Self::literal(text) }
+    }
+
+    pub fn unknown(text: impl Into<String>) -> Self {
+        Self { literal: false, ..Self::literal(text) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Command {
+    pub argv: Vec<Word>,
+    pub wrappers: Vec<String>,
+    pub env: Vec<(String, Word)>,
+    pub decides_outcome: bool,
+    pub cwd: Option<String>,
+    pub stdin: Option<String>,
+    pub fed_by: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    Delete,
+}
+
+/// A file as a tool or a program names it, before it is placed in a directory.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileUse {
+    pub access: Access,
+    pub path: Word,
+    pub recursive: bool,
+    pub new_text: Option<Arc<str>>,
+}
+
+impl FileUse {
+    pub fn new(access: Access, path: Word) -> Self {
+        Self { access, path, recursive: false, new_text: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Touch {
+    pub access: Access,
+    pub path: String,
+    pub as_named: String,
+    pub relative: Option<String>,
+    pub literal: bool,
+    pub glob: bool,
+    pub recursive: bool,
+    pub command: Option<u32>,
+    pub new_text: Option<Arc<str>>,
+}
