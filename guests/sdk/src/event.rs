@@ -1,0 +1,201 @@
+use std::cell::OnceCell;
+
+use serde::de::DeserializeOwned;
+
+use crate::{Command, Error, Result, Touch, backend};
+
+/// What the coding agent is doing, in the same words for every harness. Nothing is fetched until it is asked for.
+pub struct Event {
+    raw: backend::Event,
+    name: OnceCell<String>,
+    commands: OnceCell<Result<Vec<Command>, String>>,
+    touches: OnceCell<Result<Vec<Touch>, String>>,
+}
+
+/// The subagent that an event comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subagent {
+    /// Tells it from others of its type.
+    pub id: String,
+    /// Its type, without a plugin prefix; none if the harness does not say.
+    pub kind: Option<String>,
+}
+
+/// How a tool call ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The harness says that it succeeded.
+    Succeeded,
+    /// The harness says that it failed.
+    Failed,
+    /// It has not run yet, or the harness does not tell.
+    #[default]
+    Unknown,
+}
+
+impl Event {
+    pub(crate) fn new(raw: backend::Event) -> Self {
+        Self { raw, name: OnceCell::new(), commands: OnceCell::new(), touches: OnceCell::new() }
+    }
+
+    /// `session-start`, `session-end`, `prompt`, `pre-tool`, `post-tool`, `stop`, `subagent-start`, `subagent-stop`,
+    /// `task-created`, `task-completed`, `pre-compact`, or `command` (a person's `tenter run`). More may come.
+    pub fn name(&self) -> &str {
+        self.name.get_or_init(|| self.raw.name())
+    }
+
+    /// `claude`, `codex`, `gemini`, `hermes`, `cursor` or `copilot`.
+    pub fn harness(&self) -> String {
+        self.raw.harness()
+    }
+
+    /// The session's id.
+    pub fn session(&self) -> Option<String> {
+        self.raw.session()
+    }
+
+    /// The id of the task that was created or completed. Ids repeat between sessions.
+    pub fn task(&self) -> Option<String> {
+        self.raw.task()
+    }
+
+    /// Milliseconds since 1970; the recorded time in a replay.
+    pub fn time(&self) -> u64 {
+        self.raw.time()
+    }
+
+    /// The agent's working directory.
+    pub fn cwd(&self) -> String {
+        self.raw.cwd()
+    }
+
+    /// The arguments of a `command` event.
+    pub fn args(&self) -> Vec<String> {
+        self.raw.args()
+    }
+
+    /// None in the main conversation.
+    pub fn agent(&self) -> Option<Subagent> {
+        backend::agent(&self.raw)
+    }
+
+    /// True for a `command` event and for a prompt that the person typed; harnesses also send prompts of their own.
+    pub fn by_person(&self) -> bool {
+        self.raw.by_person()
+    }
+
+    /// The harness's own name for the tool.
+    pub fn tool(&self) -> Option<String> {
+        self.raw.tool()
+    }
+
+    /// The same in every harness: `shell`, `read`, `write`, `search`, `delegate`, `mcp` or `other`.
+    pub fn tool_kind(&self) -> Option<String> {
+        self.raw.tool_kind()
+    }
+
+    /// The tool's input, as a type of yours or a `serde_json::Value`.
+    pub fn input<T: DeserializeOwned>(&self) -> Result<Option<T>> {
+        Ok(self.input_text().map(|json| serde_json::from_str(&json)).transpose()?)
+    }
+
+    /// The tool's input, as JSON text.
+    pub fn input_text(&self) -> Option<String> {
+        self.raw.input()
+    }
+
+    /// How the tool call ended.
+    pub fn outcome(&self) -> Outcome {
+        backend::outcome(&self.raw)
+    }
+
+    /// The user's prompt, or the agent's last message.
+    pub fn text(&self) -> Option<String> {
+        self.raw.text()
+    }
+
+    /// The text of a shell call, unparsed. Prefer [`Event::commands`].
+    pub fn shell(&self) -> Option<String> {
+        self.raw.shell()
+    }
+
+    /// Further facts, where the harness gives them: `source` of a session start (`startup`, `resume`, `clear`,
+    /// `compact`), `task-subject`, `task-description`, `call-id`, and `delegate` (the agent type being started).
+    pub fn detail(&self, name: &str) -> Option<String> {
+        self.raw.detail(name)
+    }
+
+    /// Every program that a shell call starts, behind any wrapper.
+    ///
+    /// # Errors
+    /// If the shell text cannot be parsed. Pass that on unchanged, with `?`: the host makes it one ask.
+    pub fn commands(&self) -> Result<&[Command]> {
+        borrow(self.commands.get_or_init(|| backend::commands(&self.raw)))
+    }
+
+    /// Every file that the call reads, writes or deletes, by file tool, patch or shell.
+    ///
+    /// # Errors
+    /// As for [`Event::commands`].
+    pub fn touches(&self) -> Result<&[Touch]> {
+        borrow(self.touches.get_or_init(|| backend::touches(&self.raw)))
+    }
+
+    /// The text that a touch writes, where the call carries it. For an edit, only the new part.
+    pub fn new_text(&self, touch: &Touch) -> Option<String> {
+        self.raw.new_text(touch.index)
+    }
+
+    /// The command that makes a touch; none for a file tool or a patch.
+    pub fn command_of(&self, touch: &Touch) -> Option<&Command> {
+        let index = touch.command?;
+        self.commands().ok()?.get(index)
+    }
+
+    /// The commands whose output reaches this one, by pipe or substitution, directly or through others; nearest first.
+    ///
+    /// ```
+    /// let event = tenter_sdk::testing::FakeEvent::shell("ls && curl example.com | gunzip | sh").build();
+    /// let shell = &event.commands()?[3];
+    /// assert_eq!(Vec::from_iter(event.feeders(shell).iter().map(|it| it.program())), ["gunzip", "curl"]);
+    /// # Ok::<(), tenter_sdk::Error>(())
+    /// ```
+    pub fn feeders(&self, command: &Command) -> Vec<&Command> {
+        let commands = self.commands().unwrap_or_default();
+        let mut seen = vec![false; commands.len()];
+        let mut feeders: Vec<&Command> = Vec::new();
+        let mut sources = &command.fed_by;
+        for next in 0.. {
+            for &index in sources {
+                if seen.get(index) == Some(&false) {
+                    seen[index] = true;
+                    feeders.push(&commands[index]);
+                }
+            }
+            let Some(&feeder) = feeders.get(next) else { break };
+            sources = &feeder.fed_by;
+        }
+        feeders
+    }
+
+    /// False if the call may do more than the commands and touches say: inline code, an unknown program or tool.
+    pub fn complete(&self) -> bool {
+        self.raw.complete()
+    }
+
+    /// The harness's own payload, whole, as a type of yours or a `serde_json::Value`.
+    pub fn payload<T: DeserializeOwned>(&self) -> Result<T> {
+        Ok(serde_json::from_str(&self.payload_text())?)
+    }
+
+    /// The harness's own payload, as JSON text.
+    pub fn payload_text(&self) -> String {
+        self.raw.payload()
+    }
+}
+
+fn borrow<T>(facts: &Result<Vec<T>, String>) -> Result<&[T]> {
+    facts.as_deref().map_err(|cause| Error(cause.clone()))
+}

@@ -1,0 +1,60 @@
+//! The options that take a value and may stand before a program's subcommand. Without them, `git -C x push` would
+//! seem to run `git x`.
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct GlobalOptions {
+    /// Separated by spaces.
+    pub with_value: &'static str,
+    /// They mean the same after the subcommand. Not so for git, where `switch -c` is another `-c`.
+    pub anywhere: bool,
+    /// The first word may be `+nightly`.
+    pub toolchain: bool,
+}
+
+pub(crate) fn of(program: &str) -> GlobalOptions {
+    let first = |with_value| GlobalOptions { with_value, ..GlobalOptions::default() };
+    let anywhere = |with_value| GlobalOptions { anywhere: true, ..first(with_value) };
+    match program {
+        "git" => first("-C -c --git-dir --work-tree --namespace --config-env --attr-source"),
+        "hg" | "jj" => anywhere("-R --repository --cwd --config --color --at-operation --at-op"),
+        "gh" | "glab" => anywhere("-R --repo --hostname"),
+        "docker" | "podman" | "nerdctl" => first(
+            "-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey --connection --url --root \
+             -n --namespace",
+        ),
+        "docker-compose" | "podman-compose" => COMPOSE,
+        "kubectl" | "oc" => anywhere(
+            "-n --namespace --context --cluster --kubeconfig --user -s --server --token --as --as-group --as-uid -v \
+             --v --request-timeout --cache-dir --certificate-authority --client-certificate --client-key",
+        ),
+        "helm" => anywhere("-n --namespace --kube-context --kubeconfig --kube-apiserver --kube-token"),
+        "aws" => anywhere(
+            "--profile --region --endpoint-url --output --query --color --ca-bundle --cli-read-timeout \
+             --cli-connect-timeout",
+        ),
+        "gcloud" => anywhere(
+            "--project --account --configuration --format --verbosity --billing-project --impersonate-service-account",
+        ),
+        "gsutil" => first("-h -o -u -i"),
+        "az" => anywhere("--subscription -o --output --query"),
+        "pulumi" => anywhere("-C --cwd -s --stack --color"),
+        "cargo" | "rustup" => GlobalOptions { toolchain: true, ..first("-C -Z --config --color") },
+        "go" => first("-C"),
+        "npm" => anywhere("--prefix -C -w --workspace --registry --userconfig --loglevel"),
+        "pnpm" => anywhere("-C --dir -F --filter --reporter --loglevel"),
+        "yarn" | "bun" => anywhere("--cwd --filter"),
+        "pip" | "pip3" => anywhere("--python --proxy --cache-dir --log --timeout"),
+        "uv" => anywhere("--directory --project --cache-dir --config-file --color"),
+        "poetry" => anywhere("-C --directory -P --project"),
+        "apt" | "apt-get" => anywhere("-o -c -t"),
+        "systemctl" => anywhere("-H --host -M --machine -t --type -p --property"),
+        _ => GlobalOptions::default(),
+    }
+}
+
+/// The options of `docker compose`, which is a subcommand with subcommands.
+pub(crate) const COMPOSE: GlobalOptions = GlobalOptions {
+    with_value: "-f --file -p --project-name --project-directory --profile --env-file --ansi --progress --parallel",
+    anywhere: false,
+    toolchain: false,
+};

@@ -1,0 +1,80 @@
+/// What a guest says about itself. Every method but [`Manifest::summary`] adds to what is there.
+///
+/// ```
+/// let manifest = tenter_sdk::Manifest::new()
+///     .tool_kinds(["write"])
+///     .reads(["LICENSE"])
+///     .rule("no-header", "A source file lacks the licence header");
+/// assert_eq!(manifest.reads, ["LICENSE"]);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// One line. By default, the `description` in `Cargo.toml`.
+    pub summary: Option<String>,
+    /// The events that it wants. By default `pre-tool` for a guard, `stop` for a validator and `session-start` for an
+    /// injector.
+    pub events: Option<Vec<String>>,
+    /// The tool kinds that it wants at `pre-tool` and `post-tool`; empty for all.
+    pub tool_kinds: Vec<String>,
+    /// Globs that it asks to read. Asking grants nothing.
+    pub reads: Vec<String>,
+    /// Globs that it asks to create.
+    pub creates: Vec<String>,
+    /// Further grants that it asks for: `secrets`, `approve`, `rewrite`.
+    pub wants: Vec<String>,
+    /// The rules that it can name, so that a mistyped override is caught.
+    pub rules: Vec<Rule>,
+    /// JavaScript regexes for the agent types that its settings name.
+    pub agents: Vec<String>,
+}
+
+/// A rule that a guest can name in a verdict or a finding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rule {
+    /// Its stable name.
+    pub name: String,
+    /// What it catches.
+    pub summary: String,
+}
+
+macro_rules! adders {
+    ($($field:ident),+) => {$(
+        #[doc = concat!("Adds to [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, items: impl IntoIterator<Item = impl Into<String>>) -> Self {
+            self.$field.extend(items.into_iter().map(Into::into));
+            self
+        }
+    )+};
+}
+
+impl Manifest {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the summary.
+    #[must_use]
+    pub fn summary(self, summary: impl Into<String>) -> Self {
+        Self { summary: Some(summary.into()), ..self }
+    }
+
+    /// Names events, in place of the default ones. Every role is called for each of them.
+    #[must_use]
+    pub fn events(mut self, events: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.events.get_or_insert_default().extend(events.into_iter().map(Into::into));
+        self
+    }
+
+    adders!(tool_kinds, reads, creates, wants, agents);
+
+    /// Lists one rule.
+    #[must_use]
+    pub fn rule(mut self, name: impl Into<String>, summary: impl Into<String>) -> Self {
+        self.rules.push(Rule { name: name.into(), summary: summary.into() });
+        self
+    }
+}

@@ -1,0 +1,139 @@
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result, backend};
+
+/// A read-only view of the project, cut down to the guest's `read` grant. Paths and globs count from the root.
+pub struct Project(pub(crate) backend::Project);
+
+/// What is known of a file without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Metadata {
+    /// Whether it is a folder.
+    pub is_directory: bool,
+    /// In bytes.
+    pub size: u64,
+    /// Milliseconds since 1970.
+    pub modified: u64,
+}
+
+/// Why the view refused a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ViewError {
+    /// The cause.
+    pub kind: ViewErrorKind,
+    /// The path or glob that was asked for.
+    pub path: String,
+}
+
+/// The cause of a [`ViewError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ViewErrorKind {
+    /// There is no such file.
+    NotFound,
+    /// The guest's grant does not cover it.
+    NotGranted,
+    /// It is over the host's limit.
+    TooLarge,
+    /// The system refused to read it.
+    Unreadable,
+}
+
+impl fmt::Display for ViewError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = match self.kind {
+            ViewErrorKind::NotFound => "does not exist",
+            ViewErrorKind::NotGranted => "is not covered by this guest's `grant.read`",
+            ViewErrorKind::TooLarge => "is too large",
+            ViewErrorKind::Unreadable => "cannot be read",
+        };
+        write!(formatter, "`{}` {cause}", self.path)
+    }
+}
+
+impl std::error::Error for ViewError {}
+
+impl Project {
+    /// The root of the project, or of the worktree that the agent is in.
+    pub fn root(&self) -> String {
+        self.0.root()
+    }
+
+    /// The checked-out git branch, if any.
+    pub fn branch(&self) -> Option<String> {
+        self.0.branch()
+    }
+
+    /// A file's bytes.
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, ViewError> {
+        named(path, self.0.read(path))
+    }
+
+    /// A file as text, however it was saved: no byte-order mark, `\n` for `\r\n`, and `�` for what is not UTF-8.
+    ///
+    /// ```
+    /// let project = tenter_sdk::testing::FakeProject::new().file("a.md", b"\xEF\xBB\xBFcaf\xE9\r\n").build();
+    /// assert_eq!(project.read_text("a.md").unwrap(), "caf\u{FFFD}\n");
+    /// assert_eq!(project.read_optional("b.md"), Ok(None));
+    /// ```
+    pub fn read_text(&self, path: &str) -> Result<String, ViewError> {
+        Ok(String::from_utf8_lossy(&self.read(path)?).trim_start_matches('\u{FEFF}').replace("\r\n", "\n"))
+    }
+
+    /// Like [`Project::read_text`], but a file that does not exist is none.
+    pub fn read_optional(&self, path: &str) -> Result<Option<String>, ViewError> {
+        optional(self.read_text(path))
+    }
+
+    /// A JSON file, as a type of yours or a `serde_json::Value`. An error names the file and the line.
+    pub fn read_json<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
+        serde_json::from_str(&self.read_text(path)?).map_err(|error| Error::from(error).context(path))
+    }
+
+    /// The kind, size and age of a file or folder.
+    pub fn stat(&self, path: &str) -> Result<Metadata, ViewError> {
+        named(path, backend::stat(&self.0, path))
+    }
+
+    /// Whether a file or folder is there. One outside the grant is an error, not absent.
+    pub fn exists(&self, path: &str) -> Result<bool, ViewError> {
+        Ok(optional(self.stat(path))?.is_some())
+    }
+
+    /// Granted files that match, sorted. Skips what git ignores, unless the glob names it or its folder.
+    pub fn find(&self, glob: &str) -> Result<Vec<String>, ViewError> {
+        named(glob, self.0.find(glob))
+    }
+
+    /// Changes whenever a matching file is added, changed or removed. A glob that starts with `!` leaves files out.
+    pub fn fingerprint(&self, globs: &[impl AsRef<str>]) -> Result<String, ViewError> {
+        let globs = Vec::from_iter(globs.iter().map(|glob| glob.as_ref().to_owned()));
+        named(&globs.join(", "), self.0.fingerprint(&globs))
+    }
+
+    /// A path from the settings in the form of [`Touch::path`](crate::Touch::path): absolute, with links resolved.
+    pub fn resolve(&self, path: &str) -> Result<String, ViewError> {
+        named(path, self.0.resolve(path))
+    }
+
+    /// Absolute, resolved paths of `home`, `temp`, `tenter` (its own files, folders and guests) or `wiring` (the
+    /// harnesses' hook settings).
+    pub fn place(&self, name: &str) -> Vec<String> {
+        self.0.place(name)
+    }
+}
+
+fn named<T>(path: &str, result: Result<T, impl Into<ViewErrorKind>>) -> Result<T, ViewError> {
+    result.map_err(|kind| ViewError { kind: kind.into(), path: path.into() })
+}
+
+fn optional<T>(result: Result<T, ViewError>) -> Result<Option<T>, ViewError> {
+    match result {
+        Err(ViewError { kind: ViewErrorKind::NotFound, .. }) => Ok(None),
+        result => result.map(Some),
+    }
+}

@@ -1,0 +1,75 @@
+use crate::path;
+
+/// What is done to a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Access {
+    /// Its contents are read. Listing a folder or asking for a file's size touches nothing.
+    Read,
+    /// It is created or changed.
+    Write,
+    /// It is deleted or moved away.
+    Delete,
+}
+
+/// A file that a tool call touches, named by a file tool, a patch or a shell command. Paths use `/` on every system.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// What is done to it.
+    pub access: Access,
+    /// Absolute, with `~`, `..` and links resolved (deleting a link touches the link). Not absolute if it starts with
+    /// something unknown: `$DIR/x`, or any relative path after `cd "$DIR"`.
+    pub path: String,
+    /// The same with links left alone: a `.env` that is a link keeps its name.
+    pub as_named: String,
+    /// The path from the root of the project, or of its worktree that holds it; empty for the root; none if outside.
+    pub relative: Option<String>,
+    /// False if part of the path is known only when the command runs.
+    pub literal: bool,
+    /// The path is a pattern (`*.log`), and not just a name with brackets in it.
+    pub glob: bool,
+    /// It reaches everything below the path (`rm -r`, `grep -r`).
+    pub recursive: bool,
+    /// The index of the command that does it. [`Event::command_of`](crate::Event::command_of) looks it up.
+    pub command: Option<usize>,
+    pub(crate) index: u32,
+}
+
+impl Touch {
+    /// Whether it is a write or a delete.
+    pub fn changes(&self) -> bool {
+        self.access != Access::Read
+    }
+
+    /// The path for a message: from the project's root if it is inside, else whole.
+    pub fn shown(&self) -> &str {
+        match self.relative.as_deref() {
+            Some("") => ".",
+            Some(relative) => relative,
+            None => &self.path,
+        }
+    }
+
+    /// The path up to its first name that is a pattern or unknown; none if not even its start is known.
+    ///
+    /// ```
+    /// # use tenter_sdk::testing::FakeTouch;
+    /// assert_eq!(FakeTouch::delete("/var/log/a*/b").build().fixed_prefix(), Some("/var/log"));
+    /// assert_eq!(FakeTouch::delete("/$NAME").build().fixed_prefix(), Some("/"));
+    /// assert_eq!(FakeTouch::delete("/app/[id]").build().fixed_prefix(), Some("/app/[id]"));
+    /// assert_eq!(FakeTouch::delete("$DIR/build").build().fixed_prefix(), None);
+    /// ```
+    pub fn fixed_prefix(&self) -> Option<&str> {
+        if !path::is_absolute(&self.path) {
+            return None;
+        }
+        // The project's own folder may have such characters in its name.
+        let below_root = self.relative.as_deref().unwrap_or(&self.path);
+        let open = |c| (self.glob && "*?[{".contains(c)) || (!self.literal && "$`{".contains(c));
+        let Some(at) = below_root.find(open) else { return Some(&self.path) };
+        let end = self.path.len().saturating_sub(below_root.len() - at);
+        let slash = self.path.get(..end)?.rfind('/')?;
+        Some(&self.path[..slash.max(1)])
+    }
+}
