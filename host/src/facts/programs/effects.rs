@@ -1,6 +1,8 @@
 //! What one program does, as far as its arguments tell.
 
-use crate::facts::{FileUse, Word};
+use std::borrow::Borrow;
+
+use crate::facts::{Access, FileUse, Word};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Effects {
@@ -18,4 +20,46 @@ pub struct Effects {
 pub enum Run {
     Script(String),
     Argv(Vec<Word>),
+}
+
+impl Effects {
+    pub(super) fn known() -> Self {
+        Self { complete: true, ..Self::default() }
+    }
+
+    pub(super) fn incomplete_if(mut self, may_do_more: bool) -> Self {
+        self.complete &= !may_do_more;
+        self
+    }
+
+    pub(super) fn with(self, access: Access, paths: impl IntoIterator<Item: Borrow<Word>>) -> Self {
+        self.with_trees(access, paths, false)
+    }
+
+    /// Leaves out `-`, which stands for standard input or output.
+    pub(super) fn with_trees(
+        mut self,
+        access: Access,
+        paths: impl IntoIterator<Item: Borrow<Word>>,
+        recursive: bool,
+    ) -> Self {
+        let paths = paths.into_iter().map(|path| path.borrow().clone()).filter(|path| !matches!(&*path.text, "" | "-"));
+        self.files.extend(paths.map(|path| FileUse { recursive, ..FileUse::new(access, path) }));
+        self
+    }
+
+    /// Records the text that each written file gets.
+    pub(super) fn writing(mut self, text: Option<&str>) -> Self {
+        let text = text.map(Into::into);
+        for file in self.files.iter_mut().filter(|file| file.access == Access::Write) {
+            file.new_text.clone_from(&text);
+        }
+        self
+    }
+
+    pub(super) fn and(mut self, other: Self) -> Self {
+        self.files.extend(other.files);
+        self.runs.extend(other.runs);
+        self.incomplete_if(!other.complete)
+    }
 }
