@@ -33,7 +33,9 @@ pub fn sed(words: &[Word]) -> Effects {
 
 /// Finds the commands `r`, `w` and `e`, which reach beyond the files being edited.
 fn sed_script(script: &Word) -> Effects {
-    let mut effects = Effects::known();
+    // `"${line}p"` is a known command at an unknown place; `"$script"` may be anything.
+    let is_unknown = !script.literal && script.text.starts_with('$') && !script.text.ends_with(['p', 'd', 'q']);
+    let mut effects = Effects::known().incomplete_if(is_unknown);
     let mut chars = script.text.chars();
     while let Some(command) = chars.next() {
         match command {
