@@ -76,10 +76,11 @@ impl Calls {
                 self.touch(Read, first, recursive || asks_recursive, None);
                 self.touch(Write, second, recursive || asks_recursive, None);
             }
-            // Not recursive: nothing is lost, and a guard could not tell this from deleting a tree.
             Move => {
-                self.touch(Delete, first, false, None);
-                self.touch(Write, second, false, None);
+                // With no write after it, a recursive delete would look like the loss of a tree.
+                let recursive = matches!((first, second), (Value::Text(_), Value::Text(target)) if target.literal);
+                self.touch(Delete, first, recursive, None);
+                self.touch(Write, second, recursive, None);
             }
             Link => self.touch(Write, second, false, None),
             Shell | Spawn => self.run(matches!(does, Spawn), &arguments),
