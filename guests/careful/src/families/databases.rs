@@ -1,0 +1,138 @@
+//! Database clients, and the tools that reset a database.
+
+use super::sql;
+use crate::call::{Call, operands};
+use crate::findings::{Findings, quote};
+use crate::forms::{self, Forms};
+use crate::places::Places;
+use crate::rules::DATABASE_WIPE;
+use crate::words::{each, listed};
+
+const MYSQL_CLIENTS: &str = "mysql mariadb mycli mysqlsh";
+const FILE_CLIENTS: &str = "sqlite3 sqlite duckdb litecli sqlite-utils";
+const OTHER_CLIENTS: &str = "psql pgcli usql clickhouse clickhouse-client sqlcmd mssql-cli sqlplus isql cockroach \
+    cqlsh snowsql snow trino presto beeline hive spark-sql bq turso wrangler dolt influx ysqlsh vsql";
+const REDIS_CLIENTS: &str = "redis-cli valkey-cli keydb-cli";
+const MONGO_CLIENTS: &str = "mongo mongosh";
+
+/// Calls in the Mongo shell, with spaces removed.
+const MONGO_WIPES: &str = ".dropDatabase( .drop() .deleteMany({}) .deleteMany() .remove({})";
+
+/// Frameworks reset their test database all the time.
+const TEST_ENVIRONMENT: &str = "test testing *_ENV=test --env=test*";
+
+const FORMS: &Forms = &[(
+    DATABASE_WIPE,
+    &[
+        "dropdb *",
+        "pg_dropcluster *",
+        "pg_restore -c|--clean -d|--dbname*",
+        "mysqladmin|mariadb-admin drop",
+        "mongorestore --drop !--dryRun",
+        "etcdctl del --prefix|--from-key",
+        "kafka-topics* --delete",
+        "rabbitmqctl reset|force_reset|purge_queue|delete_queue|delete_vhost",
+        "influx bucket delete",
+        "prisma migrate reset",
+        "prisma db push --force-reset|--accept-data-loss",
+        "supabase db reset",
+        "rails|rake .. db:drop*|db:reset|db:purge*|db:migrate:reset|db:truncate_all|db:schema:load",
+        "php|sail artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
+        "artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
+        "php *console doctrine:database:drop|doctrine:schema:drop --force",
+        "python* *manage.py flush|reset_db",
+        "manage.py|django-admin flush|reset_db",
+        "alembic downgrade base !--sql",
+        "mix ecto.drop|ecto.reset",
+        "dotnet ef database drop",
+        "sequelize|sequelize-cli db:drop|db:migrate:undo:all",
+        "typeorm* schema:drop",
+        "sqlx|diesel database drop|reset",
+        "flyway clean",
+        "liquibase drop-all|dropAll",
+    ],
+)];
+
+pub fn check(call: &Call, calls: &[Call], places: &Places, found: &mut Findings) {
+    if call.is(MYSQL_CLIENTS) || call.is(OTHER_CLIENTS) || call.is(FILE_CLIENTS) && !is_scratch_file(call, places) {
+        for (rule, statement) in texts(call, calls).flat_map(|text| sql::losses(text, call.is(MYSQL_CLIENTS))) {
+            found.add(rule, format!("{} through {}", quote(&statement), call.program));
+        }
+    } else if call.is(REDIS_CLIENTS) {
+        redis(call, calls, found);
+    } else if call.is(MONGO_CLIENTS) {
+        for code in texts(call, calls).map(code_only) {
+            for wipe in each(MONGO_WIPES).filter(|wipe| code.contains(wipe)) {
+                found.add(DATABASE_WIPE, format!("{} in {}", quote(wipe.trim_matches(['.', '('])), call.program));
+            }
+        }
+    }
+    if !is_for_tests(call) {
+        forms::check(FORMS, call, found);
+    }
+}
+
+/// Whatever could be a statement. Clients differ in their options, but a host or a user name never reads as one.
+fn texts<'a>(call: &Call<'a>, calls: &[Call<'a>]) -> impl Iterator<Item = &'a str> {
+    call.words.iter().map(|arg| without_option(arg)).chain(input(call, calls))
+}
+
+fn input<'a>(call: &Call<'a>, calls: &[Call<'a>]) -> Option<&'a str> {
+    let feeders = call.command.fed_by.iter().filter_map(|index| calls.get(*index));
+    let mut passed_on = feeders.filter(|feeder| feeder.is("cat tee")).filter_map(|cat| cat.command.stdin.as_deref());
+    call.command.stdin.as_deref().or_else(|| passed_on.next())
+}
+
+/// The value in `--command=VALUE` or `-cVALUE`. A word that starts with `-- ` is an SQL comment.
+fn without_option(arg: &str) -> &str {
+    match arg.as_bytes() {
+        [b'-', b'-', letter, ..] if letter.is_ascii_alphabetic() => arg.split_once('=').map_or(arg, |(_, value)| value),
+        [b'-', letter, ..] if letter.is_ascii_alphabetic() => &arg[2..],
+        _ => arg,
+    }
+}
+
+/// A database in memory, in a temp folder or among build artefacts.
+fn is_scratch_file(call: &Call, places: &Places) -> bool {
+    let is_file = |arg: &&&str| !arg.starts_with('-') && !arg.contains(';') && !arg.contains(' ') || arg.contains('/');
+    let mut files = call.words.iter().filter(is_file).peekable();
+    let names_none = files.peek().is_none() && call.words.first().is_none_or(|arg| arg.starts_with('-'));
+    names_none || files.any(|file| *file == ":memory:" || places.argument_is_disposable(call, file))
+}
+
+fn redis(call: &Call, calls: &[Call], found: &mut Findings) {
+    let args = call.args("-h -p -s -a -u -n -r -i -d --user --pass --cacert --cert --key --pattern");
+    let lines = input(call, calls).into_iter().flat_map(str::lines).filter_map(|line| each(line).next());
+    for verb in operands(&args).into_iter().take(1).chain(lines) {
+        let deletes_a_listing = call.is_under("xargs") && listed("del unlink", &verb.to_ascii_lowercase());
+        if deletes_a_listing || listed("flushall flushdb", &verb.to_ascii_lowercase()) {
+            found.add_call(DATABASE_WIPE, call, &[verb]);
+        }
+    }
+}
+
+/// JavaScript without its spaces, line comments and the text of its strings.
+fn code_only(script: &str) -> String {
+    let mut code = String::new();
+    let mut closing = None;
+    let mut chars = script.chars().peekable();
+    while let Some(c) = chars.next() {
+        match (closing, c) {
+            (Some(_), '\\') => drop(chars.next()),
+            (Some(end), _) => closing = (c != end).then_some(end),
+            (None, '\'' | '"' | '`') => {
+                closing = Some(c);
+                code.push(c);
+            }
+            (None, '/') if chars.peek() == Some(&'/') => closing = Some('\n'),
+            (None, _) => code.extend((!c.is_whitespace()).then_some(c)),
+        }
+    }
+    code
+}
+
+fn is_for_tests(call: &Call) -> bool {
+    let mut environments = call.command.env.iter().filter(|(name, _)| name.ends_with("_ENV"));
+    environments.any(|(_, value)| listed(TEST_ENVIRONMENT, &value.text))
+        || call.words.iter().any(|arg| arg.contains('=') && listed(TEST_ENVIRONMENT, arg))
+}

@@ -1,0 +1,45 @@
+//! Asks before commands that lose work, data or shared state for good. `docs/guests/careful.md` draws the line.
+
+mod call;
+mod disposable;
+mod families;
+mod findings;
+mod forms;
+mod places;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use tenter_sdk::prelude::*;
+
+use crate::call::Call;
+use crate::places::Places;
+
+#[settings]
+struct Settings {
+    #[serde(default)]
+    disposable: Strings,
+}
+
+fn manifest(settings: &Settings) -> Result<Manifest> {
+    for entry in &settings.disposable {
+        if entry.trim_matches(['/', '.']).is_empty() {
+            return Err(format!("setting `disposable`: `{entry}` names no folder").into());
+        }
+        glob::validate(entry).map_err(|error| error.context("setting `disposable`"))?;
+    }
+    // Tools that run code, and are no shell, are of kind `other`.
+    let manifest = Manifest::new().tool_kinds(["shell", "other"]);
+    Ok(rules::ALL
+        .iter()
+        .fold(manifest, |manifest, rule| manifest.rule(rule.name, format!("A call that {}", rule.loss))))
+}
+
+fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
+    let calls: Vec<Call> = event.commands()?.iter().map(Call::new).collect();
+    let places = Places::new(project, &settings.disposable, &calls)?;
+    Ok(families::check(&calls, event.touches()?, &places).into_verdicts())
+}
+
+export!(guard = check, manifest = manifest);

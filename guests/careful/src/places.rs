@@ -1,0 +1,129 @@
+//! Whether losing a path matters, given where the project, the home and the temp folders are.
+
+use tenter_sdk::path::{self, is_absolute, is_inside, relative_to};
+use tenter_sdk::{Project, Result, Touch, glob};
+
+use crate::call::Call;
+use crate::disposable::Disposable;
+use crate::words::{each, matches};
+
+const TEMP: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm";
+
+/// Below these, `build` or `node_modules` is an installed part of the system.
+const INSTALLED: &str = "/bin /boot /etc /lib /lib64 /sbin /usr/lib /System";
+
+pub struct Places {
+    root: String,
+    homes: Vec<String>,
+    temps: Vec<String>,
+    built_in: Disposable,
+    /// The `disposable` setting, with `~` and links resolved in entries that do not count from the root.
+    configured: Vec<String>,
+}
+
+impl Places {
+    pub fn new(project: &Project, disposable: &[String], calls: &[Call]) -> Result<Self> {
+        let mut temps = project.place("temp");
+        temps.extend(each(TEMP).map(String::from));
+        let mut configured = Vec::new();
+        for entry in disposable {
+            let is_outside = entry.starts_with('~') || entry.starts_with("..") || is_absolute(entry);
+            configured.push(if is_outside { project.resolve(entry)? } else { entry.trim_end_matches('/').to_owned() });
+        }
+        let built_in = Disposable::new(calls);
+        Ok(Self { root: project.root(), homes: project.place("home"), temps, built_in, configured })
+    }
+
+    pub fn touch_is_disposable(&self, touch: &Touch) -> bool {
+        self.is_disposable(&touch.path, touch.relative.as_deref())
+    }
+
+    /// For an argument of a call, where the host lists no touch.
+    pub fn argument_is_disposable(&self, call: &Call, path: &str) -> bool {
+        let path = self.locate(call, path);
+        if call.is_remote() {
+            let has_disposable_name = !is_installed(&path) && self.built_in.covers(&parts(&path), false);
+            return has_disposable_name || is_remote_temp(&path) || self.is_configured(&path, None);
+        }
+        self.is_disposable(&path, relative_to(&path, &self.root))
+    }
+
+    fn is_disposable(&self, path: &str, relative: Option<&str>) -> bool {
+        if self.is_configured(path, relative) {
+            return true;
+        }
+        let path_parts = parts(path);
+        let kept = || self.homes.iter().chain([&self.root]);
+        if let Some(temp) = self.temps.iter().filter(|temp| is_inside(path, temp)).max_by_key(|temp| temp.len()) {
+            // A project or home inside the temp folder is still precious; one that holds the temp folder is beside
+            // the point.
+            let lives_here = |place: &String| relative_to(place, temp).is_some_and(|rest| !rest.is_empty());
+            let in_worktree = relative.is_some() && !is_inside(path, &self.root);
+            if !in_worktree && !kept().any(|place| lives_here(place) && overlaps(&path_parts, place)) {
+                return true;
+            }
+        }
+        let in_project = relative.is_some() || !is_absolute(path);
+        !is_installed(path) && self.built_in.covers(&self.own_parts(path, relative), in_project)
+    }
+
+    fn is_configured(&self, path: &str, relative: Option<&str>) -> bool {
+        self.configured.iter().any(|entry| {
+            if is_absolute(entry) {
+                glob::covers(entry, path)
+            } else if entry.contains('/') {
+                relative.is_some_and(|relative| glob::covers(entry.trim_start_matches("./"), relative))
+            } else {
+                self.own_parts(path, relative).iter().any(|part| glob::covers(entry, part))
+            }
+        })
+    }
+
+    /// The folders that lead to the project or the home say nothing of a path, even if one is called `build`.
+    fn own_parts<'a>(&self, path: &'a str, relative: Option<&'a str>) -> Vec<&'a str> {
+        let mut parts = parts(relative.unwrap_or(path));
+        if relative.is_none() && is_absolute(path) {
+            let shared = self.homes.iter().chain([&self.root]).map(|place| shared_depth(&parts, place)).max();
+            parts.drain(..shared.unwrap_or(0));
+        }
+        parts
+    }
+
+    /// An argument as a path from `/`, where that can be known, and without `.` or `..`.
+    pub fn locate(&self, call: &Call, path: &str) -> String {
+        let cwd = call.command.cwd.as_deref().filter(|_| !path.starts_with(['~', '$', '`']));
+        path::join(cwd.unwrap_or_default(), path)
+    }
+
+    pub fn is_in_project(&self, path: &str) -> bool {
+        is_inside(path, &self.root) && self.in_home(&self.root) != Some("") && self.root != "/"
+    }
+
+    /// The rest of the path, if it starts at a home folder.
+    pub fn in_home<'a>(&self, path: &'a str) -> Option<&'a str> {
+        self.homes.iter().map(String::as_str).chain(["~", "$HOME", "${HOME}"]).find_map(|home| relative_to(path, home))
+    }
+}
+
+pub fn is_remote_temp(path: &str) -> bool {
+    let path = path::join("", path);
+    each(TEMP).any(|temp| is_inside(&path, temp))
+}
+
+fn is_installed(path: &str) -> bool {
+    each(INSTALLED).any(|folder| is_inside(path, folder))
+}
+
+pub fn parts(path: &str) -> Vec<&str> {
+    path.split('/').filter(|part| !part.is_empty() && *part != ".").collect()
+}
+
+/// How many leading parts of a path, which may be a pattern, match those of `place`.
+fn shared_depth(path: &[&str], place: &str) -> usize {
+    path.iter().zip(parts(place)).take_while(|(pattern, name)| matches(pattern, name)).count()
+}
+
+/// Whether the path lies in `place` or holds it.
+fn overlaps(path: &[&str], place: &str) -> bool {
+    shared_depth(path, place) == path.len().min(parts(place).len())
+}

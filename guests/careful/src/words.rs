@@ -1,0 +1,18 @@
+//! Tables are written as words with spaces between them, which is easy to read and small in a component.
+
+pub fn each(table: &str) -> impl Iterator<Item = &str> {
+    table.split_ascii_whitespace()
+}
+
+/// Whether an entry of the table matches the word.
+pub fn listed(table: &str, word: &str) -> bool {
+    each(table).any(|entry| matches(entry, word))
+}
+
+/// A `*` in the pattern stands for any text.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let Some(between) = text.strip_prefix(start).and_then(|text| text.strip_suffix(end)) else { return false };
+    middle.split('*').try_fold(between, |text, piece| Some(text.split_once(piece)?.1)).is_some()
+}
