@@ -1,1 +1,34 @@
-fn main(){}
+//! Developer commands: `cargo xtask COMMAND`.
+
+mod guests;
+mod toolchain;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+
+const USAGE: &str = "usage: cargo xtask guests [--check] [NAME...]
+Builds the standard guests and the test guests, or those named. With --check, fails if a committed one is stale.";
+
+fn main() -> ExitCode {
+    match run(&Vec::from_iter(std::env::args().skip(1))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(args: &[String]) -> Result<()> {
+    // Read at run time, since checkouts that share a target folder share this binary.
+    let package = std::env::var_os("CARGO_MANIFEST_DIR").context("run this through `cargo xtask`")?;
+    let root = Path::new(&package).parent().context("xtask lies in no checkout")?;
+    let (options, words): (Vec<&str>, Vec<&str>) = args.iter().map(String::as_str).partition(|it| it.starts_with('-'));
+    match (&words[..], &options[..]) {
+        (["guests", names @ ..], []) => guests::update(root, names),
+        (["guests", names @ ..], ["--check"]) => guests::check(root, names),
+        _ => bail!(USAGE),
+    }
+}
