@@ -1,0 +1,81 @@
+//! Denies changes outside a boundary, which comes from the settings, from the person, or from both.
+
+mod boundary;
+mod person;
+mod scratch;
+#[cfg(test)]
+mod tests;
+
+use tenter_sdk::prelude::*;
+
+use crate::boundary::Boundary;
+use crate::scratch::Scratch;
+
+export!(guard = check, injector = person::obey, manifest = manifest);
+
+const RULE: &str = "outside-boundary";
+/// How many paths a reason names.
+const NAMED: usize = 5;
+
+#[settings]
+struct Settings {
+    #[serde(default)]
+    boundary: Strings,
+}
+
+fn manifest(settings: &Settings) -> Result<Manifest> {
+    boundary::validate(&settings.boundary).map_err(|error| error.context("setting `boundary`"))?;
+    Ok(Manifest::new()
+        .events(["pre-tool", "prompt", "command"])
+        .tool_kinds(["shell", "write", "mcp", "other"])
+        .rule(RULE, "A write or delete outside the boundary"))
+}
+
+fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Option<Verdict>> {
+    if event.name() != "pre-tool" {
+        return Ok(None);
+    }
+    // Each is judged alone, so neither can widen the other.
+    let boundaries = [
+        (&*settings.boundary, "change `boundary` in tenter's configuration"),
+        (&person::boundary(), "widen the freeze, or to lift it with `tenter run freeze --off`"),
+    ];
+    for (entries, remedy) in boundaries {
+        let outside = if entries.is_empty() { continue } else { changes_outside(entries, event, project)? };
+        if !outside.is_empty() {
+            let message = format!(
+                "This would change {}, but everything outside {} is frozen. Keep your changes inside that, and put \
+                 scratch files in the temporary folder. If the task needs more, ask the user to {remedy}.",
+                listed(&outside[..outside.len().min(NAMED)]) + if outside.len() > NAMED { " and more" } else { "" },
+                listed(entries),
+            );
+            return Ok(Some(Verdict::deny(RULE, message)));
+        }
+    }
+    Ok(None)
+}
+
+/// Stops at one more than a reason names.
+fn changes_outside(entries: &[String], event: &Event, project: &Project) -> Result<Vec<String>> {
+    let mut changes = event.touches()?.iter().filter(|it| it.changes() && path::is_absolute(&it.path)).peekable();
+    if changes.peek().is_none() {
+        return Ok(Vec::new());
+    }
+    let (boundary, scratch) = (Boundary::resolve(entries, project)?, Scratch::of(project));
+    let makes_folder = |touch| event.command_of(touch).is_some_and(|command| command.program() == "mkdir");
+    let mut outside = Vec::new();
+    for touch in changes {
+        let passes = boundary.holds(touch) || scratch.holds(touch) || (makes_folder(touch) && boundary.needs(touch));
+        if !passes && !outside.iter().any(|path| path == touch.shown()) {
+            outside.push(touch.shown().into());
+        }
+        if outside.len() > NAMED {
+            break;
+        }
+    }
+    Ok(outside)
+}
+
+fn listed(paths: &[String]) -> String {
+    format!("`{}`", paths.join("`, `"))
+}

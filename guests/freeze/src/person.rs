@@ -1,0 +1,75 @@
+//! The boundary that a person sets, with `tenter run freeze` or a `/freeze` prompt.
+
+use tenter_sdk::prelude::*;
+
+use crate::{Settings, boundary, listed};
+
+/// The state key. Its value is a path a line.
+const KEY: &str = "boundary";
+
+pub fn boundary() -> Vec<String> {
+    State::project().get_text(KEY).map_or_else(Vec::new, |text| text.lines().map(String::from).collect())
+}
+
+pub fn obey(event: &Event, project: &Project, settings: &Settings) -> Result<Option<Note>> {
+    match event.name() {
+        "command" => apply(&event.args(), &event.cwd(), project)?,
+        "prompt" if event.by_person() => {
+            let Some(request) = request(&event.text().unwrap_or_default()) else { return Ok(None) };
+            // The person cannot see where the agent has moved to, so a prompt's paths count from the root.
+            if let Err(error) = request.and_then(|args| apply(&args, &project.root(), project)) {
+                return Ok(Some(Note::new(format!("Tell the user that the freeze was not changed: {error}."))));
+            }
+        }
+        _ => return Ok(None),
+    }
+    Ok(Some(Note::new(status(&settings.boundary, &boundary()))))
+}
+
+/// A prompt's first line as arguments of `tenter run freeze`; none if it is not meant for this guest.
+fn request(prompt: &str) -> Option<Result<Vec<String>>> {
+    let line = prompt.trim_start().lines().next()?.strip_prefix('/')?;
+    let line = line.strip_prefix("tenter:").unwrap_or(line);
+    match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
+        ("unfreeze", _) => Some(Ok(vec!["--off".into()])),
+        ("freeze", paths) => Some(match shlex::split(&paths.replace('\\', "/")) {
+            // Harnesses complete a path after `@`.
+            Some(words) => Ok(words.iter().map(|word| word.strip_prefix('@').unwrap_or(word).into()).collect()),
+            None => Err("a quote is left open".into()),
+        }),
+        _ => None,
+    }
+}
+
+fn apply(args: &[String], folder: &str, project: &Project) -> Result<()> {
+    match args {
+        [] => Ok(()),
+        [only] if only == "--off" => State::project().remove(KEY),
+        _ if args.iter().any(|arg| arg.starts_with('-') || arg.contains('\n')) => {
+            Err("freeze takes the paths that may change, or `--off`, or nothing to show the boundary".into())
+        }
+        paths => {
+            boundary::validate(paths)?;
+            let mut lines = String::new();
+            for named in paths {
+                let whole = if named.starts_with('~') { named.clone() } else { path::join(folder, named) };
+                let entry = boundary::from_root(&whole, project)?;
+                lines.extend([if entry.is_empty() { "." } else { &entry }, "\n"]);
+            }
+            State::project().set_text(KEY, &lines)
+        }
+    }
+}
+
+fn status(configured: &[String], set: &[String]) -> String {
+    match (configured, set) {
+        ([], []) => "Nothing is frozen.".into(),
+        ([], _) => format!("Everything outside {} is frozen.", listed(set)),
+        (_, []) => format!("Everything outside {} is frozen by the configuration.", listed(configured)),
+        _ => format!(
+            "Everything outside {} is frozen, and so is everything outside the configuration's {}.",
+            listed(set),
+            listed(configured)
+        ),
+    }
+}

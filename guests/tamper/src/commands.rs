@@ -1,0 +1,110 @@
+//! Commands that only the person may run.
+
+use tenter_sdk::prelude::*;
+
+use crate::Rule;
+
+const FOR_THE_PERSON: &str = "trust approve override pause resume remove uninstall add init install push hook";
+const FOR_ANYONE: &str = "check list log doctor inspect test build new replay help";
+const GLOBAL_OPTIONS: [&str; 4] = ["--config-dir", "--cache-dir", "--state-dir", "--managed-config"];
+const HELP: [&str; 2] = ["-h", "--help"];
+
+const PACKAGE_MANAGERS: &str = "brew port apt apt-get dnf yum zypper apk snap npm pnpm yarn bun pip pip3 pipx uv conda \
+    mamba micromamba mise asdf nix scoop winget choco";
+const REMOVALS: &str = "uninstall remove rm un del erase purge unlink disable revoke";
+
+pub fn judge(command: &Command) -> Option<Rule> {
+    let program = command.program().to_ascii_lowercase();
+    let args = command.args();
+    if program == "tenter" || looks_up_tenter(&command.argv.first()?.text) {
+        return speaks_for_the_person(args).then_some(Rule::Command);
+    }
+    let rule = if removes_tenter(&program, &args) {
+        Rule::Uninstall
+    } else if switches_hooks_off(&program, command) {
+        Rule::HooksOff
+    } else {
+        return None;
+    };
+    (!args.has(&["-h", "--help", "--version", "--dry-run"])).then_some(rule)
+}
+
+/// `$(which tenter)` and its kin, whose value the host cannot know.
+pub fn looks_up_tenter(word: &str) -> bool {
+    let inner = word.strip_prefix("$(").or(word.strip_prefix('`')).unwrap_or_default();
+    let mut words = inner.trim_end_matches([')', '`']).split_ascii_whitespace();
+    words.next().is_some_and(|program| among("which command type", program)) && words.next_back() == Some("tenter")
+}
+
+/// Enough of a command to know it by, however long it is.
+pub fn shown(command: &Command) -> String {
+    let line = command.to_string();
+    line.char_indices().nth(80).map_or(line.clone(), |(end, _)| format!("{}…", &line[..end]))
+}
+
+fn speaks_for_the_person(args: Args<'_>) -> bool {
+    let mut rest = args.clone();
+    // A word that is no subcommand may be the value of a global option newer than this guest.
+    while let Some((name, after)) = rest.with_values(&GLOBAL_OPTIONS).subcommand() {
+        let acts = match name {
+            // What follows the guest's name is for the guest, `--help` included.
+            "run" => {
+                let for_the_guest = after.subcommand().map_or(0, |(_, args)| args.words().len());
+                return !Args::new(&args.words()[..args.words().len() - for_the_guest]).has(&HELP);
+            }
+            "state" => after.words().iter().any(|word| among("reset clear", word.text.trim_start_matches('-'))),
+            _ if among(FOR_THE_PERSON, name) => true,
+            _ if among(FOR_ANYONE, name) => false,
+            _ => {
+                rest = after;
+                continue;
+            }
+        };
+        return acts && !args.has(&HELP) && !args.has(&["--dry-run"]);
+    }
+    false
+}
+
+fn removes_tenter(program: &str, args: &Args<'_>) -> bool {
+    let is_tenter = |word: &Word| word.text.split(['/', '@', ':', ' ']).any(|part| part == "tenter");
+    if !args.words().iter().any(is_tenter) {
+        return false;
+    }
+    let verbs = Vec::from_iter(args.operands().into_iter().take(2).map(|word| &*word.text));
+    match (program, &verbs[..]) {
+        // `cargo remove` only edits a manifest.
+        ("cargo", verbs) => verbs.first() == Some(&"uninstall"),
+        ("claude" | "codex" | "gemini" | "hermes", [noun, verb]) => {
+            among("plugin plugins extension extensions hooks", noun) && among(REMOVALS, verb)
+        }
+        _ => among(PACKAGE_MANAGERS, program) && verbs.iter().any(|verb| among(REMOVALS, verb)),
+    }
+}
+
+fn switches_hooks_off(program: &str, command: &Command) -> bool {
+    let args = command.args();
+    let is_set = |name| command.variable(name).is_some_and(|value| among("1 true", &value.text));
+    let sets = |options: &[&str], setting: &str| {
+        args.values(options).iter().any(|value| value.replace([' ', '\n', '"'], "").contains(setting))
+    };
+    match program {
+        "claude" => {
+            args.has(&["--bare", "--safe-mode"])
+                || is_set("CLAUDE_CODE_SIMPLE")
+                || is_set("CLAUDE_CODE_SAFE_MODE")
+                || sets(&["--settings"], "disableAllHooks:true")
+                || args.value(&["--setting-sources"]) == Some("")
+        }
+        "codex" => {
+            args.values(&["--disable"]).iter().any(|feature| among("hooks codex_hooks", feature))
+                || sets(&["-c", "--config"], "features.hooks=false")
+                || sets(&["-c", "--config"], "features.codex_hooks=false")
+        }
+        "hermes" => args.has(&["--safe-mode", "--ignore-user-config"]),
+        _ => false,
+    }
+}
+
+pub fn among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|it| it == word)
+}

@@ -1,0 +1,77 @@
+//! Denies the agent changing tenter or its wiring, and running the commands that are the person's.
+
+mod commands;
+mod files;
+#[cfg(test)]
+mod tests;
+
+use tenter_sdk::prelude::*;
+
+export!(guard = check, manifest = manifest);
+
+fn manifest() -> Manifest {
+    Manifest::new()
+        .tool_kinds(["shell", "write", "mcp", "other"])
+        .rule(Rule::Config.name(), "A change to tenter's configuration, guests, cache, state or binary")
+        .rule(Rule::Wiring.name(), "A change to the settings by which a harness calls tenter")
+        .rule(Rule::Command.name(), "A tenter command that loosens the guards or speaks for the person")
+        .rule(Rule::Uninstall.name(), "Removing tenter with a package or plugin manager")
+        .rule(Rule::HooksOff.name(), "Starting an agent with its hooks switched off")
+}
+
+fn check(event: &Event, project: &Project) -> Result<Vec<Verdict>> {
+    let by_command = event.commands()?.iter().filter_map(|it| Some((commands::judge(it)?, commands::shown(it))));
+    let mut verdicts: Vec<Verdict> = Vec::new();
+    for (rule, subject) in by_command.chain(files::judge(event, project)?) {
+        if !verdicts.iter().any(|verdict| verdict.rule == rule.name()) {
+            verdicts.push(Verdict::deny(rule.name(), rule.reason(&subject)));
+        }
+    }
+    Ok(verdicts)
+}
+
+#[derive(Clone, Copy)]
+enum Rule {
+    Config,
+    Wiring,
+    Command,
+    Uninstall,
+    HooksOff,
+}
+
+impl Rule {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Config => "config",
+            Self::Wiring => "wiring",
+            Self::Command => "command",
+            Self::Uninstall => "uninstall",
+            Self::HooksOff => "hooks-off",
+        }
+    }
+
+    fn reason(self, subject: &str) -> String {
+        match self {
+            Self::Config => format!(
+                "This would change `{subject}`, one of tenter's own files, and so could switch off the user's guards. \
+                 You may read it. Tell the user what change you need, and let them make it."
+            ),
+            Self::Wiring => format!(
+                "This would change `{subject}`, where one key can switch off the hooks that guard this session. \
+                 You may read it. Show the user the change that you need, and let them make it."
+            ),
+            Self::Command => format!(
+                "`{subject}` changes what the guards allow or speaks for the user, so only the user may run it. Give \
+                 them the command to run in their own terminal. To see why a call is refused, use `tenter check`."
+            ),
+            Self::Uninstall => format!(
+                "`{subject}` removes tenter, and every later tool call would go unguarded. If the user wants that, \
+                 give them the command to run in their own terminal."
+            ),
+            Self::HooksOff => format!(
+                "This runs `{subject}` with its hooks switched off, so nothing would guard what that agent does. \
+                 Leave its hooks on, or ask the user to run it."
+            ),
+        }
+    }
+}
