@@ -1,0 +1,59 @@
+//! What tenter can work out again, kept so that an event need not. Anything here may be lost or damaged.
+
+use std::fs::Metadata;
+use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::disk::{self, MEGABYTE};
+
+#[derive(Clone, Debug)]
+pub struct Cache {
+    folder: PathBuf,
+}
+
+impl Cache {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    pub fn path(&self, key: Digest, extension: &str) -> PathBuf {
+        self.folder.join(format!("{}.{extension}", key.short()))
+    }
+
+    /// `None` unless the record is whole: one changed letter in a manifest would switch a guard off.
+    pub fn recall<T: DeserializeOwned>(&self, key: Digest, extension: &str) -> Option<T> {
+        let bytes = disk::read(&self.path(key, extension), MEGABYTE).ok()??;
+        let (checksum, body) = bytes.split_first_chunk()?;
+        (Digest::of_parts([&key.0, body]).0 == *checksum).then(|| serde_json::from_slice(body).ok())?
+    }
+
+    /// A cache that cannot be written only costs time, so a failure is not reported.
+    pub fn remember(&self, key: Digest, extension: &str, record: &impl Serialize) {
+        if let Ok(body) = serde_json::to_vec(record) {
+            let checksum = Digest::of_parts([&key.0, body.as_slice()]).0;
+            let _ = disk::write_private(&self.path(key, extension), &[&checksum, body.as_slice()].concat());
+        }
+    }
+}
+
+/// Tells that a file has changed without reading it. On Unix it includes the change time, which no program can set.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp(String);
+
+impl Stamp {
+    pub fn of(metadata: &Metadata) -> Self {
+        let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        #[cfg(unix)]
+        let identity = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let identity = metadata.created().ok();
+        Self(format!("{} {modified:?} {identity:?}", metadata.len()))
+    }
+}

@@ -1,0 +1,74 @@
+//! `check --json`. Programs read this: keys may be added, and never changed or removed.
+
+use serde_json::{Value, json};
+
+use super::{Summary, reports};
+use crate::decision::{Decision, Report};
+use crate::event::EventName;
+use crate::facts::{Command, Facts, Touch};
+use crate::pipeline::Round;
+
+pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
+    let guests = round.into_iter().flat_map(|round| reports(round).map(|it| guest(round.occasion.event.name, it)));
+    json!({
+        "decision": decision.ruling,
+        "reason": decision.reason,
+        "context": decision.context,
+        "rewrite": decision.rewrite,
+        "notices": decision.notices,
+        "guests": guests.collect::<Vec<_>>(),
+        "event": round.map(|round| round.occasion.event.name),
+        "facts": round.map(|round| facts(round.occasion.facts())),
+    })
+}
+
+fn guest(event: EventName, report: &Report) -> Value {
+    let Summary { verdict, rules, reason } = Summary::of(event, report);
+    json!({
+        "name": report.guest,
+        "verdict": verdict,
+        "rules": rules,
+        "reason": reason,
+        "error": report.result.as_ref().err().map(|failure| &failure.cause),
+        "layer": report.layer,
+        "observed": report.observes,
+        "ms": report.trace.elapsed.as_micros() as f64 / 1000.0,
+        "read": report.trace.trail.read,
+        "refused": report.trace.trail.refused,
+        "output": report.trace.output,
+    })
+}
+
+fn facts(facts: &Result<Facts, String>) -> Value {
+    let known = facts.as_ref().ok();
+    json!({
+        "commands": known.into_iter().flat_map(|facts| &facts.commands).map(command).collect::<Vec<_>>(),
+        "touches": known.into_iter().flat_map(|facts| &facts.touches).map(touch).collect::<Vec<_>>(),
+        "complete": known.is_some_and(|facts| facts.complete),
+        "error": facts.as_ref().err(),
+    })
+}
+
+fn command(command: &Command) -> Value {
+    json!({
+        "argv": command.argv.iter().map(|word| &word.text).collect::<Vec<_>>(),
+        "literal": command.argv.iter().all(|word| word.literal),
+        "wrappers": command.wrappers,
+        "cwd": command.cwd,
+        "decides-outcome": command.decides_outcome,
+        "fed-by": command.fed_by,
+    })
+}
+
+fn touch(touch: &Touch) -> Value {
+    json!({
+        "access": super::plain::access_name(touch.access),
+        "path": touch.path,
+        "as-named": touch.as_named,
+        "relative": touch.relative,
+        "literal": touch.literal,
+        "glob": touch.glob,
+        "recursive": touch.recursive,
+        "command": touch.command,
+    })
+}

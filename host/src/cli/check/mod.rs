@@ -1,0 +1,113 @@
+//! `tenter check`.
+
+mod json;
+mod plain;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::{hook, output};
+use crate::decision::{self, Decision, Report, Ruling, VerdictKind};
+use crate::event::EventName;
+use crate::harness::{self, Decoded, Hints, Trial};
+use crate::pipeline::{Pipeline, Receiver, Round};
+use crate::places::Folders;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 for pass or allow, 1 for ask, deny or block, 2 for bad usage.")]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Subject {
+    /// A shell command, in quotes. It is never run
+    command: Option<String>,
+    /// A file that the agent reads
+    #[arg(long, value_name = "PATH")]
+    read: Option<String>,
+    /// A file that the agent writes
+    #[arg(long, value_name = "PATH")]
+    write: Option<String>,
+    /// A file with a harness's payload, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    payload: Option<PathBuf>,
+}
+
+pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let (decision, round) = match decode(&args.subject)? {
+        Decoded::Ignored => (Decision::pass(), None),
+        Decoded::Unreadable(address, cause) => (Decision::host_fault(address.event, &cause), None),
+        Decoded::Event(address, event) => {
+            let project_dir = args.subject.payload.as_ref().and_then(|_| address.project_dir());
+            let workspace = Workspace::open(project_dir.as_deref(), &event.cwd, folders)?;
+            let judgement = Pipeline::new(workspace).rehearse(*event, &Receiver::PERSON);
+            (judgement.decision, Some(judgement.round))
+        }
+    };
+    if args.json {
+        output::print_json(&json::document(&decision, round.as_ref()))?;
+    } else {
+        plain::print(&decision, round.as_ref());
+    }
+    output::exit(decision.ruling < Ruling::Ask)
+}
+
+fn decode(subject: &Subject) -> Result<Decoded> {
+    let trial = match subject {
+        Subject { payload: Some(file), .. } if file == Path::new("-") => {
+            return hook::read_payload(std::io::stdin().lock(), Hints::default());
+        }
+        Subject { payload: Some(file), .. } => {
+            let opened = std::fs::File::open(file).map_err(anyhow::Error::from);
+            let decoded = opened.and_then(|opened| hook::read_payload(opened, Hints::default()));
+            return decoded.with_context(|| format!("cannot read {}", file.display()));
+        }
+        Subject { read: Some(path), .. } => Trial::Read(path),
+        Subject { write: Some(path), .. } => Trial::Write(path),
+        Subject { command, .. } => Trial::Shell(command.as_deref().unwrap_or_default()),
+    };
+    Ok(harness::decode(trial.payload().to_string().as_bytes(), Hints::default()))
+}
+
+/// Every guest that has something to show.
+fn reports(round: &Round) -> impl Iterator<Item = &Report> {
+    round.reports.iter().chain(&round.dormant_failures)
+}
+
+/// One guest's part, in a word, with the rules and the text behind it.
+struct Summary {
+    verdict: &'static str,
+    rules: Vec<String>,
+    reason: String,
+}
+
+impl Summary {
+    fn of(event: EventName, report: &Report) -> Self {
+        let alone = decision::alone(event, report);
+        let Ok(answer) = &report.result else {
+            return Self { verdict: alone.ruling.name(), rules: Vec::new(), reason: alone.reason };
+        };
+        let verdicts = answer.verdicts.iter().map(|verdict| (&verdict.rule, &verdict.message));
+        let said: Vec<_> =
+            verdicts.chain(answer.findings.iter().map(|finding| (&finding.id, &finding.message))).collect();
+        let mut rules: Vec<_> = said.iter().map(|(rule, _)| (*rule).clone()).collect();
+        rules.dedup();
+        let rewrites = answer.verdicts.iter().any(|verdict| matches!(verdict.kind, VerdictKind::Rewrite(_)));
+        let verdict = match alone.ruling {
+            Ruling::Pass if rewrites => "rewrite",
+            Ruling::Pass if !rules.is_empty() => "warn",
+            ruling => ruling.name(),
+        };
+        let warnings = || crate::text::joined(said.iter().map(|(_, message)| message), "\n");
+        Self { verdict, rules, reason: if alone.reason.is_empty() { warnings() } else { alone.reason } }
+    }
+}

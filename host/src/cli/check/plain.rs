@@ -1,0 +1,96 @@
+//! `check` for a person: the facts, each guest, then the decision.
+
+use super::{Summary, reports};
+use crate::cli::output::{indented, say};
+use crate::decision::{Decision, Report};
+use crate::event::EventName;
+use crate::facts::{Access, Facts};
+use crate::pipeline::Round;
+use crate::text;
+
+const OUTPUT_SHOWN: usize = 8 << 10;
+
+pub fn print(decision: &Decision, round: Option<&Round>) {
+    if let Some(round) = round {
+        let event = &round.occasion.event;
+        say!(
+            "event     {}{}",
+            event.name,
+            event.tool.as_ref().map(|tool| format!(" {}", tool.name)).unwrap_or_default()
+        );
+        match round.occasion.facts() {
+            Ok(facts) => print_facts(facts),
+            Err(cause) => say!("unparsed  {cause}"),
+        }
+        say!("");
+        reports(round).for_each(|report| print_guest(event.name, report));
+        for path in round.pending.iter().filter_map(|pending| pending.scaffold.as_ref()).flat_map(|it| it.paths()) {
+            say!("would create {path}");
+        }
+        say!("");
+    }
+    say!("decision  {}", decision.ruling);
+    let rewrite = decision.rewrite.clone().unwrap_or_default();
+    let notices = decision.notices.join("\n");
+    for (label, text) in
+        [("reason", &decision.reason), ("rewrite", &rewrite), ("context", &decision.context), ("notice", &notices)]
+    {
+        if !text.is_empty() {
+            say!("{label:10}{}", indented(text, 10).trim_start());
+        }
+    }
+}
+
+fn print_facts(facts: &Facts) {
+    for command in &facts.commands {
+        let words = command.argv.iter().map(|word| match shlex::try_quote(&word.text) {
+            Ok(quoted) if word.literal && !word.glob => quoted.into_owned(),
+            _ => word.text.clone(),
+        });
+        let under = (!command.wrappers.is_empty()).then(|| format!("  (under {})", command.wrappers.join(", ")));
+        say!(
+            "runs      {}{}",
+            text::clip(&text::joined(words, " "), 300).replace('\n', "\\n"),
+            under.unwrap_or_default()
+        );
+    }
+    for touch in &facts.touches {
+        let path =
+            touch.relative.as_deref().map_or(touch.path.as_str(), |path| if path.is_empty() { "." } else { path });
+        say!(
+            "{:10}{path}{}",
+            format!("{}s", access_name(touch.access)),
+            if touch.recursive { "  (recursively)" } else { "" }
+        );
+    }
+    if !facts.complete {
+        say!("          …and may do more than tenter can tell");
+    }
+}
+
+fn print_guest(event: EventName, report: &Report) {
+    let Summary { verdict, rules, .. } = Summary::of(event, report);
+    let (trace, observed) = (&report.trace, if report.observes { " (observed only)" } else { "" });
+    let millis = trace.elapsed.as_secs_f64() * 1000.0;
+    say!("{}", format!("{:12} {verdict:7} {millis:6.1} ms  {}{observed}", report.guest, rules.join(", ")).trim_end());
+    if let Err(failure) = &report.result {
+        say!("{}", indented(&failure.cause, 4));
+    }
+    if !trace.trail.read.is_empty() {
+        say!("    read {}", text::joined(&trace.trail.read, ", "));
+    }
+    if !trace.trail.refused.is_empty() {
+        say!("    was refused {}; see `grant.read` and `grant.secrets`", text::joined(&trace.trail.refused, ", "));
+    }
+    for line in text::clip(&trace.output, OUTPUT_SHOWN).lines() {
+        say!("    | {line}");
+    }
+}
+
+pub fn access_name(access: Access) -> &'static str {
+    match access {
+        Access::Read => "read",
+        Access::Write => "write",
+        Access::Delete => "delete",
+    }
+}

@@ -1,0 +1,91 @@
+//! `tenter hook`. A harness lets a call through when its hook crashes or hangs, so every way out of here, a panic and
+//! a hang included, prints one valid envelope and exits with 0.
+
+use std::io::{IsTerminal, Read, Write};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::decision::Decision;
+use crate::disk::MEGABYTE;
+use crate::event::EventName;
+use crate::harness::{self, Address, Decoded, Harness, Hints};
+use crate::pipeline::Pipeline;
+use crate::places::Folders;
+use crate::workspace::Workspace;
+
+/// Below the shortest timeout that a harness gives a hook, which is 30 s.
+const DEADLINE: Duration = Duration::from_secs(25);
+const PAYLOAD_LIMIT: u64 = 64 * MEGABYTE;
+
+/// Whom to answer, as far as is known. Whoever prints holds this lock until the process ends.
+static ADDRESS: Mutex<Option<Address>> = Mutex::new(None);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Such as pre-tool, prompt or session-start [default: from the payload]
+    #[arg(value_parser = Harness::parse_event)]
+    event: Option<EventName>,
+    /// The agent that sent the payload [default: from the payload]
+    #[arg(long)]
+    harness: Option<Harness>,
+}
+
+pub fn main(args: &Args, folders: &Folders) -> ! {
+    let hints = Hints { harness: args.harness, event: args.event };
+    // If no thread can be started, neither can the sandbox, and that fault is answered below.
+    let _ = std::thread::Builder::new().stack_size(128 << 10).spawn(move || {
+        std::thread::sleep(DEADLINE);
+        fail(hints, &format!("The event was not decided within {} s.", DEADLINE.as_secs()))
+    });
+    match panic::catch_unwind(AssertUnwindSafe(|| respond(hints, folders))) {
+        Ok(Err(error)) => fail(hints, &format!("{error:#}")),
+        Err(_) => fail(hints, "tenter has a bug and could not check this; its standard error has the details."),
+    }
+}
+
+fn respond(hints: Hints, folders: &Folders) -> Result<std::convert::Infallible> {
+    let (address, event) = match read_payload(std::io::stdin().lock(), hints)? {
+        Decoded::Event(address, event) => (address, *event),
+        Decoded::Ignored => finish(lock(), &json!({})),
+        Decoded::Unreadable(address, cause) => {
+            finish(lock(), &address.encode(&Decision::host_fault(address.event, &cause)))
+        }
+    };
+    *lock() = Some(address.clone());
+    let mut pipeline = Pipeline::new(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?);
+    let judgement = pipeline.perform(event, &address.receiver());
+    finish(lock(), &address.encode(&judgement.decision))
+}
+
+/// A terminal sends no payload, so that `tenter hook session-start` can be typed as it is.
+pub fn read_payload(source: impl Read + IsTerminal, hints: Hints) -> Result<Decoded> {
+    let mut bytes = Vec::with_capacity(8 << 10);
+    if !source.is_terminal() {
+        source.take(PAYLOAD_LIMIT + 1).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > PAYLOAD_LIMIT {
+        let cause = format!("it is larger than the limit of {} MB", PAYLOAD_LIMIT / MEGABYTE);
+        return Ok(harness::undecodable(&String::from_utf8_lossy(&bytes[..8 << 10]), hints, &cause));
+    }
+    Ok(harness::decode(&bytes, hints))
+}
+
+fn fail(hints: Hints, cause: &str) -> ! {
+    let known = lock();
+    let address = known.clone().unwrap_or_else(|| Address::assumed(hints));
+    finish(known, &address.encode(&Decision::host_fault(address.event, cause)))
+}
+
+/// Exits without unwinding: the system frees guests' memory faster than wasmtime would.
+fn finish(_turn: MutexGuard<'_, Option<Address>>, envelope: &Value) -> ! {
+    let _ = std::io::stdout().write_all(format!("{envelope}\n").as_bytes());
+    std::process::exit(0)
+}
+
+fn lock() -> MutexGuard<'static, Option<Address>> {
+    ADDRESS.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,127 @@
+//! `tenter trust`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::output::{self, say};
+use crate::config::{ConfigFile, Entry, Grant, Instance, Limits, Mode, When};
+use crate::guest::{Artifact, Manifest, standard};
+use crate::pipeline::Pipeline;
+use crate::places::Folders;
+use crate::trust::Content;
+use crate::workspace::Workspace;
+use crate::{paths, text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Accept without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Withdraw all trust from this project
+    #[arg(long, conflicts_with = "yes")]
+    revoke: bool,
+}
+
+pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let mut pipeline = Pipeline::new(Workspace::here(folders)?);
+    let workspace = pipeline.workspace.clone();
+    let (trust, project) = (workspace.trust(), workspace.project.anchor.display());
+    if args.revoke {
+        trust.revoke()?;
+        say!("Withdrew trust from {project}.");
+        return output::exit(true);
+    }
+    let mut files = Vec::new();
+    for (layer, path) in workspace.config_paths().into_iter().filter(|(layer, _)| layer.needs_trust()) {
+        files.extend(ConfigFile::read(layer, &path)?);
+    }
+    if files.is_empty() {
+        say!("{project} has no configuration, so there is nothing to trust.");
+        return output::exit(true);
+    }
+    files.retain(|file| !trust.covers(file, &workspace.cache));
+    if files.is_empty() {
+        say!("The configuration of {project} is already trusted.");
+        return output::exit(true);
+    }
+    // Taken before the question, so that a change while it is open is not accepted unseen.
+    let contents: Vec<_> = files.iter().map(|file| Content::of(file, &workspace.cache)).collect();
+    files.iter().for_each(|file| show(file, &mut pipeline));
+    if !args.yes && !output::confirm("Trust this?")? {
+        say!("Not trusted: it can only tighten.");
+        return output::exit(false);
+    }
+    for (file, content) in files.iter().zip(contents) {
+        trust.accept(&file.path, content)?;
+    }
+    say!("Trusted. Any change to it, or to one of its guests, ends that.");
+    output::exit(true)
+}
+
+fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
+    say!("{} asks for:", file.path.display());
+    if file.path.is_symlink() {
+        say!("  (it is a link to {})", paths::resolve(&file.path).display());
+    }
+    if let Some(max_blocks) = file.max_blocks {
+        say!("  max-blocks = {max_blocks}");
+    }
+    if !file.wrappers.is_empty() {
+        say!("  shell.wrappers = {:?}", file.wrappers);
+    }
+    for entry in &file.entries {
+        say!("  {}: {}", entry.name, entry.source);
+        for request in requests(entry, file, pipeline) {
+            say!("    {}", request.replace('\n', "\\n"));
+        }
+    }
+}
+
+fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<String> {
+    let (table, instance) = (&entry.table, Instance::of_entry(entry, file));
+    let is_default = standard::DEFAULTS.contains(&entry.name.as_str());
+    if table.enabled == Some(false) {
+        return vec![if is_default { "SWITCHES OFF this default guard" } else { "is switched off" }.to_owned()];
+    }
+    let mut lines = Vec::from_iter(is_default.then(|| "takes the place of the default guard".to_owned()));
+    // Only a standard guest's manifest grants anything, and a stranger's code need not run for this.
+    let manifest = match entry.source.standard_name() {
+        Some(_) => pipeline.prepare(&instance).map(|prepared| prepared.manifest),
+        None => {
+            let artifact = Artifact::find(&entry.source, table.sha256, &pipeline.workspace.cache);
+            lines.push(artifact.map_or_else(|error| format!("{error:#}"), |it| format!("sha256 {}", it.digest())));
+            Ok(Manifest::default())
+        }
+    };
+    match manifest {
+        Ok(manifest) => lines.extend(describe_grant(&instance.asked_grant(&manifest))),
+        Err(cause) => lines.push(cause),
+    }
+    let optional = [
+        (!table.overrides.is_empty()).then(|| {
+            format!(
+                "overrides {}",
+                text::joined(table.overrides.iter().map(|(rule, to)| format!("{rule} = {to}")), ", ")
+            )
+        }),
+        (table.mode == Some(Mode::Observe)).then(|| "only observes".to_owned()),
+        table.on_error.map(|choice| format!("on-error = {choice}")),
+        (table.when != When::default()).then(|| format!("when {}", serde_json::json!(table.when))),
+        (table.limits != Limits::default()).then(|| format!("limits {}", serde_json::json!(table.limits))),
+        (!table.settings.is_empty()).then(|| format!("settings {}", instance.settings)),
+    ];
+    lines.extend(optional.into_iter().flatten());
+    lines
+}
+
+pub fn describe_grant(Grant { read, create, secrets, approve, rewrite }: &Grant) -> Vec<String> {
+    let lines = [
+        (!read.is_empty()).then(|| format!("reads {}", read.join(", "))),
+        (!create.is_empty()).then(|| format!("creates {}", create.join(", "))),
+        secrets.then(|| "may read SECRET files and .git/ (grant.secrets)".to_owned()),
+        approve.then(|| "may APPROVE tool calls without your being asked (grant.approve)".to_owned()),
+        rewrite.then(|| "may REWRITE shell commands (grant.rewrite)".to_owned()),
+    ];
+    lines.into_iter().flatten().collect()
+}

@@ -1,0 +1,154 @@
+//! One configuration file, read and checked.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::schema::{Document, FORMAT, Table};
+use crate::disk::{self, MEGABYTE};
+use crate::guest::Source;
+use crate::names::{self, named_enum};
+use crate::text;
+
+const NAME_LIMIT: usize = 64;
+
+named_enum! {
+    /// Highest first. The default guards are tenter's own, and no file's.
+    pub enum Layer {
+        Managed = "managed",
+        User = "user",
+        Default = "default",
+        Project = "project",
+        Local = "local",
+    }
+}
+
+impl Layer {
+    /// Whether the file lies in the repository, and so may be a stranger's.
+    pub fn needs_trust(self) -> bool {
+        matches!(self, Self::Project | Self::Local)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Location {
+    pub file: PathBuf,
+    pub line: Option<usize>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file.display().fmt(formatter)?;
+        self.line.map_or(Ok(()), |line| write!(formatter, ":{line}"))
+    }
+}
+
+/// Why a file cannot be used.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub layer: Layer,
+    pub location: Location,
+    pub message: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.location, self.message)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+#[derive(Clone, Debug)]
+pub struct ConfigFile {
+    pub layer: Layer,
+    pub path: PathBuf,
+    pub text: String,
+    pub trusted: bool,
+    pub max_blocks: Option<u32>,
+    pub wrappers: Vec<String>,
+    /// In the order of the file.
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    pub line: usize,
+    pub source: Source,
+    pub table: Table,
+}
+
+impl ConfigFile {
+    /// `None` if there is no such file.
+    pub fn read(layer: Layer, path: &Path) -> Result<Option<Self>, Fault> {
+        let location = Location { file: path.to_owned(), line: None };
+        let message = match disk::read_text(path, MEGABYTE) {
+            Ok(Some(text)) => return Self::parse(layer, path, text).map(Some),
+            Ok(None) if path.is_symlink() => "it is a link to a file that does not exist".to_owned(),
+            Ok(None) => return Ok(None),
+            Err(error) => format!("cannot read it: {error}"),
+        };
+        Err(Fault { layer, location, message })
+    }
+
+    pub fn parse(layer: Layer, path: &Path, text: String) -> Result<Self, Fault> {
+        let body = text::without_bom(&text);
+        let line_ends: Vec<_> = memchr::memchr_iter(b'\n', body.as_bytes()).collect();
+        let line_at = |offset: usize| line_ends.partition_point(|end| *end < offset) + 1;
+        let fault = |offset: Option<usize>, message: String| Fault {
+            layer,
+            location: Location { file: path.to_owned(), line: offset.map(line_at) },
+            message,
+        };
+        let document: Document = toml::from_str(body)
+            .map_err(|error| fault(error.span().map(|span| span.start), with_suggestion(error.message())))?;
+        if let Some(format) = document.format.filter(|format| *format.get_ref() > FORMAT) {
+            let message = format!("format {} needs a later version of tenter", format.get_ref());
+            return Err(fault(Some(format.span().start), message));
+        }
+
+        let mut tables: Vec<_> = document.guests.into_iter().collect();
+        tables.sort_by_key(|(name, _)| name.span().start);
+        let entries = tables.into_iter().map(|(name, table)| {
+            let (offset, name) = (name.span().start, name.into_inner());
+            let source = source_of(&name, &table, path).map_err(|error| fault(Some(offset), format!("{error:#}")))?;
+            Ok(Entry { name, line: line_at(offset), source, table })
+        });
+        Ok(Self {
+            entries: entries.collect::<Result<_, Fault>>()?,
+            layer,
+            path: path.to_owned(),
+            text,
+            trusted: !layer.needs_trust(),
+            max_blocks: document.max_blocks,
+            wrappers: document.shell.wrappers,
+        })
+    }
+}
+
+fn source_of(name: &str, table: &Table, file: &Path) -> anyhow::Result<Source> {
+    // A name becomes a folder under the state directory, and the part of GUEST.RULE before the dot.
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
+    anyhow::ensure!(
+        is_plain && (1..=NAME_LIMIT).contains(&name.len()),
+        "a guest's name is up to {NAME_LIMIT} letters, digits, `-` and `_`; `{}` is not",
+        text::clip(name, NAME_LIMIT)
+    );
+    let folder = file.parent().unwrap_or(file);
+    match &table.source {
+        Some(source) => Source::parse(source, folder),
+        None => Source::parse(&format!("std:{name}"), folder).map_err(|error| error.context("no `source` is given")),
+    }
+}
+
+/// serde says "unknown field `x`, expected one of `a`, `b`"; a person also wants to know which was meant.
+fn with_suggestion(message: &str) -> String {
+    let message =
+        message.trim().replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1);
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let typed = quoted.next().filter(|_| message.starts_with("unknown "));
+    match typed.and_then(|typed| names::nearest(typed, quoted)) {
+        Some(nearest) => message.replacen(", expected", &format!("; did you mean `{nearest}`? Expected"), 1),
+        None => message,
+    }
+}

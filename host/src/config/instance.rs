@@ -1,0 +1,125 @@
+//! One guest as it will run: its table, cut down to what its file is trusted with.
+
+use std::collections::BTreeMap;
+
+use super::file::{ConfigFile, Entry, Layer, Location};
+use super::schema::{Grant, Limits, Mode, OnError, Override, Table};
+use super::when::When;
+use crate::digest::Digest;
+use crate::guest::standard::Standard;
+use crate::guest::{Manifest, Role, Source};
+
+#[derive(Clone, Debug)]
+pub struct Instance {
+    pub name: String,
+    pub layer: Layer,
+    /// `None` for a default guard with no table.
+    pub location: Option<Location>,
+    pub trusted: bool,
+    /// It is one of the default guards, or the table that takes that guard's place.
+    pub is_default: bool,
+    pub source: Source,
+    pub pin: Option<Digest>,
+    pub roles: Option<Vec<Role>>,
+    pub when: When,
+    pub on_error: Option<OnError>,
+    pub observes: bool,
+    pub overrides: BTreeMap<String, Override>,
+    /// As JSON.
+    pub settings: String,
+    pub max_blocks: u32,
+    asked_grant: Grant,
+    asked_limits: Limits,
+}
+
+impl Instance {
+    pub fn default_guard(guest: &'static Standard) -> Self {
+        let instance = Self::of_table(guest.name, Source::Standard(guest), Table::default());
+        Self { is_default: true, ..instance }
+    }
+
+    pub fn of_entry(entry: &Entry, file: &ConfigFile) -> Self {
+        Self {
+            layer: file.layer,
+            location: Some(Location { file: file.path.clone(), line: Some(entry.line) }),
+            trusted: file.trusted,
+            ..Self::of_table(&entry.name, entry.source.clone(), entry.table.clone())
+        }
+    }
+
+    fn of_table(name: &str, source: Source, table: Table) -> Self {
+        Self {
+            name: name.to_owned(),
+            layer: Layer::Default,
+            location: None,
+            trusted: true,
+            is_default: false,
+            source,
+            pin: table.sha256,
+            roles: table.roles,
+            when: table.when,
+            on_error: table.on_error,
+            observes: table.mode == Some(Mode::Observe),
+            overrides: table.overrides,
+            settings: json(toml::Value::Table(table.settings)).to_string(),
+            max_blocks: super::DEFAULT_MAX_BLOCKS,
+            asked_grant: table.grant,
+            asked_limits: table.limits,
+        }
+    }
+
+    /// Whose state it uses. A default guard keeps its state when it is given a table.
+    pub fn state_owner(&self) -> String {
+        format!("{}.{}", if self.is_default { Layer::Default } else { self.layer }, self.name)
+    }
+
+    /// What it would be granted if its file were trusted.
+    pub fn asked_grant(&self, manifest: &Manifest) -> Grant {
+        let mut grant = self.asked_grant.clone();
+        if self.source.standard_name().is_some() {
+            let wants = |name: &str| manifest.wants.iter().any(|wanted| wanted == name);
+            grant.read.extend_from_slice(&manifest.reads);
+            grant.create.extend_from_slice(&manifest.creates);
+            grant.secrets |= wants("secrets");
+            grant.approve |= wants("approve");
+            grant.rewrite |= wants("rewrite");
+        }
+        grant
+    }
+
+    pub fn grant(&self, manifest: &Manifest) -> Grant {
+        // Taken apart, so that a new kind of grant does not compile until someone decides whether it needs trust.
+        let Grant { read, create, secrets, approve, rewrite } = self.asked_grant(manifest);
+        if self.trusted {
+            Grant { read, create, secrets, approve, rewrite }
+        } else {
+            Grant { read, ..Grant::default() }
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        let (Limits { time_ms, memory_mb }, usual) = (self.asked_limits, Limits::default());
+        if self.trusted {
+            return self.asked_limits;
+        }
+        Limits { time_ms: time_ms.min(usual.time_ms), memory_mb: memory_mb.min(usual.memory_mb) }
+    }
+
+    /// Whether it gets less than it asks for, because its file is not trusted.
+    pub fn is_held_back(&self, manifest: &Manifest) -> bool {
+        self.limits() != self.asked_limits || self.grant(manifest) != self.asked_grant(manifest)
+    }
+}
+
+/// Not serde's own conversion, which would hand a guest a date as a private table.
+fn json(value: toml::Value) -> serde_json::Value {
+    match value {
+        toml::Value::String(text) => text.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Float(number) => number.into(),
+        toml::Value::Boolean(flag) => flag.into(),
+        toml::Value::Datetime(date) => date.to_string().into(),
+        toml::Value::Array(items) => items.into_iter().map(json).collect(),
+        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, json(value))).collect(),
+    }
+}

@@ -1,0 +1,120 @@
+//! From a guest's `source` to bytes with a known digest.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::standard::{self, Standard};
+use crate::cache::{Cache, Stamp};
+use crate::digest::Digest;
+use crate::disk::{self, MEGABYTE};
+use crate::{names, paths, text};
+
+const SIZE_LIMIT: u64 = 100 * MEGABYTE;
+/// File times move in ticks, so a second change within one tick would leave the stamp as it was.
+const CLOCK_TICK: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Standard(&'static Standard),
+    File(PathBuf),
+}
+
+impl Source {
+    /// A relative path counts from `folder`.
+    pub fn parse(source: &str, folder: &Path) -> Result<Self> {
+        if let Some(name) = source.strip_prefix("std:") {
+            let names = || standard::ALL.iter().map(|guest| guest.name);
+            return standard::named(name).map(Self::Standard).with_context(|| {
+                let (nearest, all) = (names::nearest(name, names()).unwrap_or_default(), text::joined(names(), ", "));
+                format!("`{name}` is not a standard guest; did you mean `{nearest}`? They are: {all}")
+            });
+        }
+        ensure!(!source.contains("://"), "`{source}` is not a file or std:NAME");
+        Ok(Self::File(paths::tidy(&folder.join(source))))
+    }
+
+    pub fn standard_name(&self) -> Option<&'static str> {
+        match self {
+            Self::Standard(guest) => Some(guest.name),
+            Self::File(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Standard(guest) => write!(formatter, "std:{}", guest.name),
+            Self::File(path) => path.display().fmt(formatter),
+        }
+    }
+}
+
+/// A guest whose digest is known and matches its pin.
+#[derive(Clone, Debug)]
+pub struct Artifact {
+    digest: Digest,
+    stored: Stored,
+}
+
+#[derive(Clone, Debug)]
+enum Stored {
+    Embedded(&'static [u8]),
+    File(PathBuf),
+}
+
+impl Artifact {
+    pub fn find(source: &Source, pin: Option<Digest>, cache: &Cache) -> Result<Self> {
+        let artifact = match source {
+            Source::Standard(guest) => Self { digest: guest.digest, stored: Stored::Embedded(guest.bytes) },
+            Source::File(path) => Self { digest: digest_of(path, cache)?, stored: Stored::File(path.clone()) },
+        };
+        if let Some(pin) = pin.filter(|pin| *pin != artifact.digest) {
+            bail!("{source} does not match its pin: its sha256 is {}, and the pin is {pin}", artifact.digest);
+        }
+        Ok(artifact)
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    /// Exactly the bytes that the digest names.
+    pub fn bytes(&self) -> Result<Cow<'static, [u8]>> {
+        match &self.stored {
+            Stored::Embedded(bytes) => Ok(Cow::Borrowed(bytes)),
+            Stored::File(path) => {
+                let bytes = read(path)?;
+                ensure!(Digest::of(&bytes) == self.digest, "{} changed while it was being loaded", path.display());
+                Ok(Cow::Owned(bytes))
+            }
+        }
+    }
+}
+
+/// Hashes the file only when its stamp has changed: a guest may weigh 20 MB.
+fn digest_of(path: &Path, cache: &Cache) -> Result<Digest> {
+    let Ok(metadata) = path.metadata() else {
+        return read(path).map(Digest::of);
+    };
+    let (key, stamp) = (Digest::of(path.as_os_str().as_encoded_bytes()), Stamp::of(&metadata));
+    if let Some((known, digest)) = cache.recall::<(Stamp, Digest)>(key, "digest")
+        && known == stamp
+    {
+        return Ok(digest);
+    }
+    let age = metadata.modified().ok().and_then(|modified| SystemTime::now().duration_since(modified).ok());
+    std::thread::sleep(CLOCK_TICK.saturating_sub(age.unwrap_or_default()));
+    let digest = Digest::of(read(path)?);
+    cache.remember(key, "digest", &(stamp, digest));
+    Ok(digest)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let bytes = disk::read(path, SIZE_LIMIT).with_context(|| format!("cannot read {}", path.display()))?;
+    bytes.with_context(|| format!("{} is missing", path.display()))
+}

@@ -1,0 +1,41 @@
+//! Lenient reading of a payload: a field that is absent or of an unexpected type is just not there.
+
+use serde_json::Value;
+
+pub trait Fields {
+    fn text(&self, key: &str) -> Option<&str>;
+
+    /// The first of these keys that holds text that is not empty.
+    fn first_text(&self, keys: &[&str]) -> Option<&str> {
+        keys.iter().find_map(|key| self.text(key).filter(|text| !text.is_empty()))
+    }
+
+    fn owned(&self, key: &str) -> Option<String> {
+        self.first_text(&[key]).map(str::to_owned)
+    }
+
+    /// An id, which may be sent as text or as a number.
+    fn id(&self, key: &str) -> Option<String>;
+
+    fn has(&self, key: &str) -> bool;
+
+    fn items(&self, key: &str) -> &[Value];
+}
+
+impl Fields for Value {
+    fn text(&self, key: &str) -> Option<&str> {
+        self[key].as_str()
+    }
+
+    fn id(&self, key: &str) -> Option<String> {
+        self.owned(key).or_else(|| self[key].as_number().map(ToString::to_string))
+    }
+
+    fn has(&self, key: &str) -> bool {
+        !self[key].is_null()
+    }
+
+    fn items(&self, key: &str) -> &[Value] {
+        self[key].as_array().map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,34 @@
+//! Where each harness keeps the settings that wire its hooks, or that can switch them off.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+/// Each harness's folder under the home, the variable that moves it, and its files.
+const USER: [(&str, &str, &[&str]); 5] = [
+    (".claude", "CLAUDE_CONFIG_DIR", &["settings.json", "settings.local.json"]),
+    (".codex", "CODEX_HOME", &["hooks.json", "config.toml"]),
+    (".gemini", "", &["settings.json", "trustedFolders.json"]),
+    (".hermes", "HERMES_HOME", &["config.yaml", "shell-hooks-allowlist.json"]),
+    (".cursor", "", &["hooks.json"]),
+];
+const PROJECT: [&str; 6] = [
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".codex/hooks.json",
+    ".codex/config.toml",
+    ".gemini/settings.json",
+    ".cursor/hooks.json",
+];
+const MANAGED: [&str; 3] = ["/etc/claude-code", "/etc/codex", "/etc/gemini-cli"];
+
+pub fn settings_files<'a>(home: &Path, project_roots: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
+    let mut all: Vec<_> = project_roots.flat_map(|root| PROJECT.map(|name| root.join(name))).collect();
+    for (usual, variable, names) in USER {
+        let moved = env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute());
+        for folder in [home.join(usual)].into_iter().chain(moved) {
+            all.extend(names.iter().map(|name| folder.join(name)));
+        }
+    }
+    all.extend(MANAGED.map(PathBuf::from));
+    all
+}

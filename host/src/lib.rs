@@ -1,0 +1,25 @@
+//! A hook host for coding agents. `ARCHITECTURE.md` maps the modules.
+//!
+//! This library serves the `tenter` binary and its fuzzers, and promises no stable API.
+
+mod cache;
+pub mod cli;
+pub mod config;
+mod decision;
+mod digest;
+mod disk;
+mod event;
+pub mod facts;
+mod guest;
+pub mod harness;
+mod names;
+mod paths;
+mod pipeline;
+mod places;
+mod project;
+mod sandbox;
+mod state;
+mod text;
+mod trust;
+mod view;
+mod workspace;

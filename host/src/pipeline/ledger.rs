@@ -1,0 +1,93 @@
+//! What the host itself remembers between events.
+
+use crate::decision::{self, Decision, Report, Ruling};
+use crate::digest::Digest;
+use crate::event::{Event, EventName};
+use crate::state::{Scope, Slate};
+use crate::text;
+use crate::workspace::Workspace;
+
+/// No guest's state can have this name, since those have a dot in them.
+const OWNER: &str = "host";
+const CARRIED: &str = "carried";
+
+pub struct Ledger {
+    pub slate: Slate,
+    /// Something could not be noted.
+    pub has_lost_track: bool,
+}
+
+impl Ledger {
+    pub fn open(workspace: &Workspace, session: Option<&str>) -> Self {
+        Self { slate: workspace.store.slate(OWNER, session), has_lost_track: false }
+    }
+
+    /// Lets the agent stop once every guest that objects has blocked it as often in a row as it may.
+    pub fn limit_blocks(&mut self, event: &Event, reports: &[Report], decision: &mut Decision) {
+        let key = format!("blocks/{}", agent_id(event));
+        if event.name == EventName::Prompt && event.by_person {
+            return self.set(Scope::Session, &key, None);
+        }
+        if !event.name.is_stop() || event.waiting {
+            return;
+        }
+        let count: u32 = self.get(Scope::Session, &key).and_then(|count| count.parse().ok()).unwrap_or(0);
+        let blocks = |report: &&Report| !report.observes && decision::alone(event.name, report).ruling.refuses();
+        let allowed = reports.iter().filter(blocks).map(|report| report.max_blocks).max();
+        let blocks_again = allowed.is_some_and(|allowed| count < allowed);
+        self.set(Scope::Session, &key, blocks_again.then(|| (count + 1).to_string()));
+        if allowed.is_some() && !blocks_again {
+            let_stop(decision, &format!("The stop was blocked {count} times in a row (max-blocks)"));
+        }
+    }
+
+    /// Context that an earlier event could not deliver.
+    pub fn take_carried(&mut self, event: &Event) -> Option<String> {
+        let key = format!("{CARRIED}/{}", agent_id(event));
+        let carried = self.get(Scope::Session, &key)?;
+        self.set(Scope::Session, &key, None);
+        Some(carried)
+    }
+
+    /// Keeps context for the next event that can deliver it. Returns whether there was room.
+    pub fn carry(&mut self, event: &Event, context: &str, budget: usize) -> bool {
+        // A subagent that has stopped has no next event.
+        let agent = if event.name == EventName::SubagentStop { "" } else { agent_id(event) };
+        let key = format!("{CARRIED}/{agent}");
+        let all = match self.get(Scope::Session, &key) {
+            Some(earlier) if earlier.contains(context) => return true,
+            Some(earlier) => format!("{earlier}\n\n{context}"),
+            None => context.to_owned(),
+        };
+        self.set(Scope::Session, &key, Some(text::clip(&all, budget)));
+        all.len() <= budget
+    }
+
+    /// True once for each content of the project's untrusted files.
+    pub fn should_mention_trust(&mut self, workspace: &Workspace) -> bool {
+        let untrusted = workspace.config.files.iter().filter(|file| !file.trusted);
+        let content = Digest::of_parts(untrusted.map(|file| &file.text)).short();
+        let is_new = self.get(Scope::Project, "mentioned-trust").as_ref() != Some(&content);
+        self.set(Scope::Project, "mentioned-trust", Some(content));
+        is_new
+    }
+
+    pub fn get(&mut self, scope: Scope, key: &str) -> Option<String> {
+        self.slate.get(scope, key).ok().flatten()
+    }
+
+    pub fn set(&mut self, scope: Scope, key: &str, value: Option<String>) {
+        self.has_lost_track |= self.slate.set(scope, key, value).is_err();
+    }
+}
+
+/// Turns a blocked stop into a message for the user.
+pub fn let_stop(decision: &mut Decision, why: &str) {
+    decision.ruling = Ruling::Pass;
+    decision.notice(format!("{why}, so the agent may stop. Still unresolved:"));
+    decision.notices.push(std::mem::take(&mut decision.reason));
+}
+
+fn agent_id(event: &Event) -> &str {
+    event.agent.as_ref().map_or("", |agent| &agent.id)
+}

@@ -1,0 +1,154 @@
+//! The way of an event: which guests, their answers, one decision, and what is saved afterwards.
+
+mod failure;
+mod ledger;
+mod round;
+mod runner;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::config::Instance;
+use crate::decision::{Decision, Ruling, TEXT_BUDGET};
+use crate::event::{Event, EventName};
+use crate::sandbox::Occasion;
+use crate::state::Slate;
+use crate::workspace::Workspace;
+use ledger::Ledger;
+pub use round::Round;
+pub use runner::Prepared;
+use runner::Runner;
+
+/// For all the guests of one event together. Higher layers run first, so a lower one cannot starve them.
+const GUESTS_TIME: Duration = Duration::from_secs(12);
+
+/// What the receiver of a decision can do with it.
+#[derive(Clone, Debug)]
+pub struct Receiver {
+    /// Context reaches the model at this event.
+    pub takes_context: bool,
+    /// A message reaches the user at this event.
+    pub shows_notices: bool,
+}
+
+impl Receiver {
+    pub const PERSON: Self = Self { takes_context: true, shows_notices: true };
+}
+
+pub struct Judgement {
+    pub decision: Decision,
+    pub round: Round,
+    /// False if state could not be saved.
+    pub saved: bool,
+    ledger: Ledger,
+}
+
+pub struct Pipeline {
+    pub workspace: Arc<Workspace>,
+    runner: Runner,
+    /// The name of the one guest to ask, for `tenter run`.
+    pub only: Option<String>,
+}
+
+impl Pipeline {
+    pub fn new(workspace: Workspace) -> Self {
+        let workspace = Arc::new(workspace);
+        Self { runner: Runner::new(workspace.clone()), workspace, only: None }
+    }
+
+    /// Compiles the guest if need be, however long that takes. The error says why it is of no use.
+    pub fn prepare(&mut self, instance: &Instance) -> Result<Prepared, String> {
+        let no_hurry = Instant::now() + Duration::from_secs(3600);
+        let prepared = self.runner.prepare(instance, no_hurry).map_err(|mishap| mishap.cause(instance))?;
+        self.runner.load(&prepared.artifact, no_hurry).map_err(|error| format!("{error:#}"))?;
+        Ok(prepared)
+    }
+
+    /// Decides, and changes nothing.
+    pub fn rehearse(&mut self, event: Event, receiver: &Receiver) -> Judgement {
+        self.judge(&Occasion::new(event, self.workspace.clone()), receiver, Instant::now() + GUESTS_TIME)
+    }
+
+    /// Decides, then saves state and creates files.
+    pub fn perform(&mut self, event: Event, receiver: &Receiver) -> Judgement {
+        let (occasion, latest) = (Occasion::new(event, self.workspace.clone()), Instant::now() + GUESTS_TIME);
+        let mut judgement = self.judge(&occasion, receiver, latest);
+        let mut saved = Ok(());
+        if judgement.slates().any(Slate::has_changes) {
+            saved = self.workspace.store.lock().and_then(|_lock| {
+                if !judgement.slates().all(Slate::is_current) {
+                    judgement = self.judge(&occasion, receiver, latest);
+                }
+                judgement.slates().try_for_each(Slate::save)
+            });
+        }
+        judgement.saved = saved.is_ok();
+        let Judgement { decision, round, ledger, .. } = &mut judgement;
+        if let Err(error) = &saved {
+            decision.notice(format!("State was not saved: {error:#}"));
+        }
+        if (saved.is_err() || ledger.has_lost_track) && occasion.event.repeated && decision.ruling.refuses() {
+            ledger::let_stop(decision, "tenter cannot count blocked stops");
+        }
+        for scaffold in round.pending.iter().filter_map(|pending| pending.scaffold.as_ref()) {
+            if let Err(error) = scaffold.create() {
+                decision.notice(format!("{error:#}"));
+            }
+        }
+        judgement
+    }
+
+    fn judge(&mut self, occasion: &Arc<Occasion>, receiver: &Receiver, latest: Instant) -> Judgement {
+        let event = &occasion.event;
+        let mut ledger = Ledger::open(&self.workspace, event.session.as_deref());
+        let carried = receiver.takes_context.then(|| ledger.take_carried(event)).flatten().map(|text| text + "\n\n");
+        let budget = match event.name {
+            EventName::Command => usize::MAX / 2,
+            _ => TEXT_BUDGET.saturating_sub(carried.as_ref().map_or(0, String::len)),
+        };
+
+        let mut round = Round::play(&mut self.runner, occasion.clone(), self.only.as_deref(), latest);
+        let mut decision = round.merge(budget);
+        if let Some(command) = decision.rewrite.take() {
+            match event.with_shell(&command) {
+                Some(rewritten) => {
+                    round = round.replay_rewritten(&mut self.runner, rewritten, latest);
+                    decision = round.merge(budget);
+                }
+                None => {
+                    decision =
+                        Decision::host_fault(event.name, "A guard asked to rewrite a call that is no shell command.")
+                }
+            }
+        }
+        if decision.ruling == Ruling::Deny {
+            round.pending.clear();
+        }
+
+        ledger.limit_blocks(event, &round.reports, &mut decision);
+        if let Some(carried) = carried {
+            decision.context = (carried + &decision.context).trim_end().to_owned();
+        }
+        if !receiver.takes_context && !decision.context.is_empty() {
+            let context = std::mem::take(&mut decision.context);
+            if !ledger.carry(event, &context, TEXT_BUDGET) {
+                decision.notice("Context that waits for the next event was cut to fit the budget.");
+            }
+        }
+        if round.held_back && receiver.shows_notices && ledger.should_mention_trust(&self.workspace) {
+            decision.notice(
+                "This project's configuration is not trusted, so it can only tighten. Run `tenter trust` to review \
+                 and accept the rest.",
+            );
+        }
+        Judgement { decision, round, saved: true, ledger }
+    }
+}
+
+impl Judgement {
+    fn slates(&self) -> impl Iterator<Item = &Slate> {
+        self.round.pending.iter().map(|pending| &pending.slate).chain([&self.ledger.slate])
+    }
+}

@@ -1,0 +1,96 @@
+//! One event put to every guest that wants it.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::failure::{self, Mishap};
+use super::runner::{Pending, Runner};
+use crate::config::Instance;
+use crate::decision::{self, Decision, Report, VerdictKind};
+use crate::event::{Event, EventName};
+use crate::guest::{Role, standard};
+use crate::sandbox::Occasion;
+
+pub struct Round {
+    pub occasion: Arc<Occasion>,
+    pub reports: Vec<Report>,
+    pub pending: Vec<Pending>,
+    /// Guests that are of no use, though it changes nothing at this event.
+    pub dormant_failures: Vec<Report>,
+    /// Something was kept from the project's configuration because it is not trusted.
+    pub held_back: bool,
+}
+
+impl Round {
+    /// `only` is the name of the one guest to ask.
+    pub fn play(runner: &mut Runner, occasion: Arc<Occasion>, only: Option<&str>, latest: Instant) -> Self {
+        let workspace = occasion.workspace.clone();
+        let broken = workspace.config.faults.iter().filter_map(|fault| failure::of_broken_file(fault, &occasion.event));
+        let (reports, held_back) = (broken.collect(), workspace.config.loosening_ignored);
+        let mut round = Self { occasion, reports, pending: Vec::new(), dormant_failures: Vec::new(), held_back };
+        for instance in workspace.config.guests.iter().filter(|guest| only.is_none_or(|name| guest.name == name)) {
+            round.consult(runner, instance, latest);
+        }
+        round
+    }
+
+    fn consult(&mut self, runner: &mut Runner, instance: &Instance, latest: Instant) {
+        let occasion = self.occasion.clone();
+        let event = &occasion.event;
+        if event.name != EventName::Command && !instance.when.holds(event) {
+            return;
+        }
+        match runner.prepare(instance, latest) {
+            Ok(prepared) => {
+                self.held_back |= instance.is_held_back(&prepared.manifest);
+                if prepared.manifest.wants_event(event) && !(event.waiting && prepared.roles.contains(&Role::Validator))
+                {
+                    let (report, pending) = runner.run(instance, &prepared, &occasion, latest);
+                    self.reports.push(report);
+                    self.pending.extend(pending);
+                }
+            }
+            Err(mishap) => {
+                let counts = mishap.bears_on(instance, event) && !event.waiting;
+                let list = if counts { &mut self.reports } else { &mut self.dormant_failures };
+                list.push(mishap.report(instance, event));
+                // A slip in a default guard's table must not switch that guard off.
+                if matches!(mishap, Mishap::Misconfigured { .. })
+                    && instance.is_default
+                    && instance.location.is_some()
+                    && event.name != EventName::Command
+                    && let Some(guest) = standard::named(&instance.name)
+                {
+                    self.consult(runner, &Instance::default_guard(guest), latest);
+                }
+            }
+        }
+    }
+
+    pub fn merge(&self, context_budget: usize) -> Decision {
+        decision::merge(self.occasion.event.name, &self.reports, context_budget)
+    }
+
+    /// Has every guest judge the rewritten command instead. The rewrites that led to it are kept, so that a different
+    /// one in this round is a conflict; a guard that would rewrite its own result again is not heard twice.
+    pub fn replay_rewritten(self, runner: &mut Runner, rewritten: Event, latest: Instant) -> Self {
+        let mut round = Self::play(runner, Occasion::new(rewritten, self.occasion.workspace.clone()), None, latest);
+        let is_rewrite = |verdict: &decision::Verdict| matches!(verdict.kind, VerdictKind::Rewrite(_));
+        for mut earlier in self.reports {
+            let Ok(answer) = &mut earlier.result else { continue };
+            answer.verdicts.retain(is_rewrite);
+            if answer.verdicts.is_empty() {
+                continue;
+            }
+            let later = round.reports.iter_mut().find(|it| (&it.guest, it.layer) == (&earlier.guest, earlier.layer));
+            match later.and_then(|report| report.result.as_mut().ok()) {
+                Some(later) => {
+                    later.verdicts.retain(|verdict| !is_rewrite(verdict));
+                    later.verdicts.append(&mut answer.verdicts);
+                }
+                None => round.reports.push(earlier),
+            }
+        }
+        round
+    }
+}

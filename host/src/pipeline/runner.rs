@@ -1,0 +1,146 @@
+//! Takes one configured guest from its table to its report.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use super::failure::Mishap;
+use crate::cache::Cache;
+use crate::config::Instance;
+use crate::decision::{Answer, Report, Trace};
+use crate::digest::Digest;
+use crate::guest::{Artifact, Description, Manifest, Role, Source};
+use crate::sandbox::{Allowance, Guest, Occasion, Powers, Sandbox};
+use crate::state::Slate;
+use crate::view::{Scaffold, View};
+use crate::workspace::Workspace;
+use crate::{names, paths, text};
+
+/// A guest that has accepted its settings.
+pub struct Prepared {
+    pub artifact: Artifact,
+    pub roles: Vec<Role>,
+    pub manifest: Manifest,
+}
+
+/// What a guest wants changed, once the decision allows it.
+pub struct Pending {
+    pub slate: Slate,
+    pub scaffold: Option<Scaffold>,
+}
+
+pub struct Runner {
+    workspace: Arc<Workspace>,
+    /// Started only when a guest has to run.
+    sandbox: Option<Sandbox>,
+}
+
+impl Runner {
+    pub fn new(workspace: Arc<Workspace>) -> Self {
+        Self { workspace, sandbox: None }
+    }
+
+    /// Costs one small read, once the guest has described itself with these settings.
+    pub fn prepare(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
+        let artifact = self.artifact(instance).map_err(Mishap::unloadable)?;
+        let Description { roles, manifest } = self.describe(instance, &artifact, latest)?;
+        match manifest.and_then(|manifest| check_overrides(instance, manifest)) {
+            Ok(manifest) => Ok(Prepared { artifact, roles, manifest }),
+            Err(cause) => Err(Mishap::Misconfigured { roles, cause }),
+        }
+    }
+
+    pub fn run(
+        &mut self,
+        instance: &Instance,
+        prepared: &Prepared,
+        occasion: &Arc<Occasion>,
+        latest: Instant,
+    ) -> (Report, Option<Pending>) {
+        let mut trace = Trace { digest: Some(prepared.artifact.digest()), ..Trace::default() };
+        let failed = |cause| Mishap::Failed { roles: prepared.roles.clone(), cause }.report(instance, &occasion.event);
+        let guest = match self.load(&prepared.artifact, latest) {
+            Ok(guest) => guest,
+            Err(error) => return (Report { trace, ..failed(format!("{error:#}")) }, None),
+        };
+        let (grant, root) = (instance.grant(&prepared.manifest), &self.workspace.project.root);
+        let powers = Powers {
+            occasion: occasion.clone(),
+            view: View::new(root.clone(), &grant),
+            slate: self.workspace.store.slate(&instance.state_owner(), occasion.event.session.as_deref()),
+            scaffold: Scaffold::new(root.clone(), &grant),
+        };
+
+        let started = Instant::now();
+        let finished = guest.answer(powers, &instance.settings, Allowance { limits: instance.limits(), latest });
+        (trace.elapsed, trace.output) = (started.elapsed(), finished.output);
+        let pending = finished.powers.and_then(|Powers { view, slate, scaffold, .. }| {
+            trace.trail = view.trail;
+            let scaffold = (!instance.observes).then_some(scaffold);
+            finished.result.is_ok().then_some(Pending { slate, scaffold })
+        });
+        let answer = match (finished.result, finished.unparsed) {
+            (Ok(answer), _) => answer,
+            // Once the call has run, there is nobody to ask.
+            (Err(_), Some(_)) if occasion.event.name != crate::event::EventName::PreTool => Answer::default(),
+            (Err(_), Some(cause)) => Answer::unparsed(&cause),
+            (Err(cause), None) => return (Report { trace, ..failed(cause) }, None),
+        };
+        (Report { trace, ..Report::new(instance, Ok(answer.constrain(&instance.overrides, &grant))) }, pending)
+    }
+
+    fn artifact(&self, instance: &Instance) -> Result<Artifact> {
+        if let Source::File(path) = &instance.source {
+            let may_load = instance.trusted || self.workspace.project.holds(&paths::resolve(path));
+            ensure!(may_load, "{} is outside the project, which needs `tenter trust`", path.display());
+        }
+        Artifact::find(&instance.source, instance.pin, &self.workspace.cache)
+    }
+
+    fn describe(&mut self, instance: &Instance, artifact: &Artifact, latest: Instant) -> Result<Description, Mishap> {
+        let key = Digest::of_parts([&artifact.digest().0, instance.settings.as_bytes()]);
+        if let Some(description) = self.cache().recall(key, "about") {
+            return Ok(description);
+        }
+        let guest = self.load(artifact, latest).map_err(Mishap::unloadable)?;
+        let roles = guest.contract.roles.clone();
+        let finished = guest.describe(&instance.settings, Allowance { limits: instance.limits(), latest });
+        let manifest = finished.result.map_err(|cause| Mishap::Unloadable {
+            roles: Some(roles.clone()),
+            cause: format!("`describe` failed: {cause}"),
+            output: finished.output,
+        })?;
+        let description = Description { roles, manifest };
+        self.cache().remember(key, "about", &description);
+        Ok(description)
+    }
+
+    pub fn load(&mut self, artifact: &Artifact, latest: Instant) -> Result<Rc<Guest>> {
+        ensure!(Instant::now() < latest, "the guests before it used up the event's time");
+        let sandbox = match &mut self.sandbox {
+            Some(sandbox) => sandbox,
+            empty => empty.insert(Sandbox::new(self.workspace.cache.clone())?),
+        };
+        sandbox.load(artifact)
+    }
+
+    fn cache(&self) -> &Cache {
+        &self.workspace.cache
+    }
+}
+
+/// An override of a rule that does not exist would look set and do nothing.
+fn check_overrides(instance: &Instance, manifest: Manifest) -> Result<Manifest, String> {
+    let rules = || manifest.rules.iter().map(|rule| rule.name.as_str());
+    let is_known = |name: &str| name == crate::decision::UNPARSED || rules().any(|rule| rule == name);
+    let unknown = instance.overrides.keys().find(|name| !is_known(name));
+    match unknown.and_then(|name| Some((name, names::nearest(name, rules())?))) {
+        Some((name, nearest)) => {
+            let all = text::joined(rules(), ", ");
+            Err(format!("`override` names no rule `{name}`; did you mean `{nearest}`? The rules are: {all}"))
+        }
+        None => Ok(manifest),
+    }
+}

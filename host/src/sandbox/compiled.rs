@@ -1,0 +1,87 @@
+//! Native code for a guest, compiled once and then mapped from the cache.
+
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+use crate::cache::{Cache, Stamp};
+use crate::digest::Digest;
+use crate::disk;
+use crate::guest::Artifact;
+
+/// How long to wait for another process that is compiling the same guest, before doing it too.
+const PATIENCE: Duration = Duration::from_secs(5);
+const CODE_LIMIT: u64 = 2 << 30;
+
+/// Written after the code, so that code with no seal was never finished.
+#[derive(Serialize, Deserialize)]
+struct Seal {
+    stamp: Stamp,
+    digest: Digest,
+}
+
+pub struct Entry<'a> {
+    engine: &'a Engine,
+    cache: &'a Cache,
+    key: Digest,
+    path: PathBuf,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(engine: &'a Engine, cache: &'a Cache, guest: Digest) -> Self {
+        let mut compiler = DefaultHasher::new();
+        engine.precompile_compatibility_hash().hash(&mut compiler);
+        let key = Digest::of_parts([guest.0.as_slice(), &compiler.finish().to_le_bytes()]);
+        Self { engine, cache, key, path: cache.path(key, "cwasm") }
+    }
+
+    /// Compiles the guest unless another process does so first.
+    pub fn fill(&self, artifact: &Artifact) -> Result<Component> {
+        let _lock = disk::lock(&self.cache.path(self.key, "lock"), PATIENCE);
+        if let Some(component) = self.load() {
+            return Ok(component);
+        }
+        let bytes = artifact.bytes()?;
+        super::contract::check_header(&bytes)?;
+        let component = Component::from_binary(self.engine, &bytes)
+            .map_err(|error| anyhow::anyhow!("it is not a valid component: {}", error.root_cause()))?;
+        let code = component.serialize()?;
+        if disk::write_private(&self.path, &code).is_ok() {
+            self.seal(Digest::of(&code));
+        }
+        Ok(component)
+    }
+
+    /// `None` if the code is absent, unfinished or not as it was written.
+    pub fn load(&self) -> Option<Component> {
+        let seal: Seal = self.cache.recall(self.key, "seal")?;
+        if stamp(&self.path)? != seal.stamp {
+            // A cache that was copied or restored has new stamps and the same code.
+            (Digest::of(disk::read(&self.path, CODE_LIMIT).ok()??) == seal.digest).then(|| self.seal(seal.digest))?;
+        }
+        // SAFETY: the file must be wasmtime's own output, and must not change while it is mapped. The seal shows that
+        // it is as `fill` wrote it. The cache is the user's and never inside a repository (`Places`), `tamper` keeps
+        // the agent out of it, and tenter replaces a file there by renaming, which leaves a mapped one alone.
+        #[allow(unsafe_code)]
+        let component = unsafe { Component::deserialize_file(self.engine, &self.path) };
+        component.ok()
+    }
+
+    fn seal(&self, digest: Digest) {
+        // Or a power cut could leave a good seal on a file with holes in it.
+        let _ = File::open(&self.path).and_then(|file| file.sync_all());
+        if let Some(stamp) = stamp(&self.path) {
+            self.cache.remember(self.key, "seal", &Seal { stamp, digest });
+        }
+    }
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    path.symlink_metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| Stamp::of(&metadata))
+}

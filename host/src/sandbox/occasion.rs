@@ -1,0 +1,35 @@
+//! One event in its workspace, shared by every guest that judges it.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::event::Event;
+use crate::facts::{self, Facts, Scene};
+use crate::paths;
+use crate::workspace::Workspace;
+
+#[derive(Debug)]
+pub struct Occasion {
+    pub event: Event,
+    pub workspace: Arc<Workspace>,
+    facts: OnceLock<Result<Facts, String>>,
+}
+
+impl Occasion {
+    pub fn new(event: Event, workspace: Arc<Workspace>) -> Arc<Self> {
+        Arc::new(Self { event, workspace, facts: OnceLock::new() })
+    }
+
+    /// Worked out once, when first asked for.
+    pub fn facts(&self) -> &Result<Facts, String> {
+        self.facts.get_or_init(|| {
+            let Some(tool) = &self.event.tool else {
+                return Ok(Facts { complete: true, ..Facts::default() });
+            };
+            let Workspace { project, places, config, .. } = &*self.workspace;
+            let cwd =
+                tool.dir.as_ref().map_or_else(|| self.event.cwd.clone(), |dir| places.expand(&self.event.cwd, dir));
+            let (home, temp, roots, wrappers) = (&places.home, &places.temp, &project.roots, &config.wrappers);
+            facts::of(&tool.action, Scene { cwd: &paths::resolve(&cwd), home, temp, roots, wrappers })
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! Values kept between events: one JSON file per owner and scope, in a folder per worktree.
+//!
+//! Reading takes no lock. A hook that has changes takes the worktree's lock, checks that what it read is still
+//! current, and starts again if it is not.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::disk::{self, MEGABYTE};
+
+const FORMAT: u32 = 1;
+/// For the keys and values of one owner in one scope.
+const SIZE_LIMIT: usize = 8 << 20;
+/// Counted for each key, so that many tiny ones reach the limit too.
+const KEY_COST: usize = 32;
+/// JSON writes a control character as six bytes.
+const FILE_LIMIT: u64 = 64 * MEGABYTE;
+const LOCK_PATIENCE: Duration = Duration::from_secs(8);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Session,
+    Project,
+}
+
+#[derive(Clone, Debug)]
+pub struct Store {
+    folder: PathBuf,
+}
+
+impl Store {
+    pub fn new(state_dir: &Path, root: &Path) -> Self {
+        Self { folder: state_dir.join("projects").join(Digest::of(root.as_os_str().as_encoded_bytes()).short()) }
+    }
+
+    /// `owner` must be safe as a file name; `session` need not be.
+    pub fn slate(&self, owner: &str, session: Option<&str>) -> Slate {
+        let (folder, session) = (self.folder.join(owner), session.unwrap_or_default().to_owned());
+        Slate { folder, session, pages: [None, None] }
+    }
+
+    pub fn lock(&self) -> Result<File> {
+        disk::lock(&self.folder.join("lock"), LOCK_PATIENCE).with_context(|| self.folder.display().to_string())
+    }
+}
+
+/// One owner's values as one event sees them. Changes stay in memory until [`Slate::save`].
+#[derive(Debug)]
+pub struct Slate {
+    folder: PathBuf,
+    session: String,
+    pages: [Option<Page>; 2],
+}
+
+#[derive(Debug)]
+struct Page {
+    path: PathBuf,
+    /// The file as it was read.
+    seen: Option<Vec<u8>>,
+    document: Document,
+    size: usize,
+    changed: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Document {
+    format: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    session: Option<String>,
+    values: BTreeMap<String, String>,
+}
+
+impl Slate {
+    pub fn get(&mut self, scope: Scope, key: &str) -> Result<Option<String>> {
+        Ok(self.page(scope)?.document.values.get(key).cloned())
+    }
+
+    pub fn keys(&mut self, scope: Scope, prefix: &str) -> Result<Vec<String>> {
+        let from_prefix = self.page(scope)?.document.values.range(prefix.to_owned()..).map(|(key, _)| key);
+        Ok(from_prefix.take_while(|key| key.starts_with(prefix)).cloned().collect())
+    }
+
+    pub fn set(&mut self, scope: Scope, key: &str, value: Option<String>) -> Result<()> {
+        let page = self.page(scope)?;
+        let old = page.document.values.get(key);
+        if old == value.as_ref() {
+            return Ok(());
+        }
+        let size = page.size - old.map_or(0, |old| cost(key, old)) + value.as_ref().map_or(0, |new| cost(key, new));
+        ensure!(size <= SIZE_LIMIT, "state would outgrow its limit of {} MB", SIZE_LIMIT >> 20);
+        match value {
+            Some(value) => page.document.values.insert(key.to_owned(), value),
+            None => page.document.values.remove(key),
+        };
+        (page.size, page.changed) = (size, true);
+        Ok(())
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.pages.iter().flatten().any(|page| page.changed)
+    }
+
+    /// Whether no other process has changed what this one read.
+    pub fn is_current(&self) -> bool {
+        self.pages.iter().flatten().all(|page| disk::read(&page.path, FILE_LIMIT).is_ok_and(|now| now == page.seen))
+    }
+
+    /// The caller holds [`Store::lock`].
+    pub fn save(&self) -> Result<()> {
+        for page in self.pages.iter().flatten().filter(|page| page.changed) {
+            let bytes = serde_json::to_vec(&page.document)?;
+            disk::write_private(&page.path, &bytes).with_context(|| page.path.display().to_string())?;
+        }
+        Ok(())
+    }
+
+    fn page(&mut self, scope: Scope) -> Result<&mut Page> {
+        let slot = &mut self.pages[scope as usize];
+        if let Some(page) = slot {
+            return Ok(page);
+        }
+        let (name, session) = match scope {
+            Scope::Session => (format!("session-{}.json", Digest::of(&self.session).short()), Some(&self.session)),
+            Scope::Project => ("project.json".to_owned(), None),
+        };
+        let path = self.folder.join(name);
+        let page = Page::open(&path, session.cloned());
+        Ok(slot.insert(page.with_context(|| format!("cannot use the state in {}", path.display()))?))
+    }
+}
+
+impl Page {
+    fn open(path: &Path, session: Option<String>) -> Result<Self> {
+        let seen = disk::read(path, FILE_LIMIT)?;
+        let document = match &seen {
+            Some(bytes) => serde_json::from_slice(bytes).context("it is damaged; remove it to start afresh")?,
+            None => Document { format: FORMAT, session, values: BTreeMap::new() },
+        };
+        ensure!(document.format <= FORMAT, "a later version of tenter wrote it (format {})", document.format);
+        let size = document.values.iter().map(|(key, value)| cost(key, value)).sum();
+        Ok(Self { path: path.to_owned(), seen, document, size, changed: false })
+    }
+}
+
+fn cost(key: &str, value: &str) -> usize {
+    KEY_COST + key.len() + value.len()
+}

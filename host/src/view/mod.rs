@@ -1,0 +1,173 @@
+//! A guest's one door to files: the project, cut down to its grant. cap-std keeps every path inside the root.
+
+mod glob;
+mod scaffold;
+mod secret;
+mod walk;
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Component, Path, PathBuf};
+use std::time::Instant;
+
+use cap_std::fs::{Dir, Metadata};
+
+use crate::config::Grant;
+use crate::digest::Digest;
+use crate::disk::MEGABYTE;
+use crate::paths;
+use glob::Glob;
+pub use scaffold::Scaffold;
+
+const READ_LIMIT: u64 = 16 * MEGABYTE;
+/// How many paths are kept to show a person what a guest read.
+const TRAIL_LIMIT: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ViewError {
+    NotFound,
+    NotGranted,
+    TooLarge,
+    Unreadable,
+}
+
+impl From<io::Error> for ViewError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Self::NotFound,
+            // cap-std's own refusal of a link that leads out has no system error behind it.
+            ErrorKind::PermissionDenied if error.raw_os_error().is_none() => Self::NotGranted,
+            _ => Self::Unreadable,
+        }
+    }
+}
+
+/// What a guest read, and what it was refused.
+#[derive(Clone, Debug, Default)]
+pub struct Trail {
+    pub read: BTreeSet<String>,
+    pub refused: BTreeSet<String>,
+}
+
+pub struct View {
+    root: PathBuf,
+    dir: OnceCell<Dir>,
+    readable: Vec<Glob>,
+    secrets: bool,
+    pub trail: Trail,
+}
+
+impl View {
+    pub fn new(root: PathBuf, grant: &Grant) -> Self {
+        let readable = grant.read.iter().filter_map(|glob| Glob::new(glob)).collect();
+        Self { root, dir: OnceCell::new(), readable, secrets: grant.secrets, trail: Trail::default() }
+    }
+
+    pub fn read(&mut self, path: &str) -> Result<Vec<u8>, ViewError> {
+        let result = self.locate(path).and_then(|(real, metadata)| self.read_located(&real, &metadata));
+        let trail = match result {
+            Ok(_) => &mut self.trail.read,
+            Err(ViewError::NotGranted) => &mut self.trail.refused,
+            Err(_) => return result,
+        };
+        if trail.len() < TRAIL_LIMIT {
+            trail.insert(crate::text::clip(path, 300));
+        }
+        result
+    }
+
+    pub fn stat(&self, path: &str) -> Result<Metadata, ViewError> {
+        Ok(self.locate(path)?.1)
+    }
+
+    pub fn find(&self, glob: &str, deadline: Instant) -> Result<Vec<String>, ViewError> {
+        let mut found = BTreeSet::new();
+        self.walk(glob, deadline, &mut |path, _| {
+            found.insert(path.to_owned());
+        })?;
+        Ok(found.into_iter().collect())
+    }
+
+    /// From sizes and times alone: reading every file would cost more than the guest's time allows.
+    pub fn fingerprint(&self, globs: &[String], deadline: Instant) -> Result<String, ViewError> {
+        let excluded = globs.iter().filter_map(|glob| glob.strip_prefix('!')).map(Glob::new);
+        let excluded: Vec<_> = excluded.collect::<Option<_>>().ok_or(ViewError::TooLarge)?;
+        let mut stamps = BTreeSet::new();
+        for glob in globs.iter().filter(|glob| !glob.starts_with('!')) {
+            self.walk(glob, deadline, &mut |path, metadata| {
+                if !excluded.iter().any(|glob| glob.matches(path))
+                    && let Ok(metadata) = metadata()
+                {
+                    stamps.insert([path.as_bytes(), &[0], &stamp(&metadata)].concat());
+                }
+            })?;
+        }
+        Ok(Digest::of_parts(stamps).short())
+    }
+
+    fn dir(&self) -> Result<&Dir, ViewError> {
+        if let Some(dir) = self.dir.get() {
+            return Ok(dir);
+        }
+        let dir = Dir::open_ambient_dir(&self.root, cap_std::ambient_authority())?;
+        Ok(self.dir.get_or_init(|| dir))
+    }
+
+    /// Both the name and what it leads to must be granted, or a link would widen the grant.
+    fn locate(&self, path: &str) -> Result<(String, Metadata), ViewError> {
+        let named = from_root(&self.root, path).ok_or(ViewError::NotGranted)?;
+        if !self.shows_file(&named) && !self.shows_folder(&named) {
+            return Err(ViewError::NotGranted);
+        }
+        let real = self.real_path(&named)?;
+        let metadata = self.dir()?.metadata(Path::new(".").join(&real))?;
+        let shown = self.shows_file(&real) || (metadata.is_dir() && self.shows_folder(&real));
+        if shown { Ok((real, metadata)) } else { Err(ViewError::NotGranted) }
+    }
+
+    fn real_path(&self, named: &str) -> Result<String, ViewError> {
+        Ok(paths::text(&paths::tidy(&self.dir()?.canonicalize(Path::new(".").join(named))?)))
+    }
+
+    fn read_located(&self, real: &str, metadata: &Metadata) -> Result<Vec<u8>, ViewError> {
+        if !metadata.is_file() {
+            return Err(ViewError::Unreadable);
+        }
+        if metadata.len() > READ_LIMIT {
+            return Err(ViewError::TooLarge);
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        self.dir()?.open(real)?.take(READ_LIMIT).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn shows_file(&self, path: &str) -> bool {
+        self.readable.iter().any(|glob| glob.matches(path)) && (self.secrets || !secret::is_secret(path))
+    }
+
+    fn shows_folder(&self, path: &str) -> bool {
+        self.readable.iter().any(|glob| glob.reaches_into(path))
+            && (self.secrets || !secret::is_secret(&format!("{path}/")))
+    }
+}
+
+/// A path as globs see it; `None` if it leads out of the root.
+fn from_root(root: &Path, path: &str) -> Option<String> {
+    let path = paths::tidy(Path::new(path));
+    let relative = path.strip_prefix(root).unwrap_or(&path);
+    relative.components().all(|part| matches!(part, Component::Normal(_))).then(|| paths::text(relative))
+}
+
+fn stamp(metadata: &Metadata) -> Vec<u8> {
+    let modified = metadata.modified().ok().and_then(|time| time.into_std().duration_since(std::time::UNIX_EPOCH).ok());
+    #[cfg(unix)]
+    let changed = {
+        use cap_std::fs::MetadataExt;
+        [metadata.ctime(), metadata.ctime_nsec()]
+    };
+    #[cfg(not(unix))]
+    let changed = [0, 0];
+    let numbers = [metadata.len() as i64, modified.unwrap_or_default().as_nanos() as i64, changed[0], changed[1]];
+    numbers.into_iter().flat_map(i64::to_le_bytes).collect()
+}

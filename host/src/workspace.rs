@@ -1,0 +1,120 @@
+//! Everything that is known before an event is judged: the project, tenter's folders and the configuration.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::cache::Cache;
+use crate::config::{Config, ConfigFile, Fault, Layer, Location};
+use crate::guest::Source;
+use crate::places::{Folders, Places};
+use crate::project::{CONFIG, LOCAL_CONFIG, Project};
+use crate::state::Store;
+use crate::trust::Trust;
+use crate::{harness, paths};
+
+#[derive(Debug)]
+pub struct Workspace {
+    pub project: Project,
+    pub places: Places,
+    pub cache: Cache,
+    pub store: Store,
+    pub config: Config,
+}
+
+impl Workspace {
+    /// For a command that a person types.
+    pub fn here(folders: &Folders) -> Result<Self> {
+        Self::open(None, &std::env::current_dir().context("cannot tell the working directory")?, folders)
+    }
+
+    pub fn open(project_dir: Option<&Path>, cwd: &Path, folders: &Folders) -> Result<Self> {
+        let project = Project::find(project_dir, cwd);
+        let places = Places::find(folders, &project)?;
+        let (cache, store) = (Cache::new(places.cache.clone()), Store::new(&places.state, &project.root));
+        let mut workspace = Self { project, places, cache, store, config: Config::default() };
+        workspace.config = workspace.read_config();
+        Ok(workspace)
+    }
+
+    pub fn trust(&self) -> Trust {
+        Trust::new(&self.places.state, &self.project.anchor)
+    }
+
+    /// Highest first.
+    pub fn config_paths(&self) -> Vec<(Layer, PathBuf)> {
+        let managed = self.places.managed.iter().map(|path| (Layer::Managed, path.clone()));
+        let others = [
+            (Layer::User, self.places.user_config()),
+            (Layer::Project, self.project.config_file(CONFIG)),
+            (Layer::Local, self.project.config_file(LOCAL_CONFIG)),
+        ];
+        managed.chain(others).collect()
+    }
+
+    fn read_config(&self) -> Config {
+        let (mut files, mut faults) = (Vec::new(), Vec::new());
+        for (layer, path) in self.config_paths() {
+            match self.read_layer(layer, &path) {
+                Ok(file) => files.extend(file),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        Config::combine(files, faults)
+    }
+
+    fn read_layer(&self, layer: Layer, path: &Path) -> Result<Option<ConfigFile>, Fault> {
+        let read = ConfigFile::read(layer, path);
+        if !layer.needs_trust() || matches!(read, Ok(None)) {
+            return read;
+        }
+        if let Ok(Some(file)) = &read
+            && self.trust().covers(file, &self.cache)
+        {
+            return Ok(Some(ConfigFile { trusted: true, ..file.clone() }));
+        }
+        // Even the error would quote from a file that the repository has no business reading.
+        if !self.project.holds(&paths::resolve(path)) {
+            let message = "it is a link out of the project, which needs `tenter trust`".to_owned();
+            return Err(Fault { layer, location: Location { file: path.to_owned(), line: None }, message });
+        }
+        read
+    }
+
+    /// The paths that `project.place` gives a guest.
+    pub fn place(&self, name: &str) -> Vec<PathBuf> {
+        let places = match name {
+            "home" => vec![self.places.home.clone()],
+            "temp" => vec![self.places.temp.clone(), "/tmp".into(), "/var/tmp".into()],
+            "tenter" => self.own_files(),
+            "wiring" => harness::settings_files(&self.places.home, self.project.config_roots()),
+            _ => Vec::new(),
+        };
+        // A file that is a link is changed by replacing the link, as well as by writing through it.
+        let mut both: Vec<_> = places.iter().flat_map(|path| [resolve_folder(path), paths::resolve(path)]).collect();
+        both.dedup();
+        both
+    }
+
+    fn own_files(&self) -> Vec<PathBuf> {
+        let Places { config, cache, state, managed, .. } = &self.places;
+        let mut files = vec![config.clone(), self.places.user_config(), cache.clone(), state.clone()];
+        files.extend_from_slice(managed);
+        files.extend(managed.first().and_then(|system| system.parent()).map(Path::to_owned));
+        for root in self.project.config_roots() {
+            files.extend([CONFIG, LOCAL_CONFIG, ".tenter/guests"].map(|name| root.join(name)));
+        }
+        files.extend(self.config.guests.iter().filter_map(|guest| match &guest.source {
+            Source::File(path) => Some(path.clone()),
+            _ => None,
+        }));
+        files.extend(std::env::current_exe());
+        files
+    }
+}
+
+fn resolve_folder(path: &Path) -> PathBuf {
+    path.parent()
+        .zip(path.file_name())
+        .map_or_else(|| path.to_owned(), |(folder, name)| paths::resolve(folder).join(name))
+}
