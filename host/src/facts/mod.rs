@@ -1,10 +1,28 @@
 //! What a tool call would run and touch. Knows shell syntax and programs, and nothing of policy.
 
 mod model;
+mod patch;
+mod place;
+mod programs;
+mod shell;
 
 pub use model::{Access, Action, Command, Facts, FileUse, Scene, Touch, Word};
 
-/// Fails, with the cause, if the action's text cannot be parsed.
-pub fn of(_action: &Action, _scene: Scene<'_>) -> Result<Facts, String> {
-    Err("the shell parser is not written yet".into())
+use crate::paths;
+
+/// Fails, with the cause, if the action's text cannot be parsed or is past a limit.
+pub fn of(action: &Action, scene: Scene<'_>) -> Result<Facts, String> {
+    match action {
+        Action::Shell(source) => shell::of_script(source, scene),
+        Action::Python(source) => shell::of_effects("python", programs::python(source), source.len(), scene),
+        Action::Patch(text) => Ok(of_files(&patch::files(text)?, true, scene)),
+        Action::Files(files) => Ok(of_files(files, true, scene)),
+        Action::Opaque(files) => Ok(of_files(files, false, scene)),
+    }
+}
+
+fn of_files(files: &[FileUse], complete: bool, scene: Scene<'_>) -> Facts {
+    let cwd = Word::literal(paths::text(scene.cwd));
+    let touches = files.iter().filter_map(|file| place::touch(file, &cwd, scene)).collect();
+    Facts { commands: Vec::new(), touches, complete, final_cwd: Some(cwd.text) }
 }

@@ -1,0 +1,201 @@
+//! Groups, branches, loops and functions. Every branch is followed, whatever its condition.
+
+use std::rc::Rc;
+use std::slice;
+
+use brush_parser::ast::{self, CompoundCommand, CompoundList};
+
+use super::Result;
+use super::limits::Budget;
+use super::lists::last_words;
+use super::state::{ARGUMENTS, Function};
+use super::text::{Kind, Text};
+use super::walker::{Call, Context, Walker};
+
+/// How many calls of one function are followed inside one another.
+const MAX_RECURSION: usize = 2;
+
+impl Walker<'_> {
+    pub fn command(&mut self, command: &ast::Command, context: &Context) -> Result<Text> {
+        self.budget.spend(Budget::STEP + self.shell.size())?;
+        match command {
+            ast::Command::Simple(simple) => self.simple(simple, context),
+            ast::Command::Compound(compound, redirects) => {
+                self.redirected_compound(compound, redirects.as_ref(), context)
+            }
+            ast::Command::Function(definition) => {
+                let name = self.text(&context.script.word(&definition.fname)?.parts, context)?.written();
+                let function = Function { script: context.script.clone(), body: context.script.body_of(definition) };
+                Rc::make_mut(&mut self.shell.functions).insert(name.into(), function);
+                Ok(Text::default())
+            }
+            ast::Command::ExtendedTest(..) => Err(unsupported()),
+        }
+    }
+
+    /// Calls the function that `argv` names, if there is one and it is not being called too deeply already.
+    pub fn call(&mut self, argv: &[Text], context: &Context) -> Result<Option<Text>> {
+        let Some(name) = argv[0].known() else { return Ok(None) };
+        let Some(Function { script, body }) = self.shell.functions.get(name).cloned() else { return Ok(None) };
+        if self.calls.iter().filter(|call| call.function == name).count() >= MAX_RECURSION {
+            self.facts.complete = false;
+            return Ok(None);
+        }
+        self.calls.push(Call { function: name.to_owned(), locals: vec![self.shell.save(ARGUMENTS)] });
+        self.shell.set(ARGUMENTS, argv[1..].to_vec());
+        let returned = self.shell.exits.returned;
+        let mut context = context.clone();
+        context.script = script;
+        let output = self.redirected_compound(&body.0, body.1.as_ref(), &context);
+        self.shell.exits.returned = returned;
+        let locals = self.calls.pop().map(|call| call.locals);
+        self.shell.restore(locals.unwrap_or_default());
+        output.map(Some)
+    }
+
+    fn redirected_compound(
+        &mut self,
+        compound: &CompoundCommand,
+        redirects: Option<&ast::RedirectList>,
+        context: &Context,
+    ) -> Result<Text> {
+        let redirects = redirects.iter().flat_map(|list| &list.0);
+        self.nested(|walker| {
+            walker.redirected(redirects, context, |walker, context| walker.compound(compound, context))
+        })
+    }
+
+    fn compound(&mut self, compound: &CompoundCommand, context: &Context) -> Result<Text> {
+        match compound {
+            CompoundCommand::BraceGroup(group) => self.block(&group.list, context),
+            CompoundCommand::Subshell(inner) => {
+                self.subshell(|walker| walker.block(&inner.list, &context.in_own_shell()))
+            }
+            CompoundCommand::IfClause(clause) => self.if_clause(clause, &context.undecided()),
+            CompoundCommand::CaseClause(clause) => self.case_clause(clause, &context.undecided()),
+            CompoundCommand::ForClause(clause) => self.for_loop(clause, context),
+            CompoundCommand::WhileClause(clause) | CompoundCommand::UntilClause(clause) => {
+                self.while_loop(clause, context)
+            }
+            // `syntax` passes these on in other forms.
+            CompoundCommand::Arithmetic(_)
+            | CompoundCommand::ArithmeticForClause(_)
+            | CompoundCommand::Coprocess(_) => Err(unsupported()),
+        }
+    }
+
+    fn block(&mut self, list: &CompoundList, context: &Context) -> Result<Text> {
+        self.sequence(slice::from_ref(list), context)
+    }
+
+    fn if_clause(&mut self, clause: &ast::IfClauseCommand, context: &Context) -> Result<Text> {
+        let others = clause.elses.iter().flatten().map(|other| (other.condition.as_ref(), &other.body));
+        let mut output = Text::opaque();
+        let mut ends = Vec::new();
+        for (condition, body) in [(Some(&clause.condition), &clause.then)].into_iter().chain(others) {
+            let Some(condition) = condition else {
+                output.append(&self.block(body, context)?);
+                break;
+            };
+            output.append(&self.block(condition, context)?);
+            let not_taken = self.shell.clone();
+            output.append(&self.block(body, context)?);
+            ends.push(std::mem::replace(&mut self.shell, not_taken));
+        }
+        ends.into_iter().for_each(|end| self.shell.join(end));
+        Ok(output)
+    }
+
+    fn case_clause(&mut self, clause: &ast::CaseClauseCommand, context: &Context) -> Result<Text> {
+        for word in clause.cases.iter().flat_map(|arm| &arm.patterns).chain([&clause.value]) {
+            self.text(&context.script.word(word)?.parts, context)?;
+        }
+        let mut output = Text::opaque();
+        let mut ends = Vec::new();
+        for arm in &clause.cases {
+            let Some(body) = &arm.cmd else { continue };
+            let not_taken = self.shell.clone();
+            output.append(&self.block(body, context)?);
+            let end = std::mem::replace(&mut self.shell, not_taken);
+            match arm.post_action {
+                ast::CaseItemPostAction::ExitCase => ends.push(end),
+                _ => self.shell.join(end),
+            }
+        }
+        ends.into_iter().for_each(|end| self.shell.join(end));
+        Ok(output)
+    }
+
+    fn for_loop(&mut self, clause: &ast::ForClauseCommand, context: &Context) -> Result<Text> {
+        let (name, body) = (&clause.variable_name, &clause.body.list);
+        let mut values = Vec::new();
+        for word in clause.values.iter().flatten() {
+            values.extend(self.fields(&context.script.word(word)?.parts, context)?);
+        }
+        if clause.values.is_none() {
+            values = self.shell.get(ARGUMENTS).map(|arguments| arguments.items.clone()).unwrap_or_default();
+        }
+        let Some(context) = context.repeated(values.len()) else {
+            return self.repeat(|walker| {
+                walker.shell.forget(name);
+                walker.block(body, &context.undecided())
+            });
+        };
+        let mut output = Text::default();
+        for value in values {
+            let is_one_value = !value.has(Kind::Pattern) && !value.has(Kind::Unknown);
+            let cwd = self.shell.cwd.clone();
+            self.shell.set(name, vec![value]);
+            output.append(&self.block(body, &context)?);
+            if !is_one_value && self.shell.cwd != cwd {
+                self.shell.enter(&super::state::unknown_directory());
+            }
+        }
+        Ok(output)
+    }
+
+    fn while_loop(&mut self, clause: &ast::WhileOrUntilClauseCommand, context: &Context) -> Result<Text> {
+        let ast::WhileOrUntilClauseCommand(condition, body, _) = clause;
+        let first = condition.0.first().map(|item| last_words(&item.0.first, &context.script)).unwrap_or_default();
+        let reads = first.first().is_some_and(|name| name.bare() == Some("read"));
+        let round = |walker: &mut Self, context: &Context| {
+            let mut output = walker.block(condition, context)?;
+            let rest = if reads { context.reading(Text::opaque()) } else { context.clone() };
+            output.append(&walker.block(&body.list, &rest)?);
+            Ok(output)
+        };
+        if reads {
+            self.budget.spend(context.stdin.size())?;
+            if let Some(lines) = context.stdin.lines()
+                && let Some(repeated) = context.repeated(lines.len())
+            {
+                let mut output = Text::default();
+                for line in lines {
+                    output.append(&round(self, &repeated.reading(Text { listing: context.stdin.listing, ..line }))?);
+                }
+                return Ok(output);
+            }
+        }
+        let stdin = if reads { Text::opaque().fed_by(&context.stdin) } else { Text::clone(&context.stdin) };
+        let context = context.undecided().reading(stdin);
+        self.repeat(|walker| round(walker, &context))
+    }
+
+    /// Follows a body that runs any number of times: once, and again if it changed what the first time relied on.
+    fn repeat(&mut self, round: impl Fn(&mut Self) -> Result<Text>) -> Result<Text> {
+        let mut output = Text::opaque();
+        for _ in 0..2 {
+            let start = self.shell.clone();
+            output.append(&round(self)?);
+            self.shell.join(start.clone());
+            if self.shell.keeps(&start) {
+                break;
+            }
+        }
+        Ok(output)
+    }
+}
+
+fn unsupported() -> String {
+    "the command uses shell syntax that tenter cannot follow".into()
+}

@@ -1,0 +1,196 @@
+//! What is known of one shell at one point of a script. Copying it, for a branch or a subshell, is cheap.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use brush_parser::ast;
+
+use super::syntax::Script;
+use super::text::Text;
+use crate::facts::{Word, place};
+
+/// The variable that holds `$1`, `$2` and so on.
+pub const ARGUMENTS: &str = "@";
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Variable {
+    /// One, unless it is an array.
+    pub items: Vec<Text>,
+    pub exported: bool,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub script: Rc<Script>,
+    pub body: Rc<ast::FunctionBody>,
+}
+
+/// A variable's name and what it held, to be put back later.
+pub type Saved = (String, Option<Rc<Variable>>);
+
+#[derive(Clone, Copy, Default)]
+pub struct Exits {
+    /// Nothing after this point is reached.
+    pub certain: bool,
+    /// The shell may have ended with success before this point.
+    pub possible: bool,
+    /// The function may have returned before this point.
+    pub returned: bool,
+}
+
+#[derive(Clone)]
+pub struct Shell {
+    pub cwd: Rc<Word>,
+    pub previous_cwd: Rc<Word>,
+    /// What `popd` goes back to.
+    pub pushed: Rc<Vec<Rc<Word>>>,
+    pub functions: Rc<BTreeMap<Rc<str>, Function>>,
+    variables: Rc<BTreeMap<Rc<str>, Rc<Variable>>>,
+    pub errexit: bool,
+    pub pipefail: bool,
+    pub exits: Exits,
+}
+
+pub fn unknown_directory() -> Word {
+    Word::unknown("$PWD")
+}
+
+impl Shell {
+    pub fn new(cwd: Word) -> Self {
+        Self {
+            cwd: Rc::new(cwd),
+            previous_cwd: Rc::new(Word::unknown("$OLDPWD")),
+            pushed: Rc::default(),
+            functions: Rc::default(),
+            variables: Rc::default(),
+            errexit: false,
+            pipefail: false,
+            exits: Exits::default(),
+        }
+    }
+
+    /// A shell that this one starts. It gets every function, since listing too much is the safer mistake.
+    pub fn child(&self) -> Self {
+        let exported = self.variables.iter().filter(|(_, variable)| variable.exported);
+        let variables = Rc::new(exported.map(|(name, variable)| (name.clone(), variable.clone())).collect());
+        Self { variables, functions: self.functions.clone(), ..Self::new(Word::clone(&self.cwd)) }
+    }
+
+    /// About how many bytes it costs to change a copy of it.
+    pub fn size(&self) -> usize {
+        2 * (self.variables.len() + self.functions.len() + self.pushed.len()) + self.cwd.text.len()
+    }
+
+    pub fn known_cwd(&self) -> Option<&str> {
+        place::is_plain(&self.cwd).then_some(&self.cwd.text)
+    }
+
+    pub fn enter(&mut self, directory: &Word) {
+        let entered = Rc::new(place::enter(&self.cwd, directory));
+        self.previous_cwd = std::mem::replace(&mut self.cwd, entered);
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Variable> {
+        self.variables.get(name).map(Rc::as_ref)
+    }
+
+    pub fn set(&mut self, name: &str, items: Vec<Text>) {
+        // These come from the environment, so they are exported already.
+        let exported = matches!(name, "HOME" | "PATH" | "TMPDIR") || self.get(name).is_some_and(|old| old.exported);
+        Rc::make_mut(&mut self.variables).insert(name.into(), Rc::new(Variable { items, exported }));
+    }
+
+    pub fn forget(&mut self, name: &str) {
+        self.set(name, vec![Text::opaque()]);
+    }
+
+    pub fn export(&mut self, name: &str, exported: bool) {
+        if let Some(variable) = Rc::make_mut(&mut self.variables).get_mut(name) {
+            Rc::make_mut(variable).exported = exported;
+        }
+    }
+
+    pub fn exported(&self) -> impl Iterator<Item = (&str, &Text)> {
+        let exported = self.variables.iter().filter(|(_, variable)| variable.exported);
+        exported.filter_map(|(name, variable)| Some((&**name, variable.items.first()?)))
+    }
+
+    pub fn save(&self, name: &str) -> Saved {
+        (name.to_owned(), self.variables.get(name).cloned())
+    }
+
+    pub fn restore(&mut self, saved: Vec<Saved>) {
+        for (name, variable) in saved.into_iter().rev() {
+            let variables = Rc::make_mut(&mut self.variables);
+            match variable {
+                Some(variable) => variables.insert(name.into(), variable),
+                None => variables.remove(name.as_str()),
+            };
+        }
+    }
+
+    /// The characters at which unquoted values are cut into words.
+    pub fn separators(&self) -> String {
+        let set = self.get("IFS").and_then(|variable| variable.items.first()?.known());
+        // Each character of a value is looked up here, so a long list would cost too much.
+        set.filter(|separators| separators.len() < 64).unwrap_or(" \t\n").to_owned()
+    }
+
+    /// Whether all that `earlier` knew still holds.
+    pub fn keeps(&self, earlier: &Self) -> bool {
+        let was_unknown = |variable: &Variable| variable.items.iter().all(|item| item.partial);
+        let kept = |(name, old): (&Rc<str>, &Rc<Variable>)| self.variables.get(name) == Some(old) || was_unknown(old);
+        self.cwd == earlier.cwd && earlier.variables.iter().all(kept)
+    }
+
+    pub fn same_values(&self, other: &Self) -> bool {
+        self.cwd == other.cwd && self.variables == other.variables && Rc::ptr_eq(&self.functions, &other.functions)
+    }
+
+    /// Where two branches meet, only what holds in both is known.
+    pub fn join(&mut self, mut other: Self) {
+        if self.exits.certain && !other.exits.certain {
+            std::mem::swap(self, &mut other);
+        }
+        self.exits.possible |= other.exits.possible;
+        self.exits.returned |= other.exits.returned;
+        if other.exits.certain && !self.exits.certain {
+            return;
+        }
+        self.errexit &= other.errexit;
+        self.pipefail &= other.pipefail;
+        if self.cwd != other.cwd {
+            self.cwd = Rc::new(unknown_directory());
+        }
+        if self.previous_cwd != other.previous_cwd {
+            self.previous_cwd = Rc::new(unknown_directory());
+        }
+        if self.pushed != other.pushed {
+            self.pushed = Rc::default();
+        }
+        for (name, function) in other.functions.iter() {
+            if !self.functions.contains_key(name) {
+                Rc::make_mut(&mut self.functions).insert(name.clone(), function.clone());
+            }
+        }
+        self.join_variables(&other);
+    }
+
+    fn join_variables(&mut self, other: &Self) {
+        let own = self.variables.clone();
+        for name in own.keys().chain(other.variables.keys()) {
+            let both = [own.get(name), other.variables.get(name)];
+            if both[0] != both[1] {
+                let mut unknown = Text::opaque();
+                both.into_iter()
+                    .flatten()
+                    .flat_map(|variable| variable.items.first())
+                    .for_each(|item| unknown.add_sources(item));
+                let sources = Rc::make_mut(&mut unknown.from);
+                sources.sort_unstable();
+                sources.dedup();
+                self.set(name, vec![unknown]);
+            }
+        }
+    }
+}

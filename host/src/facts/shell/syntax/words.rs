@@ -1,0 +1,168 @@
+//! Reads one word: its quotes, escapes and tilde, and whether it is an assignment.
+
+use super::super::Result;
+use super::cursor::Cursor;
+use super::{Part, Role, Word, escapes, name_length};
+
+pub fn ends_word(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>')
+}
+
+fn starts_quoting(c: char) -> bool {
+    matches!(c, '\\' | '\'' | '"' | '$' | '`')
+}
+
+impl Cursor<'_> {
+    pub fn at_word(&self) -> bool {
+        self.peek().is_some_and(|c| !ends_word(c)) || self.at_process_substitution()
+    }
+
+    fn at_process_substitution(&self) -> bool {
+        self.rest().starts_with("<(") || self.rest().starts_with(">(")
+    }
+
+    pub fn word(&mut self) -> Result<Word> {
+        let Some(length) = assignment_length(self.rest()) else {
+            return Ok(Word { parts: self.word_parts()?, role: Role::Plain });
+        };
+        let target = self.take(length);
+        let mut parts = vec![Part::Bare(target.to_owned())];
+        parts.extend(if self.eat("(") { vec![self.array()?] } else { self.word_parts()? });
+        Ok(Word { parts, role: Role::Assignment })
+    }
+
+    pub fn word_parts(&mut self) -> Result<Vec<Part>> {
+        let mut parts = Vec::from_iter(self.tilde());
+        // Within the brackets of an extended pattern, such as `!(a|b)`, nothing ends the word.
+        let mut brackets = 0_usize;
+        while let Some(c) = self.peek() {
+            let after_pattern_sign =
+                matches!(parts.last(), Some(Part::Bare(text)) if text.ends_with(['?', '*', '+', '@', '!']));
+            match c {
+                _ if self.at_process_substitution() => parts.push(self.process_substitution()?),
+                '(' if brackets > 0 || after_pattern_sign => {
+                    brackets += 1;
+                    self.bare_char(&mut parts);
+                }
+                _ if ends_word(c) && brackets == 0 => break,
+                _ if ends_word(c) => {
+                    brackets -= usize::from(c == ')');
+                    self.bare_char(&mut parts);
+                }
+                _ => self.unquoted_part(&mut parts, ends_word)?,
+            }
+        }
+        if brackets > 0 {
+            self.close(")")?;
+        }
+        Ok(parts)
+    }
+
+    /// The word after the operator in `${name:-word}`, up to one of `ends`.
+    pub fn operand(&mut self, ends: &[char], quoted: bool) -> Result<Vec<Part>> {
+        let mut parts = if quoted { Vec::new() } else { Vec::from_iter(self.tilde()) };
+        while self.peek().is_some_and(|c| !ends.contains(&c)) {
+            if quoted && self.eat("'") {
+                // Within double quotes, single ones hide the closing brace but stop no substitution.
+                let inside = self.take_until(|c| c == '\'');
+                parts.extend(self.over(inside).expanding_text(None)?);
+                self.close("'")?;
+            } else {
+                self.unquoted_part(&mut parts, |c| ends.contains(&c))?;
+            }
+        }
+        Ok(parts)
+    }
+
+    /// The inside of double quotes or, with no `end`, of a here-document.
+    pub fn expanding_text(&mut self, end: Option<char>) -> Result<Vec<Part>> {
+        let mut parts = Vec::new();
+        while let Some(c) = self.peek().filter(|c| Some(*c) != end) {
+            let text = match c {
+                '$' | '`' => {
+                    self.expansion(&mut parts, true)?;
+                    continue;
+                }
+                '\\' if self.eat("\\\n") => continue,
+                '\\' => {
+                    let backslash = self.take(1);
+                    let escapes = self.peek().is_some_and(|c| matches!(c, '$' | '`' | '\\') || Some(c) == end);
+                    if escapes { self.take_char() } else { backslash }
+                }
+                _ => self.take_until(|c| matches!(c, '$' | '`' | '\\') || Some(c) == end),
+            };
+            self.push_text(&mut parts, text, true);
+        }
+        Ok(parts)
+    }
+
+    fn bare_char(&mut self, parts: &mut Vec<Part>) {
+        let text = self.take_char();
+        self.push_text(parts, text, false);
+    }
+
+    fn unquoted_part(&mut self, parts: &mut Vec<Part>, ends: impl Fn(char) -> bool) -> Result<()> {
+        match self.eat_any(&["\\\n", "\\", "'", "$'", "\"", "$\""]) {
+            Some("\\\n") => {}
+            Some("\\") => {
+                let escaped = self.take_char();
+                self.push_text(parts, escaped, true);
+            }
+            Some("'") => {
+                let inside = self.take_until(|c| c == '\'');
+                self.push_text(parts, inside, true);
+                self.close("'")?;
+            }
+            Some("$'") => {
+                let inside = escapes::decode(self.take_until_unescaped('\''));
+                // The shell's strings end at a zero byte.
+                self.push_text(parts, inside.split('\0').next().unwrap_or_default(), true);
+                self.close("'")?;
+            }
+            Some(_) if self.eat("\"") => self.push_text(parts, "", true),
+            Some(_) => {
+                parts.extend(self.expanding_text(Some('"'))?);
+                self.close("\"")?;
+            }
+            None if matches!(self.peek(), Some('$' | '`')) => self.expansion(parts, false)?,
+            None => {
+                let text = self.take_until(|c| starts_quoting(c) || ends(c));
+                self.push_text(parts, text, false);
+            }
+        }
+        Ok(())
+    }
+
+    fn tilde(&mut self) -> Option<Part> {
+        let after = self.rest().strip_prefix('~')?;
+        let length = after.find(|c: char| !c.is_ascii_alphanumeric() && !"._+-".contains(c)).unwrap_or(after.len());
+        let ends = after[length..].chars().next().is_none_or(|c| ends_word(c) || "/:}".contains(c));
+        ends.then(|| Part::Tilde(self.take(1 + length)[1..].to_owned()))
+    }
+
+    fn array(&mut self) -> Result<Part> {
+        let mut elements = Vec::new();
+        loop {
+            self.skip_blanks();
+            self.skip_comment();
+            if self.at_word() {
+                self.count_token()?;
+                elements.push(self.word_parts()?);
+            } else if !self.eat("\n") {
+                self.close(")")?;
+                return Ok(Part::Array(elements.into()));
+            }
+        }
+    }
+}
+
+/// The length of the `name=`, `name+=` or `name[index]=` that `text` starts with.
+fn assignment_length(text: &str) -> Option<usize> {
+    let mut rest = text.get(name_length(text)..).filter(|rest| rest.len() < text.len())?;
+    if let Some(index) = rest.strip_prefix('[') {
+        // An index with a substitution in it is left to be read as any other word.
+        rest = index[index.find(|c| c == ']' || c == '`' || ends_word(c))?..].strip_prefix(']')?;
+    }
+    let value = rest.strip_prefix("+=").or_else(|| rest.strip_prefix('='))?;
+    Some(text.len() - value.len())
+}

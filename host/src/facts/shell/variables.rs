@@ -1,0 +1,134 @@
+//! Assignments, and the builtins that set variables.
+
+use super::Result;
+use super::options::{Options, Valued};
+use super::state::Saved;
+use super::syntax::{Part, Word, name_length};
+use super::text::{Kind, Text};
+use super::walker::{Context, Walker};
+
+pub const DECLARATIONS: [&str; 5] = ["export", "local", "declare", "typeset", "readonly"];
+
+/// The name and the value of an argument of the form `name=value`.
+pub fn split_assignment(argument: &Text) -> Option<(&str, Text)> {
+    let head = argument.head();
+    let (name, rest) = head.split_at(name_length(head));
+    (!name.is_empty() && rest.starts_with('=')).then(|| (name, argument.skip(name.len() + 1)))
+}
+
+fn target(assignment: &Word) -> (&str, &str) {
+    match assignment.parts.first() {
+        Some(Part::Bare(target)) => target.split_at(name_length(target)),
+        _ => ("", ""),
+    }
+}
+
+impl Walker<'_> {
+    /// Returns what the variable held before.
+    pub fn assign(&mut self, assignment: &Word, context: &Context) -> Result<Saved> {
+        let (name, operator) = target(assignment);
+        let saved = self.shell.save(name);
+        let items = match (&assignment.parts[1..], operator) {
+            ([Part::Array(elements)], "=") => self.elements(elements, context)?,
+            ([Part::Array(elements)], _) => {
+                let mut items = self.shell.get(name).map(|old| old.items.clone()).unwrap_or_default();
+                self.budget.spend(items.iter().map(Text::size).sum())?;
+                items.extend(self.elements(elements, context)?);
+                items
+            }
+            (value, "=") => vec![self.text(value, context)?],
+            (value, "+=") => {
+                let mut text = self.scalar(name, context);
+                self.budget.spend(text.size())?;
+                text.append(&self.text(value, context)?);
+                vec![text]
+            }
+            (value, _) => vec![Text::opaque().fed_by(&self.text(value, context)?)],
+        };
+        self.shell.set(name, items);
+        Ok(saved)
+    }
+
+    /// An argument of `export` or its kin. What `name=value` cannot carry, such as an array, is assigned at once.
+    pub fn declared_argument(&mut self, builtin: &str, assignment: &Word, context: &Context) -> Result<Text> {
+        let (name, operator) = target(assignment);
+        if operator == "=" && !matches!(assignment.parts.last(), Some(Part::Array(_))) {
+            return self.text(&assignment.parts, context);
+        }
+        self.make_local(builtin, name);
+        self.assign(assignment, context)?;
+        Ok(Text::literal(name))
+    }
+
+    pub fn declare(&mut self, builtin: &str, arguments: &[Text]) {
+        let (options, operands) = Options::parse(arguments, Valued::Only(""));
+        for operand in operands {
+            let name = &operand.head()[..name_length(operand.head())];
+            if !options.has("-g") {
+                self.make_local(builtin, name);
+            }
+            if let Some((name, value)) = split_assignment(operand) {
+                // These change the value, or make it the name of another variable.
+                let is_transformed = builtin != "export" && options.has("-n -i -l -u -A");
+                self.shell.set(name, vec![if is_transformed { Text::opaque() } else { value }]);
+            }
+            if builtin == "export" || options.has("-x") {
+                self.shell.export(name, !options.has("-n"));
+            }
+        }
+    }
+
+    fn make_local(&mut self, builtin: &str, name: &str) {
+        if let Some(call) = self.calls.last_mut().filter(|_| !matches!(builtin, "export" | "readonly")) {
+            call.locals.push(self.shell.save(name));
+        }
+    }
+
+    pub fn unset(&mut self, arguments: &[Text]) {
+        let (options, names) = Options::parse(arguments, Valued::Only(""));
+        for operand in names.iter().map(Text::head) {
+            let (name, index) = operand.split_at(name_length(operand));
+            if options.has("-f") {
+                std::rc::Rc::make_mut(&mut self.shell.functions).remove(operand);
+            } else if index.is_empty() {
+                self.shell.set(name, Vec::new());
+            } else {
+                self.shell.forget(name);
+            }
+        }
+    }
+
+    /// `read` knows its line only if there is just one, as an earlier `read` may have taken others.
+    pub fn read_line(&mut self, arguments: &[Text], stdin: &Text) -> Result<()> {
+        let (options, names) = Options::parse(arguments, Valued::Only("-a -d -i -n -N -p -t -u"));
+        let line = stdin
+            .lines()
+            .filter(|lines| lines.len() == 1 && !options.has("-n -N -u"))
+            .and_then(|mut lines| lines.pop());
+        let separators = self.shell.separators();
+        let words = line.map(|line| line.split(&separators)).transpose()?;
+        let unknown = || vec![Text::opaque().fed_by(stdin)];
+        if let Some(array) = options.value("-a") {
+            self.shell.set(array.head(), words.unwrap_or_else(unknown));
+            return Ok(());
+        }
+        let names: Vec<&str> = if names.is_empty() { vec!["REPLY"] } else { names.iter().map(Text::head).collect() };
+        let separator = separators.chars().next().map(String::from).unwrap_or_default();
+        for (index, name) in names.iter().enumerate() {
+            let value = |words: &Vec<Text>| {
+                let rest = words.get(index..).unwrap_or_default();
+                vec![Text::joined(if index + 1 == names.len() { rest } else { &rest[..rest.len().min(1)] }, &separator)]
+            };
+            // One unknown piece may hold the words of several variables.
+            let is_clear = |words: &&Vec<Text>| names.len() == 1 || !words.iter().any(|word| word.has(Kind::Unknown));
+            self.shell.set(name, words.as_ref().filter(is_clear).map_or_else(unknown, value));
+        }
+        Ok(())
+    }
+
+    pub fn read_lines(&mut self, arguments: &[Text], stdin: &Text) {
+        let (_, names) = Options::parse(arguments, Valued::Only("-c -C -d -n -O -s -u"));
+        let lines = stdin.lines().unwrap_or_else(|| vec![Text::opaque().fed_by(stdin)]);
+        self.shell.set(names.first().map_or("MAPFILE", Text::head), lines);
+    }
+}
