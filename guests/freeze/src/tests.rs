@@ -54,6 +54,7 @@ fn only_changes_outside_the_boundary_are_denied() {
         ("src/**/*.ts", shell(delete("src/a").recursive()), true),
         ("packages/*/src", shell(write("packages/a/src/b/c.ts")), false),
         ("app/[id]", shell(write("app/[id]/page.tsx")), false),
+        ("/", shell(write("/etc/a")), false),
         (".", shell(write("a")), false),
         (".", shell(write("../other/a")), true),
         ("**/*.md", shell(write("../other/a.md")), true),

@@ -39,7 +39,8 @@ pub fn matches_any(patterns: &[impl AsRef<str>], path: &str) -> bool {
 /// assert!(covers("src/**", "src") && !covers("src/api", "src/api-old"));
 /// ```
 pub fn covers(pattern: &str, path: &str) -> bool {
-    let pattern = pattern.strip_suffix("/**").unwrap_or(pattern).trim_end_matches('/');
+    let folder = pattern.strip_suffix("/**").unwrap_or(pattern).trim_end_matches('/');
+    let pattern = if folder.is_empty() && pattern.starts_with('/') { "/" } else { folder };
     path::is_inside(path, pattern) || (is_pattern(pattern) && path::ancestors(path).any(|it| matches(pattern, it)))
 }
 
