@@ -16,7 +16,7 @@ const REMOVALS: &str = "uninstall remove rm un del erase purge unlink disable re
 pub fn judge(command: &Command) -> Option<Rule> {
     let program = command.program().to_ascii_lowercase();
     let args = command.args();
-    if program == "tenter" || looks_up_tenter(&command.argv.first()?.text) {
+    if program == "tenter" {
         return speaks_for_the_person(args).then_some(Rule::Command);
     }
     let rule = if removes_tenter(&program, &args) {
@@ -27,13 +27,6 @@ pub fn judge(command: &Command) -> Option<Rule> {
         return None;
     };
     (!args.has(&["-h", "--help", "--version", "--dry-run"])).then_some(rule)
-}
-
-/// `$(which tenter)` and its kin, whose value the host cannot know.
-pub fn looks_up_tenter(word: &str) -> bool {
-    let inner = word.strip_prefix("$(").or(word.strip_prefix('`')).unwrap_or_default();
-    let mut words = inner.trim_end_matches([')', '`']).split_ascii_whitespace();
-    words.next().is_some_and(|program| among("which command type", program)) && words.next_back() == Some("tenter")
 }
 
 /// Enough of a command to know it by, however long it is.
@@ -88,7 +81,7 @@ fn switches_hooks_off(program: &str, command: &Command) -> bool {
         args.values(options).iter().any(|value| value.replace([' ', '\n', '"'], "").contains(setting))
     };
     match program {
-        "claude" => {
+        "claude" | "claude-code" => {
             args.has(&["--bare", "--safe-mode"])
                 || is_set("CLAUDE_CODE_SIMPLE")
                 || is_set("CLAUDE_CODE_SAFE_MODE")

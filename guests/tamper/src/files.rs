@@ -5,7 +5,7 @@
 use tenter_sdk::prelude::*;
 
 use crate::Rule;
-use crate::commands::{among, looks_up_tenter};
+use crate::commands::among;
 
 /// Programs that can make a folder's contents unreadable without touching them.
 const LOCKERS: &str = "chmod chown chgrp chattr chflags setfacl";
@@ -39,11 +39,12 @@ pub fn judge(event: &Event, project: &Project) -> Result<Vec<(Rule, String)>> {
 
     let mut reached = Vec::new();
     for touch in changes {
-        if looks_up_tenter(&touch.path) {
-            reached.push((Rule::Config, touch.path.clone()));
+        if is_looked_up_tenter(touch, event) {
+            reached.push((Rule::Config, "$(which tenter)".into()));
         }
         let change = Change { touch, command: event.command_of(touch) };
-        for path in spellings(touch, &bases) {
+        let is_wide = |path: &String| bases.iter().any(|it| matches!(path::relative_to(path, it), Some("**" | "**/*")));
+        for path in spellings(touch, &bases).into_iter().filter(|path| !is_wide(path)) {
             let hits = protected.extract_if(.., |file| change.reaches(&path, file));
             reached.extend(hits.map(|file| (file.rule, file.shown)));
         }
@@ -65,6 +66,15 @@ impl Protected {
         let shown = path::relative_to(named, root).unwrap_or(named).into();
         Self { rule, shown, parents: parents.collect(), path }
     }
+}
+
+/// `rm $(which tenter)` and its kin, where the host cannot know the path.
+fn is_looked_up_tenter(touch: &Touch, event: &Event) -> bool {
+    let looks_up = |command: &&Command| {
+        among("which command type", command.program()) && command.argv.last().is_some_and(|it| it.text == "tenter")
+    };
+    touch.path.trim_end_matches([')', '`']).ends_with("tenter")
+        && event.command_of(touch).is_some_and(|command| event.feeders(command).iter().any(looks_up))
 }
 
 /// The absolute paths that a touch may stand for.
@@ -105,7 +115,7 @@ impl Change<'_> {
         let (locks, recursive) = (among(LOCKERS, program), self.touch.recursive);
         match self.touch.access {
             // Only with `-r` does `rm` take a folder that is not empty; but that may be a link to a folder.
-            Access::Delete => recursive || program == "mv" || (parent.dedicated && program != "rmdir"),
+            Access::Delete => recursive || (parent.dedicated && program != "rmdir"),
             _ if parent.dedicated => recursive || locks || program == "ln",
             _ => recursive && locks,
         }
