@@ -82,6 +82,10 @@ impl Disposable {
 }
 
 fn occurs(entry: &str, parts: &[&str]) -> bool {
-    let mut runs = parts.windows(entry.split('/').count());
-    runs.any(|run| entry.split('/').zip(run).all(|(pattern, part)| matches(pattern, part)))
+    let starts_with = |rest: &[&str]| {
+        let mut rest = rest.iter();
+        entry.split('/').all(|pattern| rest.next().is_some_and(|part| matches(pattern, part)))
+    };
+    let may_start = |part: &str| entry.starts_with('*') || entry.bytes().next() == part.bytes().next();
+    (0..parts.len()).any(|at| may_start(parts[at]) && starts_with(&parts[at..]))
 }

@@ -44,15 +44,16 @@ fn fit<'a>(form: &str, call: &Call<'a>) -> Option<Vec<&'a str>> {
         } else if term.starts_with(['-', '+']) {
             shown.push(argument(term.trim_start_matches('+'), &call.words)?);
         } else {
+            let mut has_skipped = false;
             loop {
                 let (word, may_be_value) = operands.next()?;
-                if either(term, word) {
+                // Deep in a command line, `--filter delete` is a value. At its start, `--quiet delete` is a verb.
+                if either(term, word) && !(may_be_value && has_skipped) {
                     shown.push(word);
                     break;
-                } else if skipping && !may_be_value {
-                    shown.push(word);
                 } else if !may_be_value {
-                    return None;
+                    shown.push(skipping.then_some(word)?);
+                    has_skipped = true;
                 }
             }
             skipping = false;

@@ -11,6 +11,10 @@ pub fn listed(table: &str, word: &str) -> bool {
 
 /// A `*` in the pattern stands for any text.
 pub fn matches(pattern: &str, text: &str) -> bool {
+    // Most table entries fail at their first letter, and this is the guard's inner loop.
+    if pattern.bytes().next().is_some_and(|first| first != b'*' && Some(first) != text.bytes().next()) {
+        return false;
+    }
     let Some((start, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let Some(between) = text.strip_prefix(start).and_then(|text| text.strip_suffix(end)) else { return false };

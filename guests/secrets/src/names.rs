@@ -43,21 +43,19 @@ const TYPICAL: &str = ".env .env.local .env.production .netrc .pgpass .git-crede
     .ssh/id_rsa .aws/credentials .kube/config .config/gh/hosts.yml";
 
 /// A word of a file's name that marks a template, or a copy that is encrypted.
-const HARMLESS_WORDS: &str = "example examples sample template tmpl tpl dist default defaults schema skel \
+const HARMLESS_WORDS: &str = "example examples sample template tmpl tpl dist defaults schema skel \
     placeholder enc encrypted gpg age sops j2 jinja erb";
 /// Public halves, and code or prose about secrets.
 const HARMLESS_ENDINGS: &str = "*.pub *.crt *.cer *.csr *.md *.rst *.ts *.js *.mjs *.cjs *.py *.rb *.go *.rs *.c *.h \
-    .env.vault";
+    *.default .env.vault";
 const PUBLIC_IN_SSH: &str = "config config.* *.conf known_hosts* authorized_keys* allowed_signers rc";
 const PUBLIC_WORDS: &str = "pub public pubkey publickey";
 const CERTIFICATE_WORDS: &str = "*cert certs cert* *chain* crt csr crl req ca rootca root roots bundle dh dhparam*";
 
 /// The rule that covers a path. `in_home` is how many of its last parts lie below a home folder, if they do.
 pub fn classify(parts: &[&str], in_home: Option<usize>) -> Option<&'static Rule> {
-    if is_harmless(parts) {
-        return None;
-    }
-    find(FILES, parts).or_else(|| is_at_home(IN_HOME, parts, in_home).then_some(CREDENTIAL_FILE))
+    let rule = find(FILES, parts).or_else(|| is_at_home(IN_HOME, parts, in_home).then_some(CREDENTIAL_FILE));
+    rule.filter(|_| !is_harmless(parts))
 }
 
 pub fn classify_folder(parts: &[&str], in_home: Option<usize>) -> Option<&'static Rule> {
@@ -67,6 +65,17 @@ pub fn classify_folder(parts: &[&str], in_home: Option<usize>) -> Option<&'stati
 /// A pattern counts if it aims at secrets. `*.json` could match `credentials.json`, but does not aim at it.
 pub fn classify_pattern(parts: &[&str], in_home: Option<usize>) -> Option<&'static Rule> {
     let (last, folder) = parts.split_last()?;
+    // A shell expands braces, but a search tool's filter keeps them: `*.{pem,key}`.
+    match last.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?))) {
+        Some((start, (choices, end))) => {
+            choices.split(',').find_map(|choice| classify_one_pattern(folder, &[start, choice, end].concat(), in_home))
+        }
+        None => classify_one_pattern(folder, last, in_home),
+    }
+}
+
+fn classify_one_pattern(folder: &[&str], last: &str, in_home: Option<usize>) -> Option<&'static Rule> {
+    let parts = &[folder, &[last]].concat();
     if last.bytes().all(|byte| byte == b'*') {
         let depth = folder.iter().rposition(|part| *part != "**").map_or(0, |at| at + 1);
         let in_home = in_home.and_then(|count| count.checked_sub(parts.len() - depth));
@@ -109,10 +118,14 @@ fn find(tables: &[(&'static Rule, &str)], parts: &[&str]) -> Option<&'static Rul
 }
 
 fn is_at_home(table: &str, parts: &[&str], in_home: Option<usize>) -> bool {
-    each(table).any(|entry| in_home == Some(entry.split('/').count()) && ends_with(parts, entry))
+    each(table).any(|entry| ends_with(parts, entry) && in_home == Some(entry.split('/').count()))
 }
 
 fn ends_with(parts: &[&str], entry: &str) -> bool {
+    // Most entries fail at their last letter, and this is the guard's inner loop.
+    if !entry.ends_with('*') && entry.bytes().last() != parts.last().and_then(|name| name.bytes().last()) {
+        return false;
+    }
     let mut parts = parts.iter().rev();
     entry.rsplit('/').all(|pattern| parts.next().is_some_and(|part| matches(pattern, part)))
 }

@@ -41,6 +41,8 @@ fn reads_are_judged_by_name_link_and_settings() {
         (FakeTouch::read("/home/dev/.aws").recursive(), "credential-file"),
         (FakeTouch::read("/home/dev/.ssh/**/*").recursive(), "private-key"),
         (FakeTouch::read("**/*.pem"), "private-key"),
+        (FakeTouch::read("**/*.{json,key}"), "private-key"),
+        (FakeTouch::read("**/*.{json,ts}"), ""),
         (FakeTouch::read("infra/prod.tfvars"), "listed-path"),
         (FakeTouch::read("ops/vault").recursive(), "listed-path"),
         (FakeTouch::read("/opt/keys/a/b"), "listed-path"),

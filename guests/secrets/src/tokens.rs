@@ -84,19 +84,19 @@ pub struct Credential {
 
 /// The first credential of each kind.
 pub fn find(text: &str) -> Vec<Credential> {
-    let prefixes = Prefixes::new();
+    let mut prefixes = Prefixes::new();
     let mut found: Vec<Credential> = Vec::new();
-    let mut note = |what, offset| {
-        if found.iter().all(|other| other.what != what) {
-            found.push(Credential { what, offset });
-        }
-    };
+    let mut has_aws_secret = false;
     for (offset, run) in long_runs(text) {
         // As in `${TOKEN:-ghp_…}`, or after the `\n` of a string.
         let escaped = usize::from(text[..offset].ends_with('\\'));
         let token = run[escaped..].trim_start_matches(['-', '_', '.']);
-        if let Some(what) = prefixes.recognise(token).or_else(|| aws_secret(run, &text[offset + run.len()..])) {
-            note(what, offset);
+        if let Some(what) = prefixes.recognise(token) {
+            prefixes.forget(what);
+            found.push(Credential { what, offset });
+        } else if !has_aws_secret && names_aws_secret(run, &text[offset + run.len()..]) {
+            has_aws_secret = true;
+            found.push(Credential { what: "an AWS secret key", offset });
         }
     }
     for (what, marker, is_real) in MARKED {
@@ -104,7 +104,7 @@ pub fn find(text: &str) -> Vec<Credential> {
         if let Some(offset) =
             markers.find(|offset| is_real(&text.as_bytes()[offset + marker.len()..]) && !closes_block(&text[..*offset]))
         {
-            note(what, offset);
+            found.push(Credential { what, offset });
         }
     }
     found
@@ -141,6 +141,10 @@ impl Prefixes {
         Self(by_first_byte)
     }
 
+    fn forget(&mut self, what: &str) {
+        self.0.iter_mut().for_each(|prefixes| prefixes.retain(|(_, format)| format.what != what));
+    }
+
     fn recognise(&self, token: &str) -> Option<&'static str> {
         self.0[*token.as_bytes().first()? as usize].iter().find_map(|(prefix, format)| {
             let rest = token.strip_prefix(prefix)?.as_bytes();
@@ -151,21 +155,21 @@ impl Prefixes {
 }
 
 /// An AWS secret has no prefix, so it is known by the name that it is given.
-fn aws_secret(name: &str, after: &str) -> Option<&'static str> {
+fn names_aws_secret(name: &str, after: &str) -> bool {
     const NAME: &[u8] = b"secret_access_key";
     if !name.as_bytes()[name.len() - NAME.len()..].eq_ignore_ascii_case(NAME) {
-        return None;
+        return false;
     }
     let between = leading(after.as_bytes(), 8, |byte| b" =:'\"".contains(byte));
     let value = leading(&after.as_bytes()[between.len()..], 41, is_base64);
-    (value.len() == 40 && looks_random(value)).then_some("an AWS secret key")
+    value.len() == 40 && looks_random(value)
 }
 
 /// Whether the text after a marker is the real thing.
 type Check = fn(&[u8]) -> bool;
 
 const MARKED: [(&str, &str, Check); 2] =
-    [("a private key", " PRIVATE KEY", has_key_material), ("a Slack webhook", "hooks.slack.com/services/", is_webhook)];
+    [("a private key", "PRIVATE", has_key_material), ("a Slack webhook", "hooks.slack.com/services/", is_webhook)];
 
 /// Whether the text ends within a line such as `-----END RSA`.
 fn closes_block(before: &str) -> bool {
@@ -177,7 +181,9 @@ fn closes_block(before: &str) -> bool {
 fn has_key_material(after: &[u8]) -> bool {
     const REACH: usize = 300;
     const LINE: usize = 60;
-    let Some(block) = after.strip_prefix(b"-----").or_else(|| after.strip_prefix(b" BLOCK-----")) else { return false };
+    let Some(block) = after.strip_prefix(b" KEY-----").or_else(|| after.strip_prefix(b" KEY BLOCK-----")) else {
+        return false;
+    };
     let before_next_marker = block[..block.len().min(REACH)].windows(2).take_while(|pair| *pair != b"--").count();
     let mut lines = block[..before_next_marker].split(|byte| !is_base64(byte));
     lines.any(|line| line.len() >= LINE && looks_random(line))

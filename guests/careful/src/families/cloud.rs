@@ -20,6 +20,7 @@ const FORMS: &Forms = &[
             "pulumi stack rm",
             "pulumi state delete",
             "cdk|aws-cdk|cdktf|vagrant destroy",
+            "pnpm|yarn cdk destroy",
             "serverless|sls|sst remove",
             "sam|amplify delete",
             "azd down",
@@ -31,9 +32,9 @@ const FORMS: &Forms = &[
             "aws s3 rb !help",
             "aws s3 rm --recursive",
             // The exceptions are routine, and lose nothing that lasts.
-            "aws * delete-*|terminate-*|purge-queue|batch-delete-*|schedule-key-deletion|deregister-image \
+            "aws .. delete-*|terminate-*|purge-queue|batch-delete-*|schedule-key-deletion|deregister-image \
              !help|delete-message*|delete-tags|delete-*-tagging|delete-change-set|delete-item|delete-object \
-             !terminate-session",
+             !terminate-session|s3",
             "gcloud storage rm -r|-R|--recursive",
             "gcloud .. delete !config|list|describe|logging",
             "gsutil rb",

@@ -9,7 +9,7 @@ use crate::rules::DATABASE_WIPE;
 use crate::words::{each, listed};
 
 const MYSQL_CLIENTS: &str = "mysql mariadb mycli mysqlsh";
-const FILE_CLIENTS: &str = "sqlite3 sqlite duckdb litecli sqlite-utils";
+const FILE_CLIENTS: &str = "sqlite3 sqlite duckdb litecli";
 const OTHER_CLIENTS: &str = "psql pgcli usql clickhouse clickhouse-client sqlcmd mssql-cli sqlplus isql cockroach \
     cqlsh snowsql snow trino presto beeline hive spark-sql bq turso wrangler dolt influx ysqlsh vsql";
 const REDIS_CLIENTS: &str = "redis-cli valkey-cli keydb-cli";
@@ -34,6 +34,7 @@ const FORMS: &Forms = &[(
         "rabbitmqctl reset|force_reset|purge_queue|delete_queue|delete_vhost",
         "influx bucket delete",
         "prisma migrate reset",
+        "pnpm|yarn|bun prisma migrate reset",
         "prisma db push --force-reset|--accept-data-loss",
         "supabase db reset",
         "rails|rake .. db:drop*|db:reset|db:purge*|db:migrate:reset|db:truncate_all|db:schema:load",
@@ -94,10 +95,8 @@ fn without_option(arg: &str) -> &str {
 
 /// A database in memory, in a temp folder or among build artefacts.
 fn is_scratch_file(call: &Call, places: &Places) -> bool {
-    let is_file = |arg: &&&str| !arg.starts_with('-') && !arg.contains(';') && !arg.contains(' ') || arg.contains('/');
-    let mut files = call.words.iter().filter(is_file).peekable();
-    let names_none = files.peek().is_none() && call.words.first().is_none_or(|arg| arg.starts_with('-'));
-    names_none || files.any(|file| *file == ":memory:" || places.argument_is_disposable(call, file))
+    let args = call.args("-c -s -cmd -init -separator -newline -nullvalue -e");
+    operands(&args).first().is_none_or(|file| *file == ":memory:" || places.argument_is_disposable(call, file))
 }
 
 fn redis(call: &Call, calls: &[Call], found: &mut Findings) {

@@ -47,7 +47,8 @@ pub fn check(call: &Call, found: &mut Findings) {
     } else if call.is("mkfs mkfs.* mke2fs mkdosfs mkntfs mkswap newfs*") {
         // To the FAT tools, `-n` gives the volume's name.
         let dry_run = if call.is("mke2fs mkfs.ext*") { "-n" } else { "-N" };
-        let target = call.words.iter().rfind(|arg| listed("/dev/* $*", arg) && !listed("/dev/shm/* *.img", arg));
+        let device = call.words.iter().find(|word| word.starts_with("/dev/") && !word.starts_with("/dev/shm/"));
+        let target = device.or(call.words.last().filter(|word| word.starts_with('$') && !word.ends_with(".img")));
         if let Some(disk) = target.filter(|_| !call.words.contains(&dry_run)) {
             report(disk, found);
         }

@@ -97,7 +97,9 @@ fn code<'a>(call: &Call<'a>) -> Option<Code<'a>> {
         return None;
     }
     if let Some(code) = own.value(&Vec::from_iter(each(interpreter.inline))) {
-        return is_substituted(code).then_some(Code::Fed);
+        // In `curl … | python -c "$CODE"`, the download is the data.
+        let is_fetched = if call.is(SHELLS) { is_substituted(code) } else { listed("$(* `*", code) };
+        return is_fetched.then_some(Code::Fed);
     }
     let reads_input = call.is(SHELLS) && own.has(&["-s"]) || call.is("php") && own.after_separator().is_some();
     match script {
