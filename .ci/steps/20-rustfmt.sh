@@ -1,0 +1,1 @@
+sources '*.rs' | xargs -0 rustfmt --check --edition 2024

@@ -1,0 +1,1 @@
+cargo clippy --locked --workspace --all-targets -- -D warnings
