@@ -2,7 +2,7 @@
 
 use super::args::{Args, among};
 use super::words::{as_pattern, base_name, everything_below, here, join, looks_like_file, or_here, part, within};
-use super::{Effects, copying, diffs};
+use super::{Effects, Run, copying, diffs};
 use crate::facts::Access::{self, Delete, Read, Write};
 use crate::facts::Word;
 
@@ -88,11 +88,29 @@ fn subcommand_effects(subcommand: &str, words: &[Word], stdin: Option<&str>) -> 
             let changes = args.has("-d -D -m -M -c -C -f -u --delete --move --copy --set-upstream-to --unset-upstream");
             Effects::known().incomplete_if(changes || !(args.operands.is_empty() || args.has("-l --list")))
         }
+        "submodule" | "bisect" | "rebase" if !started(subcommand, words).is_empty() => {
+            Effects { runs: started(subcommand, words), ..Effects::default() }
+        }
         "remote" | "submodule" | "notes" => Effects::known()
             .incomplete_if(!matches!(parse("").subcommand(), "" | "show" | "get-url" | "status" | "list")),
         "reflog" => Effects::known().incomplete_if(among("expire delete drop", parse("").subcommand())),
         "symbolic-ref" => Effects::known().incomplete_if(parse("").operands.len() > 1 || parse("").has("-d --delete")),
         _ => Effects::default(),
+    }
+}
+
+/// The commands that git is told to run. Those of `submodule foreach` are taken to run here, for want of a list of
+/// the submodules.
+fn started(subcommand: &str, words: &[Word]) -> Vec<Run> {
+    if subcommand == "rebase" {
+        let args = Args::parse(words, "-x --exec --onto -s -X");
+        return args.values("-x --exec").map(|script| Run::Script(script.text.clone())).collect();
+    }
+    let Some((verb, rest)) = Args::leading(words, "").1.split_first() else { return Vec::new() };
+    match (verb.text.as_str(), Args::leading(rest, "").1) {
+        ("foreach", [script]) => vec![Run::Script(script.text.clone())],
+        ("foreach" | "run", argv @ [_, ..]) => vec![Run::Argv(argv.to_vec())],
+        _ => Vec::new(),
     }
 }
 
