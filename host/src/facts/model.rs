@@ -85,11 +85,13 @@ pub struct FileUse {
     pub path: Word,
     pub recursive: bool,
     pub new_text: Option<Arc<str>>,
+    /// What is touched instead if `path` turns out to be a folder, as in `cp a b`.
+    pub if_folder: Option<Word>,
 }
 
 impl FileUse {
     pub fn new(access: Access, path: Word) -> Self {
-        Self { access, path, recursive: false, new_text: None }
+        Self { access, path, recursive: false, new_text: None, if_folder: None }
     }
 }
 

@@ -19,8 +19,11 @@ pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {
     if file.path.text.is_empty() {
         return None;
     }
-    let name = expand_home(&file.path, scene.home);
-    let whole = join(cwd, &name);
+    let located = |name| join(cwd, &expand_home(name, scene.home));
+    let whole = match (located(&file.path), &file.if_folder) {
+        (folder, Some(inside)) if is_plain(&folder) && Path::new(&folder.text).is_dir() => located(inside),
+        (named, _) => named,
+    };
     let mut touch = Touch {
         access: file.access,
         path: whole.text.clone(),

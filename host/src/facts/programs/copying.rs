@@ -25,7 +25,15 @@ pub fn local(name: &str, words: &[Word]) -> Effects {
         "ln" => Effects::known(),
         _ => Effects::known().with_trees(Read, sources, recursive),
     };
-    effects.with_trees(Write, written, recursive)
+    let mut effects = effects.with_trees(Write, written, recursive);
+    if let ([source, target], Some(file)) = (args.operands.as_slice(), effects.files.last_mut())
+        && file.path == *target
+        && !args.has("-T --no-target-directory")
+        && !(name == "ln" && args.has("-n -h --no-dereference"))
+    {
+        file.if_folder = inside(target, std::slice::from_ref(source)).pop();
+    }
+    effects
 }
 
 /// Where the sources end up. A target that may be a file or a folder stays as it was named.
