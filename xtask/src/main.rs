@@ -1,5 +1,6 @@
 //! Developer commands: `cargo xtask COMMAND`.
 
+mod bench;
 mod guests;
 mod toolchain;
 
@@ -8,8 +9,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 
-const USAGE: &str = "usage: cargo xtask guests [--check] [NAME...]
-Builds the standard guests and the test guests, or those named. With --check, fails if a committed one is stale.";
+const USAGE: &str = "usage:
+  cargo xtask guests [--check] [NAME...]
+      Builds the standard guests and the test guests, or those named. With --check, fails if a committed one is stale.
+  cargo xtask bench [BINARY]
+      Times tenter beside other hooks. By default, the release build of this checkout.";
 
 fn main() -> ExitCode {
     match run(&Vec::from_iter(std::env::args().skip(1))) {
@@ -29,6 +33,7 @@ fn run(args: &[String]) -> Result<()> {
     match (&words[..], &options[..]) {
         (["guests", names @ ..], []) => guests::update(root, names),
         (["guests", names @ ..], ["--check"]) => guests::check(root, names),
+        (["bench", binary @ ..], []) if binary.len() <= 1 => bench::run(root, binary.first().copied()),
         _ => bail!(USAGE),
     }
 }

@@ -1,0 +1,80 @@
+//! What is timed.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::timing::Case;
+
+const SILENT: &str = "{}";
+const ASKS: &str = r#""permissionDecision":"ask""#;
+
+pub struct Stage<'a> {
+    pub checkout: &'a Path,
+    pub binary: &'a Path,
+    pub scratch: &'a Path,
+}
+
+impl Stage<'_> {
+    /// The first case is the yardstick.
+    pub fn cases(&self) -> Result<Vec<Case>> {
+        let (harmless, dangerous) = (shell("git status --short | head -20"), shell("git commit -m wip && rm -rf src"));
+        let cold_cache = self.scratch.join("cold/.cache");
+        let mut bash = self.case("bash + jq, one pattern", "plain", "bash", &dangerous, ASKS)?;
+        bash.command.arg(self.checkout.join("xtask/rivals/guard.sh"));
+        Ok(vec![
+            self.case("`/bin/true`", "plain", "true", &harmless, "")?,
+            self.tenter("an event that no guest wants", "plain", &json!({ "hook_event_name": "Stop" }), SILENT)?,
+            self.tenter("default guards, harmless command", "plain", &harmless, SILENT)?,
+            self.tenter("default guards, dangerous command", "plain", &dangerous, ASKS)?,
+            Case {
+                emptied: Some(cold_cache),
+                every: 20,
+                ..self.tenter("first call, empty cache", "cold", &dangerous, ASKS)?
+            },
+            bash,
+        ])
+    }
+
+    fn tenter(&self, name: &str, home: &str, payload: &Value, expected: &'static str) -> Result<Case> {
+        let mut case = self.case(&format!("tenter: {name}"), home, self.binary, payload, expected)?;
+        case.command.arg("hook");
+        Ok(case)
+    }
+
+    /// `home` names a home folder with a project in it, which cases may share.
+    fn case(
+        &self,
+        name: &str,
+        home: &str,
+        program: impl AsRef<OsStr>,
+        payload: &Value,
+        expected: &'static str,
+    ) -> Result<Case> {
+        let (home, project) = (self.scratch.join(home), self.project(home)?);
+        let mut payload = payload.clone();
+        (payload["cwd"], payload["session_id"]) = (json!(project), json!("bench"));
+        let file = self.scratch.join(name.replace(|letter: char| !letter.is_alphanumeric(), "-"));
+        fs::write(&file, payload.to_string())?;
+
+        // Found now, so that no case pays for a search of PATH.
+        let mut command = Command::new(which::which(program)?);
+        command.current_dir(&project).env_clear().env("HOME", home).env("CLAUDE_PROJECT_DIR", &project);
+        command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        Ok(Case { name: name.to_owned(), command, payload: file, expected, emptied: None, every: 1 })
+    }
+
+    fn project(&self, home: &str) -> Result<PathBuf> {
+        let project = self.scratch.join(home).join("project");
+        fs::create_dir_all(project.join(".git"))?;
+        Ok(project)
+    }
+}
+
+fn shell(command: &str) -> Value {
+    json!({ "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": { "command": command } })
+}
