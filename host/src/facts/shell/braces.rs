@@ -7,6 +7,8 @@ use super::text::{Kind, Text};
 
 /// A longer range stays as it is written, and counts as unknown.
 const MAX_RANGE: u64 = 1000;
+/// What a part costs to copy, apart from its text.
+const PART_BYTES: usize = 24;
 
 enum Token {
     Open,
@@ -70,7 +72,7 @@ fn tokens(parts: &[Part], budget: &mut Budget) -> Result<Vec<Token>> {
                         commas.into_iter().for_each(|comma| tokens[comma] = Token::Comma);
                         (tokens[start], tokens[last]) = (Token::Open, Token::Close);
                     } else if let Some(items) = range(run).filter(|_| last == start + 2) {
-                        budget.spend(items.len() * Budget::STEP)?;
+                        budget.spend(items.len() * PART_BYTES)?;
                         tokens.truncate(start);
                         tokens.push(Token::Open);
                         tokens.extend(items.into_iter().flat_map(|item| [Token::Part(item), Token::Comma]));
@@ -144,7 +146,7 @@ fn size(parts: &[Part]) -> usize {
         Part::Open(text) => text.size(),
         Part::Array(_) => 0,
     };
-    parts.iter().map(|part| 64 + bytes(part)).sum::<usize>() + 64
+    parts.iter().map(|part| PART_BYTES + bytes(part)).sum::<usize>() + PART_BYTES
 }
 
 /// In `{~/a,~/b}`, a tilde comes to start its word only now.

@@ -1,6 +1,5 @@
-//! Groups, branches, loops and functions. Every branch is followed, whatever its condition.
+//! Groups, branches and loops. Every branch is followed, whatever its condition.
 
-use std::rc::Rc;
 use std::slice;
 
 use brush_parser::ast::{self, CompoundCommand, CompoundList};
@@ -8,12 +7,9 @@ use brush_parser::ast::{self, CompoundCommand, CompoundList};
 use super::Result;
 use super::limits::Budget;
 use super::lists::last_words;
-use super::state::{ARGUMENTS, Function};
+use super::state::{ARGUMENTS, unknown_directory};
 use super::text::{Kind, Text};
-use super::walker::{Call, Context, Walker};
-
-/// How many calls of one function are followed inside one another.
-const MAX_RECURSION: usize = 2;
+use super::walker::{Context, Walker};
 
 impl Walker<'_> {
     pub fn command(&mut self, command: &ast::Command, context: &Context) -> Result<Text> {
@@ -23,37 +19,12 @@ impl Walker<'_> {
             ast::Command::Compound(compound, redirects) => {
                 self.redirected_compound(compound, redirects.as_ref(), context)
             }
-            ast::Command::Function(definition) => {
-                let name = self.text(&context.script.word(&definition.fname)?.parts, context)?.written();
-                let function = Function { script: context.script.clone(), body: context.script.body_of(definition) };
-                Rc::make_mut(&mut self.shell.functions).insert(name.into(), function);
-                Ok(Text::default())
-            }
+            ast::Command::Function(definition) => self.define(definition, context),
             ast::Command::ExtendedTest(..) => Err(unsupported()),
         }
     }
 
-    /// Calls the function that `argv` names, if there is one and it is not being called too deeply already.
-    pub fn call(&mut self, argv: &[Text], context: &Context) -> Result<Option<Text>> {
-        let Some(name) = argv[0].known() else { return Ok(None) };
-        let Some(Function { script, body }) = self.shell.functions.get(name).cloned() else { return Ok(None) };
-        if self.calls.iter().filter(|call| call.function == name).count() >= MAX_RECURSION {
-            self.facts.complete = false;
-            return Ok(None);
-        }
-        self.calls.push(Call { function: name.to_owned(), locals: vec![self.shell.save(ARGUMENTS)] });
-        self.shell.set(ARGUMENTS, argv[1..].to_vec());
-        let returned = self.shell.exits.returned;
-        let mut context = context.clone();
-        context.script = script;
-        let output = self.redirected_compound(&body.0, body.1.as_ref(), &context);
-        self.shell.exits.returned = returned;
-        let locals = self.calls.pop().map(|call| call.locals);
-        self.shell.restore(locals.unwrap_or_default());
-        output.map(Some)
-    }
-
-    fn redirected_compound(
+    pub fn redirected_compound(
         &mut self,
         compound: &CompoundCommand,
         redirects: Option<&ast::RedirectList>,
@@ -148,7 +119,7 @@ impl Walker<'_> {
             self.shell.set(name, vec![value]);
             output.append(&self.block(body, &context)?);
             if !is_one_value && self.shell.cwd != cwd {
-                self.shell.enter(&super::state::unknown_directory());
+                self.shell.enter(&unknown_directory());
             }
         }
         Ok(output)

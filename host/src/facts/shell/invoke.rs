@@ -7,7 +7,7 @@ use super::options::{Options, Valued};
 use super::scripts::SHELLS;
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
-use crate::facts::Word;
+
 use crate::facts::programs::{self, Effects, Run};
 
 /// The program's name without its folder. Letter case and `.exe` make no difference on macOS and Windows.
@@ -91,9 +91,7 @@ impl Walker<'_> {
                 self.script(&Text::literal(source), context)
             }
             Run::Argv(words) if words.is_empty() => Ok(Text::default()),
-            Run::Argv(words) => {
-                self.invoke(&words.iter().map(<Text as From<&Word>>::from).collect::<Vec<_>>(), context)
-            }
+            Run::Argv(words) => self.invoke(&words.iter().map(Text::from).collect::<Vec<_>>(), context),
         }
     }
 

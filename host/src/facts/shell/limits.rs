@@ -2,8 +2,9 @@
 
 use super::Result;
 
-/// Brackets, compound commands, substitutions, wrappers and calls inside one another.
-pub const MAX_DEPTH: usize = 64;
+/// Brackets, compound commands, substitutions, wrappers and calls inside one another. In a debug build a level takes
+/// about 20 KB of stack.
+pub const MAX_DEPTH: usize = 40;
 /// brush-parser takes twice as long to reject a script for each `case` around the mistake.
 pub const MAX_CASE_DEPTH: usize = 5;
 pub const MAX_WORDS: usize = 200_000;

@@ -25,7 +25,7 @@ impl Walker<'_> {
             } else if items.peek().is_none() {
                 self.chain(chain, context)?
             } else {
-                let errexit = self.shell.errexit && !context.tested && chain.additional.is_empty();
+                let errexit = self.shell.errexit && !context.tested && trips_errexit(chain);
                 let gives_up = matches!(chain.additional.last(), Some(AndOr::Or(last)) if fails(last, &context.script));
                 let mut context = context.clone();
                 context.decides = context.exit_decides && (errexit || gives_up);
@@ -68,6 +68,10 @@ impl Walker<'_> {
             }
             before_last = self.shell.clone();
             output.append(&self.pipeline(pipeline, &link)?);
+            if index > 0 && self.shell.exits.certain {
+                // What follows `a && exit` is written for when `a` fails.
+                self.shell.join(before_last.clone());
+            }
             if matches!(chain.additional.get(index), Some(AndOr::And(_))) && is_condition(pipeline, &context.script) {
                 output.partial = true;
                 cut_short.get_or_insert_with(|| self.shell.clone()).join(self.shell.clone());
@@ -128,6 +132,12 @@ pub fn last_words<'s>(pipeline: &ast::Pipeline, script: &'s Script) -> Vec<&'s W
     let Some(ast::Command::Simple(command)) = pipeline.seq.last() else { return Vec::new() };
     let words = simple::words(command).filter_map(|word| script.word(word).ok());
     words.skip_while(|word| word.role == Role::Assignment).take(2).collect()
+}
+
+/// Under `set -e`, a failure before `&&` does not end the shell, and neither does a group that ends in one.
+fn trips_errexit(chain: &ast::AndOrList) -> bool {
+    chain.additional.is_empty()
+        && !matches!(chain.first.seq[..], [ast::Command::Compound(CompoundCommand::BraceGroup(_), _)])
 }
 
 fn is_condition(pipeline: &ast::Pipeline, script: &Script) -> bool {

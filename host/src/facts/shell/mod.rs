@@ -8,6 +8,7 @@ mod braces;
 mod builtins;
 mod compound;
 mod expand;
+mod functions;
 mod invoke;
 mod limits;
 mod lists;

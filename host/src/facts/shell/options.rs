@@ -1,5 +1,7 @@
 //! The options in front of a wrapper's or a builtin's operands. Lists of names are written with spaces: `"-u --user"`.
 
+use std::collections::BTreeMap;
+
 use super::text::Text;
 
 /// Which options take a value.
@@ -24,7 +26,7 @@ pub fn is_among(name: &str, names: &str) -> bool {
 
 #[derive(Default)]
 pub struct Options {
-    found: Vec<(String, Option<Text>)>,
+    found: BTreeMap<String, Vec<Text>>,
     /// `--` was seen.
     ended: bool,
 }
@@ -45,12 +47,12 @@ impl Options {
             arguments = rest;
             match argument.head() {
                 "--" => self.ended = true,
-                "-" => self.found.push(("-".into(), None)),
-                long if long.starts_with("--") => self.found.push(match long.split_once('=') {
-                    Some((name, _)) => (name.into(), Some(argument.skip(name.len() + 1))),
-                    None if valued.includes(long) => (long.into(), arguments.split_off_first().cloned()),
-                    None => (long.into(), None),
-                }),
+                "-" => self.add("-", None),
+                long if long.starts_with("--") => match long.split_once('=') {
+                    Some((name, _)) => self.add(name, Some(argument.skip(name.len() + 1))),
+                    None if valued.includes(long) => self.add(long, arguments.split_off_first().cloned()),
+                    None => self.add(long, None),
+                },
                 _ => self.parse_letters(argument, &mut arguments, valued),
             }
         }
@@ -64,18 +66,22 @@ impl Options {
             if valued.includes(&name) {
                 let attached = argument.skip(at + letter.len_utf8());
                 let value = if attached.pieces.is_empty() { rest.split_off_first().cloned() } else { Some(attached) };
-                return self.found.push((name, value));
+                return self.add(&name, value);
             }
-            self.found.push((name, None));
+            self.add(&name, None);
         }
     }
 
+    fn add(&mut self, name: &str, value: Option<Text>) {
+        self.found.entry(name.to_owned()).or_default().extend(value);
+    }
+
     pub fn has(&self, names: &str) -> bool {
-        self.found.iter().any(|(name, _)| is_among(name, names))
+        names.split(' ').any(|name| self.found.contains_key(name))
     }
 
     pub fn values(&self, names: &'static str) -> impl Iterator<Item = &Text> {
-        self.found.iter().filter(move |(name, _)| is_among(name, names)).filter_map(|(_, value)| value.as_ref())
+        names.split(' ').filter_map(|name| self.found.get(name)).flatten()
     }
 
     pub fn value(&self, names: &'static str) -> Option<&Text> {

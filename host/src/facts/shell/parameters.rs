@@ -65,6 +65,8 @@ impl Walker<'_> {
                 }
                 vec![operand]
             }
+            // The shell stops there, so the empty value is never used.
+            (":?" | "?", _) if is_missing => vec![Text::opaque()],
             (_, None) => vec![Text::opaque()],
             (_, Some(items)) if is_unknown => items,
             (":+" | "+", _) => Vec::from_iter((!is_missing).then_some(operand)),
@@ -76,9 +78,8 @@ impl Walker<'_> {
                 };
                 let mut edited = Vec::new();
                 for item in items {
-                    self.budget.spend(
-                        4 * Budget::STEP + item.size().saturating_mul(8 * pattern.size() + replacement.size()) / 32,
-                    )?;
+                    let per_byte = 4 * pattern.written().len() + replacement.size();
+                    self.budget.spend(4 * Budget::STEP + item.size().saturating_mul(per_byte))?;
                     edited
                         .push(edit(&item, operator, &pattern, &replacement).unwrap_or_else(Text::opaque).fed_by(&item));
                 }

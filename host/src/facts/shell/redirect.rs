@@ -37,14 +37,16 @@ impl Walker<'_> {
         self.close(open, first, output, context)
     }
 
-    /// Gives the touches to the first command that ran, and returns the output that was not sent elsewhere.
+    /// Gives the touches to a command from `first` on, and returns the output that was not sent elsewhere.
     fn close(&mut self, open: Redirections, first: u32, output: Text, context: &Context) -> Result<Text> {
         if !open.touches.is_empty() && self.next_index() == first {
             // A redirection with no command does what it would do for `:`.
             self.list(&[Text::literal(":")], context)?;
         }
+        let printer = output.from.iter().copied().find(|index| *index >= first).unwrap_or(first);
         for index in open.touches {
-            self.facts.touches[index].command = Some(first);
+            let touch = &mut self.facts.touches[index];
+            touch.command = Some(if touch.access == Access::Read { first } else { printer });
         }
         let Some(files) = open.stdout else { return Ok(output) };
         let new_text = output.content().map(Arc::<str>::from);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::state::ARGUMENTS;
-use super::text::{Kind, Text};
+use super::text::{Kind, Piece, Text};
 use super::walker::{Context, Walker};
 use super::{Result, syntax};
 
@@ -27,7 +27,7 @@ impl Walker<'_> {
             output = self.unread_script(argv, context)?;
             inner = inner.undecided();
         }
-        let is_known = |piece: &super::text::Piece| piece.kind != Kind::Unknown && !piece.text.trim().is_empty();
+        let is_known = |piece: &Piece| piece.kind != Kind::Unknown && !piece.text.trim().is_empty();
         if !source.listing && source.pieces.iter().any(is_known) {
             // A script that came on standard input has used it up.
             let reads_script = *source == *context.stdin;

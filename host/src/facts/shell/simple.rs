@@ -38,10 +38,8 @@ impl Walker<'_> {
             let output = if argv.is_empty() {
                 // `$(< file)` prints the file.
                 Text { partial: assignments.is_empty(), ..Text::default() }
-            } else if let Some(output) = walker.call(&argv, context)? {
-                output
             } else {
-                walker.invoke(&argv, context)?
+                walker.call_or_invoke(&argv, context)?
             };
             walker.shell.restore(saved);
             Ok(output)

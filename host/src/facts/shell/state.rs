@@ -21,8 +21,11 @@ pub struct Variable {
 
 #[derive(Clone)]
 pub struct Function {
-    pub script: Rc<Script>,
-    pub body: Rc<ast::FunctionBody>,
+    /// Several, if branches defined it differently. Each comes with the script that holds its words.
+    pub bodies: Vec<(Rc<ast::FunctionBody>, Rc<Script>)>,
+    /// It is defined in every branch, so that its name cannot mean a program.
+    pub certain: bool,
+    pub exported: bool,
 }
 
 /// A variable's name and what it held, to be put back later.
@@ -69,16 +72,20 @@ impl Shell {
         }
     }
 
-    /// A shell that this one starts. It gets every function, since listing too much is the safer mistake.
+    /// A shell that this one starts.
     pub fn child(&self) -> Self {
-        let exported = self.variables.iter().filter(|(_, variable)| variable.exported);
-        let variables = Rc::new(exported.map(|(name, variable)| (name.clone(), variable.clone())).collect());
-        Self { variables, functions: self.functions.clone(), ..Self::new(Word::clone(&self.cwd)) }
+        let mut child = Self::new(Word::clone(&self.cwd));
+        child.variables = self.variables.clone();
+        child.functions = self.functions.clone();
+        Rc::make_mut(&mut child.variables).retain(|_, variable| variable.exported);
+        Rc::make_mut(&mut child.functions).retain(|_, function| function.exported);
+        child
     }
 
     /// About how many bytes it costs to change a copy of it.
     pub fn size(&self) -> usize {
-        2 * (self.variables.len() + self.functions.len() + self.pushed.len()) + self.cwd.text.len()
+        let bodies: usize = self.functions.values().map(|function| function.bodies.len().pow(2)).sum();
+        2 * (self.variables.len() + bodies + self.pushed.len()) + self.cwd.text.len()
     }
 
     pub fn known_cwd(&self) -> Option<&str> {
@@ -168,12 +175,26 @@ impl Shell {
         if self.pushed != other.pushed {
             self.pushed = Rc::default();
         }
-        for (name, function) in other.functions.iter() {
-            if !self.functions.contains_key(name) {
-                Rc::make_mut(&mut self.functions).insert(name.clone(), function.clone());
+        self.join_functions(&other);
+        self.join_variables(&other);
+    }
+
+    fn join_functions(&mut self, other: &Self) {
+        if Rc::ptr_eq(&self.functions, &other.functions) {
+            return;
+        }
+        let functions = Rc::make_mut(&mut self.functions);
+        for (name, own) in functions.iter_mut() {
+            own.certain &= other.functions.get(name).is_some_and(|theirs| theirs.certain);
+        }
+        for (name, theirs) in other.functions.iter() {
+            let own = functions.entry(name.clone()).or_insert_with(|| Function { certain: false, ..theirs.clone() });
+            for body in &theirs.bodies {
+                if !own.bodies.iter().any(|known| Rc::ptr_eq(&known.0, &body.0)) {
+                    own.bodies.push(body.clone());
+                }
             }
         }
-        self.join_variables(&other);
     }
 
     fn join_variables(&mut self, other: &Self) {

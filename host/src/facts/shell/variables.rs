@@ -1,5 +1,7 @@
 //! Assignments, and the builtins that set variables.
 
+use std::rc::Rc;
+
 use super::Result;
 use super::options::{Options, Valued};
 use super::state::Saved;
@@ -62,6 +64,9 @@ impl Walker<'_> {
 
     pub fn declare(&mut self, builtin: &str, arguments: &[Text]) {
         let (options, operands) = Options::parse(arguments, Valued::Only(""));
+        if options.has("-f") {
+            return operands.iter().for_each(|name| self.export_function(name.head()));
+        }
         for operand in operands {
             let name = &operand.head()[..name_length(operand.head())];
             if !options.has("-g") {
@@ -89,7 +94,7 @@ impl Walker<'_> {
         for operand in names.iter().map(Text::head) {
             let (name, index) = operand.split_at(name_length(operand));
             if options.has("-f") {
-                std::rc::Rc::make_mut(&mut self.shell.functions).remove(operand);
+                Rc::make_mut(&mut self.shell.functions).remove(operand);
             } else if index.is_empty() {
                 self.shell.set(name, Vec::new());
             } else {
@@ -113,15 +118,15 @@ impl Walker<'_> {
             return Ok(());
         }
         let names: Vec<&str> = if names.is_empty() { vec!["REPLY"] } else { names.iter().map(Text::head).collect() };
+        // One unknown piece may hold the words of several variables.
+        let words = words.filter(|words| names.len() == 1 || !words.iter().any(|word| word.has(Kind::Unknown)));
         let separator = separators.chars().next().map(String::from).unwrap_or_default();
         for (index, name) in names.iter().enumerate() {
             let value = |words: &Vec<Text>| {
                 let rest = words.get(index..).unwrap_or_default();
                 vec![Text::joined(if index + 1 == names.len() { rest } else { &rest[..rest.len().min(1)] }, &separator)]
             };
-            // One unknown piece may hold the words of several variables.
-            let is_clear = |words: &&Vec<Text>| names.len() == 1 || !words.iter().any(|word| word.has(Kind::Unknown));
-            self.shell.set(name, words.as_ref().filter(is_clear).map_or_else(unknown, value));
+            self.shell.set(name, words.as_ref().map_or_else(unknown, value));
         }
         Ok(())
     }

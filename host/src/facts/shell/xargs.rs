@@ -1,6 +1,7 @@
 //! `xargs` and `parallel`, which make arguments of what they read.
 
 use super::options::{Options, Valued};
+use super::syntax::escapes;
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
 use super::{Result, printf};
@@ -27,12 +28,12 @@ impl Walker<'_> {
         let named = options.value("-I -J --replace").map(Text::written).filter(|placeholder| !placeholder.is_empty());
         let placeholder = named.or_else(|| options.has("-i --replace").then(|| PLACEHOLDER.into()));
         let separators = match options.value("-d --delimiter") {
-            Some(delimiter) => super::syntax::escapes::decode(delimiter.head()).chars().take(1).chain(['\n']).collect(),
+            Some(delimiter) => escapes::decode(delimiter.head()).chars().take(1).chain(['\n']).collect(),
             None if placeholder.is_some() || options.has("-0 --null") => "\n\0".to_owned(),
             None => " \t\n".to_owned(),
         };
         let input = self.items_input(&options, context)?;
-        let mut items = items(&input, &separators);
+        let mut items = items(&input, &separators)?;
         let count =
             options.value("-n --max-args").and_then(|count| count.head().parse().ok()).filter(|count| *count > 0);
         let mut per_run = if placeholder.is_some() { 1 } else { count.unwrap_or(items.len()) };
@@ -42,7 +43,7 @@ impl Walker<'_> {
             per_run = items.len();
         }
         let inner = inner.get_or_insert_with(|| context.undecided()).under("xargs").reading(Text::opaque());
-        let mut output = Text::default();
+        let mut output = Text { partial: input.partial, ..Text::default() };
         for chunk in items.chunks(per_run) {
             let argv = match &placeholder {
                 Some(placeholder) => self.filled(command, placeholder, &chunk[0])?,
@@ -63,14 +64,14 @@ impl Walker<'_> {
             // After `::::` come the names of files of items.
             input.partial |= listed.iter().any(|word| word.head().starts_with("::::"));
         }
-        let mut items = items(&input, "\n\0");
+        let mut items = items(&input, "\n\0")?;
         let inner = context.repeated(items.len()).unwrap_or_else(|| {
             items = vec![unknown_item(&input)];
             context.undecided()
         });
         let mut template = Text::joined(command, " ");
-        let placeholder = options.value("-I").map_or(PLACEHOLDER, Text::head);
-        let mut has_placeholder = !placeholder.is_empty() && template.written().contains(placeholder);
+        let placeholder = options.value("-I").map(Text::head).filter(|text| !text.is_empty()).unwrap_or(PLACEHOLDER);
+        let mut has_placeholder = template.written().contains(placeholder);
         for derived in ["{.}", "{/}", "{//}", "{/.}", "{1}", "{2}", "{3}"] {
             has_placeholder |= template.written().contains(derived);
             template = template.replace(derived, &Text::new(Kind::Unknown, derived));
@@ -108,10 +109,10 @@ impl Walker<'_> {
 }
 
 /// Never empty, so that the command is listed even if it may have nothing to work on.
-fn items(input: &Text, separators: &str) -> Vec<Text> {
-    let mut items = input.split(separators).unwrap_or_default();
+fn items(input: &Text, separators: &str) -> Result<Vec<Text>> {
+    let mut items = input.split(separators)?;
     if input.partial || items.is_empty() {
         items.push(unknown_item(input));
     }
-    items
+    Ok(items)
 }

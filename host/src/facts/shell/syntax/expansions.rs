@@ -17,6 +17,7 @@ const MAX_ARITHMETIC_BYTES: usize = 1024;
 impl<'a> Cursor<'a> {
     pub fn expansion(&mut self, parts: &mut Vec<Part>, quoted: bool) -> Result<()> {
         let start = self.at;
+        self.count_token()?;
         self.descend()?;
         let what = if self.eat("`") { Some(self.backquoted(quoted)?) } else { self.dollar(quoted)? };
         self.ascend();

@@ -138,9 +138,7 @@ impl Lexer<'_, '_> {
         }
         self.open(Block::Loop, "while", Expect::Command)?;
         self.start = self.cursor.at;
-        self.test_or_negation()?;
-        self.expect = Expect::Command;
-        Ok(())
+        self.test_or_negation().map(drop)
     }
 
     /// A `case` is put in braces, or the grammar would take the `esac)` of `(case … esac)` for a pattern.

@@ -42,7 +42,7 @@ pub struct Word {
 pub enum Role {
     #[default]
     Plain,
-    /// The first part is `name=`, `name+=` or `name[…]=`, and the others are the value.
+    /// The first part is `name=` or `name+=`, and the others are the value. Or it starts with `name[`.
     Assignment,
     /// A whole `[[ … ]]` or `(( … ))`, which starts no program.
     Test,

@@ -139,6 +139,8 @@ impl Lexer<'_, '_> {
             return Ok(false);
         }
         self.stand_in(Word { parts, role: Role::Test });
+        // A keyword may follow at once, as in `if [[ a ]] then`.
+        self.expect = Expect::Command;
         Ok(true)
     }
 

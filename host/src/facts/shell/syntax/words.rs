@@ -23,7 +23,8 @@ impl Cursor<'_> {
 
     pub fn word(&mut self) -> Result<Word> {
         let Some(length) = assignment_length(self.rest()) else {
-            return Ok(Word { parts: self.word_parts()?, role: Role::Plain });
+            let parts = self.word_parts()?;
+            return Ok(Word { role: if assigns_element(&parts) { Role::Assignment } else { Role::Plain }, parts });
         };
         let target = self.take(length);
         let mut parts = vec![Part::Bare(target.to_owned())];
@@ -156,13 +157,16 @@ impl Cursor<'_> {
     }
 }
 
-/// The length of the `name=`, `name+=` or `name[index]=` that `text` starts with.
+/// The length of the `name=` or `name+=` that `text` starts with.
 fn assignment_length(text: &str) -> Option<usize> {
-    let mut rest = text.get(name_length(text)..).filter(|rest| rest.len() < text.len())?;
-    if let Some(index) = rest.strip_prefix('[') {
-        // An index with a substitution in it is left to be read as any other word.
-        rest = index[index.find(|c| c == ']' || c == '`' || ends_word(c))?..].strip_prefix(']')?;
-    }
-    let value = rest.strip_prefix("+=").or_else(|| rest.strip_prefix('='))?;
-    Some(text.len() - value.len())
+    let name = name_length(text);
+    let operator = ["=", "+="].into_iter().find(|operator| name > 0 && text[name..].starts_with(operator))?;
+    Some(name + operator.len())
+}
+
+/// Whether the word has the form `name[…]=…`.
+fn assigns_element(parts: &[Part]) -> bool {
+    let opens = |text: &str| name_length(text) > 0 && text[name_length(text)..].starts_with('[');
+    matches!(parts.first(), Some(Part::Bare(text)) if opens(text))
+        && parts.iter().any(|part| matches!(part, Part::Bare(text) if text.contains("]=") || text.contains("]+=")))
 }

@@ -1,0 +1,59 @@
+//! Shell functions. A body is followed where it is called, with the arguments of that call.
+
+use std::rc::Rc;
+
+use brush_parser::ast;
+
+use super::Result;
+use super::state::{ARGUMENTS, Function};
+use super::text::Text;
+use super::walker::{Call, Context, Walker};
+
+/// How many calls of one function are followed inside one another.
+const MAX_RECURSION: usize = 2;
+
+impl Walker<'_> {
+    pub fn define(&mut self, definition: &ast::FunctionDefinition, context: &Context) -> Result<Text> {
+        let name = self.text(&context.script.word(&definition.fname)?.parts, context)?.written();
+        let bodies = vec![(context.script.body_of(definition), context.script.clone())];
+        let function = Function { bodies, certain: true, exported: false };
+        Rc::make_mut(&mut self.shell.functions).insert(name.into(), function);
+        Ok(Text::default())
+    }
+
+    /// Runs the function that `argv` names, or else the builtin or program.
+    pub fn call_or_invoke(&mut self, argv: &[Text], context: &Context) -> Result<Text> {
+        let name = argv[0].known().unwrap_or_default();
+        let Some(function) = self.shell.functions.get(name).cloned() else { return self.invoke(argv, context) };
+        if self.calls.iter().filter(|call| call.function == name).count() >= MAX_RECURSION {
+            self.facts.complete = false;
+            return self.invoke(argv, context);
+        }
+        let is_clear = function.certain && function.bodies.len() == 1;
+        let mut context = if is_clear { context.clone() } else { context.undecided() };
+        let mut output = if function.certain { Text::default() } else { self.invoke(argv, &context)? };
+        output.partial |= !is_clear;
+        for (body, script) in function.bodies {
+            context.script = script;
+            output.append(&self.call(&body, argv, &context)?);
+        }
+        Ok(output)
+    }
+
+    fn call(&mut self, body: &ast::FunctionBody, argv: &[Text], context: &Context) -> Result<Text> {
+        self.calls.push(Call { function: argv[0].written(), locals: vec![self.shell.save(ARGUMENTS)] });
+        self.shell.set(ARGUMENTS, argv[1..].to_vec());
+        let returned = self.shell.exits.returned;
+        let output = self.redirected_compound(&body.0, body.1.as_ref(), context);
+        self.shell.exits.returned = returned;
+        let locals = self.calls.pop().map(|call| call.locals);
+        self.shell.restore(locals.unwrap_or_default());
+        output
+    }
+
+    pub fn export_function(&mut self, name: &str) {
+        if let Some(function) = Rc::make_mut(&mut self.shell.functions).get_mut(name) {
+            function.exported = true;
+        }
+    }
+}
