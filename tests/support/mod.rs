@@ -1,0 +1,28 @@
+//! What every test of the binary starts from: a [`Fixture`], payloads to send, and ways to read the answer.
+
+mod envelope;
+mod fixture;
+pub mod payload;
+mod run;
+
+pub use envelope::Envelope;
+pub use fixture::{Fixture, repository};
+pub use run::Run;
+
+/// Fails, showing the whole text, unless it holds every part.
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
+/// A table for one of the guests in `tests/guests/built`, with further lines of TOML.
+pub fn guest(name: &str, component: &str, lines: &str) -> String {
+    format!("[guests.{name}]\nsource = \"{component}.wasm\"\n{lines}\n")
+}
+
+/// A table for the guest that has every role.
+pub fn puppet(name: &str, lines: &str) -> String {
+    guest(name, "puppet", lines)
+}
