@@ -61,6 +61,17 @@ fn respond(hints: Hints, folders: &Folders) -> Result<std::convert::Infallible> 
     finish(lock(), &address.encode(&judgement.decision))
 }
 
+/// Returns only if no harness is calling. To one, the exit status for bad usage would block every prompt and stop.
+pub fn answer_misuse(error: &clap::Error) {
+    let address = match read_payload(std::io::stdin().lock(), Hints::default()) {
+        Ok(Decoded::Event(address, _)) => address,
+        Ok(Decoded::Ignored) => finish(lock(), &json!({})),
+        Ok(Decoded::Unreadable(..)) | Err(_) => return,
+    };
+    let cause = format!("The hook's command line is wrong, so nothing was checked.\n{error}");
+    finish(lock(), &address.encode(&Decision::host_fault(address.event, &cause)))
+}
+
 /// A terminal sends no payload, so that `tenter hook session-start` can be typed as it is.
 pub fn read_payload(source: impl Read + IsTerminal, hints: Hints) -> Result<Decoded> {
     let mut bytes = Vec::with_capacity(8 << 10);

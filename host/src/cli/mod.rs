@@ -39,7 +39,12 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, folders } = Cli::parse();
+    let Cli { command, folders } = Cli::try_parse().unwrap_or_else(|error| {
+        if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|first| first == "hook") {
+            hook::answer_misuse(&error);
+        }
+        error.exit()
+    });
     let result = match command {
         Command::Hook(args) => hook::main(&args, &folders),
         Command::Check(args) => check::main(&args, &folders),
