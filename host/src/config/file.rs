@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::schema::{Document, FORMAT, Table};
+use super::schema::{Document, FORMAT, Grant, Table};
 use crate::disk::{self, MEGABYTE};
 use crate::guest::Source;
 use crate::names::{self, named_enum};
@@ -111,7 +111,8 @@ impl ConfigFile {
         tables.sort_by_key(|(name, _)| name.span().start);
         let entries = tables.into_iter().map(|(name, table)| {
             let (offset, name) = (name.span().start, name.into_inner());
-            let source = source_of(&name, &table, path).map_err(|error| fault(Some(offset), format!("{error:#}")))?;
+            let source = check_grant(&table.grant).and_then(|()| source_of(&name, &table, path));
+            let source = source.map_err(|error| fault(Some(offset), format!("{error:#}")))?;
             Ok(Entry { name, line: line_at(offset), source, table })
         });
         Ok(Self {
@@ -124,6 +125,19 @@ impl ConfigFile {
             wrappers: document.shell.wrappers,
         })
     }
+}
+
+/// Such a glob would look set and do nothing.
+fn check_grant(grant: &Grant) -> anyhow::Result<()> {
+    for glob in grant.read.iter().chain(&grant.create) {
+        anyhow::ensure!(
+            !glob.starts_with('!'),
+            "a grant cannot leave files out, as `{glob}` would; list what it covers"
+        );
+        let leaves_root = glob.starts_with('/') || glob.starts_with("~/") || glob.split('/').any(|part| part == "..");
+        anyhow::ensure!(!leaves_root, "a grant counts from the project's root and stays in it; `{glob}` does not");
+    }
+    Ok(())
 }
 
 fn source_of(name: &str, table: &Table, file: &Path) -> anyhow::Result<Source> {
