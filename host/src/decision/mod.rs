@@ -5,7 +5,7 @@ mod report;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::config::OnError;
 use crate::event::EventName;
@@ -127,13 +127,11 @@ impl<'a> Tally<'a> {
                 VerdictKind::Warn | VerdictKind::Rewrite(_) => self.warn(event, report, said),
             }
         }
+        let blocks = answer.findings.iter().any(|finding| finding.is_error);
         for finding in &answer.findings {
-            let said = line(&format!("{guest}.{}", finding.id), &located(finding));
-            if finding.is_error {
-                self.object(event, report, Ruling::Block, said)
-            } else {
-                self.warn(event, report, said)
-            }
+            let severity = if blocks && !finding.is_error { "warning: " } else { "" };
+            let said = line(&format!("{guest}.{}", finding.id), &format!("{severity}{}", located(finding)));
+            if blocks { self.object(event, report, Ruling::Block, said) } else { self.warn(event, report, said) }
         }
         let notes = answer.notes.iter().filter(|note| !note.text.trim().is_empty());
         self.pieces.extend(notes.map(|note| Piece::new(report, text::printable(note.text.trim()), note.priority)));
@@ -199,17 +197,25 @@ fn located(finding: &Finding) -> String {
     }
 }
 
-/// Drops repeats, which two instances of one guest produce, and counts what does not fit.
+/// Drops repeats, which two instances of one guest produce, and counts what does not fit. Guests take turns for the
+/// room, so that one with much to say silences no other.
 fn within_budget(lines: impl IntoIterator<Item = String>) -> Vec<String> {
     const ROOM_FOR_ADDITIONS: usize = 500;
-    let (mut seen, mut used) = (HashSet::new(), 0);
-    let (mut kept, left): (Vec<_>, Vec<_>) =
-        lines.into_iter().filter(|line| seen.insert(line.clone())).partition(|line| {
-            used += line.len() + 1;
-            used <= TEXT_BUDGET - ROOM_FOR_ADDITIONS
-        });
-    if !left.is_empty() {
-        kept.push(format!("…and {} more.", left.len()));
-    }
-    kept
+    let mut seen = HashSet::new();
+    let lines: Vec<_> = lines.into_iter().filter(|line| seen.insert(line.clone())).collect();
+    let by_guest = lines.chunk_by(|one, next| guest_of(one) == guest_of(next));
+    let mut turns: Vec<_> = by_guest.flat_map(|said| 0..said.len()).zip(0..).collect();
+    turns.sort_unstable();
+    let mut used = 0;
+    let fits = |index: &usize| {
+        used += lines[*index].len() + 1;
+        used <= TEXT_BUDGET - ROOM_FOR_ADDITIONS
+    };
+    let fitting: BTreeSet<_> = turns.into_iter().map(|(_, index)| index).take_while(fits).collect();
+    let rest = (fitting.len() < lines.len()).then(|| format!("…and {} more.", lines.len() - fitting.len()));
+    fitting.into_iter().map(|index| lines[index].clone()).chain(rest).collect()
+}
+
+fn guest_of(line: &str) -> Option<&str> {
+    line.split(['.', ']']).next()
 }
