@@ -97,7 +97,8 @@ pub fn fill_common(payload: &Value, event: &mut Event) {
     event.session = payload.id("session_id");
     event.agent = subagent(payload.id("agent_id"), payload.text("agent_type"));
     event.text = payload.first_text(&["last_assistant_message", "prompt"]).map(str::to_owned);
-    event.by_person = event.name == EventName::Prompt && event.agent.is_none();
+    // A session that is started with `--agent` has a type and no id, and its prompts are still the person's.
+    event.by_person = event.name == EventName::Prompt && payload.id("agent_id").is_none();
     event.repeated = payload["stop_hook_active"] == true;
     let details = [
         ("source", "source"),
