@@ -28,7 +28,7 @@ impl Ledger {
         if event.name == EventName::Prompt && event.by_person {
             return self.set(Scope::Session, &key, None);
         }
-        if !event.name.is_stop() || event.waiting {
+        if !event.name.is_stop() || (event.waiting && !decision.ruling.refuses()) {
             return;
         }
         let count: u32 = self.get(Scope::Session, &key).and_then(|count| count.parse().ok()).unwrap_or(0);
