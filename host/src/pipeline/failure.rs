@@ -47,10 +47,13 @@ impl Mishap {
         Report { trace: Trace { output, ..Trace::default() }, ..Report::new(instance, Err(failure)) }
     }
 
-    /// A guest of which nothing is known is taken for a guard, the role whose absence costs most.
+    /// A guest of which nothing is known is taken for a guard, the role whose absence costs most, and at the
+    /// events that its table names, for a validator too.
     fn roles<'a>(&'a self, instance: &'a Instance) -> &'a [Role] {
+        let assumed: &[Role] =
+            if instance.when.events.is_some() { &[Role::Guard, Role::Validator] } else { &[Role::Guard] };
         match self {
-            Self::Unloadable { roles, .. } => roles.as_deref().or(instance.roles.as_deref()).unwrap_or(&[Role::Guard]),
+            Self::Unloadable { roles, .. } => roles.as_deref().or(instance.roles.as_deref()).unwrap_or(assumed),
             Self::Misconfigured { roles, .. } | Self::Failed { roles, .. } => roles,
         }
     }
