@@ -88,7 +88,12 @@ impl Runner {
             (Err(_), Some(cause)) => Answer::unparsed(&cause),
             (Err(cause), None) => return (Report { trace, ..failed(cause) }, None),
         };
-        (Report { trace, ..Report::new(instance, Ok(answer.constrain(&instance.overrides, &grant))) }, pending)
+        let mut answer = answer.constrain(&instance.overrides, &grant);
+        // The user is told once of what waits for trust, and not at every event.
+        if instance.is_held_back(&prepared.manifest) {
+            answer.withheld.clear();
+        }
+        (Report { trace, ..Report::new(instance, Ok(answer)) }, pending)
     }
 
     fn artifact(&self, instance: &Instance) -> Result<Artifact> {
