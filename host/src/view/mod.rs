@@ -127,7 +127,10 @@ impl View {
     }
 
     fn real_path(&self, named: &str) -> Result<String, ViewError> {
-        Ok(paths::text(&paths::tidy(&self.dir()?.canonicalize(Path::new(".").join(named))?)))
+        // cap-std refuses every link to an absolute path, even one that leads back into the project.
+        let resolved = from_root(&self.root, &paths::text(&paths::resolve(&self.root.join(named))));
+        let real = self.dir()?.canonicalize(Path::new(".").join(resolved.ok_or(ViewError::NotGranted)?))?;
+        Ok(paths::text(&paths::tidy(&real)))
     }
 
     fn read_located(&self, real: &str, metadata: &Metadata) -> Result<Vec<u8>, ViewError> {
