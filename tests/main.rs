@@ -1,4 +1,20 @@
 //! Tests of the built binary, with real components.
 
+mod bad_input;
 mod by_hand;
+mod cache;
+mod check;
+mod claude_payloads;
+mod commands_pitfalls;
+mod configuration;
+mod containment;
+mod failures;
+mod guards;
+mod injectors;
+mod roots;
+mod run;
+mod state;
 mod support;
+mod trust;
+mod validators;
+mod view;

@@ -2,11 +2,13 @@
 
 mod envelope;
 mod fixture;
+mod layout;
 pub mod payload;
 mod run;
 
 pub use envelope::Envelope;
 pub use fixture::{Fixture, repository};
+pub use layout::files_under;
 pub use run::Run;
 
 /// Fails, showing the whole text, unless it holds every part.
@@ -25,4 +27,19 @@ pub fn guest(name: &str, component: &str, lines: &str) -> String {
 /// A table for the guest that has every role.
 pub fn puppet(name: &str, lines: &str) -> String {
     guest(name, "puppet", lines)
+}
+
+/// A table for a guest whose only role is guard, and which always gives these answers.
+pub fn guard(name: &str, say: &str, lines: &str) -> String {
+    guest(name, "guard-puppet", &format!("settings.guard.say = [{say}]\n{lines}"))
+}
+
+/// A table for an injector that runs these steps and tells the model what they print.
+pub fn reporter(name: &str, steps: &str, lines: &str) -> String {
+    guest(name, "injector-puppet", &format!("settings.injector = {{ do = [{steps}], say = [{{}}] }}\n{lines}"))
+}
+
+/// Tables that switch the default guards off.
+pub fn no_default_guards() -> String {
+    ["careful", "secrets", "tamper", "freeze"].map(|name| format!("[guests.{name}]\nenabled = false\n")).concat()
 }

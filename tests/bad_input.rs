@@ -1,0 +1,125 @@
+//! Payloads that are broken, strange or huge. `configuration`, `failures` and `cache` have the other bad input.
+
+use serde_json::json;
+
+use crate::support::{Fixture, assert_has, payload};
+
+#[test]
+fn an_unreadable_tool_call_denies_with_the_cause() {
+    let deep = format!(r#"{{"hook_event_name":"PreToolUse","tool_input":{}"#, "[".repeat(10_000));
+    let cases: [(&[u8], _); 11] = [
+        (b"", "it is empty"),
+        (b" \r\n", "it is empty"),
+        (b"hello", "not valid JSON"),
+        (b"\xff\xfe{\0}\0", "not valid JSON"),
+        (b"{} {}", "not valid JSON"),
+        (b"[]", "not a JSON object"),
+        (b"{}", "names no event"),
+        (br#"{"hook_event_name":"PreToolUse"}"#, "names no tool"),
+        (br#"{"tool_name":"Bash","tool_input":{"command":["rm"]}}"#, "no text in `command`"),
+        (br#"{"tool_name":"Write","tool_input":"a.txt"}"#, "no text in `file_path`"),
+        (deep.as_bytes(), "recursion limit"),
+    ];
+    let fixture = Fixture::new();
+    for (input, cause) in cases {
+        fixture.pipe(&["hook"], input).envelope().is("deny").because(cause);
+    }
+}
+
+#[test]
+fn a_tool_call_that_is_cut_off_anywhere_denies() {
+    let fixture = Fixture::new();
+    let whole = fixture.captured("claude/PreToolUse-Bash").to_string();
+    for end in (1..whole.len()).step_by(13) {
+        fixture.pipe(&["hook"], &whole.as_bytes()[..end]).envelope().is("deny").because("cut off");
+    }
+}
+
+#[test]
+fn an_unreadable_stop_or_prompt_goes_ahead_and_the_user_is_told() {
+    let fixture = Fixture::new();
+    for name in ["Stop", "SubagentStop", "UserPromptSubmit", "PostToolUse-Bash"] {
+        let whole = fixture.captured(&format!("claude/{name}")).to_string();
+        fixture.pipe(&["hook"], &whole[..whole.len() - 1]).envelope().is("pass").tells_user("cut off");
+    }
+    fixture.pipe(&["hook", "stop"], "hello").envelope().is("pass").tells_user("not valid JSON");
+}
+
+#[test]
+fn a_hook_that_is_wired_wrongly_denies_calls_and_traps_nobody() {
+    let fixture = Fixture::new();
+    for (args, cause) in [(["hook", "--harnes"], "--harnes"), (["hook", "pre-tol"], "pre-tol")] {
+        fixture.pipe(&args, payload::shell("ls").to_string()).envelope().is("deny").because(cause);
+        for payload in [payload::event("Stop"), payload::prompt("hello")] {
+            fixture.pipe(&args, payload.to_string()).envelope().is("pass").tells_user(cause);
+        }
+        assert_has(&fixture.run(&args).exits(2).stderr, &[cause]);
+    }
+}
+
+#[test]
+fn unknown_events_fields_and_values_are_no_fault() {
+    let fixture = Fixture::new();
+    fixture.hook(&payload::event("SomethingNew")).is_silent();
+    fixture.hook(&payload::tool("NewTool", json!([1, 2]))).is_silent();
+    let odd =
+        json!({ "new": [{}], "permission_mode": "new", "session_id": 7, "cwd": null, "agent_id": [], "agent_type": 1 });
+    fixture.hook(&payload::with(payload::shell("ls"), odd.clone())).is_silent();
+    fixture.hook(&payload::with(payload::shell("git reset --hard"), odd)).is("ask").because("[careful.");
+}
+
+#[test]
+fn a_payload_is_read_however_it_was_saved() {
+    let fixture = Fixture::new();
+    let saved = format!("\u{feff}{:#}\n\n", payload::shell("git reset --hard # NOTE")).replace('\n', "\r\n");
+    let (before, after) = saved.split_once("NOTE").unwrap();
+    let notes: [&[u8]; 4] = [b"", b"caf\xe9", br"\u0000", br"\ud83d\ude00"];
+    for note in notes {
+        let input = [before.as_bytes(), note, after.as_bytes()].concat();
+        fixture.pipe(&["hook"], input).envelope().is("ask").because("[careful.");
+    }
+}
+
+#[test]
+fn a_write_of_10_megabytes_is_judged_to_its_end() {
+    let fixture = Fixture::new();
+    // The tests share busy cores with one another.
+    fixture.user_config("[guests.secrets]\nlimits.time-ms = 10000");
+    let content = "let answer = compute(42);\n".repeat(400_000);
+    fixture.hook(&payload::write("src/large.rs", &content)).is_silent();
+    let key = ["AKIA", "Q3EGRZ7XK2MWB5TN"].concat();
+    fixture.hook(&payload::write("src/large.rs", &format!("{content}key = \"{key}\""))).is("deny").because("[secrets.");
+}
+
+#[test]
+fn a_payload_past_the_size_limit_is_refused() {
+    let input = payload::write("a", "CONTENT").to_string().replace("CONTENT", &"x".repeat(65 << 20));
+    Fixture::new().pipe(&["hook"], input).envelope().is("deny").because("limit of 64 MB");
+}
+
+#[test]
+fn a_command_that_cannot_be_parsed_is_one_ask() {
+    let nested = |open: &str, close: &str| format!("{}ls{}", open.repeat(10_000), close.repeat(10_000));
+    let commands = [
+        "echo 'open".to_owned(),
+        nested("( ", " )"),
+        nested("echo $(", ")"),
+        nested("echo \"$(", ")\""),
+        nested("{ ", "; }"),
+        nested("if true; then ", "; fi"),
+        nested("echo ${a:-", "}"),
+        nested("sudo ", ""),
+        nested("eval ", ""),
+    ];
+    let fixture = Fixture::new();
+    for command in commands {
+        let envelope = fixture.shell(&command);
+        assert_eq!(envelope.is("ask").because(".unparsed]").reason().lines().count(), 1, "{}", envelope.run);
+    }
+}
+
+#[test]
+fn a_path_of_endless_folders_is_still_judged() {
+    let path = format!("{0}{1}.env", "a/".repeat(300_000), "../".repeat(300_000));
+    Fixture::new().hook(&payload::read(&path)).is("deny").because("[secrets.");
+}

@@ -1,0 +1,110 @@
+//! Compiled code. Whatever happens to the cache, the answer is the same.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::{Duration, SystemTime};
+
+use crate::support::{Fixture, Run, files_under, guard, no_default_guards, payload};
+
+/// One guest, since each test compiles it several times.
+fn cold() -> Fixture {
+    let fixture = Fixture::with_own_cache();
+    fixture.user_config(&(guard("a", "{ kind = 'ask' }", "limits.time-ms = 10000") + &no_default_guards()));
+    fixture
+}
+
+#[track_caller]
+fn assert_answers(fixture: &Fixture) {
+    fixture.shell("ls").is("ask").because("[a.puppet]");
+}
+
+fn compiled(fixture: &Fixture) -> Vec<(PathBuf, SystemTime)> {
+    let files = files_under(&fixture.cache).into_iter().filter(|file| file.extension().is_some_and(|it| it == "cwasm"));
+    files.map(|file| (file.clone(), file.metadata().unwrap().modified().unwrap())).collect()
+}
+
+#[track_caller]
+fn assert_is_warm(fixture: &Fixture) {
+    let before = compiled(fixture);
+    assert_eq!(before.len(), 1);
+    assert_answers(fixture);
+    assert_eq!(compiled(fixture), before, "it was compiled again");
+}
+
+fn assert_recovers_from(damage: fn(&mut Vec<u8>)) {
+    let fixture = cold();
+    assert_answers(&fixture);
+    let code = vec![compiled(&fixture).remove(0).0];
+    // The code alone first, so that the records which vouch for it are still whole.
+    for files in [code, files_under(&fixture.cache)] {
+        for file in files {
+            let mut bytes = fs::read(&file).unwrap();
+            damage(&mut bytes);
+            fs::write(&file, bytes).unwrap();
+        }
+        let damaged = compiled(&fixture);
+        assert_answers(&fixture);
+        assert_ne!(compiled(&fixture), damaged, "damaged code was run");
+        assert_is_warm(&fixture);
+    }
+}
+
+#[test]
+fn many_hooks_can_start_at_once_on_an_empty_cache() {
+    let fixture = cold();
+    std::thread::scope(|scope| {
+        for _ in 0..8 {
+            scope.spawn(|| assert_answers(&fixture));
+        }
+    });
+    assert_is_warm(&fixture);
+}
+
+#[test]
+fn a_hook_that_is_killed_while_it_compiles_does_no_harm() {
+    let fixture = cold();
+    let mut hook =
+        fixture.command(&["hook", "session-start"]).stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
+    let has_lock = || files_under(&fixture.cache).iter().any(|file| file.extension().is_some_and(|it| it == "lock"));
+    while !has_lock() {
+        assert_eq!(hook.try_wait().unwrap(), None, "the hook ended without taking a lock");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    hook.kill().unwrap();
+    hook.wait().unwrap();
+    assert_answers(&fixture);
+    assert_is_warm(&fixture);
+}
+
+#[test]
+fn truncated_files_are_replaced() {
+    assert_recovers_from(|bytes| bytes.truncate(bytes.len() / 2));
+}
+
+#[test]
+fn files_with_one_flipped_bit_are_replaced() {
+    assert_recovers_from(|bytes| {
+        let middle = bytes.len() / 2;
+        bytes.get_mut(middle).into_iter().for_each(|byte| *byte ^= 1);
+    });
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_only_costs_time() {
+    let fixture = cold();
+    // Permissions would not stop root.
+    fixture.write(&fixture.cache, "a file in the folder's place");
+    assert_answers(&fixture);
+}
+
+#[test]
+fn no_variable_puts_compiled_code_in_the_repository() {
+    let fixture = cold();
+    let planted = fixture.folder("planted");
+    Run::of(fixture.command(&["hook"]).env("XDG_CACHE_HOME", &planted), payload::shell("ls").to_string())
+        .envelope()
+        .is("ask");
+    assert_eq!(files_under(&planted), Vec::<PathBuf>::new());
+    assert_is_warm(&fixture);
+}

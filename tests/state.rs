@@ -1,0 +1,144 @@
+//! What guests keep between events, and the files that they have created.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Fixture, files_under, guard, guest, no_default_guards, payload, reporter};
+
+const COUNT: &str = "{ count = 'n' }";
+
+fn start(fields: Value) -> Value {
+    payload::with(payload::event("SessionStart"), fields)
+}
+
+fn printed(fixture: &Fixture, steps: &str, lines: &str) -> String {
+    fixture.user_config(&reporter("a", steps, lines));
+    fixture.hook(&start(json!({}))).context().to_owned()
+}
+
+#[test]
+fn values_are_set_listed_and_removed() {
+    let fixture = Fixture::new();
+    printed(
+        &fixture,
+        "{ set = ['t/2', 'é'] }, { set = ['t/1', 'x'] }, { set = ['t/3', 'x'] }, { set = ['u', 'x'] }",
+        "",
+    );
+    assert_eq!(printed(&fixture, "{ get = 't/2' }, { get = 'project:t/2' }, { remove = 't/3' }", ""), "é\nnull\nok");
+    assert_eq!(printed(&fixture, "{ keys = 't/' }", ""), r#"["t/1","t/2"]"#);
+}
+
+#[test]
+fn each_session_and_each_worktree_has_its_own() {
+    let fixture = Fixture::new();
+    fixture.user_config(&reporter("a", "{ count = 'n' }, { count = 'project:n' }", ""));
+    let cases = [
+        (json!({}), "1\n1"),
+        (json!({ "cwd": fixture.folder("sub") }), "2\n2"),
+        (json!({ "session_id": "../../other" }), "1\n3"),
+        (json!({ "cwd": fixture.worktree(fixture.home.join("tree")) }), "1\n1"),
+    ];
+    for (fields, counts) in cases {
+        assert_eq!(fixture.hook(&start(fields)).context(), counts);
+    }
+}
+
+#[test]
+fn no_guest_sees_anothers_state_even_under_the_same_name() {
+    let fixture = Fixture::new();
+    fixture.user_config(&reporter("a", "{ set = ['key', 'private'] }", ""));
+    fixture.hook(&start(json!({}))).tells_model("ok");
+    fixture.user_config(&reporter("b", "{ get = 'key' }", ""));
+    fixture.project_config(&reporter("a", "{ keys = '' }", ""));
+    assert_eq!(fixture.hook(&start(json!({}))).context(), "null\n\n[]");
+}
+
+#[test]
+fn nothing_is_saved_or_created_for_a_denied_call() {
+    let fixture = Fixture::new();
+    fixture.user_config(&reporter("a", "{ count = 'n' }, { propose = ['new.md', ''] }", "grant.create = ['*.md']"));
+    fixture.shell("cat .env").is("deny");
+    assert!(!fixture.path("new.md").exists());
+    assert_eq!(fixture.shell("git reset --hard").is("ask").context(), "1\nok");
+    assert_eq!(fixture.shell("ls").context(), "2\nok");
+}
+
+#[test]
+fn nothing_is_saved_or_created_for_a_guest_that_fails() {
+    let fixture = Fixture::new();
+    for ending in ["'trap'", "{ fail = 'no' }"] {
+        printed(&fixture, &format!("{COUNT}, {{ propose = ['new.md', ''] }}, {ending}"), "grant.create = ['*.md']");
+    }
+    assert_eq!(printed(&fixture, COUNT, ""), "1");
+    assert!(!fixture.path("new.md").exists());
+}
+
+#[test]
+fn a_rewritten_call_counts_once() {
+    let fixture = Fixture::new();
+    let rewriting = guard("b", "{ kind = 'rewrite', command = 'ls -l' }", "grant.rewrite = true");
+    fixture.user_config(&(reporter("a", COUNT, "") + &rewriting));
+    fixture.shell("ls").tells_model("1\n");
+    fixture.shell("ls").tells_model("2\n");
+}
+
+#[test]
+fn hooks_that_run_at_once_lose_no_update() {
+    let fixture = Fixture::new();
+    fixture.user_config(&(reporter("a", COUNT, "limits.time-ms = 10000") + &no_default_guards()));
+    let mut counts: Vec<u32> = std::thread::scope(|scope| {
+        let hooks: Vec<_> = (0..32).map(|_| scope.spawn(|| fixture.shell("ls"))).collect();
+        hooks.into_iter().map(|hook| hook.join().unwrap().context().parse().unwrap()).collect()
+    });
+    counts.sort_unstable();
+    assert_eq!(counts, Vec::from_iter(1..=32));
+}
+
+#[test]
+fn state_has_a_size_limit() {
+    let refusal = printed(&Fixture::new(), "{ grow-state = 3000000 }", "limits.time-ms = 10000");
+    assert_eq!(refusal, "error: state would outgrow its limit of 8 MB");
+}
+
+#[test]
+fn damaged_state_is_a_failure_that_names_the_file() {
+    let fixture = Fixture::new();
+    fixture.user_config(&guest("a", "guard-puppet", &format!("settings.guard.do = [{COUNT}]")));
+    fixture.shell("ls").is_silent();
+    for file in files_under(&fixture.home.join(".local/state/tenter/projects")) {
+        fs::write(file, "{").unwrap();
+    }
+    fixture.shell("ls").is("deny").because(".json").because("damaged; remove it");
+}
+
+#[test]
+fn a_file_is_created_within_the_grant_and_never_over_another() {
+    let fixture = Fixture::new();
+    fixture.write("notes/old.md", "old");
+    let mut cases = vec![
+        ("notes/deep/new.md", "ok"),
+        ("notes/old.md", "ok"),
+        ("elsewhere.md", "needs `grant.create`"),
+        ("notes/../elsewhere.md", "needs `grant.create`"),
+        ("../outside.md", "outside the project"),
+        ("notes/.env", "secret"),
+        ("notes/.git/hooks/pre-commit", "secret"),
+    ];
+    #[cfg(unix)]
+    {
+        fixture.link("notes/out", "../../absent");
+        fixture.link("notes/dangling.md", "../elsewhere.md");
+        cases.extend([("notes/out/new.md", "outside the project"), ("notes/dangling.md", "needs `grant.create`")]);
+    }
+    let mut expected = files_under(&fixture.project);
+    for (path, answer) in cases {
+        let printed = printed(&fixture, &format!("{{ propose = ['{path}', 'new'] }}"), "grant.create = ['notes/**']");
+        assert!(printed.contains(answer), "{path}: {printed}");
+    }
+    expected.push(fixture.path("notes/deep/new.md"));
+    expected.sort();
+    assert_eq!(files_under(&fixture.project), expected);
+    let contents = ["notes/deep/new.md", "notes/old.md"].map(|path| fs::read_to_string(fixture.path(path)).unwrap());
+    assert_eq!(contents, ["new", "old"]);
+}
