@@ -7,7 +7,8 @@ use crate::support::{Fixture, assert_has, payload};
 #[test]
 fn an_unreadable_tool_call_denies_with_the_cause() {
     let deep = format!(r#"{{"hook_event_name":"PreToolUse","tool_input":{}"#, "[".repeat(10_000));
-    let cases: [(&[u8], _); 11] = [
+    let far = payload::with(payload::shell("ls"), json!({ "cwd": "/a".repeat(100_000) })).to_string();
+    let cases: [(&[u8], _); 12] = [
         (b"", "it is empty"),
         (b" \r\n", "it is empty"),
         (b"hello", "not valid JSON"),
@@ -19,6 +20,7 @@ fn an_unreadable_tool_call_denies_with_the_cause() {
         (br#"{"tool_name":"Bash","tool_input":{"command":["rm"]}}"#, "no text in `command`"),
         (br#"{"tool_name":"Write","tool_input":"a.txt"}"#, "no text in `file_path`"),
         (deep.as_bytes(), "recursion limit"),
+        (far.as_bytes(), "longer than 8192 bytes"),
     ];
     let fixture = Fixture::new();
     for (input, cause) in cases {
@@ -109,7 +111,7 @@ fn a_command_that_cannot_be_parsed_is_one_ask() {
         nested("if true; then ", "; fi"),
         nested("echo ${a:-", "}"),
         nested("sudo ", ""),
-        nested("eval ", ""),
+        "eval ".repeat(100) + "ls",
     ];
     let fixture = Fixture::new();
     for command in commands {

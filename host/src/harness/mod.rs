@@ -21,6 +21,9 @@ use fields::Fields;
 pub use settings::settings_files;
 use tools::Shape;
 
+/// Every folder above the working directory is searched for configuration.
+const CWD_LIMIT: usize = 8192;
+
 named_enum! {
     pub enum Harness {
         Claude = "claude",
@@ -164,6 +167,9 @@ fn decode_object(mut payload: Value, text: &str, hints: Hints) -> Decoded {
 
     let cwd = std::path::absolute(payload.first_text(&["cwd"]).unwrap_or("."));
     let Ok(cwd) = cwd else { return unreadable(address, "it names no working directory, and tenter's own is gone") };
+    if cwd.as_os_str().len() > CWD_LIMIT {
+        return unreadable(address, &format!("its working directory is longer than {CWD_LIMIT} bytes"));
+    }
     let mut event =
         Event { payload: if text.is_empty() { "{}" } else { text }.into(), ..Event::new(name, harness.name(), cwd) };
     if matches!(name, EventName::PreTool | EventName::PostTool) {
