@@ -8,6 +8,10 @@ use sha2::{Digest, Sha256};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=embedded/guests");
+    if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" {
+        // A guest's stack and the shell parser's both lie on the main thread, to which Windows gives only 1 MB.
+        println!("cargo::rustc-link-arg-bins=/STACK:8388608");
+    }
     let folder = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("embedded/guests");
     let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "wasm"));

@@ -14,6 +14,7 @@ mod injectors;
 mod roots;
 mod run;
 mod state;
+mod corpus;
 mod support;
 mod trust;
 mod validators;

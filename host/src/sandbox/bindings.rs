@@ -19,8 +19,8 @@ wasmtime::component::bindgen!({
     imports: { default: trappable },
 });
 
-pub use exports::tenter::hook::{about, context_injector, guard, validator};
-pub use tenter::hook::{debug, events, scaffold, state, view};
+pub use self::exports::tenter::hook::{about, context_injector, guard, validator};
+pub use self::tenter::hook::{debug, events, scaffold, state, view};
 
 impl From<&Word> for events::Word {
     fn from(word: &Word) -> Self {

@@ -39,7 +39,8 @@ pub fn local(name: &str, words: &[Word]) -> Effects {
 /// Where the sources end up. A target that may be a file or a folder stays as it was named.
 fn destinations(sources: &[Word], target: &Word) -> Vec<Word> {
     let is_folder = target.text.ends_with('/') || matches!(&*base_name(target).text, "." | ".." | "~");
-    if is_folder || sources.len() > 1 || sources.iter().any(|source| source.glob) {
+    // A pattern on both sides comes from a loop, in which each source has a target of its own.
+    if is_folder || sources.len() > 1 || (sources.iter().any(|source| source.glob) && !target.glob) {
         inside(target, sources)
     } else {
         vec![target.clone()]

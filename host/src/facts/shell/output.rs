@@ -47,8 +47,11 @@ impl Walker<'_> {
             ("pwd", _) => Some(Text::from(&*self.shell.cwd)),
             ("mktemp", _) => Some(self.mktemp(arguments, context)),
             ("git", ["rev-parse", "--show-toplevel"]) if !context.remote => self.repository(),
-            // The name runs the same program as its path does.
-            ("which", [_]) | ("command", ["-v", _]) | ("type", ["-p" | "-P", _]) => arguments.last().cloned(),
+            ("which", [program]) | ("command", ["-v", program]) | ("type", ["-p" | "-P", program]) => {
+                // The hook has the agent's PATH. Failing that, the name runs the same program as its path would.
+                let found = which::which_global(program).ok().filter(|_| !context.remote);
+                found.map(|path| Text::literal(paths::text(&path))).or(arguments.last().cloned())
+            }
             ("realpath", [_]) | ("readlink", ["-f", _]) => {
                 Some(Text::from(&place::enter(&self.shell.cwd, &arguments.last()?.word())))
             }

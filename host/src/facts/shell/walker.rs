@@ -159,7 +159,7 @@ impl<'a> Walker<'a> {
             wrappers: context.wrappers.clone(),
             env: self.shell.exported().map(variable).collect(),
             decides_outcome: context.decides,
-            cwd: self.shell.known_cwd().filter(|_| !context.remote).map(str::to_owned),
+            cwd: self.shell.known_cwd().map(str::to_owned),
             stdin: context.stdin.content(),
             fed_by: fed_by.into_iter().collect(),
         });

@@ -68,7 +68,7 @@ fn words() {
             "a x.c x.h 1 2 3 08 09 10 ad bd cd {} {x} {y,z} {~/p,q",
         ),
         ("a {~/p,q} {1..99999}", "a /dev-home/p q ?{1..99999}"),
-        ("$(which rm) $(echo x y) `pwd`", "which rm; echo x y; pwd; rm x y /dev-home/project"),
+        ("$(which no-rm) $(echo x y) `pwd`", "which no-rm; echo x y; pwd; no-rm x y /dev-home/project"),
         ("a $(mktemp) $(mktemp -d x.XXX)", "mktemp; mktemp -d x.XXX; a /scratch/tmp.XXXXXXXXXX x.XXX"),
         ("a $(dirname x/y) $(basename x/y.c .c)", "dirname x/y; basename x/y.c .c; a x y"),
         ("x=$(b); a $x/y", "b; a ?$x/y"),
