@@ -31,7 +31,7 @@ impl Cache {
         (Digest::of_parts([&key.0, body]).0 == *checksum).then(|| serde_json::from_slice(body).ok())?
     }
 
-    /// A cache that cannot be written only costs time, so a failure is not reported.
+    /// A failure only costs time, and is reported with the compiled code that could not be kept either.
     pub fn remember(&self, key: Digest, extension: &str, record: &impl Serialize) {
         if let Ok(body) = serde_json::to_vec(record) {
             let checksum = Digest::of_parts([&key.0, body.as_slice()]).0;

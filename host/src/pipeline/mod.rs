@@ -86,6 +86,10 @@ impl Pipeline {
         }
         judgement.saved = saved.is_ok();
         let Judgement { decision, round, ledger, .. } = &mut judgement;
+        if let Some(trouble) = self.runner.cache_trouble() {
+            decision
+                .notice(format!("The cache cannot be written, so every event compiles its guests again. {trouble}"));
+        }
         if let Err(error) = &saved {
             decision.notice(format!("State was not saved: {error:#}"));
         }

@@ -131,6 +131,10 @@ impl Runner {
         sandbox.load(artifact)
     }
 
+    pub fn cache_trouble(&self) -> Option<&str> {
+        self.sandbox.as_ref()?.cache_trouble.as_deref()
+    }
+
     fn cache(&self) -> &Cache {
         &self.workspace.cache
     }

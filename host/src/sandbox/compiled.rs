@@ -31,6 +31,8 @@ pub struct Entry<'a> {
     cache: &'a Cache,
     key: Digest,
     path: PathBuf,
+    /// Why the code could not be kept.
+    pub trouble: Option<String>,
 }
 
 impl<'a> Entry<'a> {
@@ -38,11 +40,11 @@ impl<'a> Entry<'a> {
         let mut compiler = DefaultHasher::new();
         engine.precompile_compatibility_hash().hash(&mut compiler);
         let key = Digest::of_parts([guest.0.as_slice(), &compiler.finish().to_le_bytes()]);
-        Self { engine, cache, key, path: cache.path(key, "cwasm") }
+        Self { engine, cache, key, path: cache.path(key, "cwasm"), trouble: None }
     }
 
     /// Compiles the guest unless another process does so first.
-    pub fn fill(&self, artifact: &Artifact) -> Result<Component> {
+    pub fn fill(&mut self, artifact: &Artifact) -> Result<Component> {
         let _lock = disk::lock(&self.cache.path(self.key, "lock"), PATIENCE);
         if let Some(component) = self.load() {
             return Ok(component);
@@ -52,8 +54,9 @@ impl<'a> Entry<'a> {
         let component = Component::from_binary(self.engine, &bytes)
             .map_err(|error| anyhow::anyhow!("it is not a valid component: {}", error.root_cause()))?;
         let code = component.serialize()?;
-        if disk::write_private(&self.path, &code).is_ok() {
-            self.seal(Digest::of(&code));
+        match disk::write_private(&self.path, &code) {
+            Ok(()) => self.seal(Digest::of(&code)),
+            Err(error) => self.trouble = Some(format!("{}: {error}", self.path.display())),
         }
         Ok(component)
     }

@@ -36,6 +36,8 @@ pub struct Sandbox {
     has_wasi: bool,
     cache: Cache,
     loaded: HashMap<Digest, Rc<Guest>>,
+    /// Why compiled code could not be kept.
+    pub cache_trouble: Option<String>,
 }
 
 impl Sandbox {
@@ -56,15 +58,16 @@ impl Sandbox {
             }
         });
         ticker.context("cannot start the thread that keeps guests to their time limit")?;
-        Ok(Self { engine, linker, has_wasi: false, cache, loaded: HashMap::new() })
+        Ok(Self { engine, linker, has_wasi: false, cache, loaded: HashMap::new(), cache_trouble: None })
     }
 
     pub fn load(&mut self, artifact: &Artifact) -> Result<Rc<Guest>> {
         if let Some(guest) = self.loaded.get(&artifact.digest()) {
             return Ok(guest.clone());
         }
-        let entry = compiled::Entry::new(&self.engine, &self.cache, artifact.digest());
+        let mut entry = compiled::Entry::new(&self.engine, &self.cache, artifact.digest());
         let component = entry.load().map_or_else(|| entry.fill(artifact), Ok)?;
+        self.cache_trouble = entry.trouble.or(self.cache_trouble.take());
         let guest = Rc::new(self.link(&component)?);
         self.loaded.insert(artifact.digest(), guest.clone());
         Ok(guest)

@@ -31,6 +31,7 @@ fn guest(event: EventName, report: &Report) -> Value {
         "reason": reason,
         "error": report.result.as_ref().err().map(|failure| &failure.cause),
         "layer": report.layer,
+        "sha256": report.trace.digest,
         "observed": report.observes,
         "ms": report.trace.elapsed.as_micros() as f64 / 1000.0,
         "read": report.trace.trail.read,
