@@ -5,6 +5,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use crate::paths;
+
 pub const MEGABYTE: u64 = 1 << 20;
 
 /// Reads a regular file; a FIFO would hang and a device might never end. `None` if there is no such file.
@@ -38,6 +40,21 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     create_private_dir(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// Replaces one of the user's files in one step. A link stays a link, and the file keeps its mode.
+pub fn write_users(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = paths::resolve(&std::path::absolute(path)?);
+    let folder = parent(&path)?;
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new().make_in(folder, |temporary| File::create_new(temporary))?;
+    if let Ok(old) = fs::metadata(&path) {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! What the agent is doing, in the same words for every harness.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
@@ -59,6 +59,8 @@ pub struct Event {
     pub time: u64,
     /// Where the harness says that the agent is. Absolute.
     pub cwd: PathBuf,
+    /// The harness reports where the session began, even after a `cd`.
+    pub cwd_is_stale: bool,
     pub args: Vec<String>,
     pub agent: Option<Subagent>,
     pub by_person: bool,
@@ -81,6 +83,7 @@ impl Event {
             task: None,
             time: millis(SystemTime::now()),
             cwd,
+            cwd_is_stale: false,
             args: Vec::new(),
             agent: None,
             by_person: false,
@@ -132,7 +135,7 @@ pub struct ToolCall {
     pub action: Action,
     /// Where the tool runs, if that is not the agent's directory. May be relative to it.
     pub dir: Option<PathBuf>,
-    pub outcome: Outcome,
+    pub outcome: LazyOutcome,
 }
 
 impl ToolCall {
@@ -148,6 +151,34 @@ pub enum Outcome {
     Succeeded,
     Failed,
     Unknown,
+}
+
+impl Outcome {
+    pub fn of_exit_code(code: i64) -> Self {
+        if code == 0 { Self::Succeeded } else { Self::Failed }
+    }
+}
+
+/// An outcome that may have to be looked up, which is done only if a guest asks.
+#[derive(Clone, Debug)]
+pub struct LazyOutcome(Arc<LazyLock<Outcome, Lookup>>);
+
+type Lookup = Box<dyn FnOnce() -> Outcome + Send>;
+
+impl LazyOutcome {
+    pub fn new(look_up: impl FnOnce() -> Outcome + Send + 'static) -> Self {
+        Self(Arc::new(LazyLock::new(Box::new(look_up))))
+    }
+
+    pub fn get(&self) -> Outcome {
+        **self.0
+    }
+}
+
+impl From<Outcome> for LazyOutcome {
+    fn from(known: Outcome) -> Self {
+        Self::new(move || known)
+    }
 }
 
 pub fn millis(time: SystemTime) -> u64 {

@@ -39,6 +39,12 @@ impl Store {
         Self { folder: state_dir.join("projects").join(Digest::of(root.as_os_str().as_encoded_bytes()).short()) }
     }
 
+    /// Those of every project.
+    pub fn all(state_dir: &Path) -> Vec<Self> {
+        let entries = state_dir.join("projects").read_dir().into_iter().flatten().flatten();
+        entries.map(|entry| Self { folder: entry.path() }).collect()
+    }
+
     /// `owner` must be safe as a file name; `session` need not be.
     pub fn slate(&self, owner: &str, session: Option<&str>) -> Slate {
         let (folder, session) = (self.folder.join(owner), session.unwrap_or_default().to_owned());

@@ -32,6 +32,9 @@ pub struct Args {
     /// The agent that sent the payload [default: from the payload]
     #[arg(long)]
     harness: Option<Harness>,
+    /// Names the settings that hold this command, so that an event wired in two places counts once
+    #[arg(long, value_name = "SCOPE")]
+    wiring: Option<String>,
 }
 
 pub fn main(args: &Args, folders: &Folders) -> ! {
@@ -41,13 +44,13 @@ pub fn main(args: &Args, folders: &Folders) -> ! {
         std::thread::sleep(DEADLINE);
         fail(hints, &format!("The event was not decided within {} s.", DEADLINE.as_secs()))
     });
-    match panic::catch_unwind(AssertUnwindSafe(|| respond(hints, folders))) {
+    match panic::catch_unwind(AssertUnwindSafe(|| respond(args, hints, folders))) {
         Ok(Err(error)) => fail(hints, &format!("{error:#}")),
         Err(_) => fail(hints, "tenter has a bug and could not check this; its standard error has the details."),
     }
 }
 
-fn respond(hints: Hints, folders: &Folders) -> Result<std::convert::Infallible> {
+fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert::Infallible> {
     let (address, event) = match read_payload(std::io::stdin().lock(), hints)? {
         Decoded::Event(address, event) => (address, *event),
         Decoded::Ignored => finish(lock(), &json!({})),
@@ -57,7 +60,16 @@ fn respond(hints: Hints, folders: &Folders) -> Result<std::convert::Infallible> 
     };
     *lock() = Some(address.clone());
     let mut pipeline = Pipeline::new(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?);
-    let judgement = pipeline.perform(event, &address.receiver());
+    let receiver = address.receiver();
+    let judgement = if address.is_second_look() {
+        pipeline.rehearse(event, &receiver)
+    } else {
+        pipeline.wiring.clone_from(&args.wiring);
+        pipeline.perform(event, &receiver)
+    };
+    if !receiver.shows_notices {
+        judgement.decision.notices.iter().for_each(super::output::warn);
+    }
     finish(lock(), &address.encode(&judgement.decision))
 }
 

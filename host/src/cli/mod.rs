@@ -1,5 +1,6 @@
 //! The command line. Each subcommand has a module; errors become exit codes here.
 
+mod approve;
 mod check;
 mod hook;
 mod output;
@@ -36,6 +37,8 @@ enum Command {
     Run(run::Args),
     /// Review and accept this project's configuration
     Trust(trust::Args),
+    /// Let one refused call through, where the agent could not ask you
+    Approve(approve::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -49,6 +52,7 @@ pub fn main() -> ExitCode {
         Command::Hook(args) => hook::main(&args, &folders),
         Command::Check(args) => check::main(&args, &folders),
         Command::Run(args) => run::main(args, &folders),
+        Command::Approve(args) => approve::main(&args, &folders),
         Command::Trust(args) => trust::main(&args, &folders),
     };
     result.unwrap_or_else(|error| {

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::output::{self, say, warn};
+use crate::decision::Receiver;
 use crate::event::{Event, EventName};
-use crate::pipeline::{Pipeline, Receiver};
+use crate::pipeline::Pipeline;
 use crate::places::Folders;
 use crate::text;
 use crate::workspace::Workspace;

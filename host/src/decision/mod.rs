@@ -1,6 +1,7 @@
 //! From the guests' reports to one decision. Everything here is a pure function.
 
 mod context;
+mod receiver;
 mod report;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use crate::event::EventName;
 use crate::names::named_enum;
 use crate::text;
 use context::Piece;
+pub use receiver::Receiver;
 pub use report::{Answer, Failure, Finding, Note, Report, Trace, UNPARSED, Verdict, VerdictKind};
 
 /// Below the 10,000 bytes or characters at which harnesses cut a hook's text.

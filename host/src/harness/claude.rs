@@ -5,9 +5,8 @@ use serde_json::{Map, Value, json};
 use super::fields::Fields;
 use super::tools::Shape;
 use super::{Adapter, Address, subagent};
-use crate::decision::{Decision, Ruling};
+use crate::decision::{Decision, Receiver, Ruling};
 use crate::event::{Event, EventName, Outcome};
-use crate::pipeline::Receiver;
 
 pub struct Claude;
 
@@ -30,6 +29,11 @@ impl Adapter for Claude {
             ("TaskCompleted", EventName::TaskCompleted),
             ("PreCompact", EventName::PreCompact),
         ]
+    }
+
+    /// Any payload that is no other harness's.
+    fn recognises(&self, _: &Value) -> bool {
+        false
     }
 
     fn project_dir_variable(&self) -> Option<&'static str> {
@@ -65,17 +69,18 @@ impl Adapter for Claude {
         // At a subagent's stop the list holds its siblings, for which it does not wait.
         event.waiting = event.name == EventName::Stop && payload.items("background_tasks").iter().any(is_running);
         if let Some(tool) = event.tool.as_mut().filter(|_| event.name == EventName::PostTool) {
-            tool.outcome = outcome(payload);
+            tool.outcome = outcome(payload).into();
         }
         // Compaction ends with the stop of a subagent that has no type and never started.
         event.name != EventName::SubagentStop || payload.text("agent_type") != Some("")
     }
 
-    fn receiver(&self, event: EventName) -> Receiver {
+    fn receiver(&self, &Address { event, .. }: &Address) -> Receiver {
         use EventName::{PostTool, PreCompact, PreTool, Prompt, SessionEnd, SessionStart, SubagentStart};
         Receiver {
             takes_context: matches!(event, SessionStart | Prompt | PreTool | PostTool | SubagentStart),
             shows_notices: !matches!(event, SessionEnd | PreCompact),
+            ..Receiver::PERSON
         }
     }
 

@@ -2,7 +2,10 @@
 //! harness's field names.
 
 mod claude;
+mod codex;
 mod fields;
+mod gemini;
+mod hermes;
 mod mcp;
 mod settings;
 mod tools;
@@ -11,10 +14,9 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value};
 
-use crate::decision::Decision;
+use crate::decision::{Decision, Receiver};
 use crate::event::{Event, EventName, Subagent, ToolCall, ToolKind};
 use crate::names::named_enum;
-use crate::pipeline::Receiver;
 use crate::text;
 pub use claude::Trial;
 use fields::Fields;
@@ -27,6 +29,9 @@ const CWD_LIMIT: usize = 8192;
 named_enum! {
     pub enum Harness {
         Claude = "claude",
+        Codex = "codex",
+        Gemini = "gemini",
+        Hermes = "hermes",
     }
 }
 
@@ -34,8 +39,16 @@ trait Adapter {
     /// The events that tenter uses, by the harness's name for each.
     fn events(&self) -> &'static [(&'static str, EventName)];
 
+    /// Whether a payload bears this harness's marks.
+    fn recognises(&self, payload: &Value) -> bool;
+
     fn project_dir_variable(&self) -> Option<&'static str> {
         None
+    }
+
+    /// For an event that stands for two of tenter's.
+    fn refine(&self, _payload: &Value, usual: EventName) -> EventName {
+        usual
     }
 
     fn shape(&self, tool: &str, input: &Value) -> Shape;
@@ -43,7 +56,7 @@ trait Adapter {
     /// Reads all but the event's name and tool. False if, on a closer look, the event is of no concern.
     fn fill(&self, payload: &Value, event: &mut Event) -> bool;
 
-    fn receiver(&self, event: EventName) -> Receiver;
+    fn receiver(&self, address: &Address) -> Receiver;
 
     fn encode(&self, address: &Address, decision: &Decision) -> Map<String, Value>;
 }
@@ -52,11 +65,30 @@ impl Harness {
     fn adapter(self) -> &'static dyn Adapter {
         match self {
             Self::Claude => &claude::Claude,
+            Self::Codex => &codex::Codex,
+            Self::Gemini => &gemini::Gemini,
+            Self::Hermes => &hermes::Hermes,
         }
     }
 
+    /// By its marks; failing that, by the name of its event.
+    fn of(payload: &Value) -> Self {
+        let native = payload.first_text(&["hook_event_name"]);
+        let knows = |harness: &Self| native.is_some_and(|native| harness.event_named(native).is_some());
+        let by_marks =
+            [Self::Hermes, Self::Gemini, Self::Codex].into_iter().find(|it| it.adapter().recognises(payload));
+        let by_event = [Self::Claude, Self::Gemini, Self::Hermes].into_iter().find(knows);
+        // A mark that another harness has newly taken up must not make its events unknown.
+        by_marks.filter(knows).or(by_event).or(by_marks).unwrap_or(Self::Claude)
+    }
+
+    /// The events that tenter uses, by this harness's name for each.
+    pub fn events(self) -> &'static [(&'static str, EventName)] {
+        self.adapter().events()
+    }
+
     fn event_named(self, native: &str) -> Option<(&'static str, EventName)> {
-        self.adapter().events().iter().copied().find(|(name, _)| name.eq_ignore_ascii_case(native))
+        self.events().iter().copied().find(|(name, _)| name.eq_ignore_ascii_case(native))
     }
 
     /// An event by tenter's name for it, or by any harness's.
@@ -97,7 +129,7 @@ impl Address {
     }
 
     fn new(harness: Harness, event: EventName, sent: Option<&'static str>) -> Self {
-        let usual = harness.adapter().events().iter().find(|(_, name)| *name == event).map(|(native, _)| *native);
+        let usual = harness.events().iter().find(|(_, name)| *name == event).map(|(native, _)| *native);
         Self { harness, event, native_event: sent.or(usual).unwrap_or(event.name()), shell_input: None }
     }
 
@@ -107,7 +139,12 @@ impl Address {
     }
 
     pub fn receiver(&self) -> Receiver {
-        self.harness.adapter().receiver(self.event)
+        self.harness.adapter().receiver(self)
+    }
+
+    /// The call was judged at an earlier event, so this one must change nothing.
+    pub fn is_second_look(&self) -> bool {
+        self.native_event == codex::PERMISSION_REQUEST
     }
 
     pub fn encode(&self, decision: &Decision) -> Value {
@@ -150,10 +187,12 @@ fn unreadable(address: Address, cause: &str) -> Decoded {
 }
 
 fn decode_object(mut payload: Value, text: &str, hints: Hints) -> Decoded {
-    let harness = hints.harness.unwrap_or(Harness::Claude);
+    let harness = hints.harness.unwrap_or_else(|| Harness::of(&payload));
+    let hints = Hints { harness: Some(harness), ..hints };
     let adapter = harness.adapter();
     let native = payload.first_text(&["hook_event_name"]);
     let sent = native.and_then(|native| harness.event_named(native));
+    let sent = sent.map(|(native, usual)| (native, adapter.refine(&payload, usual)));
     let Some(name) =
         hints.event.or(sent.map(|(_, name)| name)).or_else(|| implied_event(&payload).filter(|_| native.is_none()))
     else {

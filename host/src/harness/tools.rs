@@ -17,8 +17,12 @@ const FILTER_KEYS: &[&str] = &["glob", "include", "include_pattern", "file_glob"
 pub enum Shape {
     Shell,
     PowerShell,
+    Python,
     Read,
+    /// Reads files, folders and globs from a list.
+    ReadMany,
     Write,
+    Patch,
     /// Searches the contents of files.
     Grep,
     /// Lists names, and reads no contents.
@@ -41,6 +45,9 @@ pub fn call(name: &str, shape: Shape, input: Value) -> Result<ToolCall, String> 
         Shape::PowerShell => (ToolKind::Shell, Action::Opaque(Vec::new())),
         Shape::Read => (ToolKind::Read, Action::Files(vec![file(Access::Read, needed(PATH_KEYS)?)])),
         Shape::Write => (ToolKind::Write, Action::Files(vec![written(needed(PATH_KEYS)?, &input)])),
+        Shape::Python => (ToolKind::Other, Action::Python(needed(&["code"])?.to_owned())),
+        Shape::ReadMany => (ToolKind::Read, Action::Files(listed(&input))),
+        Shape::Patch => (ToolKind::Write, Action::Patch(needed(&["command", "patch", "input"])?.to_owned())),
         Shape::Grep => (ToolKind::Search, Action::Files(searched(&input))),
         Shape::List => (ToolKind::Search, Action::Files(Vec::new())),
         Shape::Delegate => (ToolKind::Delegate, Action::Files(Vec::new())),
@@ -49,7 +56,14 @@ pub fn call(name: &str, shape: Shape, input: Value) -> Result<ToolCall, String> 
         Shape::Unknown => (ToolKind::Other, Action::Opaque(super::mcp::files(name, &input))),
     };
     let dir = input.first_text(&["workdir", "dir_path", "directory", "cwd"]).filter(|_| kind == ToolKind::Shell);
-    Ok(ToolCall { name: name.to_owned(), kind, action, dir: dir.map(PathBuf::from), input, outcome: Outcome::Unknown })
+    Ok(ToolCall {
+        name: name.to_owned(),
+        kind,
+        action,
+        dir: dir.map(PathBuf::from),
+        input,
+        outcome: Outcome::Unknown.into(),
+    })
 }
 
 pub fn file(access: Access, path: &str) -> FileUse {
@@ -65,6 +79,15 @@ pub fn written(path: &str, input: &Value) -> FileUse {
         _ => Some(texts.join("\n").into()),
     };
     FileUse { new_text, ..file(Access::Write, path) }
+}
+
+fn listed(input: &Value) -> Vec<FileUse> {
+    let names = input.items("include").iter().chain(input.items("paths")).filter_map(Value::as_str);
+    let read = |name: &str| {
+        let path = if name.contains(['*', '?', '{']) { Word::pattern(name) } else { Word::literal(name) };
+        FileUse { recursive: true, ..FileUse::new(Access::Read, path) }
+    };
+    names.map(read).collect()
 }
 
 /// The folder that is searched, and the files in it that a filter singles out.

@@ -1,9 +1,13 @@
 //! What the host itself remembers between events.
 
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use crate::decision::{self, Decision, Report, Ruling};
 use crate::digest::Digest;
 use crate::event::{Event, EventName};
-use crate::state::{Scope, Slate};
+use crate::state::{Scope, Slate, Store};
 use crate::text;
 use crate::workspace::Workspace;
 
@@ -18,8 +22,8 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn open(workspace: &Workspace, session: Option<&str>) -> Self {
-        Self { slate: workspace.store.slate(OWNER, session), has_lost_track: false }
+    pub fn open(store: &Store, session: Option<&str>) -> Self {
+        Self { slate: store.slate(OWNER, session), has_lost_track: false }
     }
 
     /// Lets the agent stop once every guest that objects has blocked it as often in a row as it may.
@@ -79,6 +83,23 @@ impl Ledger {
     pub fn set(&mut self, scope: Scope, key: &str, value: Option<String>) {
         self.has_lost_track |= self.slate.set(scope, key, value).is_err();
     }
+
+    pub fn get_json<T: DeserializeOwned>(&mut self, scope: Scope, key: &str) -> Option<T> {
+        serde_json::from_str(&self.get(scope, key)?).ok()
+    }
+
+    pub fn set_json(&mut self, scope: Scope, key: &str, value: &impl Serialize) {
+        self.set(scope, key, serde_json::to_string(value).ok());
+    }
+}
+
+/// A change that a person asks for, outside any event.
+pub fn amend(store: &Store, change: impl FnOnce(&mut Ledger)) -> Result<()> {
+    let _lock = store.lock()?;
+    let mut ledger = Ledger::open(store, None);
+    change(&mut ledger);
+    ensure!(!ledger.has_lost_track, "tenter's own state for this project is damaged or full");
+    ledger.slate.save()
 }
 
 /// Turns a blocked stop into a message for the user.

@@ -1,9 +1,12 @@
 //! The way of an event: which guests, their answers, one decision, and what is saved afterwards.
 
+pub mod approvals;
+mod continuity;
 mod failure;
 mod ledger;
 mod round;
 mod runner;
+mod twins;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,7 +14,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::config::Instance;
-use crate::decision::{Decision, Ruling, TEXT_BUDGET};
+use crate::decision::{Decision, Receiver, Ruling, TEXT_BUDGET};
 use crate::event::{Event, EventName};
 use crate::sandbox::Occasion;
 use crate::state::Slate;
@@ -23,19 +26,6 @@ use runner::Runner;
 
 /// For all the guests of one event together. Higher layers run first, so a lower one cannot starve them.
 const GUESTS_TIME: Duration = Duration::from_secs(12);
-
-/// What the receiver of a decision can do with it.
-#[derive(Clone, Debug)]
-pub struct Receiver {
-    /// Context reaches the model at this event.
-    pub takes_context: bool,
-    /// A message reaches the user at this event.
-    pub shows_notices: bool,
-}
-
-impl Receiver {
-    pub const PERSON: Self = Self { takes_context: true, shows_notices: true };
-}
 
 pub struct Judgement {
     pub decision: Decision,
@@ -50,12 +40,14 @@ pub struct Pipeline {
     runner: Runner,
     /// The name of the one guest to ask, for `tenter run`.
     pub only: Option<String>,
+    /// Which of the harness's settings started this hook.
+    pub wiring: Option<String>,
 }
 
 impl Pipeline {
     pub fn new(workspace: Workspace) -> Self {
         let workspace = Arc::new(workspace);
-        Self { runner: Runner::new(workspace.clone()), workspace, only: None }
+        Self { runner: Runner::new(workspace.clone()), workspace, only: None, wiring: None }
     }
 
     /// Compiles the guest if need be, however long that takes. The error says why it is of no use.
@@ -68,12 +60,12 @@ impl Pipeline {
 
     /// Decides, and changes nothing.
     pub fn rehearse(&mut self, event: Event, receiver: &Receiver) -> Judgement {
-        self.judge(&Occasion::new(event, self.workspace.clone()), receiver, Instant::now() + GUESTS_TIME)
+        self.judge(&self.occasion(event), receiver, Instant::now() + GUESTS_TIME)
     }
 
     /// Decides, then saves state and creates files.
     pub fn perform(&mut self, event: Event, receiver: &Receiver) -> Judgement {
-        let (occasion, latest) = (Occasion::new(event, self.workspace.clone()), Instant::now() + GUESTS_TIME);
+        let (occasion, latest) = (self.occasion(event), Instant::now() + GUESTS_TIME);
         let mut judgement = self.judge(&occasion, receiver, latest);
         let mut saved = Ok(());
         if judgement.slates().any(Slate::has_changes) {
@@ -104,36 +96,67 @@ impl Pipeline {
         judgement
     }
 
+    fn occasion(&self, mut event: Event) -> Arc<Occasion> {
+        continuity::recall(&mut Ledger::open(&self.workspace.store, event.session.as_deref()), &mut event);
+        Occasion::new(event, self.workspace.clone())
+    }
+
     fn judge(&mut self, occasion: &Arc<Occasion>, receiver: &Receiver, latest: Instant) -> Judgement {
         let event = &occasion.event;
-        let mut ledger = Ledger::open(&self.workspace, event.session.as_deref());
+        let mut ledger = Ledger::open(&self.workspace.store, event.session.as_deref());
+        if let Some(decision) = self.wiring.as_ref().and_then(|wiring| twins::echo(&mut ledger, occasion, wiring)) {
+            return Judgement { decision, round: Round::empty(occasion.clone()), saved: true, ledger };
+        }
         let carried = receiver.takes_context.then(|| ledger.take_carried(event)).flatten().map(|text| text + "\n\n");
         let budget = match event.name {
             EventName::Command => usize::MAX / 2,
             _ => TEXT_BUDGET.saturating_sub(carried.as_ref().map_or(0, String::len)),
         };
+        let (round, mut decision) = self.consult(occasion, budget, latest);
+        if let Some(carried) = carried {
+            decision.context = (carried + &decision.context).trim_end().to_owned();
+        }
 
-        let mut round = Round::play(&mut self.runner, occasion.clone(), self.only.as_deref(), latest);
-        let mut decision = round.merge(budget);
-        if let Some(command) = decision.rewrite.take() {
-            match event.with_shell(&command) {
-                Some(rewritten) => {
-                    round = round.replay_rewritten(&mut self.runner, rewritten, latest);
-                    decision = round.merge(budget);
-                }
-                None => {
-                    decision =
-                        Decision::host_fault(event.name, "A guard asked to rewrite a call that is no shell command.")
-                }
+        let mut judgement = Judgement { decision, round, saved: true, ledger };
+        judgement.fit(event, receiver);
+        continuity::note(&mut judgement.ledger, occasion, &judgement.decision);
+        if let Some(wiring) = self.wiring.as_ref().filter(|_| judgement.would_show_if_repeated()) {
+            twins::remember(&mut judgement.ledger, occasion, wiring, &judgement.decision);
+        }
+        judgement
+    }
+
+    fn consult(&mut self, occasion: &Arc<Occasion>, budget: usize, latest: Instant) -> (Round, Decision) {
+        let round = Round::play(&mut self.runner, occasion.clone(), self.only.as_deref(), latest);
+        let decision = round.merge(budget);
+        match decision.rewrite.as_ref().map(|command| occasion.event.with_shell(command)) {
+            None => (round, decision),
+            Some(None) => {
+                let cause = "A guard asked to rewrite a call that is no shell command.";
+                (round, Decision::host_fault(occasion.event.name, cause))
             }
+            Some(Some(rewritten)) => {
+                let round = round.replay_rewritten(&mut self.runner, rewritten, latest);
+                let decision = round.merge(budget);
+                (round, decision)
+            }
+        }
+    }
+}
+
+impl Judgement {
+    /// Makes the decision one that the receiver can honour.
+    fn fit(&mut self, event: &Event, receiver: &Receiver) {
+        let Self { decision, round, ledger, .. } = self;
+        if receiver.can_block || !event.name.is_stop() {
+            ledger.limit_blocks(event, &round.reports, decision);
+        }
+        receiver.adapt(decision);
+        if decision.ruling == Ruling::Ask && !receiver.can_ask {
+            approvals::settle(ledger, event, decision);
         }
         if decision.ruling == Ruling::Deny {
             round.pending.clear();
-        }
-
-        ledger.limit_blocks(event, &round.reports, &mut decision);
-        if let Some(carried) = carried {
-            decision.context = (carried + &decision.context).trim_end().to_owned();
         }
         if !receiver.takes_context && !decision.context.is_empty() {
             let context = std::mem::take(&mut decision.context);
@@ -141,17 +164,19 @@ impl Pipeline {
                 decision.notice("Context that waits for the next event was cut to fit the budget.");
             }
         }
-        if round.held_back && receiver.shows_notices && ledger.should_mention_trust(&self.workspace) {
+        if round.held_back && receiver.shows_notices && ledger.should_mention_trust(&round.occasion.workspace) {
             decision.notice(
                 "This project's configuration is not trusted, so it can only tighten. Run `tenter trust` to review \
                  and accept the rest.",
             );
         }
-        Judgement { decision, round, saved: true, ledger }
     }
-}
 
-impl Judgement {
+    fn would_show_if_repeated(&self) -> bool {
+        let Decision { ruling, context, notices, .. } = &self.decision;
+        *ruling == Ruling::Block || !context.is_empty() || !notices.is_empty() || self.slates().any(Slate::has_changes)
+    }
+
     fn slates(&self) -> impl Iterator<Item = &Slate> {
         self.round.pending.iter().map(|pending| &pending.slate).chain([&self.ledger.slate])
     }

@@ -22,12 +22,17 @@ pub struct Round {
 }
 
 impl Round {
+    /// One in which no guest is asked.
+    pub fn empty(occasion: Arc<Occasion>) -> Self {
+        Self { occasion, reports: Vec::new(), pending: Vec::new(), dormant_failures: Vec::new(), held_back: false }
+    }
+
     /// `only` is the name of the one guest to ask.
     pub fn play(runner: &mut Runner, occasion: Arc<Occasion>, only: Option<&str>, latest: Instant) -> Self {
         let workspace = occasion.workspace.clone();
         let broken = workspace.config.faults.iter().filter_map(|fault| failure::of_broken_file(fault, &occasion.event));
         let (reports, held_back) = (broken.collect(), workspace.config.loosening_ignored);
-        let mut round = Self { occasion, reports, pending: Vec::new(), dormant_failures: Vec::new(), held_back };
+        let mut round = Self { reports, held_back, ..Self::empty(occasion) };
         for instance in workspace.config.guests.iter().filter(|guest| only.is_none_or(|name| guest.name == name)) {
             round.consult(runner, instance, latest);
         }

@@ -114,7 +114,7 @@ impl events::HostEvent for Host {
     }
 
     fn outcome(&mut self, _: EventHandle) -> Result<events::Outcome> {
-        Ok(match self.tool(|tool| tool.outcome)? {
+        Ok(match self.tool(|tool| tool.outcome.get())? {
             Some(Outcome::Succeeded) => events::Outcome::Succeeded,
             Some(Outcome::Failed) => events::Outcome::Failed,
             Some(Outcome::Unknown) | None => events::Outcome::Unknown,

@@ -9,10 +9,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::{hook, output};
-use crate::decision::{self, Decision, Report, Ruling, VerdictKind};
+use crate::decision::{self, Decision, Receiver, Report, Ruling, VerdictKind};
 use crate::event::EventName;
 use crate::harness::{self, Decoded, Hints, Trial};
-use crate::pipeline::{Pipeline, Receiver, Round};
+use crate::pipeline::{Pipeline, Round};
 use crate::places::Folders;
 use crate::workspace::Workspace;
 
