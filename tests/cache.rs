@@ -96,7 +96,7 @@ fn a_cache_that_cannot_be_written_only_costs_time() {
     // Permissions would not stop root.
     fixture.write(&fixture.cache, "a file in the folder's place");
     assert_answers(&fixture);
-    fixture.shell("ls").is("pass").tells_user("The cache cannot be written");
+    fixture.shell("ls").is("ask").tells_user("The cache cannot be written");
 }
 
 #[test]
