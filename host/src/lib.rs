@@ -22,4 +22,5 @@ mod state;
 mod text;
 mod trust;
 mod view;
+mod wiring;
 mod workspace;

@@ -3,6 +3,7 @@
 mod approve;
 mod check;
 mod hook;
+mod install;
 mod output;
 mod run;
 mod trust;
@@ -33,6 +34,10 @@ enum Command {
     Hook(hook::Args),
     /// Show what the guests make of a command, a file access or a payload, changing nothing
     Check(check::Args),
+    /// Wire tenter into the settings of your coding agents
+    Install(install::Args),
+    /// Take tenter out of those settings again
+    Uninstall(install::Args),
     /// Speak to a guest, as in `tenter run freeze src/api`
     Run(run::Args),
     /// Review and accept this project's configuration
@@ -51,6 +56,8 @@ pub fn main() -> ExitCode {
     let result = match command {
         Command::Hook(args) => hook::main(&args, &folders),
         Command::Check(args) => check::main(&args, &folders),
+        Command::Install(args) => install::install(&args, &folders),
+        Command::Uninstall(args) => install::uninstall(&args, &folders),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
         Command::Trust(args) => trust::main(&args, &folders),

@@ -20,7 +20,7 @@ use crate::names::named_enum;
 use crate::text;
 pub use claude::Trial;
 use fields::Fields;
-pub use settings::settings_files;
+pub use settings::{moved_folder, settings_files};
 use tools::Shape;
 
 /// Every folder above the working directory is searched for configuration.

@@ -1,0 +1,133 @@
+//! `tenter install` and `tenter uninstall`.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+
+use super::output::{self, say, warn};
+use crate::harness::Harness;
+use crate::pipeline::Pipeline;
+use crate::places::Folders;
+use crate::text;
+use crate::wiring::command::{Launch, PROGRAM};
+use crate::wiring::{Plan, SITES, Scope, Site};
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// claude, codex, gemini or hermes; may be repeated [default: every agent that is found]
+    #[arg(long, value_delimiter = ',')]
+    harness: Vec<Harness>,
+    /// project or user [default: project, and user for Hermes, which has no other]
+    #[arg(long)]
+    scope: Option<Scope>,
+    /// Print the changes as a diff, and make none
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let workspace = Workspace::here(folders)?;
+    let targets = args.targets(|site| site.is_present(&workspace))?;
+    ensure!(!targets.is_empty(), "found no agent to wire; name one with --harness claude, codex, gemini or hermes");
+    let plans = targets.into_iter().map(|(site, scope)| Plan::install(site, scope, &workspace));
+    let plans = plans.collect::<Result<Vec<_>>>()?;
+    carry_out(&plans, args.dry_run, "wired in", "already wired in")?;
+    if args.dry_run {
+        return output::exit(true);
+    }
+    warn_about_binary(&plans, &workspace)?;
+    let held_back = warm_cache(workspace);
+    let consents = plans.iter().filter(|plan| plan.changes()).filter_map(|plan| plan.site.consent);
+    let trust = held_back.then_some("Run `tenter trust`: until then this project's configuration can only tighten.");
+    say!("\nLeft for you to do:");
+    for step in consents.chain(trust).chain(["Restart any agent that is running, and check with `tenter doctor`."]) {
+        say!("  - {step}");
+    }
+    output::exit(true)
+}
+
+pub fn uninstall(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let workspace = Workspace::here(folders)?;
+    let plans = args.targets(|_| true)?.into_iter().map(|(site, scope)| Plan::uninstall(site, scope, &workspace));
+    carry_out(&plans.collect::<Result<Vec<_>>>()?, args.dry_run, "removed from", "nothing to remove from")?;
+    output::exit(true)
+}
+
+impl Args {
+    fn targets(&self, by_default: impl Fn(&Site) -> bool) -> Result<Vec<(&'static Site, Scope)>> {
+        for harness in self.harness.iter().filter(|harness| Site::of(**harness).harness != **harness) {
+            say!("{harness} runs the hooks in the settings of {}.", Site::of(*harness).title);
+        }
+        let mut targets = Vec::new();
+        for site in &SITES {
+            let is_named = self.harness.iter().any(|harness| Site::of(*harness).harness == site.harness);
+            if !(is_named || self.harness.is_empty() && by_default(site)) {
+                continue;
+            }
+            let (title, scope) = (site.title, self.scope.unwrap_or(site.scopes[0]));
+            if site.scopes.contains(&scope) {
+                targets.push((site, scope));
+            } else {
+                ensure!(!is_named, "{title} has no {scope} scope; pass --scope {}", site.scopes[0]);
+                say!("{title}: left out, since it has no {scope} scope.");
+            }
+            if self.scope.is_none() && scope != Scope::Project {
+                say!("{title} has only {scope} scope, which covers every project.");
+            }
+        }
+        Ok(targets)
+    }
+}
+
+fn carry_out(plans: &[Plan], dry_run: bool, changed: &str, unchanged: &str) -> Result<()> {
+    for plan in plans {
+        let path = plan.path.display().to_string();
+        if dry_run && plan.changes() {
+            let [before, after] = [&plan.before, &plan.after].map(|text| text.as_deref().unwrap_or_default());
+            let [old, new] = [&plan.before, &plan.after].map(|text| text.as_ref().map_or("/dev/null", |_| &path));
+            let diff = similar::TextDiff::from_lines(before, after).unified_diff().header(old, new).to_string();
+            say!("{}", diff.trim_end());
+        } else {
+            plan.apply()?;
+            say!("{}: {} {path}", plan.site.title, if plan.changes() { changed } else { unchanged });
+        }
+    }
+    Ok(())
+}
+
+fn warn_about_binary(plans: &[Plan], workspace: &Workspace) -> Result<()> {
+    let has = |scope| plans.iter().any(|plan| plan.scope == scope);
+    if has(Scope::Project) && which::which(PROGRAM).is_err() {
+        warn("warning: `tenter` is not on PATH, and project wiring does nothing until it is.");
+    }
+    if has(Scope::User) {
+        let program = Launch::new(Scope::User, workspace)?.program;
+        if workspace.project.holds(Path::new(&program)) {
+            warn(format!("warning: every project now depends on {program}, which is inside this one."));
+        }
+    }
+    Ok(())
+}
+
+/// Compiles every guest, so that the first event need not. True if the project's configuration waits for trust.
+fn warm_cache(workspace: Workspace) -> bool {
+    let mut pipeline = Pipeline::new(workspace);
+    let workspace = pipeline.workspace.clone();
+    let (mut ready, mut held_back) = (Vec::new(), workspace.config.loosening_ignored);
+    workspace.config.faults.iter().for_each(|fault| warn(format!("warning: {fault}")));
+    for guest in &workspace.config.guests {
+        match pipeline.prepare(guest) {
+            Ok(prepared) => {
+                held_back |= guest.is_held_back(&prepared.manifest);
+                ready.push(&guest.name);
+            }
+            Err(cause) => warn(format!("warning: {}: {cause}", guest.name)),
+        }
+    }
+    if !ready.is_empty() {
+        say!("Guests ready: {}", text::joined(ready, ", "));
+    }
+    held_back
+}

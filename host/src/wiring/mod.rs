@@ -1,0 +1,20 @@
+//! The settings that make a harness call tenter: where they are, what they say, and how to change only tenter's part.
+
+pub mod command;
+mod document;
+mod json;
+mod plan;
+mod site;
+mod yaml;
+
+pub use plan::Plan;
+pub use site::{SITES, Site};
+
+use crate::names::named_enum;
+
+named_enum! {
+    pub enum Scope {
+        Project = "project",
+        User = "user",
+    }
+}
