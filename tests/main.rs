@@ -9,6 +9,7 @@ mod commands_pitfalls;
 mod configuration;
 mod containment;
 mod corpus;
+mod editing;
 mod failures;
 mod guards;
 mod injectors;

@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Cache;
-use crate::config::ConfigFile;
+use crate::config::{ConfigFile, Entry};
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 use crate::guest::{Artifact, Source};
-use crate::paths;
+use crate::{paths, text};
 
 const FORMAT: u32 = 1;
 
@@ -28,6 +28,9 @@ struct Record {
     project: String,
     /// The accepted content of each configuration file, by its path.
     files: BTreeMap<String, Content>,
+    /// The tables that the person wrote through tenter into a file that is not trusted, by layer and guest.
+    #[serde(default)]
+    tables: BTreeMap<String, Content>,
 }
 
 /// A file and every guest that it names on disk.
@@ -40,10 +43,22 @@ pub struct Content {
 
 impl Content {
     pub fn of(file: &ConfigFile, cache: &Cache) -> Self {
-        let on_disk = file.entries.iter().filter(|entry| matches!(entry.source, Source::File(_)));
+        Self::new(&file.text, &file.entries, cache)
+    }
+
+    /// From the table's values, so that a change elsewhere in the file leaves it alone.
+    fn of_table(file: &ConfigFile, entry: &Entry, cache: &Cache) -> Option<Self> {
+        let document: toml::Table = text::without_bom(&file.text).parse().ok()?;
+        let mut table = serde_json::to_value(document.get("guests")?.get(&entry.name)?).ok()?;
+        table.sort_all_objects();
+        Some(Self::new(&table.to_string(), std::slice::from_ref(entry), cache))
+    }
+
+    fn new(text: &str, entries: &[Entry], cache: &Cache) -> Self {
+        let on_disk = entries.iter().filter(|entry| matches!(entry.source, Source::File(_)));
         let digest = |source| Artifact::find(source, None, cache).ok().map(|artifact| artifact.digest());
         Self {
-            sha256: Digest::of(&file.text),
+            sha256: Digest::of(text),
             guests: on_disk.map(|entry| (entry.name.clone(), digest(&entry.source))).collect(),
         }
     }
@@ -55,13 +70,26 @@ impl Trust {
         Self { path: state_dir.join(format!("trust/{name}.json")), project: paths::text(anchor) }
     }
 
-    /// A record that cannot be read trusts nothing.
-    pub fn covers(&self, file: &ConfigFile, cache: &Cache) -> bool {
-        let accepted = self.read().map(|record| record.files).unwrap_or_default();
-        !accepted.is_empty() && {
-            let content = Content::of(file, cache);
-            accepted.values().any(|accepted| *accepted == content)
-        }
+    /// Marks what is trusted of the file. A record that cannot be read trusts nothing.
+    pub fn apply(&self, file: &mut ConfigFile, cache: &Cache) {
+        let Ok(Record { files, tables, .. }) = self.read() else { return };
+        let content = (!files.is_empty()).then(|| Content::of(file, cache));
+        file.trusted = files.values().any(|accepted| Some(accepted) == content.as_ref());
+        let is_own = |entry: &Entry| {
+            let accepted = tables.get(&table_key(file, &entry.name));
+            accepted.is_some() && accepted == Content::of_table(file, entry, cache).as_ref()
+        };
+        let trusted: Vec<_> = file.entries.iter().map(|entry| file.trusted || is_own(entry)).collect();
+        file.entries.iter_mut().zip(trusted).for_each(|(entry, trusted)| entry.trusted = trusted);
+    }
+
+    /// Forgets the guest's table if the file no longer has one.
+    pub fn accept_table(&self, file: &ConfigFile, guest: &str, cache: &Cache) -> Result<()> {
+        let content = file.entry(guest).and_then(|entry| Content::of_table(file, entry, cache));
+        self.update(|record| {
+            record.tables.remove(&table_key(file, guest));
+            record.tables.extend(content.map(|content| (table_key(file, guest), content)));
+        })
     }
 
     pub fn accept(&self, file: &Path, content: Content) -> Result<()> {
@@ -69,7 +97,7 @@ impl Trust {
     }
 
     pub fn revoke(&self) -> Result<()> {
-        self.update(|record| record.files.clear())
+        self.update(|record| (record.files, record.tables) = Default::default())
     }
 
     fn update(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
@@ -84,10 +112,19 @@ impl Trust {
 
     fn read(&self) -> Result<Record> {
         let Some(bytes) = disk::read(&self.path, 16 * MEGABYTE)? else {
-            return Ok(Record { format: FORMAT, project: self.project.clone(), files: BTreeMap::new() });
+            return Ok(Record {
+                format: FORMAT,
+                project: self.project.clone(),
+                files: BTreeMap::new(),
+                tables: BTreeMap::new(),
+            });
         };
         let record: Record = serde_json::from_slice(&bytes).context("it is damaged; remove it and trust again")?;
         ensure!(record.format <= FORMAT, "a later version of tenter wrote it (format {})", record.format);
         Ok(record)
     }
+}
+
+fn table_key(file: &ConfigFile, guest: &str) -> String {
+    format!("{}.{guest}", file.layer)
 }

@@ -63,15 +63,16 @@ impl Workspace {
         Config::combine(files, faults)
     }
 
-    fn read_layer(&self, layer: Layer, path: &Path) -> Result<Option<ConfigFile>, Fault> {
-        let read = ConfigFile::read(layer, path);
+    pub fn read_layer(&self, layer: Layer, path: &Path) -> Result<Option<ConfigFile>, Fault> {
+        let mut read = ConfigFile::read(layer, path);
         if !layer.needs_trust() || matches!(read, Ok(None)) {
             return read;
         }
-        if let Ok(Some(file)) = &read
-            && self.trust().covers(file, &self.cache)
-        {
-            return Ok(Some(ConfigFile { trusted: true, ..file.clone() }));
+        if let Ok(Some(file)) = &mut read {
+            self.trust().apply(file, &self.cache);
+            if file.trusted {
+                return read;
+            }
         }
         // Even the error would quote from a file that the repository has no business reading.
         if !self.project.holds(&paths::resolve(path)) {

@@ -1,16 +1,23 @@
 //! The command line. Each subcommand has a module; errors become exit codes here.
 
+mod add;
 mod approve;
 mod check;
+mod describe;
+mod edit;
 mod hook;
+mod init;
 mod install;
+mod list;
 mod output;
+mod overriding;
+mod remove;
 mod run;
 mod trust;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::places::Folders;
 use crate::text;
@@ -38,12 +45,24 @@ enum Command {
     Install(install::Args),
     /// Take tenter out of those settings again
     Uninstall(install::Args),
+    /// Create this project's configuration
+    Init(init::Args),
+    /// Add a guest to the configuration, or change its settings
+    Add(add::Args),
+    /// Take a guest out of the configuration
+    Remove(remove::Args),
+    /// Show the guests that run, and where each is configured
+    List(list::Args),
+    /// Change the verdict of one rule
+    Override(overriding::Args),
     /// Speak to a guest, as in `tenter run freeze src/api`
     Run(run::Args),
     /// Review and accept this project's configuration
     Trust(trust::Args),
     /// Let one refused call through, where the agent could not ask you
     Approve(approve::Args),
+    /// Print a script that completes tenter's commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
@@ -58,6 +77,12 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::main(&args, &folders),
         Command::Install(args) => install::install(&args, &folders),
         Command::Uninstall(args) => install::uninstall(&args, &folders),
+        Command::Init(args) => init::main(&args, &folders),
+        Command::Add(args) => add::main(&args, &folders),
+        Command::Remove(args) => remove::main(&args, &folders),
+        Command::List(args) => list::main(&args, &folders),
+        Command::Override(args) => overriding::main(&args, &folders),
+        Command::Completions { shell } => completions(shell),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
         Command::Trust(args) => trust::main(&args, &folders),
@@ -66,4 +91,11 @@ pub fn main() -> ExitCode {
         eprintln!("error: {}", text::printable(&format!("{error:#}")));
         ExitCode::from(TROUBLE)
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tenter", &mut script);
+    output::print_line(&String::from_utf8(script)?);
+    output::exit(true)
 }

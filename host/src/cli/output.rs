@@ -33,7 +33,7 @@ pub fn indented(text: &str, spaces: usize) -> String {
 
 pub fn confirm(question: &str) -> Result<bool> {
     ensure!(std::io::stdin().is_terminal(), "there is no terminal to ask on; pass --yes to accept");
-    eprint!("{question} [y/N] ");
+    eprint!("{} [y/N] ", text::printable(question));
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))

@@ -9,7 +9,6 @@ use crate::decision::Receiver;
 use crate::event::{Event, EventName};
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
-use crate::text;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -23,10 +22,8 @@ pub struct Args {
 
 pub fn main(Args { guest, args }: Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
-    let configured = || workspace.config.guests.iter().map(|instance| &instance.name);
-    if !configured().any(|name| *name == guest) {
-        workspace.config.faults.iter().for_each(|fault| warn(fault.to_string()));
-        bail!("no guest named `{guest}` is configured; there are: {}", text::joined(configured(), ", "));
+    if workspace.config.guests.iter().all(|instance| instance.name != guest) {
+        return Err(workspace.config.unknown_guest(&guest));
     }
     let event = Event { args, by_person: true, ..Event::new(EventName::Command, "tenter", std::env::current_dir()?) };
     let mut pipeline = Pipeline::new(workspace);

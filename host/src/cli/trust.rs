@@ -4,14 +4,15 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use super::describe;
 use super::output::{self, say};
-use crate::config::{ConfigFile, Entry, Grant, Instance, Limits, Mode, When};
+use crate::config::{ConfigFile, Entry, Instance};
 use crate::guest::{Artifact, Manifest, standard};
+use crate::paths;
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
 use crate::trust::Content;
 use crate::workspace::Workspace;
-use crate::{paths, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,7 +41,8 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         say!("{project} has no configuration, so there is nothing to trust.");
         return output::exit(true);
     }
-    files.retain(|file| !trust.covers(file, &workspace.cache));
+    files.iter_mut().for_each(|file| trust.apply(file, &workspace.cache));
+    files.retain(|file| !file.trusted);
     if files.is_empty() {
         say!("The configuration of {project} is already trusted.");
         return output::exit(true);
@@ -79,7 +81,7 @@ fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
 }
 
 fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<String> {
-    let (table, instance) = (&entry.table, Instance::of_entry(entry, file));
+    let (table, instance) = (&entry.table, Instance::on_trial(entry, file));
     let is_default = standard::DEFAULTS.contains(&entry.name.as_str());
     if table.enabled == Some(false) {
         return vec![if is_default { "SWITCHES OFF this default guard" } else { "is switched off" }.to_owned()];
@@ -95,33 +97,9 @@ fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<St
         }
     };
     match manifest {
-        Ok(manifest) => lines.extend(describe_grant(&instance.asked_grant(&manifest))),
+        Ok(manifest) => lines.extend(describe::grant(&instance.asked_grant(&manifest))),
         Err(cause) => lines.push(cause),
     }
-    let optional = [
-        (!table.overrides.is_empty()).then(|| {
-            format!(
-                "overrides {}",
-                text::joined(table.overrides.iter().map(|(rule, to)| format!("{rule} = {to}")), ", ")
-            )
-        }),
-        (table.mode == Some(Mode::Observe)).then(|| "only observes".to_owned()),
-        table.on_error.map(|choice| format!("on-error = {choice}")),
-        (table.when != When::default()).then(|| format!("when {}", serde_json::json!(table.when))),
-        (table.limits != Limits::default()).then(|| format!("limits {}", serde_json::json!(table.limits))),
-        (!table.settings.is_empty()).then(|| format!("settings {}", instance.settings)),
-    ];
-    lines.extend(optional.into_iter().flatten());
+    lines.extend(describe::choices(&instance));
     lines
-}
-
-pub fn describe_grant(Grant { read, create, secrets, approve, rewrite }: &Grant) -> Vec<String> {
-    let lines = [
-        (!read.is_empty()).then(|| format!("reads {}", read.join(", "))),
-        (!create.is_empty()).then(|| format!("creates {}", create.join(", "))),
-        secrets.then(|| "may read SECRET files and .git/ (grant.secrets)".to_owned()),
-        approve.then(|| "may APPROVE tool calls without your being asked (grant.approve)".to_owned()),
-        rewrite.then(|| "may REWRITE shell commands (grant.rewrite)".to_owned()),
-    ];
-    lines.into_iter().flatten().collect()
 }

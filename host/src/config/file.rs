@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::schema::{Document, FORMAT, Grant, Table};
+use super::schema::{Document, FORMAT, Grant, Mode, OnError, Override, Table};
+use super::when::When;
 use crate::disk::{self, MEGABYTE};
-use crate::guest::Source;
+use crate::guest::{Source, standard};
 use crate::names::{self, named_enum};
 use crate::text;
 
@@ -76,9 +77,32 @@ pub struct Entry {
     pub line: usize,
     pub source: Source,
     pub table: Table,
+    /// Its file is trusted, or the person wrote this table into a file that is not.
+    pub trusted: bool,
+}
+
+impl Entry {
+    /// Whether this table, in a default guard's place, might let through what that guard would not.
+    pub fn may_loosen_a_default(&self) -> bool {
+        let table = &self.table;
+        // With no settings `freeze` is idle, so its settings can only tighten.
+        let has_settings = !table.settings.is_empty() && self.name != "freeze";
+        let loosens = has_settings
+            || table.enabled == Some(false)
+            || table.source.is_some()
+            || table.mode == Some(Mode::Observe)
+            || table.when != When::default()
+            || table.on_error.is_some_and(|choice| choice != OnError::Deny)
+            || table.overrides.values().any(|verdict| *verdict != Override::Deny);
+        loosens && standard::DEFAULTS.contains(&self.name.as_str())
+    }
 }
 
 impl ConfigFile {
+    pub fn entry(&self, guest: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.name == guest)
+    }
+
     /// `None` if there is no such file.
     pub fn read(layer: Layer, path: &Path) -> Result<Option<Self>, Fault> {
         let location = Location { file: path.to_owned(), line: None };
@@ -113,7 +137,7 @@ impl ConfigFile {
             let (offset, name) = (name.span().start, name.into_inner());
             let source = check_grant(&table.grant).and_then(|()| source_of(&name, &table, path));
             let source = source.map_err(|error| fault(Some(offset), format!("{error:#}")))?;
-            Ok(Entry { name, line: line_at(offset), source, table })
+            Ok(Entry { name, line: line_at(offset), source, table, trusted: !layer.needs_trust() })
         });
         Ok(Self {
             entries: entries.collect::<Result<_, Fault>>()?,

@@ -42,9 +42,14 @@ impl Instance {
         Self {
             layer: file.layer,
             location: Some(Location { file: file.path.clone(), line: Some(entry.line) }),
-            trusted: file.trusted,
+            trusted: entry.trusted,
             ..Self::of_table(&entry.name, entry.source.clone(), entry.table.clone())
         }
+    }
+
+    /// As it would be once its table is saved and trusted.
+    pub fn on_trial(entry: &Entry, file: &ConfigFile) -> Self {
+        Self { trusted: true, location: None, ..Self::of_entry(entry, file) }
     }
 
     fn of_table(name: &str, source: Source, table: Table) -> Self {
@@ -77,12 +82,12 @@ impl Instance {
     pub fn asked_grant(&self, manifest: &Manifest) -> Grant {
         let mut grant = self.asked_grant.clone();
         if self.source.standard_name().is_some() {
-            let wants = |name: &str| manifest.wants.iter().any(|wanted| wanted == name);
-            grant.read.extend_from_slice(&manifest.reads);
-            grant.create.extend_from_slice(&manifest.creates);
-            grant.secrets |= wants("secrets");
-            grant.approve |= wants("approve");
-            grant.rewrite |= wants("rewrite");
+            let Grant { read, create, secrets, approve, rewrite } = Grant::asked_by(manifest);
+            grant.read.extend(read);
+            grant.create.extend(create);
+            grant.secrets |= secrets;
+            grant.approve |= approve;
+            grant.rewrite |= rewrite;
         }
         grant
     }
@@ -108,6 +113,14 @@ impl Instance {
     /// Whether it gets less than it asks for, because its file is not trusted.
     pub fn is_held_back(&self, manifest: &Manifest) -> bool {
         self.limits() != self.asked_limits || self.grant(manifest) != self.asked_grant(manifest)
+    }
+}
+
+impl Grant {
+    pub fn asked_by(manifest: &Manifest) -> Self {
+        let [secrets, approve, rewrite] =
+            ["secrets", "approve", "rewrite"].map(|name| manifest.wants.iter().any(|it| it == name));
+        Self { read: manifest.reads.clone(), create: manifest.creates.clone(), secrets, approve, rewrite }
     }
 }
 

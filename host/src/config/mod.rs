@@ -1,10 +1,12 @@
 //! Configuration: which guests run, and with what. A lower layer adds guests and never weakens a higher one's.
 
+mod editing;
 mod file;
 mod instance;
 mod schema;
 mod when;
 
+pub use editing::Draft;
 pub use file::{ConfigFile, Entry, Fault, Layer, Location};
 pub use instance::Instance;
 pub use schema::{Document, Grant, Limits, Mode, OnError, Override, Table};
@@ -41,8 +43,8 @@ impl Config {
             config.wrappers.extend_from_slice(&file.wrappers);
             for entry in &file.entries {
                 let default = defaults.iter().position(|guest| guest.name == entry.name);
-                let is_default = file.trusted && default.map(|index| defaults.remove(index)).is_some();
-                config.loosening_ignored |= !file.trusted && default.is_some() && may_loosen(entry);
+                let is_default = entry.trusted && default.map(|index| defaults.remove(index)).is_some();
+                config.loosening_ignored |= !entry.trusted && default.is_some() && entry.may_loosen_a_default();
                 if entry.table.enabled != Some(false) {
                     let mut instance = Instance::of_entry(entry, file);
                     (instance.is_default, instance.max_blocks) = (is_default, max_blocks);
@@ -54,18 +56,11 @@ impl Config {
         config.guests.sort_by_key(|guest| guest.layer);
         Self { files, ..config }
     }
-}
 
-/// Whether this table, in a default guard's place, might let through what that guard would not.
-fn may_loosen(entry: &Entry) -> bool {
-    let table = &entry.table;
-    // With no settings `freeze` is idle, so its settings can only tighten.
-    let has_settings = !table.settings.is_empty() && entry.name != "freeze";
-    has_settings
-        || table.enabled == Some(false)
-        || table.source.is_some()
-        || table.mode == Some(Mode::Observe)
-        || table.when != When::default()
-        || table.on_error.is_some_and(|choice| choice != OnError::Deny)
-        || table.overrides.values().any(|verdict| *verdict != Override::Deny)
+    /// The error for a name that a person typed and that no running guest has.
+    pub fn unknown_guest(&self, name: &str) -> anyhow::Error {
+        let configured = crate::text::joined(self.guests.iter().map(|instance| &instance.name), ", ");
+        let faults: String = self.faults.iter().map(|fault| format!("\nA file is broken: {fault}")).collect();
+        anyhow::anyhow!("no guest named `{name}` is configured; there are: {configured}{faults}")
+    }
 }

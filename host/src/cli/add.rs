@@ -1,0 +1,147 @@
+//! `tenter add`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use toml_edit::Array;
+
+use super::describe;
+use super::edit::{Edit, Scope};
+use super::output::{self, say};
+use crate::config::Grant;
+use crate::guest::{Artifact, Manifest, Source, standard};
+use crate::pipeline::Pipeline;
+use crate::places::Folders;
+use crate::workspace::Workspace;
+use crate::{disk, paths, text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A standard guest's name, or a component's path
+    source: String,
+    /// Its name in the configuration [default: from the source]
+    #[arg(long)]
+    name: Option<String>,
+    /// A setting (boundary=src/api) or a key of its table (on-error=ask); the value is TOML or plain text
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    assignments: Vec<String>,
+    #[arg(long, value_enum, default_value = "project")]
+    scope: Scope,
+    /// Grant all that it asks for. Without this it gets only the reads, or you are asked
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let mut pipeline = Pipeline::new(Workspace::here(folders)?);
+    let source = locate(&args.source)?;
+    let name = args.name.clone().unwrap_or_else(|| default_name(&source));
+    let mut edit = Edit::open(args.scope, &pipeline.workspace)?;
+    check_name(&name, &source, &edit)?;
+    let verb = if edit.existing(&name).is_some() { "Updated" } else { "Added" };
+
+    edit.draft.unset(&name, &["enabled"])?;
+    if source.standard_name() != Some(&name) {
+        edit.draft.set(&name, &["source"], source.to_string())?;
+        edit.draft.unset(&name, &["sha256"])?;
+    }
+    args.assignments.iter().try_for_each(|assignment| edit.draft.assign(&name, assignment))?;
+    let (instance, prepared) = edit.try_out(&name, &mut pipeline)?;
+    say!("{name}: {}", describe::purpose(&prepared));
+
+    if source.standard_name().is_none() {
+        edit.draft.set(&name, &["roles"], Array::from_iter(prepared.roles.iter().map(|role| role.name())))?;
+        offer_grants(&name, &prepared.manifest, instance.asked_grant(&prepared.manifest), args.yes, &mut edit)?;
+    }
+    let granted = edit.try_out(&name, &mut pipeline)?.0.grant(&prepared.manifest);
+    describe::grant(&granted).iter().for_each(|line| say!("  {line}"));
+    if let Source::File(file) = &source {
+        settle_file(&name, file, &prepared.artifact, args.scope, &mut edit, &pipeline.workspace)?;
+    }
+    let path = edit.path.clone();
+    edit.save(Some(&name), &mut pipeline)?;
+    say!("{verb} {name} in {}.", path.display());
+    output::exit(true)
+}
+
+fn locate(typed: &str) -> Result<Source> {
+    let is_bare_name = !typed.contains(['/', '\\', '.', ':']);
+    if is_bare_name && (standard::named(typed).is_some() || !Path::new(typed).exists()) {
+        return Source::parse(&format!("std:{typed}"), Path::new(""));
+    }
+    Source::parse(typed, &std::env::current_dir()?)
+}
+
+fn default_name(source: &Source) -> String {
+    let stem = match source {
+        Source::Standard(guest) => guest.name.into(),
+        Source::File(path) => path.file_stem().unwrap_or_default().to_string_lossy(),
+    };
+    stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-")
+}
+
+/// A guest must not take another's place by sharing its name.
+fn check_name(name: &str, source: &Source, edit: &Edit) -> Result<()> {
+    if let Some(entry) = edit.existing(name).filter(|entry| entry.source.standard_name() != source.standard_name()) {
+        bail!("`{name}` is already {}; choose another name with --name", entry.source);
+    }
+    let is_impostor = standard::DEFAULTS.contains(&name) && source.standard_name() != Some(name);
+    ensure!(!is_impostor, "`{name}` is a default guard; choose another name with --name");
+    Ok(())
+}
+
+/// Reads are granted as asked, unless the table has its own. Anything stronger takes a yes.
+fn offer_grants(name: &str, manifest: &Manifest, given: Grant, yes: bool, edit: &mut Edit) -> Result<()> {
+    let asked = Grant::asked_by(manifest);
+    if given.read.is_empty() && !asked.read.is_empty() {
+        edit.draft.set(name, &["grant", "read"], Array::from_iter(&asked.read))?;
+    }
+    let further = Grant {
+        read: Vec::new(),
+        create: if given.create.is_empty() { asked.create } else { Vec::new() },
+        secrets: asked.secrets && !given.secrets,
+        approve: asked.approve && !given.approve,
+        rewrite: asked.rewrite && !given.rewrite,
+    };
+    if further == Grant::default() {
+        return Ok(());
+    }
+    let list = text::joined(describe::grant(&further), "; ");
+    if !(yes || (std::io::stdin().is_terminal() && output::confirm(&format!("It asks that it {list}. Grant that?"))?)) {
+        say!("  NOT granted, though it asks: {list}. Add it again with --yes to grant that.");
+        return Ok(());
+    }
+    if !further.create.is_empty() {
+        edit.draft.set(name, &["grant", "create"], Array::from_iter(&further.create))?;
+    }
+    let switches = [("secrets", further.secrets), ("approve", further.approve), ("rewrite", further.rewrite)];
+    switches.into_iter().filter(|(_, on)| *on).try_for_each(|(key, _)| edit.draft.set(name, &["grant", key], true))
+}
+
+/// A file in the project is named where it is, so that a rebuild takes effect. Any other is copied beside the
+/// configuration and pinned, so that the configuration works on another machine.
+fn settle_file(
+    name: &str,
+    file: &Path,
+    artifact: &Artifact,
+    scope: Scope,
+    edit: &mut Edit,
+    workspace: &Workspace,
+) -> Result<()> {
+    let folder = edit.path.parent().context("the configuration has no folder")?.to_owned();
+    let real = paths::resolve(file);
+    let in_project = folder.parent().filter(|_| !matches!(scope, Scope::User) && workspace.project.holds(&real));
+    let relative = match (real.strip_prefix(&folder), in_project.and_then(|root| real.strip_prefix(root).ok())) {
+        (Ok(beside), _) => beside.to_owned(),
+        (_, Some(from_root)) => Path::new("..").join(from_root),
+        _ => {
+            let copy = PathBuf::from(format!("guests/{name}.wasm"));
+            disk::write_users(&folder.join(&copy), &artifact.bytes()?)?;
+            edit.draft.set(name, &["sha256"], artifact.digest().to_string())?;
+            copy
+        }
+    };
+    edit.draft.set(name, &["source"], paths::text(&relative))
+}

@@ -1,0 +1,133 @@
+//! What `init`, `add`, `remove` and `override` share: one configuration file, changed safely and with its trust.
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::output::say;
+use crate::config::{ConfigFile, Draft, Entry, Instance, Layer};
+use crate::disk;
+use crate::guest::standard;
+use crate::pipeline::{Pipeline, Prepared};
+use crate::project::{CONFIG, LOCAL_CONFIG};
+use crate::trust::Content;
+use crate::workspace::Workspace;
+
+/// The file to change.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Scope {
+    /// .tenter/config.toml, shared with the team
+    Project,
+    /// .tenter/config.local.toml, not committed
+    Local,
+    /// Your own, for every project
+    User,
+}
+
+impl Scope {
+    /// The one chosen; else the lowest file that has a table for this guest; else the project's, for a default guard.
+    pub fn for_guest(guest: &str, chosen: Option<Self>, workspace: &Workspace) -> Result<Self> {
+        let config = &workspace.config;
+        let holder = config.files.iter().rfind(|file| file.entry(guest).is_some());
+        let own = [Self::Project, Self::Local, Self::User]
+            .into_iter()
+            .find(|it| holder.is_some_and(|file| file.layer == it.layer()));
+        match (chosen.or(own), holder) {
+            (Some(scope), _) => Ok(scope),
+            (None, Some(managed)) => {
+                bail!("`{guest}` is set by {}, which only its owner may change", managed.path.display())
+            }
+            (None, None) if standard::DEFAULTS.contains(&guest) => Ok(Self::Project),
+            (None, None) => Err(config.unknown_guest(guest)),
+        }
+    }
+
+    fn layer(self) -> Layer {
+        match self {
+            Self::Project => Layer::Project,
+            Self::Local => Layer::Local,
+            Self::User => Layer::User,
+        }
+    }
+}
+
+pub struct Edit {
+    pub path: PathBuf,
+    pub draft: Draft,
+    layer: Layer,
+    before: Option<ConfigFile>,
+    _lock: File,
+}
+
+impl Edit {
+    pub fn open(scope: Scope, workspace: &Workspace) -> Result<Self> {
+        let lock = disk::lock(&workspace.places.state.join("edit.lock"), Duration::from_secs(60))?;
+        let path = match scope {
+            Scope::Project => workspace.project.config_file(CONFIG),
+            Scope::Local => workspace.project.config_file(LOCAL_CONFIG),
+            Scope::User => workspace.places.user_config(),
+        };
+        let before = workspace.read_layer(scope.layer(), &path).context("correct the configuration first")?;
+        let draft = Draft::new(before.as_ref().map_or("", |file| &file.text))?;
+        Ok(Self { path, draft, layer: scope.layer(), before, _lock: lock })
+    }
+
+    pub fn existing(&self, guest: &str) -> Option<&Entry> {
+        self.before.as_ref()?.entry(guest)
+    }
+
+    /// Has the guest look at its table as it now stands.
+    pub fn try_out(&self, guest: &str, pipeline: &mut Pipeline) -> Result<(Instance, Prepared)> {
+        let file = self.parsed()?;
+        let entry = file.entry(guest).context("the guest has no table")?;
+        let instance = Instance::on_trial(entry, &file);
+        let prepared = pipeline.prepare(&instance).map_err(anyhow::Error::msg).context(guest.to_owned())?;
+        Ok((instance, prepared))
+    }
+
+    /// What the person wrote is trusted. Whatever else an untrusted file holds stays as it was.
+    pub fn save(self, guest: Option<&str>, pipeline: &mut Pipeline) -> Result<()> {
+        let (file, workspace) = (self.parsed()?, pipeline.workspace.clone());
+        let was_harmless =
+            |entry: &Entry| entry.trusted || self.before.as_ref().is_some_and(|it| !loosens(entry, it, pipeline));
+        let is_own_table = guest.and_then(|guest| self.existing(guest)).is_none_or(was_harmless);
+        disk::write_users(&self.path, file.text.as_bytes())
+            .with_context(|| format!("cannot write {}", self.path.display()))?;
+        if !self.layer.needs_trust() {
+            return Ok(());
+        }
+        if self.before.is_none() {
+            ignore_local_file(&self.path)?;
+        }
+        if self.before.is_none_or(|before| before.trusted) {
+            return workspace.trust().accept(&self.path, Content::of(&file, &workspace.cache));
+        }
+        if let Some(guest) = guest.filter(|_| is_own_table) {
+            workspace.trust().accept_table(&file, guest, &workspace.cache)?;
+        }
+        let rest = if is_own_table { "The rest of this file" } else { "This table" };
+        say!("{rest} is not trusted, so it can only tighten; `tenter trust` reviews it.");
+        Ok(())
+    }
+
+    fn parsed(&self) -> Result<ConfigFile> {
+        let parsed = ConfigFile::parse(self.layer, &self.path, self.draft.text());
+        parsed.map_err(|fault| anyhow::anyhow!("{}; nothing was changed", fault.message))
+    }
+}
+
+/// Whether trusting this table would give it anything.
+fn loosens(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> bool {
+    let instance = Instance::of_entry(entry, file);
+    entry.may_loosen_a_default() || pipeline.prepare(&instance).map_or(true, |it| instance.is_held_back(&it.manifest))
+}
+
+fn ignore_local_file(config: &std::path::Path) -> Result<()> {
+    let file = config.with_file_name(".gitignore");
+    if file.symlink_metadata().is_err() {
+        disk::write_users(&file, b"config.local.toml\n")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! `tenter list`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::describe;
+use super::output::{self, say};
+use crate::config::{Config, Instance};
+use crate::guest::standard;
+use crate::pipeline::{Pipeline, Prepared};
+use crate::places::Folders;
+use crate::text;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Show only this guest, with its rules
+    guest: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let mut pipeline = Pipeline::new(Workspace::here(folders)?);
+    let workspace = pipeline.workspace.clone();
+    let config = &workspace.config;
+    let chosen = config.guests.iter().filter(|instance| args.guest.as_ref().is_none_or(|name| *name == instance.name));
+    let guests: Vec<_> = chosen.map(|instance| (instance, pipeline.prepare(instance))).collect();
+    if let Some(name) = args.guest.as_ref().filter(|_| guests.is_empty()) {
+        return Err(config.unknown_guest(name));
+    }
+    if args.json {
+        output::print_json(&json!({
+            "guests": guests.iter().map(|(instance, prepared)| as_json(instance, prepared)).collect::<Vec<_>>(),
+            "errors": config.faults.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        }))?;
+    } else {
+        guests.iter().for_each(|(instance, prepared)| show(instance, prepared, args.guest.is_some()));
+        if args.guest.is_none() {
+            show_the_rest(config);
+        }
+    }
+    output::exit(config.faults.is_empty() && guests.iter().all(|(_, prepared)| prepared.is_ok()))
+}
+
+fn show(instance: &Instance, prepared: &Result<Prepared, String>, with_rules: bool) {
+    let table = instance.location.as_ref().map(|location| format!(", {location}")).unwrap_or_default();
+    say!("{}  ({}{table}{})", instance.name, instance.layer, if instance.trusted { "" } else { ", not trusted" });
+    let mut lines =
+        Vec::from_iter((instance.source.standard_name() != Some(&instance.name)).then(|| instance.source.to_string()));
+    match prepared {
+        Ok(prepared) => {
+            let manifest = &prepared.manifest;
+            lines.push(describe::purpose(prepared));
+            lines.extend(describe::grant(&instance.grant(manifest)));
+            lines.extend(
+                instance.is_held_back(manifest).then(|| "asks for more, which waits for `tenter trust`".to_owned()),
+            );
+            lines.extend(
+                manifest
+                    .rules
+                    .iter()
+                    .filter(|_| with_rules)
+                    .map(|rule| format!("rule {}: {}", rule.name, rule.summary)),
+            );
+        }
+        Err(cause) => lines.push(format!("ERROR {cause}")),
+    }
+    lines.into_iter().chain(describe::choices(instance)).for_each(|line| say!("    {}", line.replace('\n', "\\n")));
+}
+
+fn show_the_rest(config: &Config) {
+    for file in &config.files {
+        for entry in file.entries.iter().filter(|entry| entry.table.enabled == Some(false)) {
+            let ignored = if entry.trusted { "" } else { ", not trusted" };
+            say!("{}  ({}, {}:{}{ignored})\n    switched off", entry.name, file.layer, file.path.display(), entry.line);
+        }
+        if !file.wrappers.is_empty() {
+            say!("shell.wrappers = {:?}  ({}, {})", file.wrappers, file.layer, file.path.display());
+        }
+        if let Some(max_blocks) = file.max_blocks {
+            let ignored = if file.trusted { "" } else { ", not trusted" };
+            say!("max-blocks = {max_blocks}  ({}, {}{ignored})", file.layer, file.path.display());
+        }
+    }
+    config.faults.iter().for_each(|fault| say!("ERROR {fault}"));
+    let unused = standard::ALL
+        .iter()
+        .filter(|guest| config.guests.iter().all(|it| it.source.standard_name() != Some(guest.name)));
+    let unused = text::joined(unused.map(|guest| guest.name), ", ");
+    if !unused.is_empty() {
+        say!("\nAlso built in, for `tenter add NAME`: {unused}");
+    }
+}
+
+/// Programs read this: keys may be added, and never changed or removed.
+fn as_json(instance: &Instance, prepared: &Result<Prepared, String>) -> Value {
+    let (error, prepared) = (prepared.as_ref().err(), prepared.as_ref().ok());
+    json!({
+        "name": instance.name,
+        "layer": instance.layer,
+        "file": instance.location.as_ref().map(|location| location.file.to_string_lossy()),
+        "line": instance.location.as_ref().and_then(|location| location.line),
+        "trusted": instance.trusted,
+        "source": instance.source.to_string(),
+        "sha256": prepared.map(|it| it.artifact.digest()),
+        "roles": prepared.map(|it| &it.roles),
+        "manifest": prepared.map(|it| &it.manifest),
+        "grant": prepared.map(|it| instance.grant(&it.manifest)),
+        "limits": instance.limits(),
+        "when": instance.when,
+        "on-error": instance.on_error,
+        "mode": if instance.observes { "observe" } else { "enforce" },
+        "override": instance.overrides,
+        "settings": serde_json::from_str::<Value>(&instance.settings).ok(),
+        "error": error,
+    })
+}

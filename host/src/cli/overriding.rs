@@ -1,0 +1,57 @@
+//! `tenter override`.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+
+use super::edit::{Edit, Scope};
+use super::output::{self, say};
+use crate::config::Override;
+use crate::guest::standard;
+use crate::pipeline::Pipeline;
+use crate::places::Folders;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// As a refusal names it, such as careful.force-push
+    #[arg(value_name = "GUEST.RULE")]
+    target: String,
+    /// deny, ask, warn, pass or allow; or default, to remove the override
+    verdict: String,
+    /// [default: the lowest file that names the guest, else project]
+    #[arg(long, value_enum)]
+    scope: Option<Scope>,
+}
+
+pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let target = args.target.trim_matches(['[', ']']);
+    let (guest, rule) = target.split_once('.').with_context(|| format!("`{target}` is not GUEST.RULE"))?;
+    let verdict = (!args.verdict.eq_ignore_ascii_case("default")).then(|| args.verdict.parse::<Override>());
+    let verdict = verdict.transpose().map_err(|error| anyhow::anyhow!("{error}, default"))?;
+
+    let mut pipeline = Pipeline::new(Workspace::here(folders)?);
+    let mut edit = Edit::open(Scope::for_guest(guest, args.scope, &pipeline.workspace)?, &pipeline.workspace)?;
+    let path = edit.path.clone();
+    ensure!(
+        edit.existing(guest).is_some() || standard::DEFAULTS.contains(&guest),
+        "{} has no guest `{guest}`",
+        path.display()
+    );
+    match verdict {
+        Some(verdict) => edit.draft.set(guest, &["override", rule], verdict.name())?,
+        None => edit.draft.unset(guest, &["override", rule])?,
+    }
+    edit.try_out(guest, &mut pipeline)?;
+    edit.save(Some(guest), &mut pipeline)?;
+    say!("{target} is now {} in {}.", verdict.map_or("the guest's own verdict", Override::name), path.display());
+
+    let after = Workspace::here(folders)?.config.guests;
+    for other in after.iter().filter(|it| it.name == guest && it.overrides.get(rule).copied() != verdict) {
+        say!(
+            "{guest} also runs from the {} layer, where the rule is unchanged; the stricter verdict wins.",
+            other.layer
+        );
+    }
+    output::exit(true)
+}

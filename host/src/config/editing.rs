@@ -1,0 +1,140 @@
+//! Changing a configuration file's text, keeping its comments, order and line endings.
+
+use anyhow::{Context, Result, bail, ensure};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
+
+use crate::text;
+
+/// The keys of a guest's table. Any other key that a person sets is one of the guest's settings.
+const TABLE_KEYS: [&str; 11] =
+    ["enabled", "source", "sha256", "roles", "when", "grant", "on-error", "limits", "mode", "override", "settings"];
+const LIST_KEYS: [&str; 5] = ["roles", "grant.read", "grant.create", "when.events", "when.kinds"];
+
+pub struct Draft {
+    document: DocumentMut,
+    has_bom: bool,
+    has_crlf: bool,
+}
+
+impl Draft {
+    pub fn new(text: &str) -> Result<Self> {
+        let body = text::without_bom(text);
+        let document = body.replace("\r\n", "\n").parse()?;
+        Ok(Self { document, has_bom: body.len() < text.len(), has_crlf: body.contains("\r\n") })
+    }
+
+    pub fn text(&self) -> String {
+        let body = self.document.to_string().replace('\n', if self.has_crlf { "\r\n" } else { "\n" });
+        if self.has_bom { format!("\u{feff}{body}") } else { body }
+    }
+
+    /// Makes the guest's table if there is none.
+    fn table(&mut self, guest: &str) -> Result<&mut dyn TableLike> {
+        let mut unwritten = Table::new();
+        unwritten.set_implicit(true);
+        let exists = self.document.get("guests").and_then(|guests| guests.get(guest)).is_some();
+        let is_inline = self.document.get("guests").is_some_and(Item::is_value);
+        // Comments at the end of the file would otherwise slide below the new table.
+        let lead = if exists || is_inline { String::new() } else { self.take_trailing() };
+        let is_first = self.document.is_empty() && lead.is_empty();
+        let guests = self.document.entry("guests").or_insert(unwritten.into());
+        let fresh = if !is_inline {
+            let mut table = Table::new();
+            table.decor_mut().set_prefix(if is_first { lead } else { lead + "\n" });
+            table.set_position(Some(isize::MAX));
+            table.into()
+        } else {
+            Item::from(InlineTable::new())
+        };
+        let guests = guests.as_table_like_mut().context("`guests` is not a table")?;
+        guests.entry(guest).or_insert(fresh).as_table_like_mut().context("the guest's entry is not a table")
+    }
+
+    pub fn set(&mut self, guest: &str, keys: &[&str], value: impl Into<Value>) -> Result<()> {
+        let Some((last, parents)) = keys.split_last() else { bail!("a key is empty") };
+        let mut table = self.table(guest)?;
+        for parent in parents {
+            let mut dotted = InlineTable::new();
+            dotted.set_dotted(true);
+            let inner = table.entry(parent).or_insert(dotted.into()).as_table_like_mut();
+            table = inner.with_context(|| format!("`{parent}` is not a table"))?;
+        }
+        let mut value = value.into().decorated(" ", "");
+        match table.get_mut(last) {
+            Some(old) => {
+                if let Some(old) = old.as_value() {
+                    value.decor_mut().clone_from(old.decor());
+                }
+                *old = value.into();
+            }
+            None => {
+                value.decor_mut().clear();
+                table.insert(last, value.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// From `KEY=VALUE`, where the value is TOML or else plain text.
+    pub fn assign(&mut self, guest: &str, assignment: &str) -> Result<()> {
+        let (key, value) = assignment.split_once('=').with_context(|| format!("`{assignment}` is not KEY=VALUE"))?;
+        let parsed = Key::parse(key.trim()).ok().with_context(|| format!("`{key}` is not a valid key"))?;
+        let mut keys: Vec<_> = parsed.iter().map(Key::get).collect();
+        if !keys.first().is_some_and(|first| TABLE_KEYS.contains(first)) {
+            keys.insert(0, "settings");
+        }
+        let value = match value.trim().parse::<Value>() {
+            Ok(Value::Datetime(_)) => value.trim().into(),
+            Ok(parsed) => parsed,
+            Err(_) => {
+                ensure!(
+                    !value.trim_start().starts_with(['[', '{']),
+                    "`{value}` is not valid TOML; quote the strings in it"
+                );
+                value.trim().into()
+            }
+        };
+        let wants_list = value.is_str() && LIST_KEYS.contains(&keys.join(".").as_str());
+        self.set(guest, &keys, if wants_list { Array::from_iter([value]).into() } else { value })
+    }
+
+    pub fn unset(&mut self, guest: &str, keys: &[&str]) -> Result<()> {
+        let Some((last, parents)) = keys.split_last() else { return Ok(()) };
+        let inner = parents.iter().try_fold(self.table(guest)?, |table, key| table.get_mut(key)?.as_table_like_mut());
+        if let Some(table) = inner {
+            table.remove(last);
+        }
+        Ok(())
+    }
+
+    /// Comments above the table stay, since they may be about more than this guest.
+    pub fn remove(&mut self, guest: &str) {
+        let Some(guests) = self.document.get_mut("guests").and_then(Item::as_table_like_mut) else { return };
+        let Some(Item::Table(removed)) = guests.remove(guest) else { return };
+        let above = prefix(&removed);
+        if !above.contains('#') {
+            return;
+        }
+        let later = guests.iter_mut().filter_map(|(_, item)| item.as_table_mut());
+        match later.filter(|table| table.position() > removed.position()).min_by_key(|table| table.position()) {
+            Some(next) => {
+                let joined = above + &prefix(next);
+                next.decor_mut().set_prefix(joined);
+            }
+            None => {
+                let joined = above + &self.take_trailing();
+                self.document.set_trailing(joined);
+            }
+        }
+    }
+
+    fn take_trailing(&mut self) -> String {
+        let trailing = self.document.trailing().as_str().unwrap_or_default().to_owned();
+        self.document.set_trailing("");
+        trailing
+    }
+}
+
+fn prefix(table: &Table) -> String {
+    table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned()
+}
