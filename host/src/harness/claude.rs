@@ -110,6 +110,7 @@ pub fn fill_common(payload: &Value, event: &mut Event) {
         ("task-subject", "task_subject"),
         ("task-description", "task_description"),
         ("call-id", "tool_use_id"),
+        ("parent-call-id", "parent_tool_use_id"),
     ];
     event.details.extend(details.into_iter().filter_map(|(name, key)| Some((name, payload.owned(key)?))));
 }

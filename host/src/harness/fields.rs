@@ -20,6 +20,11 @@ pub trait Fields {
     fn has(&self, key: &str) -> bool;
 
     fn items(&self, key: &str) -> &[Value];
+
+    /// An object that is sent as JSON inside a string.
+    fn unpacked(&self, key: &str) -> Option<Value> {
+        serde_json::from_str(self.text(key)?).ok().filter(Value::is_object)
+    }
 }
 
 impl Fields for Value {
@@ -37,5 +42,14 @@ impl Fields for Value {
 
     fn items(&self, key: &str) -> &[Value] {
         self[key].as_array().map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Moves each field of an object that is present to its new name.
+pub fn rename(payload: &mut Value, names: &[(&str, &str)]) {
+    for &(old, new) in names {
+        if payload.has(old) {
+            payload[new] = payload[old].take();
+        }
     }
 }

@@ -3,6 +3,9 @@
 
 mod claude;
 mod codex;
+mod copilot;
+mod cursor;
+mod decode;
 mod fields;
 mod gemini;
 mod hermes;
@@ -15,16 +18,13 @@ use std::path::PathBuf;
 use serde_json::{Map, Value};
 
 use crate::decision::{Decision, Receiver};
-use crate::event::{Event, EventName, Subagent, ToolCall, ToolKind};
+use crate::event::{Event, EventName, Subagent};
 use crate::names::named_enum;
-use crate::text;
 pub use claude::Trial;
+pub use decode::{Decoded, decode, undecodable};
 use fields::Fields;
 pub use settings::{moved_folder, settings_files};
 use tools::Shape;
-
-/// Every folder above the working directory is searched for configuration.
-const CWD_LIMIT: usize = 8192;
 
 named_enum! {
     pub enum Harness {
@@ -32,6 +32,8 @@ named_enum! {
         Codex = "codex",
         Gemini = "gemini",
         Hermes = "hermes",
+        Cursor = "cursor",
+        Copilot = "copilot",
     }
 }
 
@@ -45,6 +47,9 @@ trait Adapter {
     fn project_dir_variable(&self) -> Option<&'static str> {
         None
     }
+
+    /// Puts the event's name, the directory and the tool call into the fields that the other harnesses use.
+    fn normalise(&self, _payload: &mut Value) {}
 
     /// For an event that stands for two of tenter's.
     fn refine(&self, _payload: &Value, usual: EventName) -> EventName {
@@ -68,15 +73,22 @@ impl Harness {
             Self::Codex => &codex::Codex,
             Self::Gemini => &gemini::Gemini,
             Self::Hermes => &hermes::Hermes,
+            Self::Cursor => &cursor::Cursor,
+            Self::Copilot => &copilot::Copilot,
         }
     }
 
-    /// By its marks; failing that, by the name of its event.
-    fn of(payload: &Value) -> Self {
+    /// The one that is `named`; failing that, by the payload's marks; failing that, by the name of its event.
+    fn of(payload: &Value, named: Option<Self>) -> Self {
+        let marked = |harness: &Self| harness.adapter().recognises(payload);
+        // These two run the hooks in Claude Code's settings, so they come under its name.
+        let borrower = [Self::Cursor, Self::Copilot].into_iter().find(marked);
+        if let Some(harness) = named.filter(|named| *named != Self::Claude).or(borrower).or(named) {
+            return harness;
+        }
         let native = payload.first_text(&["hook_event_name"]);
         let knows = |harness: &Self| native.is_some_and(|native| harness.event_named(native).is_some());
-        let by_marks =
-            [Self::Hermes, Self::Gemini, Self::Codex].into_iter().find(|it| it.adapter().recognises(payload));
+        let by_marks = [Self::Hermes, Self::Gemini, Self::Codex].into_iter().find(marked);
         let by_event = [Self::Claude, Self::Gemini, Self::Hermes].into_iter().find(knows);
         // A mark that another harness has newly taken up must not make its events unknown.
         by_marks.filter(knows).or(by_event).or(by_marks).unwrap_or(Self::Claude)
@@ -115,13 +127,6 @@ pub struct Address {
     shell_input: Option<Value>,
 }
 
-pub enum Decoded {
-    Event(Address, Box<Event>),
-    /// An event that tenter does not know or does not use.
-    Ignored,
-    Unreadable(Address, String),
-}
-
 impl Address {
     /// For a payload that says nothing: the guess that fails closed.
     pub fn assumed(hints: Hints) -> Self {
@@ -156,94 +161,6 @@ impl Address {
         input.as_object_mut()?.insert("command".into(), decision.rewrite.clone()?.into());
         Some(input)
     }
-}
-
-pub fn decode(bytes: &[u8], hints: Hints) -> Decoded {
-    let text = String::from_utf8_lossy(bytes);
-    let text = text::without_bom(&text).trim();
-    let needs_no_payload = hints.event.is_some_and(|event| event != EventName::PreTool);
-    let cause = match serde_json::from_str::<Value>(if text.is_empty() && needs_no_payload { "{}" } else { text }) {
-        Ok(payload) if payload.is_object() => return decode_object(payload, text, hints),
-        Ok(_) => "it is not a JSON object".to_owned(),
-        Err(_) if text.is_empty() => "it is empty".to_owned(),
-        Err(error) if error.is_eof() => format!("its JSON is cut off ({error})"),
-        Err(error) => format!("it is not valid JSON ({error})"),
-    };
-    undecodable(text, hints, &cause)
-}
-
-/// Even a cut-off payload usually names its event, and a refusal meant for a tool call must not answer a stop.
-pub fn undecodable(text: &str, hints: Hints, cause: &str) -> Decoded {
-    let native =
-        text.split_once("\"hook_event_name\"").and_then(|(_, rest)| rest.split('"').nth(1)).unwrap_or_default();
-    let harnesses = hints.harness.into_iter().chain(Harness::ALL.iter().copied());
-    let named = harnesses.into_iter().find_map(|harness| Some((harness, harness.event_named(native)?.1)));
-    let (harness, event) = named.unzip();
-    unreadable(Address::assumed(Hints { harness: hints.harness.or(harness), event: hints.event.or(event) }), cause)
-}
-
-fn unreadable(address: Address, cause: &str) -> Decoded {
-    Decoded::Unreadable(address, format!("The hook's payload cannot be read, so nothing was checked: {cause}."))
-}
-
-fn decode_object(mut payload: Value, text: &str, hints: Hints) -> Decoded {
-    let harness = hints.harness.unwrap_or_else(|| Harness::of(&payload));
-    let hints = Hints { harness: Some(harness), ..hints };
-    let adapter = harness.adapter();
-    let native = payload.first_text(&["hook_event_name"]);
-    let sent = native.and_then(|native| harness.event_named(native));
-    let sent = sent.map(|(native, usual)| (native, adapter.refine(&payload, usual)));
-    let Some(name) =
-        hints.event.or(sent.map(|(_, name)| name)).or_else(|| implied_event(&payload).filter(|_| native.is_none()))
-    else {
-        return if native.is_some() {
-            Decoded::Ignored
-        } else {
-            unreadable(Address::assumed(hints), "it names no event")
-        };
-    };
-    let mut address = Address::new(harness, name, sent.filter(|(_, sent)| *sent == name).map(|(native, _)| native));
-
-    let cwd = std::path::absolute(payload.first_text(&["cwd"]).unwrap_or("."));
-    let Ok(cwd) = cwd else { return unreadable(address, "it names no working directory, and tenter's own is gone") };
-    if cwd.as_os_str().len() > CWD_LIMIT {
-        return unreadable(address, &format!("its working directory is longer than {CWD_LIMIT} bytes"));
-    }
-    let mut event =
-        Event { payload: if text.is_empty() { "{}" } else { text }.into(), ..Event::new(name, harness.name(), cwd) };
-    if matches!(name, EventName::PreTool | EventName::PostTool) {
-        match tool_call(adapter, &mut payload) {
-            Ok(tool) => event.tool = Some(tool),
-            Err(cause) => return unreadable(address, &cause),
-        }
-    }
-    if !adapter.fill(&payload, &mut event) {
-        return Decoded::Ignored;
-    }
-    if let Some(tool) = &event.tool {
-        address.shell_input = event.shell().map(|_| tool.input.clone());
-        let delegate = tool.input.first_text(&["subagent_type", "agent_type", "agent_name"]).map(without_plugin);
-        event.details.extend(delegate.filter(|_| tool.kind == ToolKind::Delegate).map(|kind| ("delegate", kind)));
-    }
-    Decoded::Event(address, Box::new(event))
-}
-
-fn implied_event(payload: &Value) -> Option<EventName> {
-    if payload.has("tool_name") || payload.has("tool_input") || tools::unnamed(payload).is_some() {
-        Some(if payload.has("tool_response") { EventName::PostTool } else { EventName::PreTool })
-    } else {
-        payload.has("prompt").then_some(EventName::Prompt)
-    }
-}
-
-/// Moves the input out of the payload, since it may be megabytes.
-fn tool_call(adapter: &dyn Adapter, payload: &mut Value) -> Result<ToolCall, String> {
-    let input = if payload.has("tool_input") { payload["tool_input"].take() } else { payload.clone() };
-    let (name, shape) = match payload.first_text(&["tool_name"]) {
-        Some(name) => (name, adapter.shape(name, &input)),
-        None => tools::unnamed(&input).ok_or("it names no tool")?,
-    };
-    tools::call(name, shape, input)
 }
 
 /// A call with an id and no type is still not the main conversation's.

@@ -10,7 +10,8 @@ use crate::facts::{Access, Action, FileUse, Word};
 
 const PATH_KEYS: &[&str] = &["file_path", "notebook_path", "path", "absolute_path", "filePath", "target_file"];
 const TEXT_KEYS: &[&str] = &["content", "contents", "new_string", "new_source", "file_text", "new_str"];
-const SEARCH_KEYS: &[&str] = &["path", "dir_path"];
+const SEARCH_KEYS: &[&str] = &["path", "dir_path", "file_path", "paths"];
+const DIR_KEYS: &[&str] = &["workdir", "dir_path", "directory", "working_directory", "cwd"];
 const FILTER_KEYS: &[&str] = &["glob", "include", "include_pattern", "file_glob"];
 
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,7 @@ pub enum Shape {
     /// Reads files, folders and globs from a list.
     ReadMany,
     Write,
+    Delete,
     Patch,
     /// Searches the contents of files.
     Grep,
@@ -45,6 +47,7 @@ pub fn call(name: &str, shape: Shape, input: Value) -> Result<ToolCall, String> 
         Shape::PowerShell => (ToolKind::Shell, Action::Opaque(Vec::new())),
         Shape::Read => (ToolKind::Read, Action::Files(vec![file(Access::Read, needed(PATH_KEYS)?)])),
         Shape::Write => (ToolKind::Write, Action::Files(vec![written(needed(PATH_KEYS)?, &input)])),
+        Shape::Delete => (ToolKind::Write, Action::Files(vec![file(Access::Delete, needed(PATH_KEYS)?)])),
         Shape::Python => (ToolKind::Other, Action::Python(needed(&["code"])?.to_owned())),
         Shape::ReadMany => (ToolKind::Read, Action::Files(listed(&input))),
         Shape::Patch => (ToolKind::Write, Action::Patch(needed(&["command", "patch", "input"])?.to_owned())),
@@ -55,7 +58,7 @@ pub fn call(name: &str, shape: Shape, input: Value) -> Result<ToolCall, String> 
         Shape::Harmless => (ToolKind::Other, Action::Files(Vec::new())),
         Shape::Unknown => (ToolKind::Other, Action::Opaque(super::mcp::files(name, &input))),
     };
-    let dir = input.first_text(&["workdir", "dir_path", "directory", "cwd"]).filter(|_| kind == ToolKind::Shell);
+    let dir = input.first_text(DIR_KEYS).filter(|_| kind == ToolKind::Shell);
     Ok(ToolCall {
         name: name.to_owned(),
         kind,
@@ -65,6 +68,9 @@ pub fn call(name: &str, shape: Shape, input: Value) -> Result<ToolCall, String> 
         outcome: Outcome::Unknown.into(),
     })
 }
+
+/// A shell tool that runs PowerShell on Windows, under the same name.
+pub const SYSTEM_SHELL: Shape = if cfg!(windows) { Shape::PowerShell } else { Shape::Shell };
 
 pub fn file(access: Access, path: &str) -> FileUse {
     FileUse::new(access, Word::literal(path))
@@ -90,9 +96,17 @@ fn listed(input: &Value) -> Vec<FileUse> {
     names.map(read).collect()
 }
 
-/// The folder that is searched, and the files in it that a filter singles out.
 fn searched(input: &Value) -> Vec<FileUse> {
-    let start = input.first_text(SEARCH_KEYS).unwrap_or(".");
+    let listed = input.items("paths").iter().filter_map(Value::as_str);
+    let mut starts: Vec<_> = input.first_text(SEARCH_KEYS).into_iter().chain(listed).collect();
+    if starts.is_empty() {
+        starts.push(".");
+    }
+    starts.into_iter().flat_map(|start| searched_from(start, input)).collect()
+}
+
+/// The folder that is searched, and the files in it that a filter singles out.
+fn searched_from(start: &str, input: &Value) -> Vec<FileUse> {
     let filters = input.first_text(FILTER_KEYS).into_iter().flat_map(|filters| filters.split_whitespace());
     let singled_out = filters.filter(|filter| !filter.starts_with('!')).map(|filter| {
         let anywhere = if filter.contains('/') { "" } else { "**/" };
