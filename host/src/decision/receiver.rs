@@ -25,9 +25,9 @@ impl Receiver {
         if !self.can_rewrite
             && let Some(command) = decision.rewrite.take()
         {
-            let instead =
-                line("tenter", &format!("This agent's commands cannot be rewritten. Run this instead: {command}"));
-            let reasons = [std::mem::take(&mut decision.context), instead];
+            // The command is given whole: cut short, it would be another command.
+            let instead = line("tenter", "This agent's commands cannot be rewritten. Run this instead:");
+            let reasons = [std::mem::take(&mut decision.context), format!("{instead} {command}")];
             (decision.ruling, decision.reason) = (Ruling::Deny, joined(reasons));
         }
         if !self.can_block && decision.ruling == Ruling::Block {

@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::ledger::{self, Ledger};
 use crate::decision::{Decision, Ruling};
 use crate::digest::Digest;
-use crate::event::Event;
+use crate::event::{Event, ToolCall};
 use crate::state::{Scope, Store};
 use crate::{paths, text};
 
 const PREFIX: &str = "approval/";
+/// The harness's id for the last call that an approval let through.
+const APPROVED_CALL: &str = "approved-call";
 /// Long enough that nobody can find a harmless call with the id of a harmful one.
 pub const ID_LENGTH: usize = 16;
 const DAY_MS: u64 = 24 * 3600 * 1000;
@@ -35,10 +37,19 @@ impl Request {
 }
 
 /// Turns an ask into a pass, if the person has approved this very call, or else into a deny.
-pub fn settle(ledger: &mut Ledger, event: &Event, decision: &mut Decision) {
-    let Some(tool) = &event.tool else { return };
+/// Returns whether that used up an approval.
+pub fn settle(ledger: &mut Ledger, event: &Event, decision: &mut Decision) -> bool {
+    let Some(tool) = &event.tool else { return false };
+    let reason = std::mem::take(&mut decision.reason);
+    // A patch that is sent through the shell comes a second time, as a part of the call that was approved.
+    if let Some(parent) = event.detail("parent-call-id")
+        && ledger.get(Scope::Session, APPROVED_CALL).as_deref() == Some(parent)
+    {
+        decision.ruling = Ruling::Pass;
+        return false;
+    }
     // A shell call's other fields are a description and a timeout, which a model words anew each time.
-    let call = event.shell().map_or_else(|| format!("{} {}", tool.name, tool.input), str::to_owned);
+    let call = event.shell().map_or_else(|| in_words(tool), str::to_owned);
     let dir = paths::text(&paths::tidy(&event.cwd.join(tool.dir.as_deref().unwrap_or(Path::new("")))));
     let digest = Digest::of_parts([&tool.name, &call, &dir]);
     let id = &digest.short()[..ID_LENGTH];
@@ -50,10 +61,10 @@ pub fn settle(ledger: &mut Ledger, event: &Event, decision: &mut Decision) {
             ledger.set(Scope::Project, &format!("{PREFIX}{known}"), None);
         }
     }
-    let reason = std::mem::take(&mut decision.reason);
     if is_approved {
+        ledger.set(Scope::Session, APPROVED_CALL, event.detail("call-id").map(str::to_owned));
         decision.ruling = Ruling::Pass;
-        return;
+        return true;
     }
     (decision.ruling, decision.rewrite) = (Ruling::Deny, None);
     decision.reason = format!(
@@ -62,6 +73,14 @@ pub fn settle(ledger: &mut Ledger, event: &Event, decision: &mut Decision) {
     );
     let request = Request { digest, time: event.time, call: text::clip(&call, 4000), dir, reason, approved: false };
     ledger.set_json(Scope::Project, &format!("{PREFIX}{id}"), &request);
+    false
+}
+
+/// With sorted keys, since a model that repeats a call need not keep their order.
+fn in_words(tool: &ToolCall) -> String {
+    let mut input = tool.input.clone();
+    input.sort_all_objects();
+    format!("{} {input}", tool.name)
 }
 
 /// The calls in one worktree that wait for approval or hold it, by id.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::ledger::Ledger;
 use crate::decision::{Decision, Ruling};
-use crate::event::{Event, EventName};
+use crate::event::{Event, EventName, Outcome};
 use crate::sandbox::Occasion;
 use crate::state::Scope;
 
@@ -17,9 +17,8 @@ pub fn recall(ledger: &mut Ledger, event: &mut Event) {
     {
         event.cwd = cwd.into();
     }
-    // Gemini CLI sends the reason for a blocked stop back as if it were a prompt.
+    // Some harnesses send the reason for a blocked stop back as if it were a prompt.
     if event.name == EventName::Prompt
-        && event.harness == "gemini"
         && let Some((reason, prompt)) = ledger.get(Scope::Session, LAST_BLOCK).zip(event.text.as_ref())
     {
         event.by_person &= !prompt.contains(&reason);
@@ -28,12 +27,24 @@ pub fn recall(ledger: &mut Ledger, event: &mut Event) {
 
 pub fn note(ledger: &mut Ledger, occasion: &Occasion, decision: &Decision) {
     let event = &occasion.event;
-    if event.name == EventName::Stop && decision.ruling == Ruling::Block {
-        ledger.set(Scope::Session, LAST_BLOCK, decision.reason.lines().next().map(str::to_owned));
+    match event.name {
+        EventName::Stop if decision.ruling == Ruling::Block => {
+            ledger.set(Scope::Session, LAST_BLOCK, decision.reason.lines().next().map(str::to_owned));
+        }
+        // The reason comes back at once or never; later, it is the person who quotes it.
+        EventName::Stop | EventName::Prompt => ledger.set(Scope::Session, LAST_BLOCK, None),
+        EventName::PostTool if event.cwd_is_stale => follow_shell(ledger, occasion),
+        // A session that is resumed gets a new shell.
+        EventName::SessionEnd if event.cwd_is_stale => ledger.set(Scope::Session, CWD, None),
+        _ => {}
     }
-    if event.cwd_is_stale
-        && event.name == EventName::PostTool
-        && event.shell().is_some()
+}
+
+/// A command that has not ended runs in the background, where it moves only itself.
+fn follow_shell(ledger: &mut Ledger, occasion: &Occasion) {
+    let event = &occasion.event;
+    if event.shell().is_some()
+        && event.tool.as_ref().is_some_and(|tool| tool.outcome.get() != Outcome::Unknown)
         && let Ok(facts) = occasion.facts()
         && let Some(cwd) = facts.final_cwd.as_ref().filter(|cwd| Path::new(cwd) != event.cwd && Path::new(cwd).is_dir())
     {

@@ -33,6 +33,7 @@ pub struct Judgement {
     /// False if state could not be saved.
     pub saved: bool,
     ledger: Ledger,
+    spends_approval: bool,
 }
 
 pub struct Pipeline {
@@ -77,12 +78,18 @@ impl Pipeline {
             });
         }
         judgement.saved = saved.is_ok();
-        let Judgement { decision, round, ledger, .. } = &mut judgement;
+        let Judgement { decision, round, ledger, spends_approval, .. } = &mut judgement;
         if let Some(trouble) = self.runner.cache_trouble() {
             decision
                 .notice(format!("The cache cannot be written, so every event compiles its guests again. {trouble}"));
         }
         if let Err(error) = &saved {
+            // An approval that is not struck off would serve any number of calls.
+            if *spends_approval {
+                let cause = format!("The approval cannot be marked as used, so the call is not run: {error:#}");
+                *decision = Decision::host_fault(EventName::PreTool, &cause);
+                round.pending.clear();
+            }
             decision.notice(format!("State was not saved: {error:#}"));
         }
         if (saved.is_err() || ledger.has_lost_track) && occasion.event.repeated && decision.ruling.refuses() {
@@ -105,7 +112,8 @@ impl Pipeline {
         let event = &occasion.event;
         let mut ledger = Ledger::open(&self.workspace.store, event.session.as_deref());
         if let Some(decision) = self.wiring.as_ref().and_then(|wiring| twins::echo(&mut ledger, occasion, wiring)) {
-            return Judgement { decision, round: Round::empty(occasion.clone()), saved: true, ledger };
+            let round = Round::empty(occasion.clone());
+            return Judgement { decision, round, saved: true, ledger, spends_approval: false };
         }
         let carried = receiver.takes_context.then(|| ledger.take_carried(event)).flatten().map(|text| text + "\n\n");
         let budget = match event.name {
@@ -117,7 +125,7 @@ impl Pipeline {
             decision.context = (carried + &decision.context).trim_end().to_owned();
         }
 
-        let mut judgement = Judgement { decision, round, saved: true, ledger };
+        let mut judgement = Judgement { decision, round, saved: true, ledger, spends_approval: false };
         judgement.fit(event, receiver);
         continuity::note(&mut judgement.ledger, occasion, &judgement.decision);
         if let Some(wiring) = self.wiring.as_ref().filter(|_| judgement.would_show_if_repeated()) {
@@ -147,13 +155,15 @@ impl Pipeline {
 impl Judgement {
     /// Makes the decision one that the receiver can honour.
     fn fit(&mut self, event: &Event, receiver: &Receiver) {
-        let Self { decision, round, ledger, .. } = self;
+        let Self { decision, round, ledger, spends_approval, .. } = self;
         if receiver.can_block || !event.name.is_stop() {
             ledger.limit_blocks(event, &round.reports, decision);
         }
+        // Where a rewrite becomes "run this instead", one that changes nothing would refuse the call for good.
+        decision.rewrite.take_if(|command| event.shell() == Some(command));
         receiver.adapt(decision);
         if decision.ruling == Ruling::Ask && !receiver.can_ask {
-            approvals::settle(ledger, event, decision);
+            *spends_approval = approvals::settle(ledger, event, decision);
         }
         if decision.ruling == Ruling::Deny {
             round.pending.clear();

@@ -29,6 +29,7 @@ struct Answered {
 /// What is left to say, if another wiring has answered this event.
 pub fn echo(ledger: &mut Ledger, occasion: &Occasion, wiring: &str) -> Option<Decision> {
     let mut answers = recent(ledger, occasion);
+    // Most hooks are wired once, and need not pay for the digest of a payload.
     answers.iter().find(|answer| answer.wirings.iter().all(|other| other != wiring))?;
     let digest = identity(occasion);
     let twin = answers
