@@ -54,9 +54,7 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
     let (address, event) = match read_payload(std::io::stdin().lock(), hints)? {
         Decoded::Event(address, event) => (address, *event),
         Decoded::Ignored => finish(lock(), &json!({})),
-        Decoded::Unreadable(address, cause) => {
-            finish(lock(), &address.encode(&Decision::host_fault(address.event, &cause)))
-        }
+        Decoded::Unreadable(address, cause) => answer(lock(), &address, &Decision::host_fault(address.event, &cause)),
     };
     *lock() = Some(address.clone());
     let mut pipeline = Pipeline::new(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?);
@@ -67,10 +65,7 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
         pipeline.wiring.clone_from(&args.wiring);
         pipeline.perform(event, &receiver)
     };
-    if !receiver.shows_notices {
-        judgement.decision.notices.iter().for_each(super::output::warn);
-    }
-    finish(lock(), &address.encode(&judgement.decision))
+    answer(lock(), &address, &judgement.decision)
 }
 
 /// Returns only if no harness is calling. To one, the exit status for bad usage would block every prompt and stop.
@@ -81,7 +76,7 @@ pub fn answer_misuse(error: &clap::Error) {
         Ok(Decoded::Unreadable(..)) | Err(_) => return,
     };
     let cause = format!("The hook's command line is wrong, so nothing was checked.\n{error}");
-    finish(lock(), &address.encode(&Decision::host_fault(address.event, &cause)))
+    answer(lock(), &address, &Decision::host_fault(address.event, &cause))
 }
 
 /// A terminal sends no payload, so that `tenter hook session-start` can be typed as it is.
@@ -100,7 +95,14 @@ pub fn read_payload(source: impl Read + IsTerminal, hints: Hints) -> Result<Deco
 fn fail(hints: Hints, cause: &str) -> ! {
     let known = lock();
     let address = known.clone().unwrap_or_else(|| Address::assumed(hints));
-    finish(known, &address.encode(&Decision::host_fault(address.event, cause)))
+    answer(known, &address, &Decision::host_fault(address.event, cause))
+}
+
+fn answer(turn: MutexGuard<'_, Option<Address>>, address: &Address, decision: &Decision) -> ! {
+    if !address.receiver().shows_notices {
+        decision.notices.iter().for_each(super::output::warn);
+    }
+    finish(turn, &address.encode(decision))
 }
 
 /// Exits without unwinding: the system frees guests' memory faster than wasmtime would.

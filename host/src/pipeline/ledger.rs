@@ -59,7 +59,7 @@ impl Ledger {
         let agent = if event.name == EventName::SubagentStop { "" } else { agent_id(event) };
         let key = format!("{CARRIED}/{agent}");
         let all = match self.get(Scope::Session, &key) {
-            Some(earlier) if earlier.contains(context) => return true,
+            Some(earlier) if format!("\n\n{earlier}\n\n").contains(&format!("\n\n{context}\n\n")) => return true,
             Some(earlier) => format!("{earlier}\n\n{context}"),
             None => context.to_owned(),
         };

@@ -121,8 +121,12 @@ impl Pipeline {
             _ => TEXT_BUDGET.saturating_sub(carried.as_ref().map_or(0, String::len)),
         };
         let (round, mut decision) = self.consult(occasion, budget, latest);
-        if let Some(carried) = carried {
-            decision.context = (carried + &decision.context).trim_end().to_owned();
+        let drops_prompt = event.name == EventName::Prompt && decision.ruling.refuses() && receiver.can_block;
+        match carried {
+            // The model never sees a dropped prompt, nor what rides on it.
+            Some(carried) if drops_prompt => _ = ledger.carry(event, carried.trim_end(), TEXT_BUDGET),
+            Some(carried) => decision.context = (carried + &decision.context).trim_end().to_owned(),
+            None => {}
         }
 
         let mut judgement = Judgement { decision, round, saved: true, ledger, spends_approval: false };
