@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Fixture, files_under, payload, puppet, reporter, repository};
+use crate::support::echo::{SUMMARISED, echoed, echoing, summary};
+use crate::support::{Fixture, files_under, payload, puppet, repository};
 
 /// The payload, its event, and then `tool-kind agent outcome | commands | touches`. `-` stands for nothing, and a `?`
 /// ends facts that are not complete.
@@ -71,37 +72,11 @@ fn cases() -> impl Iterator<Item = (&'static str, &'static str)> {
     DECODED.lines().filter_map(|line| line.split_once(' ')).map(|(name, decoded)| (name, decoded.trim()))
 }
 
-fn echoing(fields: &[&str]) -> Fixture {
-    let fixture = Fixture::new();
-    let steps: Vec<_> = fields.iter().map(|field| format!("{{ echo = {field:?} }}")).collect();
-    fixture.user_config(&reporter("echo", &steps.join(", "), ""));
-    fixture
-}
-
-/// Through `check`, which shows context at every event.
-fn echoed(fixture: &Fixture, payload: &Value) -> String {
-    let run = fixture.pipe(&["check", "--json", "--payload", "-"], payload.to_string());
-    run.exits(0).json()["context"].as_str().unwrap().to_owned()
-}
-
-fn summary(echoed: &str) -> String {
-    let fields: Vec<Value> = echoed.lines().map(|line| serde_json::from_str(line).unwrap_or(line.into())).collect();
-    let [name, kind, agent, outcome, commands, touches, complete] = &fields[..] else { return "ignored".into() };
-    let text = |value: &Value| value.as_str().map_or("-", |text| if text.is_empty() { "." } else { text }).to_owned();
-    let list = |items: &Value, separator, show: &dyn Fn(&Value) -> String| {
-        text(&items.as_array().unwrap().iter().map(show).reduce(|all, next| all + separator + &next).into())
-    };
-    let commands = list(commands, "; ", &|command| list(&command["argv"], " ", &|word| text(&word["text"])));
-    let touches = list(touches, "; ", &|touch| format!("{} {}", text(&touch["access"]), text(&touch["relative"])));
-    let head = [name, kind, &agent["kind"], outcome].map(text).join(" ");
-    format!("{head} | {commands} | {touches}{}", if complete == true { "" } else { " ?" })
-}
-
 #[test]
 fn each_payload_becomes_its_event() {
     let captured = files_under(&repository().join("tests/payloads/claude"));
     assert_eq!(cases().count(), captured.len(), "every payload needs a line in the table");
-    let fixture = echoing(&["name", "tool-kind", "agent", "outcome", "commands", "touches", "complete"]);
+    let fixture = echoing(&SUMMARISED);
     for (name, expected) in cases() {
         assert_eq!(summary(&echoed(&fixture, &fixture.captured(&format!("claude/{name}")))), expected, "{name}");
     }

@@ -1,5 +1,6 @@
 //! Tests of the built binary, with real components.
 
+mod adapters;
 mod bad_input;
 mod by_hand;
 mod cache;

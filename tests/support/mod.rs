@@ -1,5 +1,6 @@
 //! What every test of the binary starts from: a [`Fixture`], payloads to send, and ways to read the answer.
 
+pub mod echo;
 mod envelope;
 mod fixture;
 mod layout;

@@ -1,0 +1,13 @@
+//! One configuration under every harness. `claude_payloads` has Claude Code's own cases.
+
+mod agent;
+mod answers;
+mod approvals;
+mod context;
+mod continuity;
+mod decoding;
+mod heard;
+mod protection;
+mod recognition;
+mod tools;
+mod twins;

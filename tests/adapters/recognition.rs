@@ -1,0 +1,100 @@
+//! Telling the harnesses apart, also by payloads that are odd or broken.
+
+use serde_json::json;
+
+use super::agent::{ALL, Harness};
+use super::decoding::cases;
+use super::heard::Heard;
+use crate::support::{Fixture, Run, assert_has, payload};
+
+const SECRET_READ: &str = "cat .env";
+
+#[test]
+fn the_default_guards_are_silent_on_every_payload() {
+    let fixture = Fixture::new();
+    for (harness, name, _) in cases() {
+        let agent = harness.at(&fixture);
+        agent.send(&agent.captured(name)).is_silent();
+    }
+}
+
+#[test]
+fn a_timestamp_does_not_make_claude_code_another_harness() {
+    let fixture = Fixture::new();
+    let claude = Harness::Claude.at(&fixture);
+    let call = payload::with(claude.shell("git reset --hard"), json!({ "timestamp": "2026-09-09T12:00:00Z" }));
+    claude.send(&call).is("ask");
+    fixture.hook(&call).is("ask");
+}
+
+#[test]
+fn copilots_camel_case_is_guarded_under_claude_codes_name() {
+    let fixture = Fixture::new();
+    let copilot = Harness::Copilot.at(&fixture);
+    let input = json!({ "command": SECRET_READ });
+    for arguments in [input.to_string().into(), input] {
+        let call = payload::with(copilot.captured("camel-preToolUse-bash"), json!({ "toolArgs": arguments }));
+        copilot.send(&call).is("refuse").because("[secrets.");
+    }
+}
+
+#[test]
+fn cursors_project_is_found_when_the_hook_starts_elsewhere() {
+    let fixture = Fixture::new();
+    fixture.project_config("[guests.freeze]\nsettings.boundary = \"src\"");
+    let cursor = Harness::Cursor.at(&fixture);
+    for (path, decision) in [("src/a.rs", "pass"), ("a.rs", "refuse")] {
+        let mut command = fixture.command(&["hook", "--harness", "claude"]);
+        command.current_dir(fixture.folder(fixture.home.join(".claude")));
+        let run = Run::of(&mut command, cursor.write(path, "a").to_string());
+        Heard::by(Harness::Cursor, run.envelope()).is(decision);
+    }
+}
+
+#[test]
+fn a_byte_order_mark_or_a_new_value_is_no_fault() {
+    let fixture = Fixture::new();
+    for agent in ALL.map(|harness| harness.at(&fixture)) {
+        let send = |command| {
+            let call = payload::with(agent.shell(command), json!({ "permission_mode": "new", "model": {}, "new": [] }));
+            agent.pipe(&[], &format!("\u{feff}{call:#}\n").replace('\n', "\r\n"))
+        };
+        send("ls").is_silent();
+        send(SECRET_READ).is("refuse").because("[secrets.");
+        agent.send(&payload::with(agent.event("stop"), json!({ "hook_event_name": "SomethingNew" }))).is_silent();
+    }
+}
+
+#[test]
+fn an_unreadable_tool_call_is_refused_in_the_harnesss_own_form() {
+    let fixture = Fixture::new();
+    for agent in ALL.map(|harness| harness.at(&fixture)) {
+        let whole = agent.shell("ls").to_string();
+        let cases = [
+            (whole[..whole.len() - 1].to_owned(), "cut off"),
+            (format!("{whole} and more"), "not valid JSON"),
+            (payload::with(agent.shell("ls"), json!({ "tool_input": { "command": 7 } })).to_string(), "no text in"),
+            (payload::with(agent.shell("ls"), json!({ "tool_name": 7, "tool_input": {} })).to_string(), "no tool"),
+        ];
+        for (input, cause) in cases {
+            agent.pipe(&[], &input).is("refuse").because(cause);
+            Heard::by(agent.harness, fixture.pipe(&["hook"], &input).envelope()).is("refuse").because(cause);
+        }
+        for input in ["", "hello", "[]", "{}"] {
+            let run = fixture.pipe(&["hook", "--harness", &agent.harness.name()], input);
+            Heard::by(agent.harness, run.envelope()).is("refuse").because("cannot be read");
+        }
+    }
+}
+
+#[test]
+fn any_other_unreadable_event_goes_ahead_and_the_cause_is_told() {
+    let fixture = Fixture::new();
+    for agent in ALL.map(|harness| harness.at(&fixture)) {
+        for event in ["session-start", "prompt", "post-tool", "stop"] {
+            let whole = agent.event(event).to_string();
+            let heard = agent.pipe(&[], &whole[..whole.len() - 1]);
+            assert_has(&format!("{}{}", heard.is("pass").run.stdout, heard.run.stderr), &["cut off"]);
+        }
+    }
+}
