@@ -46,6 +46,8 @@ mod global_options;
 mod manifest;
 pub mod path;
 mod project;
+#[cfg(feature = "regex")]
+mod regex;
 mod settings;
 mod state;
 #[cfg(not(target_family = "wasm"))]
@@ -59,6 +61,8 @@ pub use error::{Error, Result};
 pub use event::{Event, Outcome, Subagent};
 pub use manifest::{Manifest, Rule};
 pub use project::{Metadata, Project, ViewError, ViewErrorKind};
+#[cfg(feature = "regex")]
+pub use regex::Regex;
 pub use settings::Strings;
 pub use state::State;
 pub use touch::{Access, Touch};
