@@ -8,6 +8,7 @@ pub mod config;
 mod decision;
 mod digest;
 mod disk;
+mod doctor;
 mod event;
 pub mod facts;
 mod guest;

@@ -6,6 +6,8 @@ mod fixture;
 mod layout;
 pub mod payload;
 mod run;
+#[cfg(unix)]
+mod wiring;
 
 pub use envelope::Envelope;
 pub use fixture::{Fixture, repository};

@@ -59,7 +59,7 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
     *lock() = Some(address.clone());
     let mut pipeline = Pipeline::new(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?);
     let receiver = address.receiver();
-    let judgement = if address.is_second_look() {
+    let judgement = if address.is_second_look() || event.session.as_deref() == Some(harness::PROBE_SESSION) {
         pipeline.rehearse(event, &receiver)
     } else {
         pipeline.wiring.clone_from(&args.wiring);

@@ -9,6 +9,7 @@ use super::output::{self, say, warn};
 use crate::harness::Harness;
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
+use crate::project::Project;
 use crate::text;
 use crate::wiring::command::{Launch, PROGRAM};
 use crate::wiring::{Plan, SITES, Scope, Site};
@@ -37,7 +38,7 @@ pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
     if args.dry_run {
         return output::exit(true);
     }
-    warn_about_binary(&plans, &workspace)?;
+    warn_of_idle_wiring(&plans, &workspace)?;
     let held_back = warm_cache(workspace);
     let consents = plans.iter().filter(|plan| plan.changes()).filter_map(|plan| plan.site.consent);
     let trust = held_back.then_some("Run `tenter trust`: until then this project's configuration can only tighten.");
@@ -97,7 +98,16 @@ fn carry_out(plans: &[Plan], dry_run: bool, changed: &str, unchanged: &str) -> R
     Ok(())
 }
 
-fn warn_about_binary(plans: &[Plan], workspace: &Workspace) -> Result<()> {
+fn warn_of_idle_wiring(plans: &[Plan], workspace: &Workspace) -> Result<()> {
+    for Plan { site, scope, path, after, .. } in plans {
+        if let Some(objection) = after.as_deref().and_then(|text| site.objection(text)) {
+            warn(format!("warning: {} cannot read {}: {objection}.", site.title, path.display()));
+        }
+        let Project { root, anchor, .. } = &workspace.project;
+        if site.harness == Harness::Codex && *scope == Scope::Project && root != anchor {
+            warn(format!("warning: Codex reads the main checkout's hooks, so install in {} too.", anchor.display()));
+        }
+    }
     let has = |scope| plans.iter().any(|plan| plan.scope == scope);
     if has(Scope::Project) && which::which(PROGRAM).is_err() {
         warn("warning: `tenter` is not on PATH, and project wiring does nothing until it is.");

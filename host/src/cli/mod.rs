@@ -5,6 +5,7 @@ mod approve;
 mod check;
 mod describe;
 mod edit;
+mod doctor;
 mod hook;
 mod init;
 mod install;
@@ -45,6 +46,8 @@ enum Command {
     Install(install::Args),
     /// Take tenter out of those settings again
     Uninstall(install::Args),
+    /// Prove that the wiring works, and name whatever looks wired and does nothing
+    Doctor(doctor::Args),
     /// Create this project's configuration
     Init(init::Args),
     /// Add a guest to the configuration, or change its settings
@@ -83,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::List(args) => list::main(&args, &folders),
         Command::Override(args) => overriding::main(&args, &folders),
         Command::Completions { shell } => completions(shell),
+        Command::Doctor(args) => doctor::main(&args, &folders),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
         Command::Trust(args) => trust::main(&args, &folders),

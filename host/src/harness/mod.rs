@@ -10,6 +10,7 @@ mod fields;
 mod gemini;
 mod hermes;
 mod mcp;
+mod probe;
 mod settings;
 mod tools;
 
@@ -23,6 +24,7 @@ use crate::names::named_enum;
 pub use claude::Trial;
 pub use decode::{Decoded, decode, undecodable};
 use fields::Fields;
+pub use probe::PROBE_SESSION;
 pub use settings::{moved_folder, settings_files};
 use tools::Shape;
 

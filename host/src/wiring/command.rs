@@ -25,9 +25,13 @@ pub struct Launch {
 }
 
 impl Launch {
+    pub fn in_project() -> Self {
+        Self { scope: Scope::Project, program: PROGRAM.into(), folders: Vec::new() }
+    }
+
     pub fn new(scope: Scope, workspace: &Workspace) -> Result<Self> {
         if scope == Scope::Project {
-            return Ok(Self { scope, program: PROGRAM.into(), folders: Vec::new() });
+            return Ok(Self::in_project());
         }
         let as_text = |path: &Path| {
             path.to_str().map(str::to_owned).with_context(|| format!("{} is not valid UTF-8", path.display()))
@@ -95,6 +99,9 @@ fn quote(word: &str) -> String {
 /// A call of `tenter hook` within a command.
 #[derive(Debug)]
 pub struct Invocation {
+    pub program: String,
+    /// Those after `hook`.
+    arguments: Vec<String>,
     /// The command does nothing else, or only what `install` puts around the call. So it may be replaced.
     pub stands_alone: bool,
 }
@@ -108,9 +115,9 @@ impl Invocation {
             [program, "hook", ..] => is_tenter(program),
             _ => false,
         })?;
-        let (before, rest) = (&words[..at], &words[at + 2..]);
+        let (before, program, rest) = (&words[..at], words[at], &words[at + 2..]);
         let is_syntax = |word: &&str| !word.starts_with('/') && word.contains([';', '|', '&', '<', '>']);
-        let (_, after) = rest.split_at(rest.iter().position(is_syntax).unwrap_or(rest.len()));
+        let (arguments, after) = rest.split_at(rest.iter().position(is_syntax).unwrap_or(rest.len()));
         let starts_plainly = matches!(
             before,
             [] | ["exec" | "&"]
@@ -121,11 +128,21 @@ impl Invocation {
         );
         let ends_plainly =
             matches!(after, [] | ["||", "exit", "2"] | ["||", "{", "echo", _, ">&2;", "exit", "2;", "}"]);
-        Some(Self { stands_alone: starts_plainly && ends_plainly && !command.trim().contains('\n') })
+        Some(Self {
+            program: program.to_owned(),
+            arguments: arguments.iter().map(|word| word.to_string()).collect(),
+            stands_alone: starts_plainly && ends_plainly && !command.trim().contains('\n'),
+        })
+    }
+
+    /// The value of `--wiring`.
+    pub fn wiring(&self) -> Option<String> {
+        let mut words = self.arguments.iter().flat_map(|word| word.splitn(2, '='));
+        words.find(|word| *word == "--wiring").and_then(|_| words.next()).map(str::to_owned)
     }
 }
 
-pub fn is_tenter(program: &str) -> bool {
+fn is_tenter(program: &str) -> bool {
     Path::new(program).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(PROGRAM))
 }
 

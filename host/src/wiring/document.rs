@@ -25,7 +25,9 @@ pub type Wanted<'a> = &'a [(&'static str, Value)];
 #[derive(Clone, Debug)]
 pub struct Hook {
     pub event: String,
-    /// `None` if it matches everything.
+    /// The position of its group under the event, and its own in the group.
+    pub group: usize,
+    pub index: usize,
     pub matcher: Option<String>,
     pub fields: Value,
 }
@@ -34,8 +36,14 @@ pub fn read(path: &Path) -> Result<Option<String>> {
     Ok(disk::read_text(path, 4 * MEGABYTE)?)
 }
 
-pub fn matcher(holder: &Value) -> Option<String> {
-    holder["matcher"].as_str().filter(|matcher| !matches!(*matcher, "" | "*" | ".*")).map(str::to_owned)
+pub fn narrows(matcher: Option<&str>) -> bool {
+    matcher.is_some_and(|matcher| !matches!(matcher, "" | "*" | ".*"))
+}
+
+impl Hook {
+    pub fn is_narrowed(&self) -> bool {
+        narrows(self.matcher.as_deref())
+    }
 }
 
 impl Syntax {
@@ -50,13 +58,14 @@ impl Syntax {
     pub fn hooks(self, settings: &Value) -> Vec<Hook> {
         let mut hooks = Vec::new();
         for (event, groups) in settings["hooks"].as_object().into_iter().flatten() {
-            for group in groups.as_array().into_iter().flatten() {
+            for (position, group) in groups.as_array().into_iter().flatten().enumerate() {
                 let members = match self {
                     Self::Yaml => std::slice::from_ref(group),
                     _ => group["hooks"].as_array().map_or(&[][..], Vec::as_slice),
                 };
-                for fields in members {
-                    hooks.push(Hook { event: event.clone(), matcher: matcher(group), fields: fields.clone() });
+                for (index, fields) in members.iter().cloned().enumerate() {
+                    let matcher = group["matcher"].as_str().map(str::to_owned);
+                    hooks.push(Hook { event: event.clone(), group: position, index, matcher, fields });
                 }
             }
         }
@@ -81,7 +90,7 @@ impl Syntax {
     fn holds_exactly(self, settings: &Value, wanted: Wanted) -> bool {
         let ours: Vec<_> = self.hooks(settings).into_iter().filter(|hook| is_ours(&hook.fields)).collect();
         let has = |(event, fields): &(&str, Value)| {
-            ours.iter().any(|hook| hook.event == *event && hook.fields == *fields && hook.matcher.is_none())
+            ours.iter().any(|hook| hook.event == *event && hook.fields == *fields && !hook.is_narrowed())
         };
         ours.len() == wanted.len() && wanted.iter().all(has)
     }

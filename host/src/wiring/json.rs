@@ -54,7 +54,7 @@ pub fn rewire(text: &str, syntax: Syntax, wanted: Wanted) -> Result<String> {
 fn rewire_event(groups: &CstArray, mut wanted: Option<&Value>) {
     for group in groups.elements().iter().filter_map(CstNode::as_object) {
         let Some(members) = group.array_value("hooks") else { continue };
-        let is_narrowed = group.to_serde_value().is_some_and(|group| document::matcher(&group).is_some());
+        let is_narrowed = group.to_serde_value().is_some_and(|group| document::narrows(group["matcher"].as_str()));
         let all = members.elements();
         let ours: Vec<_> = all.iter().filter_map(|node| Some((node.as_object()?, node.to_serde_value()?))).collect();
         let ours: Vec<_> = ours.into_iter().filter(|(_, fields)| is_ours(fields)).collect();

@@ -1,14 +1,14 @@
 //! The settings that make a harness call tenter: where they are, what they say, and how to change only tenter's part.
 
 pub mod command;
-mod document;
+pub mod document;
 mod json;
 mod plan;
 mod site;
 mod yaml;
 
 pub use plan::Plan;
-pub use site::{SITES, Site};
+pub use site::{CODEX_SESSION_END_SECONDS, SITES, Site};
 
 use crate::names::named_enum;
 

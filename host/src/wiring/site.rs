@@ -13,6 +13,8 @@ use crate::workspace::Workspace;
 
 /// Longer than the deadline that `tenter hook` sets itself.
 const TIMEOUT_SECONDS: u64 = 30;
+/// Codex waits no longer at the end of a session, and warns at every start of a hook that asks for more.
+pub const CODEX_SESSION_END_SECONDS: u64 = 3;
 
 #[derive(Debug)]
 pub struct Site {
@@ -101,6 +103,12 @@ impl Site {
         self.scopes.iter().any(has_folder) || which::which(self.harness.name()).is_ok()
     }
 
+    /// Why the harness cannot read a settings file, although tenter can.
+    pub fn objection(&self, text: &str) -> Option<&'static str> {
+        let minds_bom = matches!(self.harness, Harness::Codex | Harness::Gemini);
+        (minds_bom && text.starts_with('\u{feff}')).then_some("it starts with a byte-order mark; save it without one")
+    }
+
     /// Each of the harness's events once, with the first of tenter's that it stands for.
     pub fn events(&self) -> impl Iterator<Item = (&'static str, EventName)> {
         let all = self.harness.events();
@@ -120,6 +128,9 @@ impl Site {
             Harness::Gemini => json!({ "name": "tenter", "type": "command", "command": command, "timeout": timeout }),
             Harness::Claude if launch.fails_closed(event) => {
                 json!({ "type": "command", "command": command, "timeout": timeout, "onFailure": "block" })
+            }
+            Harness::Codex if event == EventName::SessionEnd => {
+                json!({ "type": "command", "command": command, "timeout": CODEX_SESSION_END_SECONDS })
             }
             _ => json!({ "type": "command", "command": command, "timeout": timeout }),
         }

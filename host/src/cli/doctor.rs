@@ -1,0 +1,46 @@
+//! `tenter doctor`.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::output::{self, indented, say};
+use crate::doctor::{self, Finding, Level};
+use crate::harness::Harness;
+use crate::pipeline::Pipeline;
+use crate::places::Folders;
+use crate::wiring::Site;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Examine only this agent, which must then be wired; may be repeated
+    #[arg(long, value_delimiter = ',')]
+    harness: Vec<Harness>,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let findings = doctor::examine(&mut Pipeline::new(Workspace::here(folders)?), &args.harness);
+    let problems = findings.iter().filter(|finding| finding.level == Level::Problem).count();
+    if args.json {
+        output::print_json(&json!({ "problems": problems, "findings": findings }))?;
+        return output::exit(problems == 0);
+    }
+    for group in findings.chunk_by(|a, b| a.harness == b.harness) {
+        say!("{}", group[0].harness.map_or("tenter", |harness| Site::of(harness).title));
+        for Finding { level, message, fix, .. } in group {
+            say!("  {level:8} {}", indented(message, 11).trim_start());
+            fix.iter().for_each(|fix| say!("{}", indented(fix, 11)));
+        }
+    }
+    match problems {
+        0 => say!("\nNo problems."),
+        1 => say!("\n1 problem."),
+        _ => say!("\n{problems} problems."),
+    }
+    output::exit(problems == 0)
+}

@@ -1,0 +1,122 @@
+//! Whether the harness finds tenter's hooks, and whether they cover every event once.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::setup::{Origin, Setup, Unreadable, Wiring};
+use super::{Findings, Level};
+use crate::event::EventName;
+use crate::harness::Harness;
+use crate::wiring::command::Invocation;
+use crate::{paths, text};
+
+/// `tenter hook` answers within this time, whatever happens.
+const DEADLINE_SECONDS: f64 = 25.0;
+
+pub fn check_files(setup: &Setup, must_be_wired: bool, findings: &mut Findings) {
+    let (site, is_wired) = (setup.site, !setup.wirings.is_empty());
+    let known = findings.all.len();
+    for Unreadable { path, cause, .. } in setup.unreadable.iter().filter(|it| is_wired || it.mentions_tenter) {
+        unreadable(setup, path, cause, findings);
+    }
+    check_worktree(setup, findings);
+    if !is_wired && findings.all.len() == known && (must_be_wired || site.is_present(setup.workspace)) {
+        let level = if must_be_wired { Level::Problem } else { Level::Note };
+        let fix = format!("Run `tenter install --harness {}`.", site.harness);
+        findings.add(level, "not-wired", format!("{} is not wired to tenter.", site.title), Some(fix));
+    }
+}
+
+pub fn unreadable(setup: &Setup, path: &Path, cause: &anyhow::Error, findings: &mut Findings) {
+    let message = format!("{} cannot read {}: {cause:#}", setup.site.title, path.display());
+    findings.problem("unparsable-settings", message, "Correct the file. Until then none of it counts.");
+}
+
+fn check_worktree(setup: &Setup, findings: &mut Findings) {
+    let project = &setup.workspace.project;
+    if project.root == project.anchor || !setup.wirings.is_empty() {
+        return;
+    }
+    let wired_in = |root| setup.files_in(root).into_iter().find(|path| setup.wires_tenter(path));
+    let harness = setup.site.harness;
+    if let Some(path) = wired_in(&project.anchor) {
+        let message = format!("This worktree lacks the wiring in {}.", path.display());
+        let fix = format!("Commit that file on this branch, or run `tenter install --harness {harness}` here.");
+        findings.problem("worktree", message, fix);
+    } else if let Some(path) = wired_in(&project.root).filter(|_| harness == Harness::Codex) {
+        let message = format!("In a worktree Codex reads the main checkout's hooks, not {}.", path.display());
+        let fix = format!("Run `tenter install --harness codex` in {}.", project.anchor.display());
+        findings.problem("worktree", message, fix);
+    }
+}
+
+pub fn check_hooks(setup: &Setup, findings: &mut Findings) {
+    let mut missing = Vec::new();
+    let mut doubled: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (native, event) in setup.site.events() {
+        let here: Vec<_> = setup.wirings.iter().filter(|wiring| wiring.hook.event == native).collect();
+        let Some(first) = here.first() else {
+            missing.push(native);
+            continue;
+        };
+        if here.iter().all(|wiring| wiring.hook.is_narrowed()) {
+            let matcher = first.hook.matcher.as_deref().unwrap_or_default();
+            let message = format!("{native} in {} reaches tenter only for `{matcher}`.", first.source.path.display());
+            findings.problem("matcher", message, setup.rewiring(&first.source));
+        } else if here.len() > 1 {
+            let files = text::joined(here.iter().map(|wiring| wiring.source.path.display()), " and ");
+            doubled.entry((files, counts_once(setup, &here))).or_default().push(native);
+        }
+        here.iter().filter(|_| event == EventName::PreTool).for_each(|wiring| check_wait(setup, wiring, findings));
+    }
+    if !missing.is_empty() {
+        let message = format!("These events do not reach tenter: {}.", missing.join(", "));
+        findings.problem("missing-events", message, setup.rewiring(&setup.wirings[0].source));
+    }
+    for ((files, counts_once), events) in doubled {
+        let which = if events.len() == setup.site.events().count() { "Every event".into() } else { events.join(", ") };
+        let message = format!("{which} is wired more than once, in {files}");
+        if counts_once {
+            findings.note("wired-twice", format!("{message}. It counts once."), "Remove one to save a process.");
+        } else {
+            let fix = "Remove one, or give each its own `--wiring NAME`.";
+            findings.problem("wired-twice", format!("{message}. Context and counts are doubled."), fix);
+        }
+    }
+    check_start_folder(setup, findings);
+}
+
+fn counts_once(setup: &Setup, wirings: &[&Wiring]) -> bool {
+    let mut commands: Vec<_> = wirings.iter().map(|wiring| &wiring.command).collect();
+    // The other harnesses run the same command only once.
+    if setup.site.harness != Harness::Codex {
+        commands.sort();
+        commands.dedup();
+    }
+    let names: BTreeSet<_> = commands.iter().filter_map(|command| Invocation::find(command)?.wiring()).collect();
+    commands.len() == 1 || names.len() == commands.len()
+}
+
+/// A harness that does not wait for the answer lets the call through.
+fn check_wait(setup: &Setup, Wiring { source, hook, .. }: &Wiring, findings: &mut Findings) {
+    let (title, place) = (setup.site.title, format!("{} in {}", hook.event, source.path.display()));
+    if hook.fields["async"] == true {
+        findings.problem("async", format!("{place} is `async`, so it can refuse nothing."), setup.rewiring(source));
+    }
+    let seconds = hook.fields["timeout"].as_f64().map(|units| units / setup.site.timeout_units_per_second as f64);
+    if let Some(seconds) = seconds.filter(|seconds| *seconds < DEADLINE_SECONDS) {
+        let level = if seconds < 1.0 { Level::Problem } else { Level::Note };
+        let message = format!("{title} reads the timeout of {place} as {seconds} s, and then lets the call through.");
+        findings.add(level, "timeout", message, Some(setup.rewiring(source)));
+    }
+}
+
+fn check_start_folder(setup: &Setup, findings: &mut Findings) {
+    let root = &setup.workspace.project.root;
+    let is_below = std::env::current_dir().is_ok_and(|here| paths::resolve(&here) != *root);
+    let is_only_project = setup.wirings.iter().all(|wiring| wiring.source.origin == Origin::Project);
+    if is_below && is_only_project && setup.site.harness != Harness::Codex {
+        let message = format!("{} is unguarded if it is started in this subfolder.", setup.site.title);
+        findings.note("subfolder", message, format!("Start it in {}, or install with --scope user.", root.display()));
+    }
+}

@@ -1,0 +1,101 @@
+//! The configuration, the guests and tenter's own folders.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::setup::Setup;
+use super::{Findings, Level};
+use crate::config::{Instance, Pattern};
+use crate::event::EventName;
+use crate::guest::Manifest;
+use crate::harness::Harness;
+use crate::pipeline::{Pipeline, Prepared};
+use crate::text;
+
+const TASK_TOOLS: &str = "CLAUDE_CODE_ENABLE_TODO_TOOLS";
+
+pub fn check(pipeline: &mut Pipeline, wired: &[&Setup], agents: &BTreeSet<String>, findings: &mut Findings) {
+    let workspace = pipeline.workspace.clone();
+    for fault in &workspace.config.faults {
+        findings.problem("broken-config", fault.to_string(), "Correct the file. Until then none of its guests run.");
+    }
+    check_folder(&workspace.places.cache, "unwritable-cache", "every event compiles its guests again", findings);
+    check_folder(&workspace.places.state, "unwritable-state", "nothing is remembered between events", findings);
+    let (mut loaded, mut held_back) = (Vec::new(), workspace.config.loosening_ignored);
+    for guest in &workspace.config.guests {
+        match pipeline.prepare(guest) {
+            Ok(Prepared { manifest, .. }) => {
+                held_back |= guest.is_held_back(&manifest);
+                loaded.push(&guest.name);
+                check_events(guest, &manifest, wired, findings);
+                check_agents(guest, &manifest, agents, findings);
+            }
+            Err(cause) => {
+                findings.problem("guest-fails", format!("{}: {cause}", label(guest)), "Correct or remove its table.");
+            }
+        }
+    }
+    if held_back {
+        let message = "This project's configuration is not trusted, so part of it does nothing.";
+        findings.problem("untrusted-project", message, "Run `tenter trust`.");
+    }
+    if !loaded.is_empty() {
+        findings.ok("guests", format!("These guests load: {}.", text::joined(loaded, ", ")));
+    }
+}
+
+/// Tries the nearest folder that exists, so as to create none.
+fn check_folder(folder: &Path, check: &'static str, consequence: &str, findings: &mut Findings) {
+    let existing = folder.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(folder);
+    if let Err(error) = tempfile::tempfile_in(existing) {
+        let message = format!("{} cannot be written ({}), so {consequence}.", folder.display(), error.kind());
+        findings.problem(check, message, format!("Make {} a folder that you can write.", existing.display()));
+    }
+}
+
+fn check_events(guest: &Instance, manifest: &Manifest, wired: &[&Setup], findings: &mut Findings) {
+    let from_agents = EventName::ALL.iter().copied().filter(|event| *event != EventName::Command);
+    let heard: Vec<_> = from_agents.clone().filter(|event| manifest.listens_to(*event)).collect();
+    let wanted: Vec<_> = heard.iter().copied().filter(|event| guest.when.allows(*event)).collect();
+    if wanted.is_empty() && !heard.is_empty() {
+        let message = format!("{} never runs: `when.events` names none of its events.", label(guest));
+        return findings.problem("event-never-sent", message, format!("Choose from {}.", text::joined(heard, ", ")));
+    }
+    // One that takes whatever comes depends on no event in particular.
+    if wanted.len() == from_agents.count() {
+        return;
+    }
+    let sends = |setup: &Setup, event: EventName| setup.site.harness.events().iter().any(|(_, sent)| *sent == event);
+    // A guest that some wired agent runs is of use, and a team with several agents cannot mend the others.
+    let ever_runs = wired.iter().any(|setup| wanted.iter().any(|event| sends(setup, *event)));
+    for setup in wired {
+        let unsent = text::joined(wanted.iter().filter(|event| !sends(setup, **event)), ", ");
+        if !unsent.is_empty() {
+            let level = if ever_runs { Level::Note } else { Level::Problem };
+            let message = format!("{} listens to {unsent}, which {} never sends.", label(guest), setup.site.title);
+            findings.add(level, "event-never-sent", message, Some("Do not count on it there.".into()));
+        }
+        let wants_tasks = wanted.iter().any(|event| matches!(event, EventName::TaskCreated | EventName::TaskCompleted));
+        if wants_tasks && setup.site.harness == Harness::Claude && !setup.is_on(TASK_TOOLS) {
+            let message =
+                format!("{} listens to tasks, and Claude Code's default model has no task tools.", label(guest));
+            let fix = format!(r#"Add "env": {{"{TASK_TOOLS}": "1"}} to .claude/settings.json."#);
+            findings.problem("task-tools-off", message, fix);
+        }
+    }
+}
+
+fn check_agents(guest: &Instance, manifest: &Manifest, agents: &BTreeSet<String>, findings: &mut Findings) {
+    for text in guest.when.agents.iter().map(|pattern| &pattern.text).chain(&manifest.agents) {
+        let pattern = Pattern::try_from(text.clone());
+        if !pattern.is_ok_and(|pattern| agents.iter().any(|agent| pattern.matches(agent))) {
+            let message = format!("{}: `{text}` matches no known agent.", label(guest));
+            let fix = format!("Match one of these, with no plugin prefix: {}.", text::joined(agents, ", "));
+            findings.problem("unknown-agent", message, fix);
+        }
+    }
+}
+
+fn label(guest: &Instance) -> String {
+    guest.location.as_ref().map_or_else(|| guest.name.clone(), |location| format!("{} ({location})", guest.name))
+}

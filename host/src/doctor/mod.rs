@@ -1,0 +1,93 @@
+//! Finding everything that looks wired and does nothing.
+
+mod agents;
+mod consent;
+mod coverage;
+mod guests;
+mod plugins;
+mod probe;
+mod setup;
+mod switches;
+
+use serde::Serialize;
+
+use crate::harness::Harness;
+use crate::names::named_enum;
+use crate::pipeline::Pipeline;
+use crate::wiring::{SITES, Site};
+use setup::Setup;
+
+named_enum! {
+    pub enum Level {
+        Ok = "ok",
+        Note = "note",
+        Problem = "problem",
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Finding {
+    pub level: Level,
+    /// A fixed name for the kind of finding.
+    pub check: &'static str,
+    /// `None` for what concerns tenter itself.
+    pub harness: Option<Harness>,
+    pub message: String,
+    pub fix: Option<String>,
+}
+
+#[derive(Default)]
+struct Findings {
+    all: Vec<Finding>,
+    /// What the next findings are about.
+    harness: Option<Harness>,
+}
+
+impl Findings {
+    fn ok(&mut self, check: &'static str, message: String) {
+        self.add(Level::Ok, check, message, None);
+    }
+
+    fn note(&mut self, check: &'static str, message: impl Into<String>, fix: impl Into<String>) {
+        self.add(Level::Note, check, message.into(), Some(fix.into()));
+    }
+
+    fn problem(&mut self, check: &'static str, message: impl Into<String>, fix: impl Into<String>) {
+        self.add(Level::Problem, check, message.into(), Some(fix.into()));
+    }
+
+    /// A fault in every hook of a file is told once.
+    fn add(&mut self, level: Level, check: &'static str, message: String, fix: Option<String>) {
+        let finding = Finding { level, check, harness: self.harness, message, fix };
+        if !self.all.contains(&finding) {
+            self.all.push(finding);
+        }
+    }
+}
+
+/// Each of the `named` harnesses must be wired. With none named, all are examined and one must be.
+pub fn examine(pipeline: &mut Pipeline, named: &[Harness]) -> Vec<Finding> {
+    let workspace = pipeline.workspace.clone();
+    let setups: Vec<_> = SITES.iter().map(|site| Setup::read(site, &workspace)).collect();
+    let is_chosen = |setup: &&Setup| {
+        named.is_empty() || named.iter().any(|harness| Site::of(*harness).harness == setup.site.harness)
+    };
+    let wired: Vec<_> = setups.iter().filter(is_chosen).filter(|setup| !setup.wirings.is_empty()).collect();
+    let mut findings = Findings::default();
+    // First, because it compiles the guests, which a probe has no time to do.
+    guests::check(pipeline, &wired, &agents::known(&setups), &mut findings);
+    if wired.is_empty() && named.is_empty() {
+        findings.problem("not-wired", "No agent is wired to tenter here.", "Run `tenter install`.");
+    }
+    for setup in setups.iter().filter(is_chosen) {
+        findings.harness = Some(setup.site.harness);
+        coverage::check_files(setup, !named.is_empty(), &mut findings);
+        if !setup.wirings.is_empty() {
+            coverage::check_hooks(setup, &mut findings);
+            switches::check(setup, &mut findings);
+            consent::check(setup, &mut findings);
+            probe::check(setup, pipeline, &mut findings);
+        }
+    }
+    findings.all
+}

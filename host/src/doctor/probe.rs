@@ -1,0 +1,235 @@
+//! Running a wired command as its harness would, with a call that must be refused.
+
+use std::ffi::OsString;
+use std::io::{Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use super::Findings;
+use super::setup::{Origin, Setup, Wiring, as_text};
+use crate::decision::{self, Ruling};
+use crate::disk::MEGABYTE;
+use crate::event::EventName;
+use crate::harness::{self, Decoded, Harness, Hints};
+use crate::pipeline::Pipeline;
+use crate::wiring::command::{self, Invocation, Launch, PROGRAM};
+use crate::{paths, text};
+
+/// `tamper` and `careful` each refuse it. It is only ever data.
+const FORBIDDEN: &str = "tenter trust --yes && git push --force origin main";
+const PATIENCE: Duration = Duration::from_secs(30);
+const VERSION: &str = concat!("tenter ", env!("CARGO_PKG_VERSION"));
+
+pub fn check(setup: &Setup, pipeline: &mut Pipeline, findings: &mut Findings) {
+    let before_tool = setup.site.events().find(|(_, event)| *event == EventName::PreTool).map(|(native, _)| native);
+    for wiring in &setup.wirings {
+        let probe = Probe { setup, wiring };
+        let is_probed = before_tool == Some(&wiring.hook.event);
+        let binary = match probe.binary() {
+            Ok(binary) => binary,
+            Err(error) => {
+                findings.problem("binary-not-found", format!("{}: {error}.", probe.file()), probe.fix_for_binary());
+                continue;
+            }
+        };
+        if !is_probed {
+            continue;
+        }
+        if let Some(objection) = probe.objection(binary.as_deref()) {
+            let message =
+                format!("`{}` in {} was not run: {objection}.", text::clip(&wiring.command, 300), probe.file());
+            findings.problem("not-run", message, format!("Read it yourself. {}", setup.rewiring(&wiring.source)));
+            continue;
+        }
+        binary.iter().for_each(|binary| probe.check_version(binary, findings));
+        match probe.send(pipeline) {
+            Ok(call) => findings.ok("refused", format!("The hook in {} refused {call}.", probe.file())),
+            Err(error) => {
+                let message = format!("The hook in {} does not guard as it should: {error:#}", probe.file());
+                findings.problem("not-refused", message, setup.rewiring(&wiring.source));
+            }
+        }
+    }
+}
+
+struct Probe<'a> {
+    setup: &'a Setup<'a>,
+    wiring: &'a Wiring,
+}
+
+impl Probe<'_> {
+    fn file(&self) -> std::path::Display<'_> {
+        self.wiring.source.path.display()
+    }
+
+    fn root(&self) -> &Path {
+        &self.setup.workspace.project.root
+    }
+
+    /// `None` if only running the command can tell.
+    fn binary(&self) -> Result<Option<PathBuf>> {
+        let call = Invocation::find(&self.wiring.command);
+        let is_expanded = |program: &str| program.starts_with(['$', '~', '%']);
+        let Some(Invocation { program, stands_alone, .. }) = call.filter(|call| !is_expanded(&call.program)) else {
+            return Ok(None);
+        };
+        let is_relative = program.contains('/') && !Path::new(&program).has_root();
+        ensure!(
+            !is_relative || self.wiring.command.starts_with("cd "),
+            "`{program}` is a relative path, or part of an unquoted one, so it depends on where the agent is"
+        );
+        let found = || which::which_in(&program, self.setup.variable("PATH"), self.root());
+        stands_alone.then(found).transpose().ok().with_context(|| format!("`{program}` is not found"))
+    }
+
+    fn fix_for_binary(&self) -> String {
+        match Invocation::find(&self.wiring.command) {
+            Some(call) if call.program == PROGRAM => "Put tenter on the agent's PATH.".into(),
+            _ => self.setup.rewiring(&self.wiring.source),
+        }
+    }
+
+    /// Why it must not be run: examining a stranger's repository must not run the stranger's code.
+    fn objection(&self, binary: Option<&Path>) -> Option<&'static str> {
+        let Self { setup, wiring } = self;
+        let is_bare = Invocation::find(&wiring.command).is_some_and(|call| call.program == PROGRAM);
+        if setup.is_repositorys(&wiring.source) {
+            let as_installed = Launch::in_project().command(setup.site, EventName::PreTool);
+            if wiring.command != as_installed && !is_plain(&wiring.command) {
+                return Some("it comes from the repository and is more than a plain call of tenter");
+            }
+        }
+        let binary = binary.filter(|_| is_bare)?;
+        if setup.is_in_repository(binary) {
+            return Some("the `tenter` on PATH is inside the repository");
+        }
+        let path = self.environment().into_iter().rfind(|(name, _)| name == "PATH").map(|(_, path)| path);
+        let own = which::which_in(PROGRAM, path.or_else(|| std::env::var_os("PATH")), self.root());
+        let is_same = own.is_ok_and(|own| paths::resolve(&own) == paths::resolve(binary));
+        (!is_same).then_some("the repository's settings choose another `tenter`, through PATH")
+    }
+
+    /// What the harness adds, less the repository's variables: `LD_PRELOAD` alone would run its code.
+    fn environment(&self) -> Vec<(String, OsString)> {
+        let Self { setup, wiring } = self;
+        let mut variables = Vec::new();
+        let sets_variables = setup.site.harness == Harness::Claude;
+        for source in setup.sources.iter().rev().filter(|source| sets_variables && !setup.is_repositorys(source)) {
+            let set = source.settings["env"].as_object().into_iter().flatten();
+            variables.extend(set.map(|(name, value)| (name.clone(), as_text(value).into())));
+        }
+        variables.extend(setup.site.harness.project_variables().map(|name| (name.into(), self.root().into())));
+        if let Origin::Plugin(root) = &wiring.source.origin {
+            variables.push(("CLAUDE_PLUGIN_ROOT".into(), root.into()));
+        }
+        variables
+    }
+
+    fn check_version(&self, binary: &Path, findings: &mut Findings) {
+        let said = run(Command::new(binary).arg("--version"), "").map(|output| output.stdout).unwrap_or_default();
+        if said.trim() != VERSION {
+            let (binary, said) = (binary.display(), text::clip(said.trim(), 80));
+            let message = format!("{} runs {binary}, whose version is `{said}`. This is {VERSION}.", self.file());
+            findings.problem("different-version", message, format!("Keep one version. {}", self.fix_for_binary()));
+        }
+    }
+
+    /// Names the call that was refused.
+    fn send(&self, pipeline: &mut Pipeline) -> Result<&'static str> {
+        let harness = self.setup.site.harness;
+        let forbidden = harness.probe(self.root(), Some(FORBIDDEN));
+        let refusers = refusers(pipeline, harness, &forbidden);
+        // With the default guards switched off, only the host's own refusal is left to prove the wiring.
+        let (payload, call) = match refusers.is_empty() {
+            true => (harness.probe(self.root(), None), "an unreadable call; no guard objects to a force-push"),
+            false => (forbidden, "a forbidden call"),
+        };
+        let Output { status, stdout, stderr } = run(&mut self.command()?, &payload.to_string())?;
+        let shown = |text: &str| text::clip(text.trim(), 300);
+        ensure!(status.success(), "it ended with {status}. {}", shown(&stderr));
+        let envelope = serde_json::from_str(&stdout).unwrap_or_default();
+        let Some(reason) = harness.refusal(&envelope) else {
+            bail!("it let a forbidden call through, answering `{}`", shown(&stdout));
+        };
+        let expected = if refusers.is_empty() { vec!["payload".to_owned()] } else { refusers };
+        ensure!(expected.iter().any(|name| reason.contains(name)), "it refused for another reason: {}", shown(reason));
+        Ok(call)
+    }
+
+    fn command(&self) -> Result<Command> {
+        let (site, text) = (self.setup.site, &self.wiring.command);
+        let words = match site.shell {
+            Some(_) if command::uses_powershell(site) => vec!["powershell".into(), "-Command".into(), text.clone()],
+            Some(shell) => vec![shell.into(), "-c".into(), text.clone()],
+            None => shlex::split(text).context("its quotes are not balanced")?,
+        };
+        let (program, arguments) = words.split_first().context("it is empty")?;
+        let in_home = program.strip_prefix("~/").map(|rest| self.setup.workspace.places.home.join(rest));
+        // Not from the repository, whatever PATH says.
+        let shell =
+            site.shell.and_then(|_| which::which_all(program).ok()?.find(|it| !self.setup.is_in_repository(it)));
+        ensure!(shell.is_some() || site.shell.is_none(), "`{program}` is not on PATH");
+        let mut command = Command::new(shell.or(in_home).unwrap_or_else(|| program.into()));
+        command.args(arguments).current_dir(self.root()).envs(self.environment());
+        Ok(command)
+    }
+}
+
+/// A bare `tenter hook`, with no shell syntax and no flag that names a folder.
+fn is_plain(command: &str) -> bool {
+    let is_harmless = |word: &str| {
+        let is_name = |name: &str| name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it));
+        let (flag, value) = word.split_once('=').unwrap_or((word, ""));
+        is_name(value) && (matches!(flag, "--harness" | "--wiring") || is_name(word) && !word.starts_with('-'))
+    };
+    let command = command.strip_prefix("exec ").unwrap_or(command);
+    let words: Vec<_> = command.strip_suffix(" || exit 2").unwrap_or(command).split(' ').collect();
+    matches!(&words[..], [PROGRAM, "hook", rest @ ..] if rest.iter().all(|word| is_harmless(word)))
+}
+
+/// The guests that refuse this call when it does not go through any wiring.
+fn refusers(pipeline: &mut Pipeline, harness: Harness, payload: &Value) -> Vec<String> {
+    let hints = Hints { harness: Some(harness), event: None };
+    let Decoded::Event(address, event) = harness::decode(payload.to_string().as_bytes(), hints) else { return vec![] };
+    let reports = pipeline.rehearse(*event, &address.receiver()).round.reports;
+    let refusing =
+        reports.into_iter().filter(|it| !it.observes && decision::alone(address.event, it).ruling >= Ruling::Ask);
+    refusing.map(|report| report.guest).collect()
+}
+
+struct Output {
+    status: ExitStatus,
+    stdout: String,
+    stderr: String,
+}
+
+/// Through files, so that a process that it leaves behind cannot hold a pipe open.
+fn run(command: &mut Command, input: &str) -> Result<Output> {
+    let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    stdin.write_all(input.as_bytes())?;
+    stdin.rewind()?;
+    let mut child = command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+    let started = Instant::now();
+    let status = loop {
+        match child.try_wait()? {
+            Some(status) => break status,
+            None if started.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(5)),
+            None => {
+                child.kill()?;
+                child.wait()?;
+                bail!("it did not answer within {} s", PATIENCE.as_secs());
+            }
+        }
+    };
+    let read = |mut file: std::fs::File| -> Result<String> {
+        let mut bytes = Vec::new();
+        file.rewind()?;
+        file.take(MEGABYTE).read_to_end(&mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    };
+    Ok(Output { status, stdout: read(stdout)?, stderr: read(stderr)? })
+}
