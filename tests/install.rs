@@ -23,7 +23,6 @@ const SHELLED: [(&str, &str, &str); 3] =
 const KEPT: &[(&str, &str, &str)] = &[
     ("claude", CLAUDE, ""),
     ("claude", CLAUDE, "{}"),
-    ("claude", CLAUDE, r#"{"hooks": {}, "hooks": {}}"#),
     ("claude", CLAUDE, "{\"hooks\": {}}\n"),
     ("claude", CLAUDE, "{\"model\":\"é\\u00e9\",\"n\":1.50,\"hooks\":{\"Stop\":[]}}"),
     ("claude", CLAUDE, "\u{feff}{\r\n\t\"model\": \"opus\"\r\n}\r\n"),
@@ -147,7 +146,7 @@ fn a_file_that_cannot_be_edited_is_named_and_no_file_is_written() {
         (CODEX, "[]", "top level"),
         (CODEX, r#"{"hooks": []}"#, "`hooks` is not an object"),
         (CODEX, r#"{"hooks": {"Stop": 1}}"#, "`hooks.Stop` is not a list"),
-        (HERMES, "a: 1\n...\n", "without disturbing the rest"),
+        (CODEX, r#"{"hooks": {}, "hooks": {}}"#, "repeated key"),
         (CODEX, &"{\"a\":".repeat(100_000), "depth"),
         (HERMES, "a: 1\nb: c: d\n", "line 2"),
         (HERMES, "hooks: off\n", "`hooks` is not a mapping"),

@@ -10,6 +10,9 @@ use super::{json, yaml};
 use crate::disk::{self, MEGABYTE};
 use crate::text;
 
+pub const UNSAFE: &str = "tenter cannot change its hooks here without disturbing the rest; look for a repeated key, or \
+    for an unusual layout";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Syntax {
     Json,
@@ -80,8 +83,6 @@ impl Syntax {
         }
         let (bom, body) = text.split_at(text.len() - text::without_bom(text).len());
         let edited = if self == Self::Yaml { yaml::rewire(body, wanted)? } else { json::rewire(body, self, wanted)? };
-        const UNSAFE: &str = "tenter cannot change its hooks here without disturbing the rest; look for a repeated \
-            key, or for an unusual layout under `hooks`";
         let after = self.parse(&edited).ok().context(UNSAFE)?;
         ensure!(self.holds_exactly(&after, wanted) && others(before) == others(after), UNSAFE);
         Ok(format!("{bom}{edited}"))

@@ -1,8 +1,8 @@
 //! Editing JSON settings in place.
 
 use anyhow::{Context, Result, anyhow};
-use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstRootNode};
+use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::{Value, json};
 
 use super::command::is_ours;
@@ -22,7 +22,11 @@ fn tree(text: &str, syntax: Syntax) -> Result<CstRootNode> {
         allow_non_finite_numbers: false,
         allow_extended_string_escapes: false,
     };
-    CstRootNode::parse(text, &options).map_err(|error| anyhow!("line {}: {}", error.line_display(), error.kind()))
+    // The tree's own parser takes comments whatever the options say.
+    let checked = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options);
+    checked
+        .and_then(|_| CstRootNode::parse(text, &options))
+        .map_err(|error| anyhow!("line {}: {}", error.line_display(), error.kind()))
 }
 
 pub fn parse(text: &str, syntax: Syntax) -> Result<Value> {

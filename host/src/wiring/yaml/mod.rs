@@ -2,11 +2,11 @@
 
 mod tree;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::command::is_ours;
-use super::document::Wanted;
+use super::document::{UNSAFE, Wanted};
 use tree::{Kind, Node};
 
 /// Each removal parses the file again.
@@ -19,7 +19,7 @@ pub fn parse(text: &str) -> Result<Value> {
 pub fn rewire(text: &str, wanted: Wanted) -> Result<String> {
     let mut editor = Editor { text: text.to_owned(), newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
     for _ in 0..REMOVAL_LIMIT {
-        if Node::parse(&editor.text)?.and_then(|root| editor.remove_one(&root)).is_none() {
+        if Node::parse(&editor.text).ok().context(UNSAFE)?.and_then(|root| editor.remove_one(&root)).is_none() {
             break;
         }
     }
@@ -37,7 +37,7 @@ struct Editor {
 
 impl Editor {
     fn add(&mut self, event: &str, hook: &Value) -> Result<()> {
-        let root = Node::parse(&self.text)?;
+        let root = Node::parse(&self.text).ok().context(UNSAFE)?;
         let (as_flow, as_block) = (format!("{event}: [{hook}]"), format!("{event}:\n  - {hook}"));
         let Some((hooks_key, events)) = root.as_ref().and_then(|root| root.get("hooks")) else {
             match root.filter(|root| root.is_flow) {
