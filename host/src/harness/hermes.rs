@@ -69,6 +69,9 @@ impl Adapter for Hermes {
         if event.name == EventName::SessionStart {
             event.details.push(("source", "startup".into()));
         }
+        if event.name == EventName::SubagentStart {
+            event.details.extend(payload.id("session_id").map(|id| ("parent-session", id)));
+        }
         if let Some(tool) = event.tool.as_mut().filter(|_| event.name == EventName::PostTool) {
             tool.outcome = outcome(tool, extra).into();
         }

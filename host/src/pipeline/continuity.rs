@@ -5,13 +5,15 @@ use std::path::Path;
 use super::ledger::Ledger;
 use crate::decision::{Decision, Ruling};
 use crate::event::{Event, EventName, Outcome};
+use crate::paths;
 use crate::sandbox::Occasion;
-use crate::state::Scope;
+use crate::state::{Scope, Store};
 
 const CWD: &str = "cwd";
 const LAST_BLOCK: &str = "last-block";
 
-pub fn recall(ledger: &mut Ledger, event: &mut Event) {
+pub fn recall(store: &Store, event: &mut Event) {
+    let mut ledger = Ledger::open(store, event.detail("parent-session").or(event.session.as_deref()));
     if event.cwd_is_stale
         && let Some(cwd) = ledger.get(Scope::Session, CWD)
     {
@@ -34,6 +36,10 @@ pub fn note(ledger: &mut Ledger, occasion: &Occasion, decision: &Decision) {
         // The reason comes back at once or never; later, it is the person who quotes it.
         EventName::Stop | EventName::Prompt => ledger.set(Scope::Session, LAST_BLOCK, None),
         EventName::PostTool if event.cwd_is_stale => follow_shell(ledger, occasion),
+        // A subagent's shell starts where its parent's is.
+        EventName::SubagentStart if event.cwd_is_stale => {
+            ledger.set(Scope::Session, CWD, Some(paths::text(&event.cwd)))
+        }
         // A session that is resumed gets a new shell.
         EventName::SessionEnd if event.cwd_is_stale => ledger.set(Scope::Session, CWD, None),
         _ => {}

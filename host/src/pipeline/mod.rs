@@ -104,7 +104,7 @@ impl Pipeline {
     }
 
     fn occasion(&self, mut event: Event) -> Arc<Occasion> {
-        continuity::recall(&mut Ledger::open(&self.workspace.store, event.session.as_deref()), &mut event);
+        continuity::recall(&self.workspace.store, &mut event);
         Occasion::new(event, self.workspace.clone())
     }
 
