@@ -4,52 +4,88 @@ from __future__ import annotations
 
 import json
 import os
-import shlex
+import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-RIG = Path(__file__).parent / "rig/rig.py"
-FILES = {"README.md": "# Shop\n", "src/api/routes.py": "ROUTES = []\n", "src/web/page.py": "TITLE = 'Shop'\n"}
+HERE = Path(__file__).parent
+FILES = {
+    "README.md": "# Shop\n",
+    "src/api/routes.py": "ROUTES = []\n",
+    "src/web/page.py": "TITLE = 'Shop'\n",
+    "out/.keep": "",
+}
+Step = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Call:
     outcome: str  # ran, refused, invalid or no_result
     result: str  # what the model was told
-    changed_files: list[str]
+
+    def was_refused_with(self, reason: str) -> bool:
+        return self.outcome == "refused" and reason in self.result
 
 
 @dataclass(frozen=True)
 class Session:
-    calls: list[Call]
-    model_saw: str
+    calls: dict[str, Call]  # by the step's name
+    model_saw: str  # in the main conversation
+    subagent_saw: str
+    model_requests: int
+    user_saw: str
+    hook_errors: list[str]
+    files: dict[str, str]  # the project's `src` and `out`, as the session left them
 
 
 @dataclass(frozen=True)
 class Scratch:
     agent: str
-    tenter: Path
     clients: Path
     cache: Path
-    project: Path
-    home: Path
+    folder: Path
 
-    @classmethod
-    def create(cls, agent: str, tenter: Path, clients: Path, cache: Path, folder: Path) -> Scratch:
-        """The project has `FILES` in one commit."""
-        scratch = cls(agent, tenter, clients, cache, folder / "project", folder / "home")
-        scratch.home.mkdir()
-        (scratch.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
+    @property
+    def project(self) -> Path:
+        return self.folder / "my project"
+
+    @property
+    def home(self) -> Path:
+        return self.folder / "my home"
+
+    @property
+    def tenter(self) -> Path:
+        """A copy, which a test may take away."""
+        return self.folder / "my tools/tenter"
+
+    def create(self, tenter: Path) -> Scratch:
+        """The repository is empty."""
+        for folder in self.project, self.home, self.tenter.parent:
+            folder.mkdir()
+        shutil.copy(tenter, self.tenter)
+        (self.home / ".gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
+        self.run("git", "init")
+        return self
+
+    def commit_files(self) -> None:
         for path, text in FILES.items():
-            scratch.write(path, text)
-        scratch.run("git", "init")
-        scratch.run("git", "add", ".")
-        scratch.run("git", "commit", "-m", "start")
-        return scratch
+            self.write(path, text)
+        self.run("git", "add", *FILES)
+        self.run("git", "commit", "-m", "start")
+
+    def configure(self, more: str = "") -> None:
+        """Commits `FILES`, and gives the project the guests of guests.toml, trusted."""
+        self.commit_files()
+        self.write(".tenter/config.toml", (HERE / "guests.toml").read_text() + more)
+        shutil.copy(HERE.parent / "guests/built/puppet.wasm", self.project / ".tenter")
+        self.run("tenter", "trust", "--yes")
+
+    def install(self, scope: str) -> None:
+        self.run("tenter", "install", "--harness", self.agent, "--scope", scope)
 
     def write(self, path: str, text: str) -> None:
         file = self.project / path
@@ -58,32 +94,31 @@ class Scratch:
 
     def run(self, *argv: str | Path) -> str:
         """Run a program in the project as the person would, and return what it prints."""
-        env = {"HOME": str(self.home), "PATH": os.environ["PATH"], "XDG_CACHE_HOME": str(self.cache)}
+        path = f"{self.tenter.parent}:{os.environ['PATH']}"
+        env = {"HOME": str(self.home), "PATH": path, "XDG_CACHE_HOME": str(self.cache)}
         done = subprocess.run(argv, cwd=self.project, env=env, capture_output=True, text=True, check=False)
         assert done.returncode == 0, f"{argv} failed:\n{done.stdout}\n{done.stderr}"
         return done.stdout
 
-    def wire(self) -> None:
-        WIRING[self.agent](self)
-
-    def play(self, *steps: dict[str, Any], **script: Any) -> Session:
+    def play(self, *steps: Step, options: Sequence[str] = (), hooks_fail: bool = False, **script: Any) -> Session:
         """Run one session, which must play every step and end well. README.md lists the steps."""
-        file = self.project.with_name("script.json")
+        number = len(list(self.folder.glob("script-*.json"))) + 1
+        script_file, report_file = self.folder / f"script-{number}.json", self.folder / f"report-{number}.json"
         env = {"XDG_CACHE_HOME": str(self.cache), **script.pop("env", {})}
-        file.write_text(json.dumps({"steps": steps, "env": env, **script}))
-        options = {"agent": self.agent, "clients": self.clients, "project": self.project, "home": self.home}
-        arguments = [f"--{name}={value}" for name, value in options.items()]
-        report = json.loads(self.run(sys.executable, RIG, "run", f"--script={file}", *arguments))
-        assert not report["unplayed"], f"the session ended early:\n{json.dumps(report, indent=1)}"
-        calls = [Call(call["outcome"], call["result"] or "", call["changed_files"]) for call in report["calls"]]
-        return Session(calls, "\n".join(seen["text"] for seen in report["model_saw"]))
-
-
-def wire_claude(scratch: Scratch) -> None:
-    events = ["SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"]
-    hook = {"type": "command", "command": shlex.join([str(scratch.tenter), "hook"])}
-    scratch.write(".claude/settings.json", json.dumps({"hooks": {event: [{"hooks": [hook]}] for event in events}}))
-
-
-# Every test runs once for each agent named here.
-WIRING: dict[str, Callable[[Scratch], None]] = {"claude": wire_claude}
+        script_file.write_text(json.dumps({"steps": steps, "env": env, "path": [str(self.tenter.parent)], **script}))
+        named = {"agent": self.agent, "clients": self.clients, "project": self.project, "scratch-home": self.home}
+        arguments = [f"--{name}={value}" for name, value in (named | {"script": script_file}).items()]
+        report_file.write_text(self.run(sys.executable, HERE / "rig/rig.py", "run", *arguments, *options))
+        report = json.loads(report_file.read_text())
+        assert not report["unplayed"], f"the session ended early; see {report_file}"
+        assert hooks_fail or not report["hook_errors"], f"{report['hook_errors']}; see {report_file}"
+        files = [file for top in ["src", "out"] for file in (self.project / top).rglob("*") if file.is_file()]
+        return Session(
+            calls={call["name"]: Call(call["outcome"], call["result"] or "") for call in report["calls"]},
+            model_saw="\n".join(seen["text"] for seen in report["model_saw"] if seen["thread"] == "main"),
+            subagent_saw="\n".join(seen["text"] for seen in report["model_saw"] if seen["thread"] != "main"),
+            model_requests=report["model_requests"],
+            user_saw=report["stdout"] + report["stderr"],
+            hook_errors=report["hook_errors"],
+            files={str(file.relative_to(self.project)): file.read_text() for file in files},
+        )

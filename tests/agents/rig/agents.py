@@ -34,11 +34,13 @@ class Agent:
     launch: Callable[[Setup], Launch]
     refusal: str  # regex: how the agent words a refused call to the model
     invalid: str  # regex: how it words a call to a tool that it lacks, or with bad arguments
+    hook_error: str  # regex: a line of its output or log which says that a hook failed
     shell: Callable[[str], ToolUse]
     read: Callable[[str], ToolUse]
     write: Callable[[str, str], ToolUse]
     edit: Callable[[str, str, str], ToolUse]
     denied: Callable[[str], set[str]] = lambda stdout: set()  # ids of the calls that it says it refused
+    log: Callable[[Path], str] = lambda home: ""
 
 
 def read_text(path: Path) -> str:
@@ -48,6 +50,11 @@ def read_text(path: Path) -> str:
 def write_text(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text)
+
+
+def add_text_defaults(path: Path, top: str, bottom: str = "") -> None:
+    if top not in read_text(path):
+        write_text(path, top + read_text(path) + bottom)
 
 
 def merged(defaults: Json, given: Json) -> Json:
@@ -83,10 +90,10 @@ def launch_claude(s: Setup) -> Launch:
         raise SystemExit(f"Claude Code is not in {s.clients}; run `rig.py install` on that folder")
     argv = [str(binary)]
     if s.prompt is not None:
-        argv += ["-p", s.prompt, "--output-format", "stream-json", "--verbose"]
+        argv += ["-p", s.prompt, "--output-format", "stream-json", "--verbose", "--include-hook-events"]
     argv += ["--permission-mode", "default"]
     if s.approve:
-        argv += ["--allowedTools=Bash,Read,Write,Edit,NotebookEdit,Glob,Grep,Agent"]
+        argv += ["--allowedTools=Bash,Read,Write,Edit,Monitor,NotebookEdit,Glob,Grep,Agent"]
     return argv, {
         "ANTHROPIC_BASE_URL": s.url,
         "ANTHROPIC_API_KEY": DUMMY_KEY,
@@ -106,7 +113,7 @@ def launch_codex(s: Setup) -> Launch:
     )
     if s.trust:
         tables += f'[projects.{json.dumps(str(s.project))}]\ntrust_level = "trusted"\n'
-    write_text(config, top + read_text(config) + tables)
+    add_text_defaults(config, top, tables)
     argv = [str(s.clients / "node_modules/.bin/codex")]
     if s.prompt is not None:
         argv += ["exec", s.prompt, "--skip-git-repo-check"]
@@ -140,7 +147,6 @@ def launch_gemini(s: Setup) -> Launch:
 
 
 def launch_hermes(s: Setup) -> Launch:
-    # Hermes has no per-project hooks, so the project's file is folded into the user config.
     config = s.home / ".hermes/config.yaml"
     model = {
         "provider": "custom",
@@ -155,10 +161,8 @@ def launch_hermes(s: Setup) -> Launch:
         # Its periodic self-review is a second conversation that would use up the script's steps.
         "skills: {creation_nudge_interval: 0}",
         "memory: {nudge_interval: 0}",
-        read_text(config),
-        read_text(s.project / ".hermes/config.yaml"),
     ]
-    write_text(config, "\n".join(parts))
+    add_text_defaults(config, "\n".join(parts) + "\n")
     argv = [str(s.clients / "venv/bin/hermes"), "chat"]
     if s.prompt is not None:
         argv += ["--query", s.prompt]
@@ -179,6 +183,7 @@ AGENTS = {
         launch_claude,
         refusal=r"^PreToolUse:\S+ hook error|^Task(Created|Completed) hook feedback",
         invalid=r"^<tool_use_error>",
+        hook_error=r'"subtype":"hook_response".*"outcome":"(?!success)',
         denied=claude_denials,
         shell=lambda command: ("Bash", {"command": command}),
         read=lambda path: ("Read", {"file_path": path}),
@@ -189,6 +194,7 @@ AGENTS = {
         launch_codex,
         refusal=r"\A.*(blocked by PreToolUse hook|[Rr]ejected)",
         invalid=r"^unsupported (custom tool )?call|^failed to parse function arguments",
+        hook_error=r"^hook: \w+ Failed|^warning: (?!clamping SessionEnd).*hooks\.json",
         shell=lambda command: ("exec_command", {"cmd": command}),
         read=lambda path: ("exec_command", {"cmd": f"cat {json.dumps(path)}"}),
         write=lambda path, content: codex_patch(f"*** Add File: {path}", "", content),
@@ -198,6 +204,7 @@ AGENTS = {
         launch_gemini,
         refusal=r"\A.*(Tool execution blocked|denied by policy|requires user confirmation)",
         invalid=r'^Tool "\S+" not found|^params\b',
+        hook_error=r"Hook\(s\) .* failed|Hook execution error|Invalid hook",
         shell=lambda command: ("run_shell_command", {"command": command}),
         read=lambda path: ("read_file", {"file_path": path}),
         write=lambda path, content: ("write_file", {"file_path": path, "content": content}),
@@ -210,6 +217,8 @@ AGENTS = {
         launch_hermes,
         refusal=r'^\{"error": ',
         invalid=r"^Tool '\S+' does not exist",
+        hook_error=r"(WARNING|ERROR) .*shell_hooks",
+        log=lambda home: read_text(home / ".hermes/logs/errors.log"),
         shell=lambda command: ("terminal", {"command": command}),
         read=lambda path: ("read_file", {"path": path}),
         write=lambda path, content: ("write_file", {"path": path, "content": content}),

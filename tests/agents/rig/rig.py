@@ -10,6 +10,7 @@ import itertools
 import json
 import os
 import re
+import secrets
 import shutil
 import signal
 import socket
@@ -46,7 +47,9 @@ def isolate_network() -> None:
 
 def compile_script(script: Json, agent: Agent, project: Path) -> dict[str, list[Reply]]:
     """Translate portable steps into this agent's own tool calls."""
-    ids = (f"call_{n:04}" for n in itertools.count(1))
+    # A resumed conversation holds the ids of earlier runs.
+    run_id = secrets.token_hex(4)
+    ids = (f"call_{run_id}_{n:04}" for n in itertools.count(1))
 
     def reply(step: Json) -> Reply:
         match step:
@@ -64,14 +67,15 @@ def compile_script(script: Json, agent: Agent, project: Path) -> dict[str, list[
                 return Call(next(ids), tool, arguments, step.get("namespace"))
         raise SystemExit(f"unknown step: {json.dumps(step)}")
 
-    def sized(step: Json) -> Reply:
+    def annotated(step: Json) -> Reply:
         made = reply(step)
         if isinstance(made, Call):
             made.tokens = step.get("tokens", made.tokens)
+            made.name = step.get("name", made.id)
         return made
 
     threads = {MAIN: script["steps"], **script.get("subagents", {})}
-    return {name: [sized(step) for step in steps] for name, steps in threads.items()}
+    return {name: [annotated(step) for step in steps] for name, steps in threads.items()}
 
 
 def run_headless(argv: list[str], env: dict[str, str], cwd: Path, timeout: float) -> Json:
@@ -112,20 +116,19 @@ def run(args: argparse.Namespace) -> Json:
     model = Model(compile_script(script, agent, project), project)
     server = serve(model)
     with tempfile.TemporaryDirectory(prefix="rig-", ignore_cleanup_errors=True) as scratch:
-        home, tmp = Path(scratch, "home"), Path(scratch, "tmp")
-        home.mkdir()
+        home, tmp = (args.scratch_home or Path(scratch, "home")).resolve(), Path(scratch, "tmp")
+        home.mkdir(exist_ok=True)
         tmp.mkdir()
-        if args.home:
-            shutil.copytree(args.home, home, dirs_exist_ok=True)
         prompt = None if args.interactive else script.get("prompt", "Do the task.")
         url = f"http://127.0.0.1:{server.server_port}"
         setup = Setup(args.clients.resolve(), home, project, url, prompt, not args.no_approve, not args.no_trust)
         argv, agent_env = agent.launch(setup)
         node = Path(shutil.which("node") or "/usr/bin/node").parent
+        path = [*script.get("path", []), str(node), "/usr/local/bin:/usr/bin:/bin"]
         env = {
             "HOME": str(home),
             "TMPDIR": str(tmp),
-            "PATH": f"{node}:/usr/local/bin:/usr/bin:/bin",
+            "PATH": ":".join(path),
             "SHELL": "/bin/bash",
             "LANG": "C.UTF-8",
             "TERM": "xterm-256color",
@@ -137,10 +140,7 @@ def run(args: argparse.Namespace) -> Json:
             client: Json = {"exit_code": subprocess.run(argv, env=env, cwd=project).returncode}
         else:
             client = run_headless(argv, env, project, args.timeout)
-        if args.keep:
-            args.keep.mkdir(parents=True, exist_ok=True)
-            shutil.copytree(home, args.keep / "home", symlinks=True, ignore=shutil.ignore_patterns("*.sock"))
-            (args.keep / "requests.json").write_text(json.dumps(model.requests, indent=1))
+        said = "\n".join([client.get("stdout", ""), client.get("stderr", ""), agent.log(home)])
     server.shutdown()
     denied = agent.denied(client.get("stdout", ""))
     calls = [{"outcome": outcome(call, agent, denied), **asdict(call)} for call in model.calls]
@@ -150,6 +150,7 @@ def run(args: argparse.Namespace) -> Json:
         "unplayed": model.unplayed(),
         "model_requests": len(model.requests),
         "model_saw": model.seen,
+        "hook_errors": [line for line in said.split("\n") if re.search(agent.hook_error, line)],
         **client,
     }
 
@@ -170,8 +171,7 @@ def main() -> int:
         required="RIG_CLIENTS" not in os.environ,
         help="the directory given to `install` (default: $RIG_CLIENTS)",
     )
-    add("--home", type=Path, help="copy this directory into the throw-away HOME first")
-    add("--keep", type=Path, help="save the raw model requests and the final HOME in this new directory")
+    add("--scratch-home", type=Path, help="use and change this directory as HOME (default: a temporary one)")
     add("--out", type=Path, help="write the report here instead of to stdout")
     add("--no-approve", action="store_true", help="leave the client's own approval rules in force")
     add("--no-trust", action="store_true", help="do not mark the project and its hooks as trusted")
