@@ -194,7 +194,7 @@ AGENTS = {
         launch_codex,
         refusal=r"\A.*(blocked by PreToolUse hook|[Rr]ejected)",
         invalid=r"^unsupported (custom tool )?call|^failed to parse function arguments",
-        hook_error=r"^hook: \w+ Failed|^warning: (?!clamping SessionEnd).*hooks\.json",
+        hook_error=r"^hook: \w+ Failed|^warning: .*hooks\.json",
         shell=lambda command: ("exec_command", {"cmd": command}),
         read=lambda path: ("exec_command", {"cmd": f"cat {json.dumps(path)}"}),
         write=lambda path, content: codex_patch(f"*** Add File: {path}", "", content),
