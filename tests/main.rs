@@ -18,6 +18,7 @@ mod injectors;
 mod install;
 mod roots;
 mod run;
+mod standard;
 mod state;
 mod support;
 mod trust;

@@ -1,0 +1,109 @@
+//! Keeps the verifier from changing anything, and other agents to the paths that their tasks own.
+
+use std::collections::BTreeSet;
+
+use tenter_sdk::prelude::*;
+
+use crate::Settings;
+use crate::board::{Board, Status};
+use crate::terms::{self, Terms};
+
+pub const NOT_OWNED: &str = "outside-owned-paths";
+pub const READ_ONLY: &str = "verifier-read-only";
+
+/// How many paths a reason names.
+const NAMED: usize = 5;
+/// Programs, and their subcommands that change the repository without naming a file.
+const CHANGERS: [(&str, &str); 4] = [
+    ("git", "add am checkout cherry-pick commit merge pull push rebase reset restore revert switch"),
+    ("npm pnpm yarn bun", "add remove rm uninstall update upgrade"),
+    ("cargo uv poetry bundle", "add remove update"),
+    ("go", "get generate"),
+];
+
+pub fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Option<Verdict>> {
+    if event.name() != "pre-tool" {
+        return Ok(None);
+    }
+    match settings.verifier_id(event) {
+        Some(_) => keep_read_only(event, project),
+        None => keep_to_owned_paths(event, &Board::of(event, project, settings)),
+    }
+}
+
+fn keep_read_only(event: &Event, project: &Project) -> Result<Option<Verdict>> {
+    let deed = if let Some(touch) = changes(event, project)?.next() {
+        format!("change `{}`", touch.shown())
+    } else if let Some(command) = event.commands()?.iter().find(|command| changes_repository(command)) {
+        format!("run `{command}`")
+    } else if event.tool_kind().as_deref() == Some("delegate") {
+        "start another agent".into()
+    } else {
+        return Ok(None);
+    };
+    let advice = "Read files and run tests, keep scratch files in the temporary folder, and report what is wrong.";
+    Ok(Some(Verdict::deny(READ_ONLY, format!("The verifier is read-only and may not {deed}. {advice}"))))
+}
+
+fn changes_repository(command: &Command) -> bool {
+    let Some((name, args)) = command.subcommand() else { return false };
+    let among = |list: &str, word| list.split(' ').any(|it| it == word);
+    match (command.program(), name) {
+        ("git", "stash") => !matches!(args.subcommand(), Some(("list" | "show", _))),
+        ("git", "apply") => !args.has(&["--check", "--stat"]),
+        ("git", "branch" | "tag") => args.has(&["-d", "-D", "--delete", "-m", "-M", "-f", "--force"]),
+        // With no package named, it only fetches what the tests need.
+        ("npm" | "pnpm" | "bun", "install" | "i") => args.subcommand().is_some(),
+        (program, _) => CHANGERS.iter().any(|(programs, names)| among(programs, program) && among(names, name)),
+    }
+}
+
+fn keep_to_owned_paths(event: &Event, board: &Board) -> Result<Option<Verdict>> {
+    let mut owned = BTreeSet::new();
+    for task in board.open_tasks()? {
+        match Terms::of(&task, board).ok().filter(|terms| !terms.owned_paths.is_empty()) {
+            Some(terms) => owned.extend(terms.paths().cloned()),
+            // Work on a task that names no paths can be anywhere.
+            None if task.status == Status::InProgress => return Ok(None),
+            None => {}
+        }
+    }
+    if owned.is_empty() {
+        return Ok(None);
+    }
+    // The harness keeps its plans and memory in the second.
+    let free = [terms::from_root(&board.settings.dir(), board.project)?, board.project.resolve("~/.claude")?];
+    let passes = |touch: &Touch| {
+        let path = touch.relative.as_deref().unwrap_or(&touch.path);
+        let makes_folder = event.command_of(touch).is_some_and(|command| command.program() == "mkdir");
+        let holds = |entry: &String| glob::covers(entry, path) || (makes_folder && glob::passes_through(entry, path));
+        !path::is_absolute(&touch.path) || owned.iter().chain(&free).any(holds)
+    };
+    let outside: BTreeSet<_> = changes(event, board.project)?.filter(|it| !passes(it)).map(Touch::shown).collect();
+    Ok((!outside.is_empty()).then(|| {
+        let message = format!(
+            "This would change {}, outside what the open tasks own: {}. If a task needs it, add it to `owned_paths` in \
+             that task's file in `{}/{}`.",
+            listed(&outside),
+            listed(&owned),
+            board.settings.dir(),
+            board.session
+        );
+        Verdict::ask(NOT_OWNED, message)
+    }))
+}
+
+/// Writes and deletes, but not of devices or scratch files.
+fn changes<'a>(event: &'a Event, project: &Project) -> Result<impl Iterator<Item = &'a Touch>> {
+    let (temps, homes) = (project.place("temp"), project.place("home"));
+    let is_scratch = move |touch: &Touch| {
+        let is_in = |folders: &[String]| folders.iter().any(|folder| path::is_inside(&touch.path, folder));
+        touch.relative.is_none() && (path::is_inside(&touch.as_named, "/dev") || (is_in(&temps) && !is_in(&homes)))
+    };
+    Ok(event.touches()?.iter().filter(move |touch| touch.changes() && !is_scratch(touch)))
+}
+
+fn listed(paths: &BTreeSet<impl AsRef<str>>) -> String {
+    let named = Vec::from_iter(paths.iter().take(NAMED).map(AsRef::as_ref));
+    format!("`{}`{}", named.join("`, `"), if paths.len() > NAMED { " and more" } else { "" })
+}

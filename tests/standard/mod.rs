@@ -1,0 +1,3 @@
+//! The standard workflow guests.
+
+mod tasks;

@@ -1,0 +1,261 @@
+//! The `tasks` guest, in the project of the example `verified-tasks`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::payload::{self, event, with};
+use crate::support::{Envelope, Fixture, assert_has, files_under, repository};
+
+const FILE: &str = ".tenter/tasks/session-1/1.json";
+const OWNS_SRC: &str = r#"{"acceptance": ["test.sh passes"], "owned_paths": ["src"], "doc_targets": ["README.md"]}"#;
+
+fn example() -> Fixture {
+    let (fixture, source) = (Fixture::new(), repository().join("examples/verified-tasks"));
+    for file in files_under(&source) {
+        fixture.write(file.strip_prefix(&source).unwrap(), fs::read(&file).unwrap());
+    }
+    fixture
+}
+
+/// Has one task, with these terms.
+fn working_on(terms: &str) -> Fixture {
+    let fixture = example();
+    fixture.trust();
+    fixture.hook(&task("TaskCreated", "1")).is("pass");
+    fixture.write(FILE, terms);
+    fixture
+}
+
+fn task(name: &str, id: &str) -> Value {
+    with(event(name), json!({ "task_id": id, "task_subject": "Greet \"Zoé\"" }))
+}
+
+fn by(agent: &str, payload: Value) -> Value {
+    with(payload, json!({ "agent_id": "a1", "agent_type": agent }))
+}
+
+fn verifier(payload: Value) -> Value {
+    by("tenter:completion-verifier", payload)
+}
+
+fn last_words(text: &str) -> Value {
+    with(event("SubagentStop"), json!({ "last_assistant_message": text }))
+}
+
+fn update(id: &str, status: &str, success: bool) -> Value {
+    let call = payload::tool("TaskUpdate", json!({ "taskId": id, "status": status }));
+    with(call, json!({ "hook_event_name": "PostToolUse", "tool_response": { "success": success } }))
+}
+
+/// The next event that can carry context to the model.
+fn after_creation() -> Value {
+    with(event("PostToolUse"), json!({ "tool_name": "TaskCreate", "tool_input": {} }))
+}
+
+fn verify(fixture: &Fixture, message: &str) {
+    fixture.hook(&verifier(event("SubagentStart"))).tells_model("VERDICT <task id>: PASS");
+    fixture.hook(&verifier(last_words(message))).is("pass");
+}
+
+fn complete(fixture: &Fixture) -> Envelope {
+    fixture.hook(&task("TaskCompleted", "1"))
+}
+
+fn shown(fixture: &Fixture) -> String {
+    fixture.run(&["run", "tasks"]).exits(0).stdout.clone()
+}
+
+#[test]
+fn the_example_completes_a_task_only_once_it_is_verified() {
+    let fixture = example();
+    fixture.trust();
+    fixture.hook(&task("TaskCreated", "1")).is("pass");
+    fixture.hook(&after_creation()).tells_model(FILE);
+    let blank: Value = serde_json::from_slice(&fs::read(fixture.path(FILE)).unwrap()).unwrap();
+    let lists = json!({ "acceptance": [], "doc_targets": [], "owned_paths": [] });
+    assert_eq!(blank, with(lists, json!({ "id": "1", "subject": "Greet \"Zoé\"" })));
+
+    verify(&fixture, "VERDICT 1: PASS");
+    complete(&fixture).is("block").because("no-acceptance");
+    fixture.write(FILE, OWNS_SRC);
+    verify(&fixture, "VERDICT 1: FAIL - no name is printed");
+    complete(&fixture).is("block").because("no name is printed");
+    assert_has(&shown(&fixture), &["Task 1: Greet", "no name is printed", "1 open, 0 completed"]);
+
+    fixture.write("src/greet.sh", "echo \"Hello, $1\"\n");
+    verify(&fixture, "VERDICT 1: PASS");
+    complete(&fixture).is_silent();
+    assert_has(&shown(&fixture), &["0 open, 1 completed"]);
+    fixture.hook(&payload::write("elsewhere.txt", "")).is_silent();
+}
+
+#[test]
+fn only_the_verifier_gives_a_verdict() {
+    let fixture = working_on(r#"{"acceptance": "works", "verified": true, "judgement": "Passed"}"#);
+    let claim = last_words("VERDICT 1: PASS");
+    fixture.hook(&with(claim.clone(), json!({ "hook_event_name": "Stop" }))).is_silent();
+    for agent in ["general-purpose", "my-completion-verifier"] {
+        fixture.hook(&by(agent, claim.clone())).is_silent();
+    }
+    complete(&fixture).is("block").because("unverified").because("`completion-verifier`");
+}
+
+#[test]
+fn a_change_during_or_after_verification_voids_the_verdict() {
+    let owning = |paths: Value| json!({ "acceptance": ["works"], "owned_paths": paths }).to_string();
+    for (terms, path, content, decision) in [
+        (OWNS_SRC.into(), "src/greet.sh", "changed", "block"),
+        (OWNS_SRC.into(), "README.md", "changed", "block"),
+        (OWNS_SRC.into(), FILE, &*OWNS_SRC.replace("passes", "exists"), "block"),
+        (OWNS_SRC.into(), FILE, &*OWNS_SRC.replace("src", "lib"), "block"),
+        (OWNS_SRC.into(), "other.txt", "changed", "pass"),
+        (owning(json!(".\\src\\")), "src/deep/new.sh", "", "block"),
+        (owning(json!(["."])), "other.txt", "", "block"),
+        (owning(json!(["src/*.sh"])), "src/new.sh", "", "block"),
+        (owning(json!(["app/[id]"])), "app/[id]/page.tsx", "", "block"),
+        (owning(json!([])), "other.txt", "", "block"),
+        (owning(json!([])), ".tenter/tasks/session-1/2.json", "{}", "pass"),
+    ] {
+        for is_during in [true, false] {
+            let fixture = working_on(&terms);
+            let mut steps: [&dyn Fn(); 2] =
+                [&|| _ = fixture.write(path, content), &|| _ = fixture.hook(&verifier(last_words("VERDICT 1: PASS")))];
+            steps.rotate_left(usize::from(!is_during));
+            fixture.hook(&verifier(event("SubagentStart")));
+            steps.iter().for_each(|step| step());
+            let answer = complete(&fixture);
+            let found = (answer.decision(), answer.reason().contains("stale-verdict"));
+            assert_eq!(found, (decision, decision == "block"), "{terms}, {path}, during: {is_during}\n{}", answer.run);
+        }
+    }
+}
+
+#[test]
+fn criteria_that_are_eased_and_put_back_void_the_verdict() {
+    let fixture = working_on(OWNS_SRC);
+    fixture.hook(&verifier(event("SubagentStart")));
+    fixture.write(FILE, r#"{"acceptance": ["nothing"]}"#);
+    fixture.write(FILE, format!("{OWNS_SRC}\n"));
+    fixture.hook(&verifier(last_words("VERDICT 1: PASS")));
+    complete(&fixture).is("block").because("during verification");
+}
+
+#[test]
+fn the_verifier_runs_tests_and_changes_nothing() {
+    let fixture = working_on(OWNS_SRC);
+    let denied = ["echo a > src/a", "sed -i s/a/b/ test.sh", "cargo fmt", "git commit -am a", "git stash", "touch $A"];
+    let unnamed = ["git apply a.diff", "git branch -D a", "npm install left-pad", "cargo add serde"];
+    let tools = [payload::write(FILE, "{}"), payload::tool("Agent", json!({ "prompt": "Fix it" }))];
+    for call in denied.into_iter().chain(unnamed).map(payload::shell).chain(tools) {
+        fixture.hook(&verifier(call)).is("deny").because("verifier-read-only");
+    }
+    for command in
+        ["cargo test 2>/dev/null", "npm test > /tmp/log", "npm install", "git branch", "git diff", "git stash list"]
+    {
+        fixture.hook(&verifier(payload::shell(command))).is_silent();
+    }
+}
+
+#[test]
+fn writes_outside_the_owned_paths_are_asked_about() {
+    let fixture = working_on(OWNS_SRC);
+    fixture.hook(&payload::write("src-old/a", "")).is("ask").because("`src-old/a`");
+    fixture.shell("echo > test.sh").is("ask").because("outside-owned-paths");
+    for path in ["src/a/b", "README.md", FILE, "/tmp/notes", "../.claude/plans/a.md"] {
+        fixture.hook(&payload::write(path, "")).is_silent();
+    }
+    fixture.hook(&task("TaskCreated", "2"));
+    fixture.shell("echo > test.sh").is("ask");
+    fixture.hook(&update("2", "in_progress", true));
+    fixture.shell("echo > test.sh").is("pass");
+}
+
+#[test]
+fn a_deleted_task_is_forgotten_and_a_refused_completion_is_not() {
+    let fixture = working_on(OWNS_SRC);
+    verify(&fixture, "VERDICT 1: PASS");
+    complete(&fixture).is("pass");
+    fixture.hook(&update("1", "completed", false));
+    assert_has(&shown(&fixture), &["1 open"]);
+    fixture.hook(&update("1", "deleted", true));
+    assert_has(&shown(&fixture), &["0 open, 0 completed"]);
+}
+
+#[test]
+fn a_malformed_file_is_named_and_other_tasks_go_on() {
+    let fixture = working_on("\u{FEFF}{\r\n\"acceptance\": [\"ça marche\"]}\r\n");
+    fixture.hook(&task("TaskCreated", "2"));
+    fixture.write(".tenter/tasks/session-1/2.json", "{\"acceptance\": [\"a\",]}");
+    fixture.hook(&payload::write("a", "")).is("pass");
+    verify(&fixture, "VERDICT 1: PASS\nVERDICT 2: PASS");
+    fixture.hook(&task("TaskCompleted", "2")).is("block").because("2.json: trailing comma at line 1");
+    complete(&fixture).is("pass");
+}
+
+#[test]
+fn an_untrusted_project_has_the_agent_write_the_file() {
+    let fixture = example();
+    fixture.hook(&task("TaskCreated", "1")).is("pass");
+    fixture.hook(&after_creation()).tells_model("tenter trust").tells_model(FILE);
+    assert!(!fixture.path(FILE).exists());
+    complete(&fixture).is("block").because("no-acceptance");
+}
+
+#[test]
+fn settings_choose_the_folder_and_the_verifier_or_are_refused_by_name() {
+    let fixture = Fixture::new();
+    fixture.user_config("[guests.tasks]\nsettings = { dir = './to do/', verifier = '(?<!quick-)judge$' }");
+    fixture.hook(&task("TaskCreated", "1"));
+    assert!(fixture.path("to do/session-1/1.json").exists());
+    fixture.hook(&by("judge", payload::write("a", ""))).is("deny");
+    fixture.hook(&by("quick-judge", payload::write("a", ""))).is("pass");
+    for (key, value) in [("dir", "../out"), ("dir", "."), ("verifier", "("), ("folder", "a")] {
+        fixture.user_config(&format!("[guests.tasks]\nsettings.{key} = '{value}'"));
+        assert_has(&fixture.run(&["check", "touch a"]).stdout, &[&format!("`{key}`")]);
+    }
+}
+
+#[test]
+fn pitfall_ids_are_not_safe_file_names() {
+    let fixture = working_on(OWNS_SRC);
+    fixture.hook(&with(task("TaskCreated", "../../x"), json!({ "session_id": ".." }))).is("pass");
+    assert!(fixture.path(".tenter/tasks/%2E%2E/%2E%2E%2F%2E%2E%2Fx.json").exists());
+}
+
+#[test]
+fn pitfall_ids_start_again_in_each_session() {
+    let fixture = working_on(OWNS_SRC);
+    verify(&fixture, "VERDICT 1: PASS");
+    fixture.write(".tenter/tasks/other/1.json", OWNS_SRC);
+    fixture.hook(&with(task("TaskCompleted", "1"), json!({ "session_id": "other" }))).because("unverified");
+    complete(&fixture).is("pass");
+}
+
+#[test]
+fn pitfall_open_tasks_reach_subagents_and_survive_compaction() {
+    let fixture = working_on(OWNS_SRC);
+    let compacted = with(event("SessionStart"), json!({ "source": "compact" }));
+    for payload in [by("plug:fixer", event("SubagentStart")), compacted.clone(), compacted] {
+        fixture.hook(&payload).tells_model("Task 1: Greet").tells_model("test.sh passes");
+    }
+}
+
+#[test]
+fn pitfall_a_verifier_with_no_verdict_is_sent_back_but_not_for_ever() {
+    let fixture = working_on(OWNS_SRC);
+    for message in ["Looks good.", "VERDICT 7: PASS", "VERDICT 1: maybe"] {
+        fixture.hook(&verifier(last_words(message))).is("block").because("VERDICT <task id>: PASS");
+    }
+    fixture.hook(&verifier(last_words("Looks good."))).is("pass");
+    complete(&fixture).is("block").because("unverified");
+}
+
+#[test]
+fn pitfall_an_agent_with_no_type_owes_and_gives_no_verdict() {
+    let fixture = working_on(OWNS_SRC);
+    for message in ["A summary.", "VERDICT 1: PASS"] {
+        fixture.hook(&by("", last_words(message))).is("pass");
+    }
+    complete(&fixture).is("block").because("unverified");
+}
