@@ -1,6 +1,6 @@
 //! One configuration under every harness. `claude_payloads` has Claude Code's own cases.
 
-mod agent;
+pub mod agent;
 mod answers;
 mod approvals;
 mod context;

@@ -1,3 +1,4 @@
 //! The standard workflow guests.
 
+mod gates;
 mod tasks;
