@@ -28,12 +28,16 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
     Ok(Manifest::new()
         .events(["pre-tool", "prompt", "command"])
         .tool_kinds(["shell", "write", "mcp", "other"])
-        .rule(RULE, "A write or delete outside the boundary"))
+        .rule(RULE, "A write or delete outside the boundary")
+        .rule(person::IMPERSONATION_RULE, "The agent sends a `/freeze` or `/unfreeze` prompt"))
 }
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Option<Verdict>> {
     if event.name() != "pre-tool" {
         return Ok(None);
+    }
+    if let Some(refusal) = person::refuse_impersonation(event) {
+        return Ok(Some(refusal));
     }
     // Each is judged alone, so neither can widen the other.
     let boundaries = [

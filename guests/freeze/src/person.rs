@@ -1,9 +1,12 @@
 //! The boundary that a person sets, with `tenter run freeze` or a `/freeze` prompt.
 
 use tenter_sdk::prelude::*;
+use tenter_sdk::serde_json::Value;
 
 use crate::{Settings, boundary, listed};
 
+pub const IMPERSONATION_RULE: &str = "prompt-by-agent";
+const AGENTS: [&str; 6] = ["claude", "codex", "gemini", "hermes", "cursor-agent", "copilot"];
 /// The state key. Its value is a path a line.
 const KEY: &str = "boundary";
 
@@ -24,6 +27,20 @@ pub fn obey(event: &Event, project: &Project, settings: &Settings) -> Result<Opt
         _ => return Ok(None),
     }
     Ok(Some(Note::new(status(&settings.boundary, &boundary()))))
+}
+
+/// A prompt that the agent schedules, or gives to an agent that it starts, reaches the hook as if a person typed it.
+pub fn refuse_impersonation(event: &Event) -> Option<Verdict> {
+    let is_request = |prompt: &str| request(prompt).is_some();
+    let sends_request = if matches!(event.tool().as_deref(), Some("CronCreate" | "ScheduleWakeup")) {
+        event.input::<Value>().ok()??["prompt"].as_str().is_some_and(is_request)
+    } else {
+        event.shell().filter(|text| text.contains("freeze"))?;
+        let mut agents = event.commands().ok()?.iter().filter(|command| AGENTS.contains(&command.program()));
+        agents.any(|agent| agent.argv.iter().map(|word| &word.text).chain(&agent.stdin).any(|text| is_request(text)))
+    };
+    let message = "Only the user may set or lift a freeze, so you cannot send that prompt. Ask them to type it.";
+    sends_request.then(|| Verdict::deny(IMPERSONATION_RULE, message))
 }
 
 /// A prompt's first line as arguments of `tenter run freeze`; none if it is not meant for this guest.
