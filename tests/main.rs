@@ -16,6 +16,7 @@ mod failures;
 mod guards;
 mod injectors;
 mod install;
+mod plugin;
 mod roots;
 mod run;
 mod standard;

@@ -1,0 +1,27 @@
+//! The example `safety`.
+
+use std::fs;
+
+use crate::support::{Fixture, repository};
+
+#[test]
+fn it_tightens_the_default_guards_with_or_without_trust() {
+    let fixture = Fixture::new();
+    fixture.project_config(&fs::read_to_string(repository().join("examples/safety/.tenter/config.toml")).unwrap());
+    let play = || {
+        for (command, decision) in [
+            ("git -C app push -f", "deny"),
+            ("git push origin :old", "deny"),
+            ("git reflog expire --expire=now --all", "deny"),
+            ("dropdb shop", "deny"),
+            ("mkfs.ext4 /dev/sdb1", "deny"),
+            ("git reset --hard", "ask"),
+            ("git push --force-with-lease", "pass"),
+        ] {
+            fixture.shell(command).is(decision);
+        }
+    };
+    play();
+    fixture.trust();
+    play();
+}
