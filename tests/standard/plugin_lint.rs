@@ -105,6 +105,8 @@ fn scripts() {
         (r#""${CLAUDE_PLUGIN_ROOT}"/bin/a.sh --log ${CLAUDE_PLUGIN_ROOT}/new.log"#, ""),
         ("bash -c '$CLAUDE_PLUGIN_ROOT/bin/a.sh start'", ""),
         (r#"cd "${CLAUDE_PLUGIN_ROOT}" && sh bin/a.sh"#, ""),
+        (r#"node -e "const root=process.env.CLAUDE_PLUGIN_ROOT; start(root)" node bin/a.sh"#, ""),
+        ("python3 -c 'root=find(); start(root)' bin/a.sh", ""),
         ("jq -r .file | xargs npx prettier --write a.js 2>/dev/null", ""),
         (r#""$CLAUDE_PROJECT_DIR"/check.sh; ./gradlew check; /usr/bin/afplay done.aiff"#, ""),
         ("A=1 /usr/bin/env python3 -u ${CLAUDE_PLUGIN_ROOT}/bin/b.py", "error missing-script"),

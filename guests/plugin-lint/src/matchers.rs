@@ -69,7 +69,7 @@ pub fn check(file: &str, event: &str, groups: &[Value], lint: &mut Lint) {
             Err(error) => lint.error("bad-matcher", file, format!("{about} matches nothing: {error}.")),
             Ok(matcher) => {
                 if let Some(advice) = misnamed_tool(text, &matcher).filter(|_| is_in(TOOL_EVENTS)) {
-                    lint.warning("bad-matcher", file, format!("{about} misses its tool. {advice}"));
+                    lint.warning("bad-matcher", file, format!("{about} misses a tool. {advice}"));
                 }
                 parsed.push(Group { text, matcher, hooks: items(&group["hooks"]) });
             }
@@ -94,8 +94,8 @@ fn misnamed_tool(text: &str, matcher: &Matcher) -> Option<String> {
         return Some("A matcher sees only the tool's name; a permission rule belongs in the hook's `if`.".into());
     }
     matcher.names().iter().find_map(|name| {
-        if name.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__")) {
-            return Some(format!("For all of a server's tools, write `{name}__.*`."));
+        if name.strip_prefix("mcp__").is_some_and(|rest| !rest.trim_end_matches('_').contains("__")) {
+            return Some(format!("`{name}` is taken as a whole name: write `{}__.*`.", name.trim_end_matches('_')));
         }
         let tool = tools().find(|tool| tool.eq_ignore_ascii_case(name) && !matcher.takes(tool))?;
         Some(format!("Letter case counts: write `{tool}`."))

@@ -7,6 +7,7 @@ use crate::lint::{Lint, items};
 
 const ROOT: &str = "${CLAUDE_PLUGIN_ROOT}";
 const RUNNERS: &str = "bash sh zsh node bun deno tsx npx python python3 uv ruby perl pwsh env exec source . run";
+const INLINE: [&str; 5] = ["-e", "--eval", "-p", "--print", "-m"];
 const EXTENSIONS: &str = "sh bash zsh js mjs cjs ts py rb pl ps1 cmd";
 
 pub fn check(file: &str, hook: &Value, lint: &mut Lint) {
@@ -40,10 +41,15 @@ fn started(words: &[String]) -> impl Iterator<Item = (usize, &str)> {
     let commands = words.split_inclusive(|word| word.ends_with(';') || matches!(word.as_str(), "&&" | "||" | "|"));
     commands.enumerate().filter_map(|(index, words)| {
         let is_runner = |word: &str| !word.contains('$') && RUNNERS.split(' ').any(|it| it == path::file_name(word));
-        let mut words = words.iter().map(|word| word.trim_end_matches(';'));
-        let word = words.find(|word| !is_runner(word) && !word.starts_with('-') && !word.contains('='))?;
+        // What follows inline code or a module is its own argument, to be read from wherever it likes.
+        let mut words = words.iter().map(|word| word.trim_end_matches(';')).take_while(|word| !INLINE.contains(word));
+        let word = words.find(|word| !is_runner(word) && !word.starts_with('-') && !is_assignment(word))?;
         Some((index, word))
     })
+}
+
+fn is_assignment(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, _)| name.bytes().all(|it| matches!(it, b'A'..=b'Z' | b'0'..=b'9' | b'_')))
 }
 
 fn under_root(relative: &str, lint: &Lint) -> Option<Finding> {
