@@ -131,6 +131,37 @@ impl Note {
         Self { text: text.into(), priority: 128 }
     }
 
+    /// A labelled text as notes of modest size, cut between paragraphs where it can be. Each part has a lower priority
+    /// than the one before, so a tight budget drops the ends of long texts and keeps the start of each.
+    ///
+    /// ```
+    /// let notes = tenter_sdk::Note::parts("Plan", &"A step.\n\n".repeat(200), 150);
+    /// assert!(notes[1].text.starts_with("Plan (part 2 of 2):\nA step.") && notes[1].priority < 150);
+    /// assert!(tenter_sdk::Note::parts("Plan", " \n", 150).is_empty());
+    /// ```
+    pub fn parts(label: &str, text: &str, priority: u8) -> Vec<Self> {
+        const SIZE: usize = 1500;
+        // More than any harness takes.
+        const MOST: usize = 16;
+        let (mut parts, mut rest) = (Vec::new(), text.trim());
+        while !rest.is_empty() && parts.len() < MOST {
+            let room = &rest[..rest.floor_char_boundary(SIZE)];
+            let gap = ["\n\n", "\n", " "].iter().find_map(|gap| room.rfind(gap).filter(|&at| at > SIZE / 3));
+            let (part, after) = rest.split_at(gap.filter(|_| rest.len() > SIZE).unwrap_or(room.len()));
+            parts.push(part.trim_end());
+            rest = after.trim_start_matches('\n');
+        }
+        let more = if rest.is_empty() { "" } else { " and more" };
+        let note = |(part, index): (&&str, u8)| {
+            let text = match parts.len() {
+                1 => format!("{label}:\n{part}"),
+                count => format!("{label} (part {} of {count}{more}):\n{part}", index + 1),
+            };
+            Self { text, priority: priority.saturating_sub(index * 15) }
+        };
+        parts.iter().zip(0..).map(note).collect()
+    }
+
     /// Sets the priority.
     #[must_use]
     pub fn priority(self, priority: u8) -> Self {

@@ -43,6 +43,7 @@ mod event;
 mod export;
 pub mod glob;
 mod global_options;
+mod header;
 mod manifest;
 pub mod path;
 mod project;
@@ -59,6 +60,7 @@ pub use args::Args;
 pub use command::{Command, Word};
 pub use error::{Error, Result};
 pub use event::{Event, Outcome, Subagent};
+pub use header::Header;
 pub use manifest::{Manifest, Rule};
 pub use project::{Metadata, Project, ViewError, ViewErrorKind};
 #[cfg(feature = "regex")]

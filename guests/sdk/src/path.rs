@@ -27,6 +27,11 @@ pub fn relative_to<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     }
 }
 
+/// Whether it names a place in the project: it is not absolute, and neither `~` nor `..` leads out.
+pub fn stays_in_project(path: &str) -> bool {
+    !is_absolute(path) && !path.starts_with('~') && !is_inside(&join("", path), "..")
+}
+
 /// The last name in a path.
 pub fn file_name(path: &str) -> &str {
     path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()

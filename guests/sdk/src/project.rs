@@ -84,6 +84,15 @@ impl Project {
         Ok(String::from_utf8_lossy(&self.read(path)?).trim_start_matches('\u{FEFF}').replace("\r\n", "\n"))
     }
 
+    /// Like [`Project::read_text`], for text that the model will see: a binary or UTF-16 file is an error that names it.
+    pub fn read_prose(&self, path: &str) -> Result<String> {
+        let text = self.read_text(path)?;
+        if text.contains('\0') {
+            return Err(format!("`{path}` is not UTF-8 text").into());
+        }
+        Ok(if text.contains('\r') { text.replace('\r', "\n") } else { text })
+    }
+
     /// Like [`Project::read_text`], but a file that does not exist is none.
     pub fn read_optional(&self, path: &str) -> Result<Option<String>, ViewError> {
         optional(self.read_text(path))
