@@ -53,19 +53,37 @@ pub struct Trail {
 pub struct View {
     root: PathBuf,
     dir: OnceCell<Dir>,
+    /// Guests read many files from one folder, and following its links is most of the cost of each.
+    last_folder: Option<Folder>,
     readable: Vec<Glob>,
     secrets: bool,
     pub trail: Trail,
 }
 
+struct Folder {
+    named: String,
+    real: String,
+    dir: Dir,
+}
+
 impl View {
     pub fn new(root: PathBuf, grant: &Grant) -> Self {
         let readable = grant.read.iter().filter_map(|glob| Glob::new(glob)).collect();
-        Self { root, dir: OnceCell::new(), readable, secrets: grant.secrets, trail: Trail::default() }
+        Self {
+            root,
+            dir: OnceCell::new(),
+            last_folder: None,
+            readable,
+            secrets: grant.secrets,
+            trail: Trail::default(),
+        }
     }
 
     pub fn read(&mut self, path: &str) -> Result<Vec<u8>, ViewError> {
-        let result = self.locate(path).and_then(|(real, metadata)| self.read_located(&real, &metadata));
+        let result = self.read_plain(path).unwrap_or_else(|| {
+            let (real, metadata) = self.locate(path)?;
+            read_file(self.dir()?, &real, &metadata)
+        });
         let trail = match result {
             Ok(_) => &mut self.trail.read,
             Err(ViewError::NotGranted) => &mut self.trail.refused,
@@ -93,16 +111,18 @@ impl View {
     pub fn fingerprint(&self, globs: &[String], deadline: Instant) -> Result<String, ViewError> {
         let excluded = globs.iter().filter_map(|glob| glob.strip_prefix('!')).map(Glob::new);
         let excluded: Vec<_> = excluded.collect::<Option<_>>().ok_or(ViewError::TooLarge)?;
-        let mut stamps = BTreeSet::new();
+        let mut stamps = Vec::new();
         for glob in globs.iter().filter(|glob| !glob.starts_with('!')) {
             self.walk(glob, deadline, &mut |path, metadata| {
                 if !excluded.iter().any(|glob| glob.matches(path))
                     && let Ok(metadata) = metadata()
                 {
-                    stamps.insert([path.as_bytes(), &[0], &stamp(&metadata)].concat());
+                    stamps.push([path.as_bytes(), &[0], stamp(&metadata).as_flattened()].concat());
                 }
             })?;
         }
+        stamps.sort_unstable();
+        stamps.dedup();
         Ok(Digest::of_parts(stamps).short())
     }
 
@@ -133,16 +153,20 @@ impl View {
         Ok(paths::text(&paths::tidy(&real)))
     }
 
-    fn read_located(&self, real: &str, metadata: &Metadata) -> Result<Vec<u8>, ViewError> {
-        if !metadata.is_file() {
-            return Err(ViewError::Unreadable);
+    /// The short way, for a granted file with a tidy path that is no link itself. `None` for anything else.
+    fn read_plain(&mut self, path: &str) -> Option<Result<Vec<u8>, ViewError>> {
+        let (folder, name) = path.rsplit_once('/').filter(|(_, name)| !name.contains('\\'))?;
+        if !self.shows_file(path) {
+            return None;
         }
-        if metadata.len() > READ_LIMIT {
-            return Err(ViewError::TooLarge);
+        if self.last_folder.as_ref().is_none_or(|last| last.named != folder) {
+            let named = from_root(&self.root, folder).filter(|named| named == folder && !named.is_empty())?;
+            let real = self.real_path(&named).ok().filter(|real| !real.is_empty())?;
+            self.last_folder = Some(Folder { dir: self.dir().ok()?.open_dir(&real).ok()?, named, real });
         }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        self.dir()?.open(real)?.take(READ_LIMIT).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        let Folder { real, dir, .. } = self.last_folder.as_ref()?;
+        let metadata = dir.symlink_metadata(name).ok().filter(Metadata::is_file)?;
+        (real == folder || self.shows_file(&format!("{real}/{name}"))).then(|| read_file(dir, name, &metadata))
     }
 
     fn shows_file(&self, path: &str) -> bool {
@@ -155,6 +179,18 @@ impl View {
     }
 }
 
+fn read_file(dir: &Dir, path: &str, metadata: &Metadata) -> Result<Vec<u8>, ViewError> {
+    if !metadata.is_file() {
+        return Err(ViewError::Unreadable);
+    }
+    if metadata.len() > READ_LIMIT {
+        return Err(ViewError::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    dir.open(path)?.take(READ_LIMIT).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// A path as globs see it; `None` if it leads out of the root.
 fn from_root(root: &Path, path: &str) -> Option<String> {
     let path = paths::tidy(Path::new(path));
@@ -162,7 +198,7 @@ fn from_root(root: &Path, path: &str) -> Option<String> {
     relative.components().all(|part| matches!(part, Component::Normal(_))).then(|| paths::text(relative))
 }
 
-fn stamp(metadata: &Metadata) -> Vec<u8> {
+fn stamp(metadata: &Metadata) -> [[u8; 8]; 4] {
     let modified = metadata.modified().ok().and_then(|time| time.into_std().duration_since(std::time::UNIX_EPOCH).ok());
     #[cfg(unix)]
     let changed = {
@@ -172,5 +208,5 @@ fn stamp(metadata: &Metadata) -> Vec<u8> {
     #[cfg(not(unix))]
     let changed = [0, 0];
     let numbers = [metadata.len() as i64, modified.unwrap_or_default().as_nanos() as i64, changed[0], changed[1]];
-    numbers.into_iter().flat_map(i64::to_le_bytes).collect()
+    numbers.map(i64::to_le_bytes)
 }

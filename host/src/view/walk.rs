@@ -110,7 +110,7 @@ impl Walk<'_, '_> {
 }
 
 fn child(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
 }
 
 fn is_ignored(rules: &[Gitignore], path: &str, is_folder: bool) -> bool {
