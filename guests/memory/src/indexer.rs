@@ -9,8 +9,11 @@ use crate::index::{Index, Posting};
 use crate::notes::Entry;
 use crate::words::{self, Lexicon};
 
-/// The work of one event, in bytes of ASCII text. The others are what else takes as long as so many bytes.
-const STEP: usize = 4_000_000;
+/// The work of one prompt, in bytes of ASCII text: enough for 5,000 short files.
+pub const STEP: usize = 4_000_000;
+/// A session's start does less, since an overrun on a busy machine would cost the identity too.
+pub const SMALL_STEP: usize = STEP / 3;
+/// What else takes as long as so many bytes.
 const FILE_COST: usize = 400;
 const NOTE_COST: usize = 50;
 const NEW_WORD_COST: usize = 20;
@@ -22,21 +25,22 @@ const TITLE_COUNT: usize = 3;
 const LEADING_WORDS: usize = 2;
 
 /// The index of the files as they are now, or as much of it as one step gives.
-pub fn refresh(folder: &mut Folder<'_>) -> Result<Index> {
+pub fn refresh(folder: &mut Folder<'_>, work: usize) -> Result<Index> {
     let fingerprint = folder.fingerprint()?;
     let mut index = Index::load(&fingerprint).map_or_else(|| Index::begin(fingerprint), Ok)?;
     if let Some(start) = index.resume_at.take() {
-        step(&mut index, folder, start)
+        step(&mut index, folder, start, work)
             .map_err(|error| error.context("the notes cannot be indexed; move some out of the memory folder"))?;
     }
     Ok(index)
 }
 
-fn step(index: &mut Index, folder: &mut Folder<'_>, (first_file, first_note): (usize, usize)) -> Result<()> {
+fn step(index: &mut Index, folder: &mut Folder<'_>, start: (usize, usize), work: usize) -> Result<()> {
+    let (first_file, first_note) = start;
     let files = folder.note_files()?;
     let (mut terms, mut places, first) = (Terms::new(), Vec::new(), index.lengths.len());
     'files: for (file_number, file) in files.iter().enumerate().skip(first_file) {
-        if terms.work > STEP {
+        if terms.work > work {
             index.resume_at = Some((file_number, 0));
             break;
         }
@@ -44,7 +48,7 @@ fn step(index: &mut Index, folder: &mut Folder<'_>, (first_file, first_note): (u
         let text = folder.read(file);
         let done = if file_number == first_file { first_note } else { 0 };
         for (note_number, span) in folder.split(file, &text).into_iter().enumerate().skip(done) {
-            if terms.work > STEP {
+            if terms.work > work {
                 index.resume_at = Some((file_number, note_number));
                 break 'files;
             }

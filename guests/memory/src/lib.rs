@@ -81,7 +81,7 @@ fn begin_session(folder: &mut Folder<'_>, settings: &Settings) -> Result<Vec<Not
         notes.extend(Note::parts(&format!("Latest facts, newest first, from {file}"), &facts.join("\n"), FACTS));
     }
     if settings.max_notes > 0 {
-        let index = indexer::refresh(folder)?;
+        let index = indexer::refresh(folder, indexer::SMALL_STEP)?;
         folder.faults.extend(index.faults);
     }
     Ok(notes)
@@ -106,7 +106,7 @@ fn recall(folder: &mut Folder<'_>, prompt: &str, most: usize) -> Result<Vec<Note
     if query.iter().all(|term| term.is_weak) {
         return Ok(Vec::new());
     }
-    let index = indexer::refresh(folder)?;
+    let index = indexer::refresh(folder, indexer::STEP)?;
     let (mut notes, mut texts) = (Vec::new(), BTreeMap::new());
     for (id, rank) in rank::best(&index, &query, most).into_iter().zip(0_u8..=u8::MAX) {
         let (file, span) = Index::place(id)?;

@@ -68,7 +68,8 @@ fn inject(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<N
         return Ok(Vec::new());
     }
     // Hermes hears of a start only with the first prompt, which brings the rules itself.
-    let gives_standing = !at_tool && !(at_start && settings.each_prompt && event.harness() == "hermes");
+    let would_repeat = at_start && settings.each_prompt && event.harness() == "hermes";
+    let gives_standing = !at_tool && !would_repeat;
 
     let (rules, faults) = load(project, settings);
     let (mut notes, mut offers) = (Vec::new(), Vec::new());

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -36,8 +37,27 @@ impl Stage<'_> {
                 every: 20,
                 ..self.tenter("first call, empty cache", "cold", &dangerous, ASKS)?
             },
+            self.recall("recall among 5,000 notes, one a file", "files", |note| format!("notes/{note}.md"))?,
+            self.recall("recall among 5,000 notes in one file", "file", |_| "notes.md".into())?,
             bash,
         ])
+    }
+
+    /// `file_of` says where each note goes. The index is built by the first run, which is not timed.
+    fn recall(&self, name: &str, home: &str, file_of: fn(usize) -> String) -> Result<Case> {
+        let folder = self.project(home)?.join(".tenter/memory");
+        fs::create_dir_all(folder.join("notes"))?;
+        fs::write(folder.with_file_name("config.toml"), "[guests.memory]\n")?;
+        let mut random = fastrand::Rng::with_seed(1);
+        for note in 0..5000 {
+            // As in prose, a few words are common and most are rare.
+            let words = Vec::from_iter((0..40).map(|_| format!("w{}", 20_000_f64.powf(random.f64()) as u32)));
+            let subject = if note == 2500 { "Refunds are rounded down" } else { "" };
+            let mut file = fs::File::options().create(true).append(true).open(folder.join(file_of(note)))?;
+            writeln!(file, "## Note {note}\n{subject} {}\n", words.join(" "))?;
+        }
+        let prompt = "How are refunds rounded in w1, w2 and w30?";
+        self.tenter(name, home, &json!({ "hook_event_name": "UserPromptSubmit", "prompt": prompt }), "rounded down")
     }
 
     fn tenter(&self, name: &str, home: &str, payload: &Value, expected: &'static str) -> Result<Case> {
