@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=embedded/guests");
+    println!("cargo::rerun-if-changed=templates");
     if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" {
         // A guest's stack and the shell parser's both lie on the main thread, to which Windows gives only 1 MB.
         println!("cargo::rustc-link-arg-bins=/STACK:8388608");

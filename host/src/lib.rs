@@ -2,6 +2,7 @@
 //!
 //! This library serves the `tenter` binary and its fuzzers, and promises no stable API.
 
+mod authoring;
 mod cache;
 pub mod cli;
 pub mod config;

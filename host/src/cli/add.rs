@@ -10,6 +10,7 @@ use toml_edit::Array;
 use super::describe;
 use super::edit::{Edit, Scope};
 use super::output::{self, say};
+use crate::authoring::Folder;
 use crate::config::Grant;
 use crate::guest::{Artifact, Manifest, Source, standard};
 use crate::pipeline::Pipeline;
@@ -19,7 +20,7 @@ use crate::{disk, paths, text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A standard guest's name, or a component's path
+    /// A standard guest's name, or the path of a component or of a guest's folder
     source: String,
     /// Its name in the configuration [default: from the source]
     #[arg(long)]
@@ -70,6 +71,10 @@ fn locate(typed: &str) -> Result<Source> {
     let is_bare_name = !typed.contains(['/', '\\', '.', ':']);
     if is_bare_name && (standard::named(typed).is_some() || !Path::new(typed).exists()) {
         return Source::parse(&format!("std:{typed}"), Path::new(""));
+    }
+    if Path::new(typed).is_dir() {
+        let folder = Folder::at(Path::new(typed))?;
+        return Ok(Source::File(if folder.component().exists() { folder.component() } else { folder.build()? }));
     }
     Source::parse(typed, &std::env::current_dir()?)
 }

@@ -2,6 +2,7 @@
 
 mod add;
 mod approve;
+mod build;
 mod check;
 mod describe;
 mod doctor;
@@ -10,6 +11,7 @@ mod hook;
 mod init;
 mod install;
 mod list;
+mod new;
 mod output;
 mod overriding;
 mod remove;
@@ -64,6 +66,10 @@ enum Command {
     Trust(trust::Args),
     /// Let one refused call through, where the agent could not ask you
     Approve(approve::Args),
+    /// Start a guest of your own, in a new folder
+    New(new::Args),
+    /// Build a guest's folder into a component
+    Build(build::Args),
     /// Print a script that completes tenter's commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -81,6 +87,8 @@ pub fn main() -> ExitCode {
         Command::Install(args) => install::install(&args, &folders),
         Command::Uninstall(args) => install::uninstall(&args, &folders),
         Command::Init(args) => init::main(&args, &folders),
+        Command::New(args) => new::main(&args),
+        Command::Build(args) => build::main(&args, &folders),
         Command::Add(args) => add::main(&args, &folders),
         Command::Remove(args) => remove::main(&args, &folders),
         Command::List(args) => list::main(&args, &folders),

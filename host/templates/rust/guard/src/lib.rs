@@ -1,0 +1,32 @@
+use tenter_sdk::prelude::*;
+
+fn manifest() -> Manifest {
+    Manifest::new()
+        .summary("Denies forced pushes")
+        .tool_kinds(["shell"])
+        .rule("force-push", "git push with --force")
+}
+
+fn check(event: &Event) -> Result<Option<Verdict>> {
+    let commands = event.commands()?.iter();
+    let mut pushes = commands.filter_map(|command| command.matches("git push"));
+    let forced = pushes.any(|push| push.has(&["--force", "-f"]));
+    let message = "A forced push can erase others' commits. Use --force-with-lease.";
+    Ok(forced.then(|| Verdict::deny("force-push", message)))
+}
+
+export!(guard = check, manifest = manifest);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tenter_sdk::testing::FakeEvent;
+
+    #[test]
+    fn only_a_forced_push_is_denied() -> Result<()> {
+        let verdict = |command| check(&FakeEvent::shell(command).build());
+        assert_eq!(verdict("git push -f")?.unwrap().kind, VerdictKind::Deny);
+        assert_eq!(verdict("git push")?, None);
+        Ok(())
+    }
+}
