@@ -2,14 +2,13 @@
 
 mod boundary;
 mod person;
-mod scratch;
 #[cfg(test)]
 mod tests;
 
+use tenter_sdk::Scratch;
 use tenter_sdk::prelude::*;
 
 use crate::boundary::Boundary;
-use crate::scratch::Scratch;
 
 export!(guard = check, injector = person::obey, manifest = manifest);
 

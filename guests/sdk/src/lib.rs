@@ -34,6 +34,8 @@
 //! | remember something, or create a file | [`State`], [`scaffold`] |
 //! | answer | [`Verdict`], [`Finding`], [`Note`] |
 
+#[cfg(feature = "regex")]
+mod agents;
 mod answer;
 mod args;
 mod backend;
@@ -49,12 +51,15 @@ pub mod path;
 mod project;
 #[cfg(feature = "regex")]
 mod regex;
+mod scratch;
 mod settings;
 mod state;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
 mod touch;
 
+#[cfg(feature = "regex")]
+pub use agents::Agents;
 pub use answer::{Finding, Note, Severity, Verdict, VerdictKind};
 pub use args::Args;
 pub use command::{Command, Word};
@@ -65,6 +70,7 @@ pub use manifest::{Manifest, Rule};
 pub use project::{Metadata, Project, ViewError, ViewErrorKind};
 #[cfg(feature = "regex")]
 pub use regex::Regex;
+pub use scratch::Scratch;
 pub use settings::Strings;
 pub use state::State;
 pub use touch::{Access, Touch};

@@ -1,4 +1,4 @@
-use crate::path;
+use crate::{glob, path};
 
 /// What is done to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,23 @@ impl Touch {
             Some(relative) => relative,
             None => &self.path,
         }
+    }
+
+    /// Whether it is of something that the path or glob covers, or is a pattern or a whole folder that takes that in.
+    /// A relative glob counts from the project's root.
+    ///
+    /// ```
+    /// # use tenter_sdk::testing::FakeTouch;
+    /// assert!(FakeTouch::write("docs/a.md").build().reaches("docs"));
+    /// assert!(!FakeTouch::write("docs/a.md").build().reaches("*.md"));
+    /// ```
+    pub fn reaches(&self, pattern: &str) -> bool {
+        let own = if path::is_absolute(pattern) { Some(&*self.path) } else { self.relative.as_deref() };
+        let Some(own) = own else { return false };
+        let names = |it: &str| own == it || (self.glob && glob::matches(own, it));
+        glob::covers(pattern, own)
+            || names(pattern)
+            || (self.recursive && (own.is_empty() || path::ancestors(pattern).any(names)))
     }
 
     /// The path up to its first name that is a pattern or unknown; none if not even its start is known.

@@ -1,6 +1,4 @@
-//! Places that are never frozen: temporary folders, and devices that keep nothing.
-
-use tenter_sdk::prelude::*;
+use crate::{Access, Project, Touch, glob, path};
 
 const DEVICES: [&str; 14] = [
     "/dev/null",
@@ -19,19 +17,22 @@ const DEVICES: [&str; 14] = [
     "/proc/self/fd",
 ];
 
+/// Places where a write changes nothing that anyone keeps: temporary folders, and devices such as `/dev/null`.
 pub struct Scratch {
     temps: Vec<String>,
-    /// The project and the home folder, which stay frozen even if they lie in a temporary folder.
+    /// The project and the home folder, which are no scratch even if they lie in a temporary folder.
     kept: Vec<String>,
 }
 
 impl Scratch {
+    /// Those of this machine.
     pub fn of(project: &Project) -> Self {
         let mut kept = project.place("home");
         kept.push(project.root());
         Self { temps: project.place("temp"), kept }
     }
 
+    /// Whether the touch stays within them.
     pub fn holds(&self, touch: &Touch) -> bool {
         // `/dev/stdout` is a link, so it is known by its name.
         let is_device =
