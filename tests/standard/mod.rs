@@ -3,7 +3,10 @@
 mod gates;
 mod memory;
 mod plugin_lint;
+mod policy;
 mod project;
+mod report;
+mod roles;
 mod rules;
 mod safety;
 mod tasks;

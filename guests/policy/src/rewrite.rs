@@ -1,0 +1,88 @@
+//! Swaps a rule's words for its replacement in the shell text, and leaves every other byte alone.
+
+use std::ops::Range;
+
+use tenter_sdk::prelude::*;
+
+use crate::flags::Flags;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::source;
+
+type Edit = (Range<usize>, String);
+
+/// All rules give the same text, since the host denies two rewrites that differ.
+pub fn verdicts(rules: &[(String, &Rule)], event: &Event) -> Result<Vec<Verdict>> {
+    let (commands, mut text) = (event.commands()?, event.shell().unwrap_or_default());
+    let (mut all, mut applied, mut verdicts) = (Vec::<Edit>::new(), Vec::new(), Vec::new());
+    for (name, rule) in rules {
+        let overlaps = |(own, _): &Edit| all.iter().any(|(other, _)| own.start < other.end && other.start < own.end);
+        match edits(rule, commands, &text).filter(|edits| !edits.iter().any(overlaps)) {
+            Some(edits) if edits.is_empty() => {}
+            Some(edits) => {
+                all.extend(edits);
+                applied.push((name, rule));
+            }
+            None => {
+                let (message, replacement) = (rule.message(), rule.rewrite.as_deref().unwrap_or_default());
+                let advice = format!("tenter cannot safely rewrite this call; write it with `{replacement}` yourself.");
+                verdicts.push(Verdict::deny(name, format!("{message} {advice}")));
+            }
+        }
+    }
+    all.sort_by_key(|(range, _)| range.start);
+    for (range, new) in all.into_iter().rev() {
+        text.replace_range(range, &new);
+    }
+    verdicts.extend(applied.into_iter().map(|(name, rule)| Verdict::rewrite(name, rule.message(), &text)));
+    Ok(verdicts)
+}
+
+/// None unless every command that meets the rule can be changed.
+fn edits(rule: &Rule, commands: &[Command], text: &str) -> Option<Vec<Edit>> {
+    let new = Pattern::parse(rule.rewrite.as_deref()?)?;
+    let mut unclaimed = source::commands(text).into_iter();
+    let mut edits = Vec::new();
+    for command in commands {
+        let Some(old) = rule.pattern_for(command) else { continue };
+        let flags = Flags::of(command, &rule.same_flags);
+        // A replacement that only adds words meets its own rule.
+        let only_adds = old.words.iter().all(|word| new.words.contains(word));
+        if only_adds && new.matches(command, &flags) {
+            continue;
+        }
+        let (start, written) = unclaimed.find_map(|it| Some((it.start_of(command, commands, text)?, it)))?;
+        let mut lead = written.words[..start].iter().map(|range| &text[range.clone()]);
+        if only_adds && lead.any(|word| word == new.words[0]) {
+            continue;
+        }
+        let place = |(index, word): (usize, &String)| {
+            let (words, spellings) = (&written.words[start..], flags.spellings(word));
+            let mut found = words[1..].iter().filter(|range| spellings.contains(&&text[(*range).clone()]));
+            if index == 0 { words.first() } else { found.next().filter(|_| found.next().is_none()) }.cloned()
+        };
+        let places: Vec<_> = old.words.iter().enumerate().map(place).collect::<Option<_>>()?;
+        edits.extend(swap(&old.words, &new.words, &places, text)?);
+    }
+    Some(edits)
+}
+
+/// Keeps the words that both start and end with, and replaces those between.
+fn swap(old: &[String], new: &[String], places: &[Range<usize>], text: &str) -> Option<Vec<Edit>> {
+    let front = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let back = old[front..].iter().rev().zip(new[front..].iter().rev()).take_while(|(old, new)| old == new).count();
+    let quoted = |word: &String| match word.chars().all(|it| it.is_alphanumeric() || "-_=./:@,+".contains(it)) {
+        true if !word.is_empty() => Some(word.clone()),
+        _ => shlex::try_quote(word).ok().map(String::from),
+    };
+    let added = new[front..new.len() - back].iter().map(quoted).collect::<Option<Vec<_>>>()?.join(" ");
+    let kept = places[front.saturating_sub(1)].clone();
+    Some(match &places[front..old.len() - back] {
+        [] if front == 0 => vec![(kept.clone(), format!("{added} {}", &text[kept]))],
+        [] => vec![(kept.clone(), format!("{} {added}", &text[kept]))],
+        [first, rest @ ..] => {
+            let with_space = |it: &Range<usize>| it.start - usize::from(text[..it.start].ends_with(' '))..it.end;
+            rest.iter().map(|place| (with_space(place), String::new())).chain([(first.clone(), added)]).collect()
+        }
+    })
+}

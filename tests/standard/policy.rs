@@ -1,0 +1,139 @@
+//! `policy`: rules without code.
+
+use serde_json::json;
+
+use crate::support::payload::{self, with};
+use crate::support::{Fixture, no_default_guards};
+
+fn with_rules(rules: &str) -> Fixture {
+    let fixture = Fixture::new();
+    fixture.user_config(&format!("{}[guests.policy]\nsettings.rules = [{rules}]\n", no_default_guards()));
+    fixture
+}
+
+#[test]
+fn a_command_rule_matches_every_spelling_and_no_data() {
+    let cases: &[(&str, &[&str], &[&str])] = &[
+        (
+            "command = 'git push --force'",
+            &["git -C x push -f", "sudo git push origin -uf", "bash -c 'git push --force'", "git push origin +main"],
+            &["git commit -m 'git push --force'", "git push --force-with-lease", "git stash push -f", "git push -o -f"],
+        ),
+        ("command = 'git commit --no-verify'", &["git commit -anm x"], &["git commit -m -n", "git commit -mnew"]),
+        ("command = 'rm -rf'", &["rm -f -R a", "/bin/rm --recursive --force a"], &["rm -r a", "rm -- -rf"]),
+        (
+            "command = 'kubectl delete -n prod*'",
+            &["kubectl --namespace=prod-1 delete pod a"],
+            &["kubectl delete -n dev a"],
+        ),
+        (
+            "program = 'git', subcommand = 'push', args = 'main', unless-flags = '--dry-run'",
+            &["git push origin main"],
+            &["git push -n origin main", "git push origin topic"],
+        ),
+        ("program = 'ship', flags = '--prod', same-flags = [['-p', '--prod']]", &["./ship -vp"], &["ship -v"]),
+        ("command = 'git commit', branch = 'ma*'", &["git commit"], &["git status"]),
+        ("command = 'git commit', branch = ['**', '!main']", &[], &["git commit"]),
+        (
+            "path = 'db/migrations'",
+            &["touch db/migrations/1.sql", "rm -r db"],
+            &["cat db/migrations/1.sql", "rm -r out"],
+        ),
+        ("path = ['*.lock', '!x.lock']", &["echo > a/b.lock"], &["echo > x.lock", "rm -r out"]),
+        ("path = '~/notes', access = 'read'", &["cat ~/notes/a"], &["cat notes/a"]),
+        ("content = 'TODO'", &["echo TODO > a.rs"], &["echo done > a.rs", "grep TODO a.rs"]),
+    ];
+    for (rule, denied, passed) in cases {
+        let fixture = with_rules(&format!("{{ {rule} }}"));
+        for command in *denied {
+            fixture.shell(command).is("deny").because("[policy.rule-1]");
+        }
+        passed.iter().for_each(|command| fixture.shell(command).is_silent());
+    }
+}
+
+#[test]
+fn tools_agents_and_prompts_are_matched() {
+    let fixture = with_rules(
+        "{ tool = '^mcp__db__', agent = 'fixer$', verdict = 'ask' }, { prompt = '(?i)deploy', message = 'Not today.' }, \
+         { path = 'src', content = 'dbg!', verdict = 'warn', message = 'Remove it.' }",
+    );
+    let call = payload::tool("mcp__db__query", json!({}));
+    fixture.hook(&call).is_silent();
+    fixture.hook(&with(call, json!({ "agent_id": "a", "agent_type": "plug:fixer" }))).is("ask");
+    fixture.hook(&payload::prompt("Deploy it")).is("block").because("Not today.");
+    fixture.hook(&payload::prompt("<task-notification>deploy")).is_silent();
+    fixture.hook(&payload::write("src/a.rs", "dbg!(1)")).is("pass").tells_model("Remove it.");
+    fixture.hook(&payload::write("a.rs", "dbg!(1)")).is_silent();
+}
+
+#[test]
+fn an_allow_must_cover_the_whole_call() {
+    let fixture =
+        with_rules("{ command = ['git log', 'mkdir'], verdict = 'allow' }, { path = 'docs', verdict = 'allow' }");
+    for command in ["git log -3", "cd src && git log 2>/dev/null", "mkdir a"] {
+        fixture.shell(command).is("allow");
+    }
+    let others =
+        ["git log; make", "git log > a", "sudo git log", "git -c core.pager=x log", "PAGER=x git log", "./git log"];
+    for command in others.into_iter().chain(["git log $(make)", "make > docs/a", "git log; eval \"$X\""]) {
+        fixture.shell(command).is_silent();
+    }
+    fixture.hook(&payload::write("docs/a.md", "")).is("allow");
+    fixture.hook(&payload::write("a.md", "")).is_silent();
+}
+
+#[test]
+fn a_rewrite_keeps_data_intact_or_refuses() {
+    let fixture = with_rules(
+        "{ command = 'npm install', rewrite = 'pnpm add' }, { command = 'pytest', rewrite = 'uv run pytest' }, \
+         { command = 'git push --force', rewrite = 'git push --force-with-lease' }, \
+         { command = 'cargo test', rewrite = 'cargo test --locked' }",
+    );
+    for (command, expected) in [
+        (
+            "echo 'é; npm install' && npm install \"a b\" # npm install",
+            "echo 'é; npm install' && pnpm add \"a b\" # npm install",
+        ),
+        ("echo npm install; A=1 sudo npm install 2>&1", "echo npm install; A=1 sudo pnpm add 2>&1"),
+        ("git -C x push -f origin", "git -C x push --force-with-lease origin"),
+        ("pytest -q && cargo test a", "uv run pytest -q && cargo test --locked a"),
+        ("npm install; cat <<E\nnpm install\nE", "pnpm add; cat <<E\nnpm install\nE"),
+    ] {
+        let answer = fixture.shell(command);
+        assert_eq!(answer.is("pass").json["hookSpecificOutput"]["updatedInput"]["command"], expected);
+    }
+    for command in ["bash -c 'npm install'", "cat <<E\nnpm install\nE\nnpm install", "git push -uf"] {
+        fixture.shell(command).is("deny").because("cannot safely rewrite");
+    }
+    for command in ["uv run pytest", "cargo test --locked", "echo npm install"] {
+        fixture.shell(command).is_silent();
+    }
+}
+
+#[test]
+fn rules_are_overridden_by_name_and_need_no_trust_to_tighten() {
+    let fixture = Fixture::new();
+    fixture.project_config(
+        "[guests.policy]\noverride = { pushes = 'ask', rule-2 = 'pass' }\n\
+         settings.rules = [{ name = 'pushes', command = 'git push' }, { command = 'make' }]",
+    );
+    assert_eq!(fixture.shell("git push").is("ask").message(), "");
+    fixture.shell("make").is_silent();
+}
+
+#[test]
+fn a_bad_rule_is_named() {
+    for (rules, cause) in [
+        ("{ comand = 'a' }", "unknown field `comand`"),
+        ("{ message = 'a' }", "no condition"),
+        ("{ command = 'a | b' }", "is not one command"),
+        ("{ content = '(' }", "not a valid regex"),
+        ("{ program = 'a', flags = 'force' }", "lacks its dashes"),
+        ("{ command = 'a', verdict = 'rewrite' }", "need each other"),
+        ("{ prompt = 'a', path = 'b' }", "`prompt` goes only with"),
+        ("{ name = 'a', path = 'b' }, { name = 'a', path = 'c' }", "two rules are named `a`"),
+    ] {
+        with_rules(rules).shell("ls").because(cause);
+    }
+}
