@@ -17,6 +17,7 @@ mod guards;
 mod injectors;
 mod install;
 mod plugin;
+mod presets;
 mod roots;
 mod run;
 mod standard;

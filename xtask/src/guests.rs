@@ -12,7 +12,6 @@ use crate::toolchain::{TARGET, Toolchain, output};
 
 /// Each workspace of guests, and the folder for its components.
 const WORKSPACES: [(&str, &str); 2] = [("guests", "host/embedded/guests"), ("tests/guests", "tests/guests/built")];
-const WIT: (&str, &str) = ("wit/hook.wit", "host/embedded/wit/hook.wit");
 
 /// A committed file that differs from what its source gives.
 struct Stale {
@@ -53,7 +52,10 @@ fn find_stale(root: &Path, names: &[&str], cargo_options: &[&str]) -> Result<Vec
         ensure!(known.contains(name), "there is no guest `{name}`; there are {}", known.join(", "));
     }
 
-    let mut files = vec![Stale { path: WIT.1.into(), fresh: Some(fs::read(root.join(WIT.0))?) }];
+    let mut files = Vec::new();
+    if names.is_empty() {
+        files.extend(crate::bundles::all(root)?.into_iter().map(|(path, bytes)| Stale { path, fresh: Some(bytes) }));
+    }
     for (workspace, built) in &workspaces {
         let component = |guest: &String| built.join(format!("{guest}.wasm"));
         for guest in workspace.guests.iter().filter(|guest| names.is_empty() || names.contains(&guest.as_str())) {

@@ -1,6 +1,7 @@
 //! Developer commands: `cargo xtask COMMAND`.
 
 mod bench;
+mod bundles;
 mod guests;
 mod toolchain;
 

@@ -62,7 +62,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         settle_file(&name, file, &prepared.artifact, args.scope, &mut edit, &pipeline.workspace)?;
     }
     let path = edit.path.clone();
-    edit.save(Some(&name), &mut pipeline)?;
+    edit.save(&[&name], &mut pipeline)?;
     say!("{verb} {name} in {}.", path.display());
     output::exit(true)
 }

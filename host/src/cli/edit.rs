@@ -88,11 +88,11 @@ impl Edit {
     }
 
     /// What the person wrote is trusted. Whatever else an untrusted file holds stays as it was.
-    pub fn save(self, guest: Option<&str>, pipeline: &mut Pipeline) -> Result<()> {
+    pub fn save(self, guests: &[&str], pipeline: &mut Pipeline) -> Result<()> {
         let (file, workspace) = (self.parsed()?, pipeline.workspace.clone());
         let was_harmless =
             |entry: &Entry| entry.trusted || self.before.as_ref().is_some_and(|it| !loosens(entry, it, pipeline));
-        let is_own_table = guest.and_then(|guest| self.existing(guest)).is_none_or(was_harmless);
+        let are_own_tables = guests.iter().filter_map(|guest| self.existing(guest)).all(was_harmless);
         disk::write_users(&self.path, file.text.as_bytes())
             .with_context(|| format!("cannot write {}", self.path.display()))?;
         if !self.layer.needs_trust() {
@@ -104,10 +104,10 @@ impl Edit {
         if self.before.is_none_or(|before| before.trusted) {
             return workspace.trust().accept(&self.path, Content::of(&file, &workspace.cache));
         }
-        if let Some(guest) = guest.filter(|_| is_own_table) {
+        for guest in guests.iter().filter(|_| are_own_tables) {
             workspace.trust().accept_table(&file, guest, &workspace.cache)?;
         }
-        let rest = if is_own_table { "The rest of this file" } else { "This table" };
+        let rest = if are_own_tables { "The rest of this file" } else { "This table" };
         say!("{rest} is not trusted, so it can only tighten; `tenter trust` reviews it.");
         Ok(())
     }

@@ -1,8 +1,9 @@
 //! `tenter init`.
 
+use std::collections::BTreeMap;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::edit::{Edit, Scope};
 use super::output::{self, say};
@@ -11,6 +12,7 @@ use crate::pipeline::Pipeline;
 use crate::places::Folders;
 use crate::project::CONFIG;
 use crate::workspace::Workspace;
+use crate::{disk, text};
 
 const STARTER: &str = r#"# tenter's configuration, for every coding agent that works in this project.
 # With no tables here, four guards run: careful, secrets, tamper and freeze.
@@ -25,18 +27,57 @@ format = 1
 "#;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Add a whole workflow: safety, memory, review-team, verified-tasks or gated-phases. No file is overwritten
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+}
 
-pub fn main(_: &Args, folders: &Folders) -> Result<ExitCode> {
+/// A preset's files, by their path from the project's root.
+type Files = BTreeMap<String, String>;
+
+pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let mut files = args.preset.as_deref().map(preset).transpose()?.unwrap_or_default();
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);
     let path = pipeline.workspace.project.config_file(CONFIG);
-    if path.symlink_metadata().is_ok() {
+    let is_new = path.symlink_metadata().is_err();
+    let Some(config) = files.remove(CONFIG).or(is_new.then(|| STARTER.to_owned())) else {
         say!("{} already exists, and was left as it is.", path.display());
         return output::exit(true);
-    }
+    };
+
     let mut edit = Edit::open(Scope::Project, &pipeline.workspace)?;
-    edit.draft = Draft::new(STARTER)?;
-    edit.save(None, &mut pipeline)?;
-    say!("Created {}.\nNext, `tenter install` wires your coding agents to it.", path.display());
+    let mut added = Vec::new();
+    if is_new {
+        edit.draft = Draft::new(&config)?;
+    } else {
+        added = edit.draft.adopt_missing(&Draft::new(&config)?)?;
+    }
+    for (name, text) in &files {
+        create(&pipeline.workspace, name, text)?;
+    }
+    edit.save(&Vec::from_iter(added.iter().map(String::as_str)), &mut pipeline)?;
+    match (is_new, added.is_empty()) {
+        (true, _) => say!("Created {}.\nNext, `tenter install` wires your coding agents to it.", path.display()),
+        (false, true) => say!("{} already has a table for each of the preset's guests.", path.display()),
+        (false, false) => say!("Added {} to {}, and kept the tables that it had.", added.join(", "), path.display()),
+    }
     output::exit(true)
+}
+
+fn preset(name: &str) -> Result<Files> {
+    let mut all: BTreeMap<String, Files> = serde_json::from_str(include_str!("../../embedded/presets.json"))?;
+    let names = text::joined(all.keys(), ", ");
+    all.remove(&name.to_lowercase()).with_context(|| format!("there is no preset `{name}`; there are: {names}"))
+}
+
+fn create(workspace: &Workspace, name: &str, text: &str) -> Result<()> {
+    let path = workspace.project.root.join(name);
+    if path.symlink_metadata().is_ok() {
+        say!("Kept your {name}.");
+    } else {
+        disk::write_users(&path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+        say!("Created {name}.");
+    }
+    Ok(())
 }

@@ -43,7 +43,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         None => edit.draft.unset(guest, &["override", rule])?,
     }
     edit.try_out(guest, &mut pipeline)?;
-    edit.save(Some(guest), &mut pipeline)?;
+    edit.save(&[guest], &mut pipeline)?;
     say!("{target} is now {} in {}.", verdict.map_or("the guest's own verdict", Override::name), path.display());
 
     let after = Workspace::here(folders)?.config.guests;

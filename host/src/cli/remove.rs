@@ -32,7 +32,7 @@ pub fn main(Args { guest, scope }: &Args, folders: &Folders) -> Result<ExitCode>
         edit.draft.remove(guest);
         "Removed"
     };
-    edit.save(Some(guest), &mut pipeline)?;
+    edit.save(&[guest], &mut pipeline)?;
     say!("{done} {guest} in {}.", path.display());
     for remaining in Workspace::here(folders)?.config.guests.iter().filter(|instance| instance.name == *guest) {
         say!("It still runs from the {} layer, which this file cannot weaken.", remaining.layer);

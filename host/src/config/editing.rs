@@ -107,6 +107,29 @@ impl Draft {
         Ok(())
     }
 
+    /// Takes over the other file's tables for guests that have none here, and returns their names.
+    pub fn adopt_missing(&mut self, other: &Self) -> Result<Vec<String>> {
+        let mut adopted = Vec::new();
+        for (guest, table) in
+            other.document.get("guests").and_then(Item::as_table_like).iter().flat_map(|all| all.iter())
+        {
+            if self.document.get("guests").and_then(|guests| guests.get(guest)).is_none() {
+                let is_inline = self.document.get("guests").is_some_and(Item::is_value);
+                let own = self.table(guest)?;
+                for (key, item) in table.as_table_like().iter().flat_map(|table| table.iter()) {
+                    let mut item = item.clone();
+                    if is_inline {
+                        item.make_value();
+                    }
+                    move_to_end(&mut item);
+                    own.insert(key, item);
+                }
+                adopted.push(guest.to_owned());
+            }
+        }
+        Ok(adopted)
+    }
+
     /// Comments above the table stay, since they may be about more than this guest.
     pub fn remove(&mut self, guest: &str) {
         let Some(guests) = self.document.get_mut("guests").and_then(Item::as_table_like_mut) else { return };
@@ -137,4 +160,17 @@ impl Draft {
 
 fn prefix(table: &Table) -> String {
     table.decor().prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned()
+}
+
+/// A table from another file would otherwise be written at the position that it had there.
+fn move_to_end(item: &mut Item) {
+    let tables: Vec<_> = match item {
+        Item::Table(table) => vec![table],
+        Item::ArrayOfTables(tables) => tables.iter_mut().collect(),
+        Item::None | Item::Value(_) => Vec::new(),
+    };
+    for table in tables {
+        table.set_position(Some(isize::MAX));
+        table.iter_mut().for_each(|(_, inner)| move_to_end(inner));
+    }
 }

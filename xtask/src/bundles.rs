@@ -1,0 +1,46 @@
+//! Files from elsewhere in the checkout that the `tenter` crate must carry, since it is packaged alone.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+/// The parts of an example that make sense in any project.
+const PRESET_FOLDERS: [&str; 2] = [".tenter", ".claude/agents"];
+
+/// Each embedded file, and what it should hold.
+pub fn all(root: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let embedded = Path::new("host/embedded");
+    Ok(vec![
+        (embedded.join("wit/hook.wit"), fs::read(root.join("wit/hook.wit"))?),
+        (embedded.join("presets.json"), serde_json::to_vec_pretty(&presets(root)?)?),
+    ])
+}
+
+/// Every example that has a configuration.
+fn presets(root: &Path) -> Result<BTreeMap<String, BTreeMap<String, String>>> {
+    let mut presets = BTreeMap::new();
+    for entry in fs::read_dir(root.join("examples"))? {
+        let entry = entry?;
+        if entry.path().join(".tenter/config.toml").exists() {
+            presets.insert(entry.file_name().to_string_lossy().into_owned(), texts(&entry.path(), &PRESET_FOLDERS)?);
+        }
+    }
+    Ok(presets)
+}
+
+/// The files at or below these paths, by their path from `base`.
+fn texts(base: &Path, paths: &[&str]) -> Result<BTreeMap<String, String>> {
+    let mut texts = BTreeMap::new();
+    for start in paths.iter().map(|path| base.join(path)).filter(|start| start.exists()) {
+        for entry in walkdir::WalkDir::new(start) {
+            let path = entry?.into_path();
+            if path.is_file() {
+                let name = path.strip_prefix(base)?.to_string_lossy().replace('\\', "/");
+                texts.insert(name, fs::read_to_string(&path).with_context(|| path.display().to_string())?);
+            }
+        }
+    }
+    Ok(texts)
+}
