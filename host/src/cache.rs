@@ -1,7 +1,7 @@
 //! What tenter can work out again, kept so that an event need not. Anything here may be lost or damaged.
 
 use std::fs::Metadata;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
 use serde::de::DeserializeOwned;
@@ -18,6 +18,10 @@ pub struct Cache {
 impl Cache {
     pub fn new(folder: PathBuf) -> Self {
         Self { folder }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     pub fn path(&self, key: Digest, extension: &str) -> PathBuf {

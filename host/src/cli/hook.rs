@@ -57,7 +57,7 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
         Decoded::Unreadable(address, cause) => answer(lock(), &address, &Decision::host_fault(address.event, &cause)),
     };
     *lock() = Some(address.clone());
-    let mut pipeline = Pipeline::new(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?);
+    let mut pipeline = Pipeline::for_hook(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?);
     let receiver = address.receiver();
     let judgement = if address.is_second_look() || event.session.as_deref() == Some(harness::PROBE_SESSION) {
         pipeline.rehearse(event, &receiver)

@@ -14,6 +14,7 @@ mod list;
 mod new;
 mod output;
 mod overriding;
+mod precompile;
 mod remove;
 mod run;
 mod trust;
@@ -72,6 +73,8 @@ enum Command {
     Build(build::Args),
     /// Print a script that completes tenter's commands in a shell
     Completions { shell: clap_complete::Shell },
+    #[command(hide = true, name = crate::sandbox::background::SUBCOMMAND)]
+    Precompile(precompile::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -95,6 +98,7 @@ pub fn main() -> ExitCode {
         Command::Override(args) => overriding::main(&args, &folders),
         Command::Completions { shell } => completions(shell),
         Command::Doctor(args) => doctor::main(&args, &folders),
+        Command::Precompile(args) => precompile::main(args),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
         Command::Trust(args) => trust::main(&args, &folders),

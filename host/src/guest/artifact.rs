@@ -83,6 +83,14 @@ impl Artifact {
         self.digest
     }
 
+    /// `None` for a standard guest.
+    pub fn file(&self) -> Option<&Path> {
+        match &self.stored {
+            Stored::Embedded(_) => None,
+            Stored::File(path) => Some(path),
+        }
+    }
+
     /// Exactly the bytes that the digest names.
     pub fn bytes(&self) -> Result<Cow<'static, [u8]>> {
         match &self.stored {

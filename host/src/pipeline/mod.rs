@@ -16,7 +16,7 @@ use anyhow::Result;
 use crate::config::Instance;
 use crate::decision::{Decision, Receiver, Ruling, TEXT_BUDGET};
 use crate::event::{Event, EventName};
-use crate::sandbox::Occasion;
+use crate::sandbox::{Caller, Occasion};
 use crate::state::Slate;
 use crate::workspace::Workspace;
 use ledger::Ledger;
@@ -51,11 +51,18 @@ impl Pipeline {
         Self { runner: Runner::new(workspace.clone()), workspace, only: None, wiring: None }
     }
 
+    /// One that does not wait long for a guest to be compiled.
+    pub fn for_hook(workspace: Workspace) -> Self {
+        let mut pipeline = Self::new(workspace);
+        pipeline.runner.caller = Caller::Hook;
+        pipeline
+    }
+
     /// Compiles the guest if need be, however long that takes. The error says why it is of no use.
     pub fn prepare(&mut self, instance: &Instance) -> Result<Prepared, String> {
         let no_hurry = Instant::now() + Duration::from_secs(3600);
         let prepared = self.runner.prepare(instance, no_hurry).map_err(|mishap| mishap.cause(instance))?;
-        self.runner.load(&prepared.artifact, no_hurry).map_err(|error| format!("{error:#}"))?;
+        self.runner.load(instance, &prepared.artifact, no_hurry).map_err(|error| format!("{error:#}"))?;
         Ok(prepared)
     }
 

@@ -12,7 +12,7 @@ use crate::config::Instance;
 use crate::decision::{Answer, Report, Trace};
 use crate::digest::Digest;
 use crate::guest::{Artifact, Description, Manifest, Role, Source};
-use crate::sandbox::{Allowance, Guest, Occasion, Powers, Sandbox};
+use crate::sandbox::{Allowance, Caller, Guest, Occasion, Powers, Sandbox};
 use crate::state::Slate;
 use crate::view::{Scaffold, View};
 use crate::workspace::Workspace;
@@ -33,13 +33,14 @@ pub struct Pending {
 
 pub struct Runner {
     workspace: Arc<Workspace>,
+    pub caller: Caller,
     /// Started only when a guest has to run.
     sandbox: Option<Sandbox>,
 }
 
 impl Runner {
     pub fn new(workspace: Arc<Workspace>) -> Self {
-        Self { workspace, sandbox: None }
+        Self { workspace, caller: Caller::Person, sandbox: None }
     }
 
     /// Costs one small read, once the guest has described itself with these settings.
@@ -61,7 +62,7 @@ impl Runner {
     ) -> (Report, Option<Pending>) {
         let mut trace = Trace { digest: Some(prepared.artifact.digest()), ..Trace::default() };
         let failed = |cause| Mishap::Failed { roles: prepared.roles.clone(), cause }.report(instance, &occasion.event);
-        let guest = match self.load(&prepared.artifact, latest) {
+        let guest = match self.load(instance, &prepared.artifact, latest) {
             Ok(guest) => guest,
             Err(error) => return (Report { trace, ..failed(format!("{error:#}")) }, None),
         };
@@ -74,7 +75,7 @@ impl Runner {
         };
 
         let started = Instant::now();
-        let finished = guest.answer(powers, &instance.settings, Allowance { limits: instance.limits(), latest });
+        let finished = guest.answer(powers, &instance.settings, self.allowance(instance, latest));
         (trace.elapsed, trace.output) = (started.elapsed(), finished.output);
         let pending = finished.powers.and_then(|Powers { view, slate, scaffold, .. }| {
             trace.trail = view.trail;
@@ -109,9 +110,9 @@ impl Runner {
         if let Some(description) = self.cache().recall(key, "about") {
             return Ok(description);
         }
-        let guest = self.load(artifact, latest).map_err(Mishap::unloadable)?;
+        let guest = self.load(instance, artifact, latest).map_err(Mishap::unloadable)?;
         let roles = guest.contract.roles.clone();
-        let finished = guest.describe(&instance.settings, Allowance { limits: instance.limits(), latest });
+        let finished = guest.describe(&instance.settings, self.allowance(instance, latest));
         let manifest = finished.result.map_err(|cause| Mishap::Unloadable {
             roles: Some(roles.clone()),
             cause: format!("`describe` failed: {cause}"),
@@ -122,13 +123,21 @@ impl Runner {
         Ok(description)
     }
 
-    pub fn load(&mut self, artifact: &Artifact, latest: Instant) -> Result<Rc<Guest>> {
-        ensure!(Instant::now() < latest, "the guests before it used up the event's time");
+    pub fn load(&mut self, instance: &Instance, artifact: &Artifact, latest: Instant) -> Result<Rc<Guest>> {
+        ensure!(
+            Instant::now() < self.allowance(instance, latest).latest,
+            "the guests before it used up the event's time"
+        );
         let sandbox = match &mut self.sandbox {
             Some(sandbox) => sandbox,
-            empty => empty.insert(Sandbox::new(self.workspace.cache.clone())?),
+            empty => empty.insert(Sandbox::new(self.workspace.cache.clone(), self.caller)?),
         };
-        sandbox.load(artifact)
+        sandbox.load(artifact, instance.trusted)
+    }
+
+    fn allowance(&self, instance: &Instance, latest: Instant) -> Allowance {
+        let excused = self.sandbox.as_ref().map(Sandbox::excused).unwrap_or_default();
+        Allowance { limits: instance.limits(), latest: latest + excused }
     }
 
     pub fn cache_trouble(&self) -> Option<&str> {

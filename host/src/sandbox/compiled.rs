@@ -15,8 +15,6 @@ use crate::digest::Digest;
 use crate::disk;
 use crate::guest::Artifact;
 
-/// How long to wait for another process that is compiling the same guest, before doing it too.
-const PATIENCE: Duration = Duration::from_secs(5);
 const CODE_LIMIT: u64 = 2 << 30;
 
 /// Written after the code, so that code with no seal was never finished.
@@ -43,9 +41,18 @@ impl<'a> Entry<'a> {
         Self { engine, cache, key, path: cache.path(key, "cwasm"), trouble: None }
     }
 
-    /// Compiles the guest unless another process does so first.
-    pub fn fill(&mut self, artifact: &Artifact) -> Result<Component> {
-        let _lock = disk::lock(&self.cache.path(self.key, "lock"), PATIENCE);
+    /// Fails if the cache cannot be written.
+    pub fn is_being_compiled(&self) -> Result<bool> {
+        match disk::lock(&self.cache.path(self.key, "lock"), Duration::ZERO) {
+            Ok(_) => Ok(false),
+            Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => Ok(true),
+            Err(error) => anyhow::bail!("the cache {} cannot be written: {error}", self.cache.folder().display()),
+        }
+    }
+
+    /// Compiles the guest, unless another process that is at work on it finishes within `patience`.
+    pub fn fill(&mut self, artifact: &Artifact, patience: Duration) -> Result<Component> {
+        let _lock = disk::lock(&self.cache.path(self.key, "lock"), patience);
         if let Some(component) = self.load() {
             return Ok(component);
         }

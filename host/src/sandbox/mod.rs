@@ -1,5 +1,6 @@
 //! Running guests. No other module knows wasmtime.
 
+pub mod background;
 mod bindings;
 mod budget;
 mod call;
@@ -11,9 +12,9 @@ mod wasi;
 
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use wasmtime::component::{Component, HasSelf, Linker};
 use wasmtime::{Config, Engine};
 
@@ -29,7 +30,29 @@ pub use occasion::Occasion;
 /// How often a running guest's deadline is looked at.
 const TICK: Duration = Duration::from_millis(10);
 
+/// How long a hook waits for compilers, over all of its guests.
+const HOOK_PATIENCE: Duration = Duration::from_secs(5);
+const PERSON_PATIENCE: Duration = Duration::from_secs(120);
+/// A guest of this size compiles in about half a second.
+const SMALL: u64 = 512 << 10;
+/// Compilers that one event may leave running.
+const BACKGROUND_LIMIT: usize = 4;
+
+/// Who waits while a guest is compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caller {
+    /// Waits as long as it takes, and is told why.
+    Person,
+    /// Has to answer in time.
+    Hook,
+    Compiler,
+}
+
 pub struct Sandbox {
+    caller: Caller,
+    /// Time spent on compiling, or on waiting for it.
+    compiling: Duration,
+    left_compiling: usize,
     engine: Engine,
     linker: Linker<Host>,
     /// Linking WASI costs as much as running a guest, so it waits for a guest that imports it.
@@ -41,7 +64,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(cache: Cache) -> Result<Self> {
+    pub fn new(cache: Cache, caller: Caller) -> Result<Self> {
         let mut config = Config::new();
         config.epoch_interruption(true).native_unwind_info(cfg!(windows));
         config.wasm_backtrace_details(wasmtime::WasmBacktraceDetails::Disable);
@@ -58,19 +81,63 @@ impl Sandbox {
             }
         });
         ticker.context("cannot start the thread that keeps guests to their time limit")?;
-        Ok(Self { engine, linker, has_wasi: false, cache, loaded: HashMap::new(), cache_trouble: None })
+        Ok(Self {
+            caller,
+            compiling: Duration::ZERO,
+            left_compiling: 0,
+            engine,
+            linker,
+            has_wasi: false,
+            cache,
+            loaded: HashMap::new(),
+            cache_trouble: None,
+        })
     }
 
-    pub fn load(&mut self, artifact: &Artifact) -> Result<Rc<Guest>> {
+    pub fn load(&mut self, artifact: &Artifact, trusted: bool) -> Result<Rc<Guest>> {
         if let Some(guest) = self.loaded.get(&artifact.digest()) {
             return Ok(guest.clone());
         }
-        let mut entry = compiled::Entry::new(&self.engine, &self.cache, artifact.digest());
-        let component = entry.load().map_or_else(|| entry.fill(artifact), Ok)?;
-        self.cache_trouble = entry.trouble.or(self.cache_trouble.take());
+        let cached = compiled::Entry::new(&self.engine, &self.cache, artifact.digest()).load();
+        let component = cached.map_or_else(|| self.compile(artifact, trusted), Ok)?;
         let guest = Rc::new(self.link(&component)?);
         self.loaded.insert(artifact.digest(), guest.clone());
         Ok(guest)
+    }
+
+    /// The time that compiling took, as far as it should not count against the guests.
+    pub fn excused(&self) -> Duration {
+        if self.caller == Caller::Hook { self.compiling.min(HOOK_PATIENCE) } else { self.compiling }
+    }
+
+    fn compile(&mut self, artifact: &Artifact, trusted: bool) -> Result<Component> {
+        let (mut entry, started) = (compiled::Entry::new(&self.engine, &self.cache, artifact.digest()), Instant::now());
+        let size = artifact.file().and_then(|file| file.metadata().ok()).map_or(0, |metadata| metadata.len());
+        let component = match (self.caller, artifact.file()) {
+            // With no cache to leave the code in, another process would be of no use.
+            (Caller::Hook, Some(file)) if size > SMALL || (!trusted && entry.is_being_compiled().is_ok()) => {
+                ensure!(
+                    self.left_compiling < BACKGROUND_LIMIT,
+                    "it is not compiled yet; `tenter list` compiles all guests"
+                );
+                let latest = started + HOOK_PATIENCE.saturating_sub(self.compiling);
+                let component = background::compile(&entry, file, self.cache.folder(), latest);
+                self.left_compiling += usize::from(component.is_err() && Instant::now() >= latest);
+                component
+            }
+            (Caller::Hook, _) => entry.fill(artifact, HOOK_PATIENCE),
+            (Caller::Person, Some(file)) if size > SMALL => {
+                let name = crate::text::printable(&file.file_name().unwrap_or_default().to_string_lossy());
+                eprint!("Compiling {name} ({:.1} MB), which is done only once… ", size as f64 / 1e6);
+                let component = entry.fill(artifact, PERSON_PATIENCE);
+                eprintln!("{:.1} s", started.elapsed().as_secs_f64());
+                component
+            }
+            _ => entry.fill(artifact, PERSON_PATIENCE),
+        };
+        self.cache_trouble = entry.trouble.or(self.cache_trouble.take());
+        self.compiling += started.elapsed();
+        component
     }
 
     fn link(&mut self, component: &Component) -> Result<Guest> {

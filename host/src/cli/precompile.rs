@@ -1,0 +1,35 @@
+//! The process that a hook starts to compile a guest in the background.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use crate::cache::Cache;
+use crate::guest::{Artifact, Source};
+use crate::sandbox::{Caller, Sandbox};
+
+/// Forty times what the largest real guest takes.
+const DEADLINE: Duration = Duration::from_secs(600);
+
+#[derive(clap::Args)]
+pub struct Args {
+    guest: PathBuf,
+    cache: PathBuf,
+}
+
+pub fn main(Args { guest, cache }: Args) -> Result<ExitCode> {
+    std::thread::spawn(|| {
+        std::thread::sleep(DEADLINE);
+        std::process::exit(super::TROUBLE.into())
+    });
+    let cache = Cache::new(cache);
+    let artifact = Artifact::find(&Source::File(guest), None, &cache)?;
+    let mut sandbox = Sandbox::new(cache, Caller::Compiler)?;
+    sandbox.load(&artifact, true)?;
+    if let Some(trouble) = sandbox.cache_trouble {
+        bail!("the cache cannot be written: {trouble}");
+    }
+    Ok(ExitCode::SUCCESS)
+}
