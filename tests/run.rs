@@ -38,3 +38,12 @@ fn a_freeze_holds_for_the_agent_until_the_person_lifts_it() {
     fixture.run(&["run", "freeze", "--off"]).exits(0);
     fixture.hook(&outside).is_silent();
 }
+
+#[test]
+fn a_standard_guest_that_is_not_configured_may_report_but_not_start_anything() {
+    let fixture = Fixture::new();
+    fixture.write(".claude-plugin/plugin.json", r#"{"name": "demo"}"#);
+    fixture.write("hooks/hooks.json", r#"{"hooks": {},}"#);
+    assert_has(&fixture.run(&["run", "plugin-lint"]).exits(1).stdout, &["hooks/hooks.json"]);
+    assert_has(&fixture.run(&["run", "gates", "start", "billing"]).exits(2).stderr, &["tenter add gates"]);
+}

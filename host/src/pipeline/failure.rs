@@ -68,8 +68,8 @@ impl Mishap {
             EventName::Prompt if !is_known_to_listen => return OnError::Pass,
             EventName::PreTool if instance.source.standard_name() == Some("careful") => OnError::Ask,
             EventName::PreTool if has(Role::Guard) || has(Role::Validator) => OnError::Deny,
-            // A guest that also injects most likely listens to prompts for that, and must not swallow one.
-            EventName::Prompt if !has(Role::Injector) => OnError::Deny,
+            // Any other guest most likely listens to prompts for context or bookkeeping, and must not swallow one.
+            EventName::Prompt if has(Role::Guard) && !has(Role::Injector) => OnError::Deny,
             EventName::PreTool | EventName::Prompt => OnError::Pass,
             _ if has(Role::Validator) => OnError::Deny,
             _ => OnError::Pass,

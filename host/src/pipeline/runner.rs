@@ -31,6 +31,12 @@ pub struct Pending {
     pub scaffold: Option<Scaffold>,
 }
 
+impl Pending {
+    pub fn has_changes(&self) -> bool {
+        self.slate.has_changes() || self.scaffold.as_ref().is_some_and(|scaffold| scaffold.paths().next().is_some())
+    }
+}
+
 pub struct Runner {
     workspace: Arc<Workspace>,
     pub caller: Caller,
