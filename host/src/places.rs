@@ -68,6 +68,13 @@ impl Places {
         })
     }
 
+    /// The usual folders of a made-up home, whatever the environment says.
+    pub fn under(home: &Path) -> Self {
+        let [config, cache, state] = [".config", ".cache", ".local/state"].map(|usual| home.join(usual).join("tenter"));
+        let (temp, managed) = (paths::resolve(Path::new("/tmp")), vec![MANAGED_CONFIG.into()]);
+        Self { home: home.to_owned(), temp, config, cache, state, managed }
+    }
+
     pub fn user_config(&self) -> PathBuf {
         self.config.join("config.toml")
     }

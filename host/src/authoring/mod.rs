@@ -43,3 +43,4 @@ impl Folder {
         Ok(file)
     }
 }
+pub mod cases;

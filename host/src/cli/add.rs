@@ -38,7 +38,7 @@ pub struct Args {
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);
     let source = locate(&args.source)?;
-    let name = args.name.clone().unwrap_or_else(|| default_name(&source));
+    let name = args.name.clone().unwrap_or_else(|| source.default_name());
     let mut edit = Edit::open(args.scope, &pipeline.workspace)?;
     check_name(&name, &source, &edit)?;
     let verb = if edit.existing(&name).is_some() { "Updated" } else { "Added" };
@@ -77,14 +77,6 @@ fn locate(typed: &str) -> Result<Source> {
         return Ok(Source::File(if folder.component().exists() { folder.component() } else { folder.build()? }));
     }
     Source::parse(typed, &std::env::current_dir()?)
-}
-
-fn default_name(source: &Source) -> String {
-    let stem = match source {
-        Source::Standard(guest) => guest.name.into(),
-        Source::File(path) => path.file_stem().unwrap_or_default().to_string_lossy(),
-    };
-    stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-")
 }
 
 /// A guest must not take another's place by sharing its name.

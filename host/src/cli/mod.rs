@@ -17,6 +17,7 @@ mod overriding;
 mod precompile;
 mod remove;
 mod run;
+mod test;
 mod trust;
 
 use std::process::ExitCode;
@@ -71,6 +72,8 @@ enum Command {
     New(new::Args),
     /// Build a guest's folder into a component
     Build(build::Args),
+    /// Run test cases against a guest, or against this project's configuration
+    Test(test::Args),
     /// Print a script that completes tenter's commands in a shell
     Completions { shell: clap_complete::Shell },
     #[command(hide = true, name = crate::sandbox::background::SUBCOMMAND)]
@@ -101,6 +104,7 @@ pub fn main() -> ExitCode {
         Command::Precompile(args) => precompile::main(args),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
+        Command::Test(args) => test::main(&args, &folders),
         Command::Trust(args) => trust::main(&args, &folders),
     };
     result.unwrap_or_else(|error| {

@@ -180,7 +180,7 @@ fn source_of(name: &str, table: &Table, file: &Path) -> anyhow::Result<Source> {
 }
 
 /// serde says "unknown field `x`, expected one of `a`, `b`"; a person also wants to know which was meant.
-fn with_suggestion(message: &str) -> String {
+pub fn with_suggestion(message: &str) -> String {
     let message =
         message.trim().replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1);
     let mut quoted = message.split('`').skip(1).step_by(2);

@@ -52,6 +52,11 @@ impl Instance {
         Self { trusted: true, location: None, ..Self::of_entry(entry, file) }
     }
 
+    /// One that no file names, for its author to try.
+    pub fn alone(source: &Source, table: Table) -> Self {
+        Self::of_table(&source.default_name(), source.clone(), table)
+    }
+
     fn of_table(name: &str, source: Source, table: Table) -> Self {
         Self {
             name: name.to_owned(),

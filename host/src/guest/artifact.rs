@@ -37,6 +37,15 @@ impl Source {
         Ok(Self::File(paths::tidy(&folder.join(source))))
     }
 
+    /// What the guest is called if nobody names it.
+    pub fn default_name(&self) -> String {
+        let stem = match self {
+            Self::Standard(guest) => guest.name.into(),
+            Self::File(path) => path.file_stem().unwrap_or_default().to_string_lossy(),
+        };
+        stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-")
+    }
+
     pub fn standard_name(&self) -> Option<&'static str> {
         match self {
             Self::Standard(guest) => Some(guest.name),

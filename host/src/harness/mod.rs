@@ -12,6 +12,7 @@ mod hermes;
 mod mcp;
 mod probe;
 mod settings;
+mod staged;
 mod tools;
 
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ pub use decode::{Decoded, decode, undecodable};
 use fields::Fields;
 pub use probe::PROBE_SESSION;
 pub use settings::{moved_folder, settings_files};
+pub use staged::{Call, Staged, decode_moved};
 use tools::Shape;
 
 named_enum! {

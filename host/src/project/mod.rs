@@ -42,6 +42,12 @@ impl Project {
         own_dir.map_or(project, |dir| Self::search(dir, &cwd))
     }
 
+    /// A project of one checkout, whatever lies above it.
+    pub fn at(root: &Path) -> Self {
+        let [root, anchor, start, found] = [root; 4].map(Path::to_owned);
+        Self { roots: vec![root.clone()], repositories: vec![root.clone()], root, anchor, start, found }
+    }
+
     fn search(start: PathBuf, cwd: &Path) -> Self {
         let Some(checkout) = Checkout::holding(&start) else {
             let found = configured(&start);

@@ -15,6 +15,7 @@ use crate::harness::{self, Decoded, Hints, Trial};
 use crate::pipeline::{Pipeline, Round};
 use crate::places::Folders;
 use crate::workspace::Workspace;
+pub use plain::print_trace;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 for pass or allow, 1 for ask, deny or block, 2 for bad usage.")]

@@ -2,7 +2,7 @@
 
 use super::{Summary, reports};
 use crate::cli::output::{indented, say};
-use crate::decision::{Decision, Report};
+use crate::decision::{Decision, Report, Trace};
 use crate::event::EventName;
 use crate::facts::{Access, Facts};
 use crate::pipeline::Round;
@@ -76,6 +76,11 @@ fn print_guest(event: EventName, report: &Report) {
     if let Err(failure) = &report.result {
         say!("{}", indented(&failure.cause, 4));
     }
+    print_trace(trace);
+}
+
+/// The files that a guest read, its prints and its backtrace.
+pub fn print_trace(trace: &Trace) {
     if !trace.trail.read.is_empty() {
         say!("    read {}", text::joined(&trace.trail.read, ", "));
     }
