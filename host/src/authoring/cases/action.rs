@@ -69,7 +69,7 @@ pub fn check(step: &Case) -> Result<()> {
 }
 
 fn name(step: &Case) -> Option<EventName> {
-    step.event.or(match *actions(step).first()? {
+    step.event.or_else(|| match *actions(step).first()? {
         "payload" => None,
         "prompt" => Some(EventName::Prompt),
         "args" => Some(EventName::Command),
