@@ -9,6 +9,9 @@ fn it_tightens_the_default_guards_with_or_without_trust() {
     let fixture = Fixture::new();
     fixture.project_config(&fs::read_to_string(repository().join("examples/safety/.tenter/config.toml")).unwrap());
     let play = || {
+        fixture.write(".git/HEAD", "ref: refs/heads/main\n");
+        fixture.shell("git push").is("ask").because("[policy.push-from-main]");
+        fixture.write(".git/HEAD", "ref: refs/heads/work\n");
         for (command, decision) in [
             ("git -C app push -f", "deny"),
             ("git push origin :old", "deny"),
@@ -17,6 +20,12 @@ fn it_tightens_the_default_guards_with_or_without_trust() {
             ("mkfs.ext4 /dev/sdb1", "deny"),
             ("git reset --hard", "ask"),
             ("git push --force-with-lease", "pass"),
+            ("git commit --no-verify -m wip", "deny"),
+            ("git commit -m wip", "pass"),
+            ("cargo publish", "ask"),
+            ("cargo publish --dry-run", "pass"),
+            ("echo 'on: push' > .github/workflows/ci.yml", "ask"),
+            ("cat .github/workflows/ci.yml", "pass"),
         ] {
             fixture.shell(command).is(decision);
         }
