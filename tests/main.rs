@@ -1,6 +1,7 @@
 //! Tests of the built binary, with real components.
 
 mod adapters;
+mod authoring;
 mod bad_input;
 mod by_hand;
 mod cache;

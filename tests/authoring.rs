@@ -1,0 +1,113 @@
+//! `new`, `build` and `add FOLDER`, as far as they need no toolchain. The CI step of each language builds for real.
+
+use std::fs;
+
+use crate::support::{Fixture, Run, assert_has, repository};
+
+fn text(fixture: &Fixture, path: &str) -> String {
+    fs::read_to_string(fixture.path(path)).unwrap()
+}
+
+/// With nothing on the `PATH` but the project's `bin`.
+fn run_with_own_tools(fixture: &Fixture, args: &[&str]) -> Run {
+    Run::of(fixture.command(args).env("PATH", fixture.path("bin")), "")
+}
+
+#[test]
+fn a_new_project_has_its_name_its_role_and_its_cases() {
+    let fixture = Fixture::with_own_cache();
+    for role in ["guard", "validator", "injector"] {
+        let folder = format!("my hooks/a-{role}");
+        fixture.run(&["new", &folder, "--lang", "Rust", "--role", role]).exits(0);
+        let file = |name| text(&fixture, &format!("{folder}/{name}"));
+        assert_has(&file("Cargo.toml"), &[&format!("name = \"a-{role}\"")]);
+        assert_has(&file("README.md"), &[&format!("A tenter {role} in Rust")]);
+        assert_has(&file("src/lib.rs"), &[&format!("export!({role} = ")]);
+        assert_has(&file(".gitignore"), &["/target/"]);
+        let cases = repository().join(format!("host/templates/shared/{role}/cases.toml"));
+        assert_eq!(file("cases.toml"), fs::read_to_string(cases).unwrap());
+    }
+}
+
+#[test]
+fn new_refuses_a_name_that_a_toolchain_would() {
+    let fixture = Fixture::with_own_cache();
+    for name in ["My-Guard", "my guard", "1st", "a--b", "a-", "a.b", "gärd", "a\"b", "$(a)", &"a".repeat(65)] {
+        assert_has(&fixture.run(&["new", name]).exits(2).stderr, &["cannot name a guest", "no-force-push"]);
+        assert!(!fixture.path(name).exists(), "{name}");
+    }
+}
+
+#[test]
+fn new_takes_an_empty_folder_and_overwrites_nothing() {
+    let fixture = Fixture::with_own_cache();
+    for (name, file) in [("folder", "folder/README.md"), ("file", "file")] {
+        fixture.write(file, "mine");
+        assert_has(&fixture.run(&["new", name]).exits(2).stderr, &["already exists"]);
+        assert_eq!(text(&fixture, file), "mine");
+        assert!(!fixture.path(name).join("Cargo.toml").exists());
+    }
+    Run::of(fixture.command(&["new", "."]).current_dir(fixture.folder("empty")), "").exits(0);
+    assert_has(&text(&fixture, "empty/Cargo.toml"), &["name = \"empty\""]);
+}
+
+#[test]
+fn build_says_what_is_missing() {
+    let fixture = Fixture::with_own_cache();
+    fixture.run(&["new", "mine"]).exits(0);
+    fixture.folder("empty");
+    for (args, expected) in [
+        (["build", "absent"], ["absent", "is not a folder"]),
+        (["build", "empty"], ["Cargo.toml", "`tenter new`"]),
+        (["add", "./empty"], ["Cargo.toml", "`tenter new`"]),
+        (["build", "mine"], ["`cargo` is not on the PATH", "rustup"]),
+        (["add", "./mine"], ["`cargo` is not on the PATH", "rustup"]),
+    ] {
+        assert_has(&run_with_own_tools(&fixture, &args).exits(2).stderr, &expected);
+    }
+}
+
+#[test]
+fn build_puts_back_missing_vendored_files_and_keeps_changed_ones() {
+    let fixture = Fixture::with_own_cache();
+    fixture.write("mine/Cargo.toml", "");
+    fixture.write("mine/vendor/tenter-sdk/src/lib.rs", "changed");
+    run_with_own_tools(&fixture, &["build", "mine"]).exits(2);
+    assert_has(&text(&fixture, "mine/wit/hook.wit"), &["package tenter:hook@"]);
+    assert_has(&text(&fixture, "mine/vendor/tenter-sdk/macros/Cargo.toml"), &["proc-macro"]);
+    assert_eq!(text(&fixture, "mine/vendor/tenter-sdk/src/lib.rs"), "changed");
+}
+
+#[test]
+fn add_uses_the_component_in_a_folder() {
+    for typed in ["mine", "./mine", "mine/"] {
+        let fixture = Fixture::new();
+        fixture.install("guard-puppet", "mine/mine.wasm");
+        run_with_own_tools(&fixture, &["add", typed]).exits(0);
+        assert_has(&text(&fixture, ".tenter/config.toml"), &["[guests.mine]", "\"../mine/mine.wasm\""]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_build_names_its_cause_and_keeps_the_last_component() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let fixture = Fixture::with_own_cache();
+    fixture.write("mine/Cargo.toml", "");
+    fixture.write("mine/mine.wasm", "the last one");
+    fixture.write("mine/cut-short.wasm", b"\0asm\x01\0\0\0\x01");
+    for (rustc, cargo, expected) in [
+        ("echo /absent", "", "rustup target add wasm32-unknown-unknown"),
+        ("echo /", "echo 'expected a semicolon' >&2; exit 101", "expected a semicolon"),
+        ("echo /", r#"echo '{"filenames":["libmine.rlib"]}'"#, "cdylib"),
+        ("echo /", r#"echo "{\"filenames\":[\"$PWD/cut-short.wasm\"]}""#, "cannot make a component"),
+    ] {
+        for (tool, script) in [("bin/rustc", rustc), ("bin/cargo", cargo)] {
+            let file = fixture.write(tool, format!("#!/bin/sh\n{script}\n"));
+            fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
+        }
+        assert_has(&run_with_own_tools(&fixture, &["build", "mine"]).exits(2).stderr, &[expected]);
+        assert_eq!(text(&fixture, "mine/mine.wasm"), "the last one");
+    }
+}
