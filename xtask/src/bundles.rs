@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 
 /// The parts of an example that make sense in any project.
 const PRESET_FOLDERS: [&str; 2] = [".tenter", ".claude/agents"];
+/// What a new Rust project needs of the SDK.
+const SDK_PARTS: [&str; 4] = ["Cargo.toml", "src", "macros/Cargo.toml", "macros/src"];
 
 /// Each embedded file, and what it should hold.
 pub fn all(root: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
@@ -15,6 +17,7 @@ pub fn all(root: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     Ok(vec![
         (embedded.join("wit/hook.wit"), fs::read(root.join("wit/hook.wit"))?),
         (embedded.join("presets.json"), serde_json::to_vec_pretty(&presets(root)?)?),
+        (embedded.join("sdk.json"), serde_json::to_vec_pretty(&texts(&root.join("guests/sdk"), &SDK_PARTS)?)?),
     ])
 }
 
