@@ -8,7 +8,7 @@ use super::template::Files;
 use crate::text;
 
 /// A folder's language is the first of these whose marker it has.
-const ALL: &[Language] = &[super::rust::RUST];
+const ALL: &[Language] = &[super::rust::RUST, super::c::C];
 
 #[derive(Clone, Copy)]
 pub struct Language {

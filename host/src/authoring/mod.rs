@@ -1,5 +1,7 @@
 //! Making a guest: a project from a template, and a component from a project.
 
+mod bindings;
+mod c;
 mod component;
 mod language;
 mod rust;

@@ -1,0 +1,57 @@
+# A C author's path, outside the checkout: the example, the helpers, and a new project for each role.
+packages=(clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32)
+if ! dpkg --status "${packages[@]}" &>/dev/null; then
+    as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}"
+fi
+use_tenter
+
+checkout=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export XDG_CONFIG_HOME=$scratch/config XDG_STATE_HOME=$scratch/state XDG_CACHE_HOME=$scratch/cache
+git init --quiet "$scratch/a project"
+cd "$scratch/a project"
+
+build() {
+    printf '%s\n' -Wall -Wextra -Werror >>"$1/compile_flags.txt"
+    "$TENTER" build "$1"
+}
+
+# says STATUS TEXT COMMAND...: the command exits with that status and prints that text.
+says() {
+    local status=0 said
+    said=$("${@:3}" 2>&1) || status=$?
+    [[ $status == "$1" && $said == *"$2"* ]] || { echo "error: expected $1 and '$2', not $status and: $said" && return 1; }
+}
+
+mkdir guard-c helpers
+cp "$checkout"/examples/guard-c/{guest.c,compile_flags.txt} guard-c
+build guard-c
+"$TENTER" test "$checkout/examples/guard-cases.toml" --guest guard-c/guard-c.wasm
+says 2 'unknown setting `branch`' "$TENTER" add ./guard-c --set 'branch={a=[1,"}"],b={}}'
+says 2 '`branches` must be a list of strings' "$TENTER" add ./guard-c --set 'branches=["a",1]'
+
+for role in guard validator injector; do
+    "$TENTER" new "my-$role" --lang c --role "$role"
+    build "my-$role"
+    (cd "my-$role" && "$TENTER" test)
+done
+"$TENTER" add ./my-guard
+says 1 my-guard.force-push "$TENTER" check "git push -f"
+says 1 unparsed "$TENTER" check "git push 'open"
+
+# As an editor on Windows may save it.
+cp "$checkout"/tests/languages/c/{guest.c,cases.toml} helpers
+sed '1s/^/\xef\xbb\xbf/; s/$/\r\n/' "$checkout/tests/languages/c/compile_flags.txt" >helpers/compile_flags.txt
+build helpers
+(cd helpers && "$TENTER" test)
+"$TENTER" add ./helpers
+says 0 $'by print\n' "$TENTER" check noisy
+says 0 "by printf" "$TENTER" check noisy
+
+says 2 "WASI_SDK_PATH has no" env WASI_SDK_PATH="$scratch" "$TENTER" build my-guard
+: >my-guard/compile_flags.txt
+says 2 "names no role" "$TENTER" build my-guard
