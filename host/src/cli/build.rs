@@ -23,11 +23,13 @@ pub struct Args {
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let cache = Workspace::here(folders)?.cache;
     let file = Folder::at(&args.folder)?.build()?;
-    let kilobytes = file.metadata()?.len().div_ceil(1000);
-    output::warn(format!("Compiling {kilobytes} kB for this machine, so that no hook has to."));
     let artifact = Artifact::find(&Source::File(file.clone()), None, &cache)?;
-    let guest =
-        Sandbox::new(cache, Caller::Person)?.load(&artifact, true).with_context(|| file.display().to_string())?;
-    say!("Built {} ({}).", file.display(), text::joined(guest.contract.roles.iter().map(|role| role.name()), ", "));
+    let mut sandbox = Sandbox::new(cache, Caller::Person)?;
+    let guest = sandbox.load(&artifact, true).with_context(|| file.display().to_string())?;
+    if let Some(trouble) = sandbox.cache_trouble {
+        output::warn(format!("Its compiled code could not be kept, so every hook will compile it again: {trouble}"));
+    }
+    let roles = text::joined(guest.contract.roles.iter().map(|role| role.name()), ", ");
+    say!("Built {} ({roles}, {} kB).", file.display(), file.metadata()?.len().div_ceil(1000));
     output::exit(true)
 }
