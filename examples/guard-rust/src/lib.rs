@@ -3,6 +3,7 @@ use tenter_sdk::prelude::*;
 #[settings]
 struct Settings {
     /// The branches to protect; none means all.
+    #[serde(default)]
     branches: Strings,
 }
 
