@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use wit_bindgen_core::wit_parser::{Resolve, WorldId};
 use wit_bindgen_core::{Files, WorldGenerator};
+use wit_component::StringEncoding;
 
 use super::Folder;
 use crate::disk;
@@ -33,6 +34,12 @@ impl World {
         let world = &self.resolve.worlds[self.id];
         let named = world.imports.keys().chain(world.exports.keys()).map(|key| self.resolve.name_world_key(key));
         named.filter_map(|full| Some((full.clone(), full.split(['/', '@']).nth(1)?.to_owned()))).collect()
+    }
+
+    /// Adds the world's type information to a core module whose bindings carry none.
+    pub fn embed(&self, mut module: Vec<u8>) -> Result<Vec<u8>> {
+        wit_component::embed_component_metadata(&mut module, &self.resolve, self.id, StringEncoding::UTF8)?;
+        Ok(module)
     }
 
     /// Writes the bindings into the project's `tenter/bindings`, over any that are there.

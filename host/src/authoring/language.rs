@@ -8,7 +8,7 @@ use super::template::Files;
 use crate::text;
 
 /// A folder's language is the first of these whose marker it has.
-const ALL: &[Language] = &[super::rust::RUST, super::c::C];
+const ALL: &[Language] = &[super::rust::RUST, super::c::C, super::go::GO];
 
 #[derive(Clone, Copy)]
 pub struct Language {

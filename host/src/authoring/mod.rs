@@ -3,6 +3,7 @@
 mod bindings;
 mod c;
 mod component;
+mod go;
 mod language;
 mod rust;
 pub mod template;

@@ -1,0 +1,53 @@
+# A Go author's path, outside the checkout: a new project for each role, and the guard against the examples' cases.
+go_package=go-nocgo=1.26.3
+install_go() {
+    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$go_package"
+}
+provide go "$go_package" install_go
+use_tenter
+
+checkout=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export XDG_CONFIG_HOME=$scratch/config XDG_STATE_HOME=$scratch/state XDG_CACHE_HOME=$scratch/cache
+export PATH=$tools/go/bin:$PATH GOPROXY=off GOPATH=$scratch/go GOCACHE=$checkout/target/authoring/go
+unformatted=$(gofmt -l host/templates/go tests/languages/go)
+[[ -z $unformatted ]] || { echo "error: gofmt would change $unformatted" && exit 1; }
+
+# This crate carries the version of the bindings' one dependency that go.mod asks for, so no Go module proxy is needed.
+cargo init --quiet --lib --vcs none "$scratch/support"
+(cd "$scratch/support" && cargo add --quiet wit-bindgen-go@=0.61.1 && cargo vendor --quiet --respect-source-config)
+support=$scratch/support/vendor/wit-bindgen-go/src/pkg
+
+git init --quiet "$scratch/a project"
+cd "$scratch/a project"
+
+# new NAME ROLE
+new() {
+    "$TENTER" new "$1" --lang go --role "$2"
+    go -C "$1" mod edit -replace "go.bytecodealliance.org/pkg=$support"
+}
+
+for role in guard validator injector; do
+    new "my-$role" "$role"
+    "$TENTER" build "my-$role"
+    (cd "my-$role" && "$TENTER" test && GOOS=wasip1 GOARCH=wasm go vet . ./tenter "./tenter/$role")
+done
+"$TENTER" add ./my-guard
+checked=$("$TENTER" check "git push -f") || true
+grep -F my-guard.force-push <<<"$checked"
+
+new branches guard
+cp "$checkout/tests/languages/go/guest.go" branches
+"$TENTER" build branches
+"$TENTER" test "$checkout/examples/guard-cases.toml" --guest branches/branches.wasm
+refused=$("$TENTER" add ./branches --set branch=main 2>&1) || true
+grep -F 'unknown field "branch"' <<<"$refused"
+"$TENTER" add ./branches
+# A megabyte in many words makes Go's collector run while the host is handing over the commands.
+printf '{"hook_event_name":"PreToolUse","session_id":"s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"%s"}}' \
+    "$PWD" "echo $(printf '%0200d ' {1..4000}); git push -f" >large.json
+checked=$("$TENTER" check --payload large.json | cut -c-200) || true
+for expected in "judging 2 commands" branches.force-push; do
+    grep -F "$expected" <<<"$checked" || { echo "error: '$expected' is not in: $checked" && exit 1; }
+done

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"guest/tenter"
+	"guest/tenter/validator"
+)
+
+func describe(tenter.NoSettings) (tenter.Manifest, error) {
+	return tenter.Manifest{
+		Summary: "Requires a changelog",
+		Events:  []string{"stop"},
+		Reads:   []string{"CHANGELOG.md"},
+		Rules:   []tenter.Rule{{Name: "no-changelog", Summary: "CHANGELOG.md is missing"}},
+	}, nil
+}
+
+func validate(_ *tenter.Event, project *tenter.Project, _ tenter.NoSettings) ([]validator.Finding, error) {
+	if exists, err := tenter.Exists(project, "CHANGELOG.md"); exists || err != nil {
+		return nil, err
+	}
+	message := "CHANGELOG.md is missing. Create it and describe your change."
+	return []validator.Finding{validator.Error("no-changelog", message)}, nil
+}
+
+func init() {
+	tenter.Describe(describe)
+	validator.Register(validate)
+}
+
+// Go requires it, but a guest's main never runs.
+func main() {}
