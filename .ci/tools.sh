@@ -51,6 +51,15 @@ use_python_tools() {
     export PATH=$tools/python/bin:$PATH
 }
 
+biome_package=@biomejs/biome@2.6.11
+install_biome() {
+    npm install --prefix "$1" --no-audit --no-fund "$biome_package"
+}
+use_biome() {
+    provide biome "$biome_package" install_biome
+    export PATH=$tools/biome/node_modules/.bin:$PATH
+}
+
 install_agents() {
     python3 tests/agents/rig/rig.py install "$1"
 }

@@ -1,4 +1,5 @@
 use_python_tools
 ruff check
 ruff format --check
-sources '*.py' ':!:*/test_*.py' | xargs -0 mypy --strict
+# The step `python-guests` checks the types of guests, which need a whole project each.
+sources '*.py' ':!:*/test_*.py' ':!:host/templates' ':!:*/guest.py' ':!:tests/languages' | xargs -0 mypy --strict

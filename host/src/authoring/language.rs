@@ -8,7 +8,14 @@ use super::template::Files;
 use crate::text;
 
 /// A folder's language is the first of these whose marker it has.
-const ALL: &[Language] = &[super::rust::RUST, super::c::C, super::go::GO];
+const ALL: &[Language] = &[
+    super::rust::RUST,
+    super::javascript::TYPESCRIPT,
+    super::javascript::JAVASCRIPT,
+    super::python::PYTHON,
+    super::c::C,
+    super::go::GO,
+];
 
 #[derive(Clone, Copy)]
 pub struct Language {

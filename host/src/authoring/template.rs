@@ -56,7 +56,7 @@ fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-fn layer(owner: &str, part: &str) -> Result<Files> {
+pub(super) fn layer(owner: &str, part: &str) -> Result<Files> {
     let root = Path::new(owner).join(part);
     let mut files = Files::new();
     let mut pending = Vec::from_iter(TEMPLATES.get_dir(&root));

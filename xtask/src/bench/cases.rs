@@ -6,13 +6,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::timing::Case;
 
 const SILENT: &str = "{}";
 const ASKS: &str = r#""permissionDecision":"ask""#;
+const DENIES: &str = r#""permissionDecision":"deny""#;
+const DEFAULT_GUARDS: [&str; 4] = ["careful", "secrets", "tamper", "freeze"];
 
 pub struct Stage<'a> {
     pub checkout: &'a Path,
@@ -27,7 +29,7 @@ impl Stage<'_> {
         let cold_cache = self.scratch.join("cold/.cache");
         let mut bash = self.case("bash + jq, one pattern", "plain", "bash", &dangerous, ASKS)?;
         bash.command.arg(self.checkout.join("xtask/rivals/guard.sh"));
-        Ok(vec![
+        let mut cases = vec![
             self.case("`/bin/true`", "plain", "true", &harmless, "")?,
             self.tenter("an event that no guest wants", "plain", &json!({ "hook_event_name": "Stop" }), SILENT)?,
             self.tenter("default guards, harmless command", "plain", &harmless, SILENT)?,
@@ -40,7 +42,46 @@ impl Stage<'_> {
             self.recall("recall among 5,000 notes, one a file", "files", |note| format!("notes/{note}.md"))?,
             self.recall("recall among 5,000 notes in one file", "file", |_| "notes.md".into())?,
             bash,
-        ])
+        ];
+        cases.extend(self.one_guard_in_each_language()?);
+        Ok(cases)
+    }
+
+    fn one_guard_in_each_language(&self) -> Result<Vec<Case>> {
+        let push = shell("git commit -m wip && git push --force origin main");
+        let mut cases = Vec::new();
+        for example in ["guard-rust", "guard-c", "guard-ts", "guard-python"] {
+            cases.push(self.example(example, &push)?);
+        }
+        // A version manager's shim would add its own start-up, so each interpreter is asked where it really is.
+        for (program, question, script) in [
+            ("node", ["-p", "process.execPath"], "guard.js"),
+            ("python3", ["-c", "import sys; print(sys.executable)"], "guard.py"),
+        ] {
+            let found = Command::new(program).args(question).output().with_context(|| format!("no `{program}`"))?;
+            let interpreter = str::from_utf8(&found.stdout)?.trim_end();
+            let mut case =
+                self.case(&format!("the same as a `{program}` script"), "plain", interpreter, &push, DENIES)?;
+            case.command.arg(self.checkout.join("xtask/rivals").join(script));
+            cases.push(case);
+        }
+        Ok(cases)
+    }
+
+    /// tenter with this example as its only guest, compiled ahead.
+    fn example(&self, name: &str, payload: &Value) -> Result<Case> {
+        let component = self.checkout.join(format!("examples/{name}/{name}.wasm"));
+        ensure!(component.is_file(), "{} is missing; run `tenter build examples/{name}`", component.display());
+        let mut config = DEFAULT_GUARDS.map(|guard| format!("guests.{guard}.enabled = false\n")).concat();
+        config += &format!("guests.example.source = {}\n", json!(component));
+        let folder = self.scratch.join(name).join(".config/tenter");
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("config.toml"), config)?;
+
+        // Unlike a hook, `check` waits for the compiler.
+        let output = self.case(name, name, self.binary, payload, "")?.command.args(["check", "true"]).output()?;
+        ensure!(output.status.success(), "{name} does not load: {output:?}");
+        self.tenter(&format!("{name} alone"), name, payload, "[example.force-push]")
     }
 
     /// `file_of` says where each note goes. The index is built by the first run, which is not timed.

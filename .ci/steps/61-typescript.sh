@@ -1,0 +1,10 @@
+# `tenter build` installs the pinned toolchain, and type-checks TypeScript together with the helper.
+use_biome
+sources '*.ts' '*.js' | xargs -0 biome ci --error-on-warnings
+
+source tests/languages/interpreted/steps.sh
+walk_through ts
+walk_through js
+for role in guard validator injector; do (cd "$scratch/js-$role" && node node_modules/typescript/bin/tsc); done
+example ts
+probe ts guest.ts:LINE:

@@ -1,0 +1,16 @@
+# `tenter build` installs the pinned toolchain. The step `python` runs ruff.
+use_python_tools
+source tests/languages/interpreted/steps.sh
+walk_through python
+example python
+probe py 'guest.py", line LINE'
+
+# Types are checked in a whole project, against the bindings of all three roles.
+cd "$scratch/probing/probe"
+"$(PATH=.venv/bin:$PATH command -v componentize-py)" --quiet --wit-path wit \
+    --world={guard,validator,injector}-guest bindings "$scratch/bindings"
+MYPYPATH=$scratch/bindings mypy --strict --follow-imports silent guest.py tenter
+for source in "$scratch"/python-*/guest.py "$checkout/examples/guard-python/guest.py"; do
+    cp "$source" guest.py
+    mypy --strict guest.py
+done

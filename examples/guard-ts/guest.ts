@@ -1,0 +1,20 @@
+import { deny, type Event, type Manifest, type Project, type Settings, setting, type Verdict } from "./tenter/index.ts";
+
+export const manifest: Manifest = {
+  summary: "Denies forced pushes",
+  toolKinds: ["shell"],
+  rules: { "force-push": "A push that overwrites the remote's history" },
+};
+
+/** If `branches` are given, only a forced push that names one of them is denied. */
+export const settings = { branches: setting.strings() };
+
+export function* guard(event: Event, _project: Project, { branches }: Settings<typeof settings>): Iterable<Verdict> {
+  for (const command of event.commands()) {
+    const push = command.matches("git push");
+    if (!push?.has("-f", "--force")) continue;
+    if (branches.length === 0 || push.operands().some((word) => branches.includes(word.text))) {
+      yield deny("force-push", "A forced push can erase others' commits. Use --force-with-lease.");
+    }
+  }
+}

@@ -1,0 +1,48 @@
+"""Exercises the helper in all three roles. probe.ts does the same, and cases.toml has the right answers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import tenter
+from tenter import Event, Project, glob, state
+
+manifest = tenter.Manifest(reads=["*.md"])
+
+
+@dataclass
+class Settings:
+    globs: list[str] = field(default_factory=list)
+    limit: int = 1
+
+
+def say(text: str) -> tenter.Verdict:
+    return tenter.warn("probe", f"<{text}>")
+
+
+def guard(event: Event, project: Project, settings: Settings) -> Iterator[tenter.Verdict]:
+    for touch in event.touches() if settings.globs else []:
+        yield say(f"{touch.access} {'in' if glob.matches_any(settings.globs, touch.relative or '') else 'out'}")
+    for command in event.commands():
+        if command.program() == "crash":
+            print("printed", 1)
+            raise ValueError("private detail")
+        elif command.program() == "show":
+            yield say(project.read_text(command.argv[1].text))
+        elif command.program() == "facts":
+            yield tenter.ask("probe", f"<{event.outcome()} {event.tool_kind()} {event.agent() or 'main'}>")
+        elif command.program() == "count":
+            state.session.set("n", state.session.get("n", 0) + 1)
+            yield say(f"{','.join(state.session.keys())} {state.session.get('n')}")
+        else:
+            name, rest = command.subcommand() or ("", command.args())
+            args = rest.with_values("-o")
+            operands = ",".join(word.text for word in args.operands())
+            yield say(f"{name}|{'f' if args.has('-f') else ''}|{args.value('-o', '--out') or ''}|{operands}")
+
+
+def validator(event: Event) -> list[tenter.Finding]:
+    return [tenter.error("e", "an error", "a.md", 2)] if event.name() == "stop" else []
+
+
+def injector(event: Event, project: Project) -> tenter.Note | None:
+    return tenter.note(f"<{','.join(project.find('*.md'))}>") if event.name() == "session-start" else None
