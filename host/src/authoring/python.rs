@@ -29,8 +29,16 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
 
     let scratch = tempfile::tempdir()?;
     let component = scratch.path().join("guest.wasm");
+    // componentize-py can merge worlds itself, but panics when they share a resource.
+    let wit = scratch.path().join("guest.wit");
+    let includes = String::from_iter(roles.iter().flat_map(|role| ["include ", role, "-guest; "]));
+    fs::write(
+        &wit,
+        format!("{}\nworld guest {{ {includes}}}\n", fs::read_to_string(folder.path.join("wit/hook.wit"))?),
+    )?;
+
     let mut command = componentize(folder)?;
-    command.args(["--quiet", "--wit-path", "wit"]).args(roles.iter().map(|role| format!("--world={role}-guest")));
+    command.args(["--quiet", "--world", "guest", "--wit-path"]).arg(wit);
     eprintln!("Packing guest.py with a Python interpreter.");
     tool::run(command.args(["componentize", "tenter.component", "--output"]).arg(&component))?;
     Ok(fs::read(component)?)
