@@ -2,6 +2,7 @@
 //!
 //! This library serves the `tenter` binary and its fuzzers, and promises no stable API.
 
+mod audit;
 mod authoring;
 mod cache;
 pub mod cli;
@@ -16,6 +17,7 @@ mod guest;
 pub mod harness;
 mod names;
 mod paths;
+mod pause;
 mod pipeline;
 mod places;
 mod project;

@@ -41,14 +41,30 @@ impl Store {
 
     /// Those of every project.
     pub fn all(state_dir: &Path) -> Vec<Self> {
-        let entries = state_dir.join("projects").read_dir().into_iter().flatten().flatten();
-        entries.map(|entry| Self { folder: entry.path() }).collect()
+        sorted_entries(&state_dir.join("projects")).into_iter().map(|folder| Self { folder }).collect()
     }
 
     /// `owner` must be safe as a file name; `session` need not be.
     pub fn slate(&self, owner: &str, session: Option<&str>) -> Slate {
         let (folder, session) = (self.folder.join(owner), session.unwrap_or_default().to_owned());
         Slate { folder, session, pages: [None, None] }
+    }
+
+    /// Everyone who has stored something.
+    pub fn owners(&self) -> Vec<String> {
+        let folders = sorted_entries(&self.folder).into_iter().filter(|path| path.is_dir());
+        folders.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect()
+    }
+
+    pub fn documents(&self, owner: &str) -> impl Iterator<Item = Result<Document>> {
+        let files = sorted_entries(&self.folder.join(owner)).into_iter();
+        let read = |path: PathBuf| Ok(Page::open(&path, None).with_context(|| path.display().to_string())?.document);
+        files.filter(|path| path.extension().is_some_and(|extension| extension == "json")).map(read)
+    }
+
+    pub fn forget(&self, owner: &str) -> Result<()> {
+        let (_lock, folder) = (self.lock()?, self.folder.join(owner));
+        std::fs::remove_dir_all(&folder).with_context(|| format!("cannot remove {}", folder.display()))
     }
 
     pub fn lock(&self) -> Result<File> {
@@ -75,11 +91,11 @@ struct Page {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Document {
+pub struct Document {
     format: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    session: Option<String>,
-    values: BTreeMap<String, String>,
+    pub session: Option<String>,
+    pub values: BTreeMap<String, String>,
 }
 
 impl Slate {
@@ -156,4 +172,10 @@ impl Page {
 
 fn cost(key: &str, value: &str) -> usize {
     KEY_COST + key.len() + value.len()
+}
+
+fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
+    let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    entries.sort();
+    entries
 }

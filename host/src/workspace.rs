@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::audit::{Log, Record};
 use crate::cache::Cache;
 use crate::config::{Config, ConfigFile, Fault, Layer, Location};
 use crate::guest::Source;
+use crate::pause::{self, Pause};
 use crate::places::{Folders, Places};
 use crate::project::{CONFIG, LOCAL_CONFIG, Project};
 use crate::state::Store;
@@ -20,6 +22,8 @@ pub struct Workspace {
     pub cache: Cache,
     pub store: Store,
     pub config: Config,
+    /// Those that hold in this project, including any that have run out.
+    pub pauses: Vec<Pause>,
 }
 
 impl Workspace {
@@ -32,13 +36,27 @@ impl Workspace {
         let project = Project::find(project_dir, cwd);
         let places = Places::find(folders, &project)?;
         let (cache, store) = (Cache::new(places.cache.clone()), Store::new(&places.state, &project.root));
-        let mut workspace = Self { project, places, cache, store, config: Config::default() };
+        let pauses = pause::read(&places.state).into_iter().filter(|pause| pause.holds_in(&project.anchor)).collect();
+        let mut workspace = Self { project, places, cache, store, pauses, config: Config::default() };
         workspace.config = workspace.read_config();
         Ok(workspace)
     }
 
     pub fn trust(&self) -> Trust {
         Trust::new(&self.places.state, &self.project.anchor)
+    }
+
+    pub fn log(&self) -> Log {
+        Log::new(&self.places.state)
+    }
+
+    /// Puts on record what a person's command did.
+    pub fn note_loosening(&self, command: &str, what: &str) {
+        self.log().note(&Record::of_person(command, &self.project.root, what));
+    }
+
+    pub fn is_paused(&self, guest: &str, layer: Layer, now: u64) -> bool {
+        self.pauses.iter().any(|pause| pause.covers(guest, layer, now))
     }
 
     /// Highest first.

@@ -21,7 +21,8 @@ pub struct Args {
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let now = event::millis(SystemTime::now());
     // The person's terminal need not be in the agent's project.
-    let stores = Store::all(&Workspace::here(folders)?.places.state);
+    let workspace = Workspace::here(folders)?;
+    let stores = Store::all(&workspace.places.state);
     let mut waiting: Vec<_> = stores
         .iter()
         .flat_map(|store| approvals::waiting(store, now).into_iter().map(move |(id, request)| (store, id, request)))
@@ -40,6 +41,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         bail!("no refused call of the last day has the id `{wanted}`; `tenter approve` lists them");
     };
     approvals::approve(store, &id, request.clone(), now)?;
+    workspace.note_loosening("approve", &format!("Approved {id} in {}: {}", request.dir, request.call));
     show(&id, &request);
     say!("Approved. The agent may make this exact call once, within a day.");
     output::exit(true)

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::output::say;
 use crate::config::{ConfigFile, Draft, Entry, Instance, Layer};
+use crate::digest::Digest;
 use crate::disk;
 use crate::guest::standard;
 use crate::pipeline::{Pipeline, Prepared};
@@ -95,6 +96,11 @@ impl Edit {
         let are_own_tables = guests.iter().filter_map(|guest| self.existing(guest)).all(was_harmless);
         disk::write_users(&self.path, file.text.as_bytes())
             .with_context(|| format!("cannot write {}", self.path.display()))?;
+        let tables = if guests.is_empty() { String::new() } else { format!(" for {}", guests.join(", ")) };
+        workspace.note_loosening(
+            "edit",
+            &format!("Changed {}{tables}, now sha256 {}.", self.path.display(), Digest::of(&file.text)),
+        );
         if !self.layer.needs_trust() {
             return Ok(());
         }

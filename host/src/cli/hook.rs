@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use crate::audit::Record;
 use crate::decision::Decision;
 use crate::disk::MEGABYTE;
 use crate::event::EventName;
@@ -39,6 +40,9 @@ pub struct Args {
 
 pub fn main(args: &Args, folders: &Folders) -> ! {
     let hints = Hints { harness: args.harness, event: args.event };
+    // Past a quota on file size a write should fail as on a full disk, and not end the process.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
     // If no thread can be started, neither can the sandbox, and that fault is answered below.
     let _ = std::thread::Builder::new().stack_size(128 << 10).spawn(move || {
         std::thread::sleep(DEADLINE);
@@ -54,7 +58,14 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
     let (address, event) = match read_payload(std::io::stdin().lock(), hints)? {
         Decoded::Event(address, event) => (address, *event),
         Decoded::Ignored => finish(lock(), &json!({})),
-        Decoded::Unreadable(address, cause) => answer(lock(), &address, &Decision::host_fault(address.event, &cause)),
+        Decoded::Unreadable(address, cause) => {
+            let decision = Decision::host_fault(address.event, &cause);
+            if let Ok(workspace) = Workspace::here(folders) {
+                let record = Record::of_decision(address.event, &workspace.project.root, &decision);
+                workspace.log().note(&Record { harness: Some(address.harness.to_string()), ..record });
+            }
+            answer(lock(), &address, &decision)
+        }
     };
     *lock() = Some(address.clone());
     let mut pipeline = Pipeline::for_hook(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?);

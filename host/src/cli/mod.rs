@@ -11,12 +11,15 @@ mod hook;
 mod init;
 mod install;
 mod list;
+mod log;
 mod new;
 mod output;
 mod overriding;
+mod pause;
 mod precompile;
 mod remove;
 mod run;
+mod state;
 mod test;
 mod trust;
 
@@ -74,6 +77,14 @@ enum Command {
     Build(build::Args),
     /// Run test cases against a guest, or against this project's configuration
     Test(test::Args),
+    /// Suspend one guest, or all but the managed ones, for a while
+    Pause(pause::Args),
+    /// End a pause early
+    Resume(pause::Which),
+    /// Show, follow or summarise the audit log
+    Log(log::Args),
+    /// Show or reset what guests remember in this worktree
+    State(state::Args),
     /// Print a script that completes tenter's commands in a shell
     Completions { shell: clap_complete::Shell },
     #[command(hide = true, name = crate::sandbox::background::SUBCOMMAND)]
@@ -102,6 +113,10 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => completions(shell),
         Command::Doctor(args) => doctor::main(&args, &folders),
         Command::Precompile(args) => precompile::main(args),
+        Command::Pause(args) => pause::pause(&args, &folders),
+        Command::Resume(which) => pause::resume(&which, &folders),
+        Command::Log(args) => log::main(&args, &folders),
+        Command::State(args) => state::main(&args, &folders),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
         Command::Test(args) => test::main(&args, &folders),

@@ -15,11 +15,16 @@ macro_rules! say {
 pub(crate) use say;
 
 pub fn print_line(line: &str) {
-    let _ = writeln!(std::io::stdout(), "{}", text::printable(line));
+    print_raw(&text::printable(line));
+}
+
+/// For text that is JSON already, whose escapes must stay as they are.
+pub fn print_raw(line: &str) {
+    let _ = writeln!(std::io::stdout(), "{line}");
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    let _ = writeln!(std::io::stdout(), "{}", serde_json::to_string_pretty(value)?);
+    print_raw(&serde_json::to_string_pretty(value)?);
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::describe;
 use super::output::{self, say};
 use crate::config::{ConfigFile, Entry, Instance};
+use crate::digest::Digest;
 use crate::guest::{Artifact, Manifest, standard};
 use crate::paths;
 use crate::pipeline::Pipeline;
@@ -56,6 +57,8 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     }
     for (file, content) in files.iter().zip(contents) {
         trust.accept(&file.path, content)?;
+        workspace
+            .note_loosening("trust", &format!("Trusted {}, sha256 {}.", file.path.display(), Digest::of(&file.text)));
     }
     say!("Trusted. Any change to it, or to one of its guests, ends that.");
     output::exit(true)

@@ -3,6 +3,7 @@
 mod context;
 mod receiver;
 mod report;
+mod summary;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use crate::text;
 use context::Piece;
 pub use receiver::Receiver;
 pub use report::{Answer, Failure, Finding, Note, Report, Trace, UNPARSED, Verdict, VerdictKind};
+pub use summary::Summary;
 
 /// Below the 10,000 bytes or characters at which harnesses cut a hook's text.
 pub const TEXT_BUDGET: usize = 9_500;

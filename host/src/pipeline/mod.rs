@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use crate::audit::Record;
 use crate::config::Instance;
 use crate::decision::{Decision, Receiver, Ruling, TEXT_BUDGET};
 use crate::event::{Event, EventName};
@@ -107,6 +108,10 @@ impl Pipeline {
                 decision.notice(format!("{error:#}"));
             }
         }
+        if !round.reports.is_empty() || (!round.paused.is_empty() && occasion.event.name == EventName::PreTool) {
+            let record = Record::of_event(&occasion.event, &self.workspace.project.root, decision, &round.reports);
+            self.workspace.log().note(&Record { paused: round.paused.clone(), ..record });
+        }
         judgement
     }
 
@@ -184,6 +189,9 @@ impl Judgement {
             if !ledger.carry(event, &context, TEXT_BUDGET) {
                 decision.notice("Context that waits for the next event was cut to fit the budget.");
             }
+        }
+        if event.name == EventName::SessionStart && !round.paused.is_empty() {
+            decision.notice(format!("Paused: {}. `tenter resume` ends that.", round.paused.join(", ")));
         }
         if round.held_back && receiver.shows_notices && ledger.should_mention_trust(&round.occasion.workspace) {
             decision.notice(

@@ -19,22 +19,37 @@ pub struct Round {
     pub dormant_failures: Vec<Report>,
     /// Something was kept from the project's configuration because it is not trusted.
     pub held_back: bool,
+    /// Guests that the person has suspended.
+    pub paused: Vec<String>,
 }
 
 impl Round {
     /// One in which no guest is asked.
     pub fn empty(occasion: Arc<Occasion>) -> Self {
-        Self { occasion, reports: Vec::new(), pending: Vec::new(), dormant_failures: Vec::new(), held_back: false }
+        Self {
+            occasion,
+            reports: Vec::new(),
+            pending: Vec::new(),
+            dormant_failures: Vec::new(),
+            held_back: false,
+            paused: Vec::new(),
+        }
     }
 
     /// `only` is the name of the one guest to ask.
     pub fn play(runner: &mut Runner, occasion: Arc<Occasion>, only: Option<&str>, latest: Instant) -> Self {
         let workspace = occasion.workspace.clone();
-        let broken = workspace.config.faults.iter().filter_map(|fault| failure::of_broken_file(fault, &occasion.event));
+        let time = occasion.event.time;
+        let faults = workspace.config.faults.iter().filter(|fault| !workspace.is_paused("", fault.layer, time));
+        let broken = faults.filter_map(|fault| failure::of_broken_file(fault, &occasion.event));
         let (reports, held_back) = (broken.collect(), workspace.config.loosening_ignored);
         let mut round = Self { reports, held_back, ..Self::empty(occasion) };
         for instance in workspace.config.guests.iter().filter(|guest| only.is_none_or(|name| guest.name == name)) {
-            round.consult(runner, instance, latest);
+            if only.is_none() && workspace.is_paused(&instance.name, instance.layer, time) {
+                round.paused.push(instance.name.clone());
+            } else {
+                round.consult(runner, instance, latest);
+            }
         }
         round
     }

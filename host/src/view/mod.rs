@@ -19,6 +19,7 @@ use crate::disk::MEGABYTE;
 use crate::paths;
 use glob::Glob;
 pub use scaffold::Scaffold;
+pub use secret::is_secret;
 
 const READ_LIMIT: u64 = 16 * MEGABYTE;
 /// How many paths are kept to show a person what a guest read.

@@ -36,7 +36,7 @@ impl Scratch {
     pub fn workspace(&self, config: Config, cache: &Cache) -> Workspace {
         let places = Places::under(&self.home);
         let store = Store::new(&places.state, &self.root);
-        Workspace { project: Project::at(&self.root), places, cache: cache.clone(), store, config }
+        Workspace { project: Project::at(&self.root), places, cache: cache.clone(), store, config, pauses: Vec::new() }
     }
 
     pub fn arrange(&self, step: &Case) -> Result<()> {

@@ -17,6 +17,7 @@ pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
         "rewrite": decision.rewrite,
         "notices": decision.notices,
         "guests": guests.collect::<Vec<_>>(),
+        "paused": round.map(|round| &round.paused),
         "event": round.map(|round| round.occasion.event.name),
         "facts": round.map(|round| facts(round.occasion.facts())),
     })

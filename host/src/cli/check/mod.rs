@@ -9,8 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::{hook, output};
-use crate::decision::{self, Decision, Receiver, Report, Ruling, VerdictKind};
-use crate::event::EventName;
+use crate::decision::{Decision, Receiver, Report, Ruling, Summary};
 use crate::harness::{self, Decoded, Hints, Trial};
 use crate::pipeline::{Pipeline, Round};
 use crate::places::Folders;
@@ -82,33 +81,4 @@ fn decode(subject: &Subject) -> Result<Decoded> {
 /// Every guest that has something to show.
 fn reports(round: &Round) -> impl Iterator<Item = &Report> {
     round.reports.iter().chain(&round.dormant_failures)
-}
-
-/// One guest's part, in a word, with the rules and the text behind it.
-struct Summary {
-    verdict: &'static str,
-    rules: Vec<String>,
-    reason: String,
-}
-
-impl Summary {
-    fn of(event: EventName, report: &Report) -> Self {
-        let alone = decision::alone(event, report);
-        let Ok(answer) = &report.result else {
-            return Self { verdict: alone.ruling.name(), rules: Vec::new(), reason: alone.reason };
-        };
-        let verdicts = answer.verdicts.iter().map(|verdict| (&verdict.rule, &verdict.message));
-        let said: Vec<_> =
-            verdicts.chain(answer.findings.iter().map(|finding| (&finding.id, &finding.message))).collect();
-        let mut rules: Vec<_> = said.iter().map(|(rule, _)| (*rule).clone()).collect();
-        rules.dedup();
-        let rewrites = answer.verdicts.iter().any(|verdict| matches!(verdict.kind, VerdictKind::Rewrite(_)));
-        let verdict = match alone.ruling {
-            Ruling::Pass if rewrites => "rewrite",
-            Ruling::Pass if !rules.is_empty() => "warn",
-            ruling => ruling.name(),
-        };
-        let warnings = || crate::text::joined(said.iter().map(|(_, message)| message), "\n");
-        Self { verdict, rules, reason: if alone.reason.is_empty() { warnings() } else { alone.reason } }
-    }
 }

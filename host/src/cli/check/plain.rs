@@ -24,6 +24,7 @@ pub fn print(decision: &Decision, round: Option<&Round>) {
         }
         say!("");
         reports(round).for_each(|report| print_guest(event.name, report));
+        round.paused.iter().for_each(|guest| say!("{guest:12} paused"));
         for path in round.pending.iter().filter_map(|pending| pending.scaffold.as_ref()).flat_map(|it| it.paths()) {
             say!("would create {path}");
         }

@@ -1,0 +1,211 @@
+//! One line of the log. Fields may be added, and never changed or removed.
+
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::redact::{MARK, is_sensitive, redact};
+use crate::config::Layer;
+use crate::decision::{Decision, Report, Ruling, Summary};
+use crate::digest::Digest;
+use crate::event::{self, Event, EventName, Outcome, ToolCall};
+use crate::facts::Action;
+use crate::{paths, text, view};
+
+const FORMAT: u32 = 1;
+/// A command is kept longer than other text, because replay judges it again.
+const COMMAND_LIMIT: usize = 16 << 10;
+const TEXT_LIMIT: usize = 2 << 10;
+const INPUT_LIMIT: usize = 24 << 10;
+const GUEST_LIMIT: usize = 100;
+const LIST_LIMIT: usize = 20;
+
+/// Names are text, so that a line from a later version with a new event or ruling still opens.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Record {
+    pub format: u32,
+    /// RFC 3339, in UTC.
+    pub time: String,
+    /// An event's name, or the command of a person who loosened something.
+    pub event: String,
+    pub project: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub harness: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cwd: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_type: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Value>,
+    /// Part of the input was left out for its size.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub succeeded: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decision: Option<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rewrite: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paused: Vec<String>,
+    pub guests: Vec<GuestRecord>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct GuestRecord {
+    pub name: String,
+    pub layer: String,
+    pub sha256: Option<Digest>,
+    pub verdict: String,
+    pub ms: f64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub read: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// It only observed, so its verdict changed nothing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub observed: bool,
+}
+
+impl Record {
+    pub fn of_event(event: &Event, project: &std::path::Path, decision: &Decision, reports: &[Report]) -> Self {
+        let short = |text: &String| text::clip(text, 200);
+        let (tool, agent) = (event.tool.as_ref(), event.agent.as_ref());
+        let mut cut = Cut { room: INPUT_LIMIT, truncated: false };
+        let outcome = tool.filter(|_| event.name == EventName::PostTool).map(|tool| tool.outcome.get());
+        Self {
+            time: timestamp(event.time),
+            harness: Some(event.harness.to_owned()),
+            session: event.session.as_ref().map(short),
+            cwd: Some(paths::text(&event.cwd)),
+            agent_id: agent.map(|agent| short(&agent.id)),
+            agent_type: agent.and_then(|agent| agent.kind.as_ref()).map(short),
+            tool: tool.map(|tool| short(&tool.name)),
+            input: tool.map(|tool| cut.input(tool)),
+            truncated: cut.truncated,
+            succeeded: outcome.filter(|outcome| *outcome != Outcome::Unknown).map(|it| it == Outcome::Succeeded),
+            rewrite: decision.rewrite.as_ref().map(|command| redact(&text::clip(command, COMMAND_LIMIT))),
+            guests: reports.iter().take(GUEST_LIMIT).map(|report| GuestRecord::of(event.name, report)).collect(),
+            ..Self::of_decision(event.name, project, decision)
+        }
+    }
+
+    /// For a payload that could not be read, or a fault in tenter.
+    pub fn of_decision(event: EventName, project: &std::path::Path, decision: &Decision) -> Self {
+        let said = if decision.reason.is_empty() { &decision.notices.join("\n") } else { &decision.reason };
+        Self { decision: Some(decision.ruling.to_string()), ..Self::of_person(event.name(), project, said) }
+    }
+
+    pub fn of_person(command: &str, project: &std::path::Path, what: &str) -> Self {
+        Self {
+            format: FORMAT,
+            time: timestamp(event::millis(SystemTime::now())),
+            event: command.to_owned(),
+            project: paths::text(project),
+            reason: redact(&text::clip(what, TEXT_LIMIT)),
+            ..Self::default()
+        }
+    }
+
+    pub fn ruling(&self) -> Option<Ruling> {
+        self.decision.as_ref()?.parse().ok()
+    }
+
+    pub fn moment(&self) -> Option<SystemTime> {
+        humantime::parse_rfc3339(&self.time).ok()
+    }
+}
+
+impl GuestRecord {
+    fn of(event: EventName, report: &Report) -> Self {
+        let Summary { verdict, rules, .. } = Summary::of(event, report);
+        Self {
+            name: report.guest.clone(),
+            layer: report.layer.to_string(),
+            sha256: report.trace.digest,
+            verdict: verdict.to_owned(),
+            ms: report.trace.elapsed.as_micros() as f64 / 1000.0,
+            rules: rules.iter().take(LIST_LIMIT).map(|rule| redact(&text::clip(rule, 100))).collect(),
+            read: report.trace.trail.read.iter().take(LIST_LIMIT).cloned().collect(),
+            error: report.result.as_ref().err().map(|failure| redact(&text::clip(&failure.cause, 500))),
+            observed: report.observes,
+        }
+    }
+
+    pub fn objects(&self) -> bool {
+        self.verdict.parse::<Ruling>().is_ok_and(|ruling| ruling >= Ruling::Ask)
+    }
+
+    pub fn is_managed(&self) -> bool {
+        self.layer == Layer::Managed.name()
+    }
+}
+
+fn timestamp(millis: u64) -> String {
+    humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(millis)).to_string()
+}
+
+/// Copies a tool's input within a budget, without its credentials.
+struct Cut {
+    room: usize,
+    truncated: bool,
+}
+
+impl Cut {
+    /// What is written into a secret file is secret, whatever it looks like.
+    fn input(&mut self, tool: &ToolCall) -> Value {
+        let mut input =
+            self.value(&tool.input, if matches!(tool.action, Action::Files(_)) { TEXT_LIMIT } else { COMMAND_LIMIT });
+        if let (Action::Files(files) | Action::Opaque(files), Value::Object(fields)) = (&tool.action, &mut input)
+            && let Some(file) = files.iter().find(|file| file.new_text.is_some() && view::is_secret(&file.path.text))
+        {
+            fields.values_mut().filter(|value| **value != file.path.text).for_each(|value| *value = MARK.into());
+        }
+        input
+    }
+
+    fn value(&mut self, value: &Value, text_limit: usize) -> Value {
+        match value {
+            Value::String(text) => self.text(text, text_limit).into(),
+            Value::Array(items) => {
+                items.iter().map_while(|item| self.has_room().then(|| self.value(item, text_limit))).collect()
+            }
+            Value::Object(fields) => {
+                let field = |(key, value): (&String, &Value)| {
+                    let key = self.has_room().then(|| self.text(key, 200))?;
+                    let value = if is_sensitive(&key) { MARK.into() } else { self.value(value, text_limit) };
+                    Some((key, value))
+                };
+                fields.iter().map_while(field).collect()
+            }
+            plain => plain.clone(),
+        }
+    }
+
+    fn text(&mut self, text: &str, limit: usize) -> String {
+        let kept = text::clip(text, limit.min(self.room.max(200)));
+        self.truncated |= kept != text;
+        self.room = self.room.saturating_sub(kept.len());
+        redact(&kept)
+    }
+
+    /// Charges for one more item.
+    fn has_room(&mut self) -> bool {
+        self.room = self.room.saturating_sub(8);
+        self.truncated |= self.room == 0;
+        self.room > 0
+    }
+}

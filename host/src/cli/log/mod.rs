@@ -1,0 +1,158 @@
+//! `tenter log`.
+
+mod summary;
+
+use std::collections::VecDeque;
+use std::process::ExitCode;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+
+use super::output::{self, indented, say};
+use crate::audit::{Log, Reader, Record};
+use crate::decision::Ruling;
+use crate::places::Folders;
+use crate::workspace::Workspace;
+use crate::{paths, text};
+
+const USUAL_COUNT: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    filter: Filter,
+    /// Show only the last so many [default: 50, or all with --json]
+    #[arg(long, short = 'n', value_name = "COUNT")]
+    limit: Option<usize>,
+    /// Go on showing decisions as they are made
+    #[arg(long, short, conflicts_with = "summary")]
+    follow: bool,
+    /// Show what is refused most, and which guest is slow
+    #[arg(long)]
+    summary: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Filters")]
+pub struct Filter {
+    /// Only the last so long, such as 2h or 7d
+    #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
+    since: Option<Duration>,
+    /// pass, allow, ask, deny or block; several with commas
+    #[arg(long, value_delimiter = ',')]
+    decision: Vec<Ruling>,
+    /// Only what this guest did not simply pass, also if it only observes
+    #[arg(long)]
+    guest: Option<String>,
+    #[arg(long)]
+    event: Option<String>,
+    #[arg(long)]
+    session: Option<String>,
+    #[arg(long)]
+    harness: Option<String>,
+    /// Only this project and its worktrees
+    #[arg(long)]
+    here: bool,
+}
+
+impl Filter {
+    pub fn keeps(&self, record: &Record, workspace: &Workspace) -> bool {
+        let age = || record.moment().and_then(|moment| SystemTime::now().duration_since(moment).ok());
+        let has_a_say =
+            |name: &String| record.guests.iter().any(|guest| guest.name == *name && guest.verdict != "pass");
+        self.since.is_none_or(|since| age().is_none_or(|age| age <= since))
+            && (self.decision.is_empty() || record.ruling().is_some_and(|ruling| self.decision.contains(&ruling)))
+            && self.guest.as_ref().is_none_or(has_a_say)
+            && self.event.as_ref().is_none_or(|event| record.event.eq_ignore_ascii_case(event))
+            && (self.session.is_none() || self.session == record.session)
+            && (self.harness.is_none() || self.harness == record.harness)
+            && (!self.here || workspace.project.roots.iter().any(|root| paths::text(root) == record.project))
+    }
+}
+
+pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let workspace = Workspace::here(folders)?;
+    let log = workspace.log();
+    let limit = args.limit.unwrap_or(if args.json || args.summary { usize::MAX } else { USUAL_COUNT });
+    let (mut latest, mut current, mut damaged) = (VecDeque::new(), None, 0);
+    for file in log.files() {
+        let mut reader = Reader::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
+        while let Some(entry) = reader.next_record()? {
+            latest.extend(args.filter.keeps(&entry.0, &workspace).then_some(entry));
+            latest.drain(..latest.len().saturating_sub(limit));
+        }
+        damaged += reader.damaged;
+        current = (file == log.file(0)).then_some(reader);
+    }
+    if damaged > 0 {
+        output::warn(format!("{damaged} damaged lines were skipped."));
+    }
+    if args.summary {
+        summary::print(latest.iter().map(|(record, _)| record), args.json)?;
+    } else if latest.is_empty() && !args.json && !args.follow {
+        say!("Nothing in {} matches.", log.file(0).display());
+    } else {
+        latest.iter().for_each(|entry| show(entry, args.json));
+    }
+    if args.follow {
+        follow(&log, current, |entry| {
+            if args.filter.keeps(&entry.0, &workspace) {
+                show(entry, args.json)
+            }
+        })?;
+    }
+    output::exit(true)
+}
+
+fn follow(log: &Log, mut reader: Option<Reader>, show: impl Fn(&(Record, String))) -> Result<()> {
+    let size = || log.file(0).metadata().map_or(0, |metadata| metadata.len());
+    let mut last_size = size();
+    loop {
+        let now = size();
+        let was_rotated = now < std::mem::replace(&mut last_size, now);
+        while let Some(entry) = reader.as_mut().map(Reader::next_record).transpose()?.flatten() {
+            show(&entry);
+        }
+        if was_rotated || reader.is_none() {
+            reader = Reader::open(&log.file(0)).ok();
+        }
+        std::thread::sleep(Duration::from_millis(200));
+    }
+}
+
+fn show((record, line): &(Record, String), as_json: bool) {
+    if as_json {
+        return output::print_raw(line);
+    }
+    let (decision, harness) =
+        (record.decision.as_deref().unwrap_or("-"), record.harness.as_deref().unwrap_or("person"));
+    say!("{}", format!("{}  {decision:5}  {harness} {}  {}", record.time, record.event, subject(record)).trim_end());
+    if !record.reason.is_empty() {
+        say!("{}", indented(&record.reason, 4));
+    }
+    if !record.paused.is_empty() {
+        say!("    paused: {}", record.paused.join(", "));
+    }
+    for guest in record.guests.iter().filter(|guest| guest.objects()) {
+        if guest.observed {
+            say!("    {} only observes, and would {}: {}", guest.name, guest.verdict, guest.rules.join(", "));
+        } else if guest.is_managed() {
+            say!("    {} is managed: only the managed configuration can permit this", guest.name);
+        } else {
+            for target in guest.rules.iter().map(|rule| format!("{}.{rule}", guest.name)) {
+                say!("    to permit: tenter override {} pass", shlex::try_quote(&target).unwrap_or_default());
+            }
+        }
+    }
+}
+
+/// The tool and what it was given, in one line.
+pub fn subject(record: &Record) -> String {
+    let Some((tool, input)) = record.tool.as_ref().zip(record.input.as_ref()) else { return String::new() };
+    let first_text = input.as_object().and_then(|fields| fields.values().find_map(|value| value.as_str()));
+    let main = ["command", "file_path", "path"].into_iter().find_map(|key| input[key].as_str()).or(first_text);
+    format!("{tool}: {}", text::clip(main.unwrap_or_default(), 200).replace('\n', "\\n"))
+}

@@ -1,0 +1,67 @@
+//! Guests that the person has suspended for a while.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::config::Layer;
+use crate::disk::{self, MEGABYTE};
+use crate::paths;
+
+const FORMAT: u32 = 1;
+/// With this guest paused too, the agent could prolong the pause or make it last.
+pub const KEPT_AWAKE: &str = "tamper";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pause {
+    /// The project's root in its main checkout; `None` for every project.
+    pub project: Option<String>,
+    /// `None` for all guests.
+    pub guest: Option<String>,
+    /// Milliseconds since 1970.
+    pub until: u64,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Document {
+    format: u32,
+    pauses: Vec<Pause>,
+}
+
+impl Pause {
+    pub fn covers(&self, guest: &str, layer: Layer, now: u64) -> bool {
+        let is_named = self.guest.as_ref().map_or(guest != KEPT_AWAKE, |name| name == guest);
+        is_named && layer != Layer::Managed && now < self.until
+    }
+
+    pub fn holds_in(&self, anchor: &Path) -> bool {
+        self.project.as_ref().is_none_or(|project| *project == paths::text(anchor))
+    }
+}
+
+/// A file that cannot be read pauses nothing.
+pub fn read(state_dir: &Path) -> Vec<Pause> {
+    let bytes = disk::read(&file(state_dir), MEGABYTE).ok().flatten();
+    let document = bytes.and_then(|bytes| serde_json::from_slice::<Document>(&bytes).ok());
+    document.filter(|document| document.format <= FORMAT).unwrap_or_default().pauses
+}
+
+/// Also forgets the pauses that have ended.
+pub fn update<T>(state_dir: &Path, now: u64, change: impl FnOnce(&mut Vec<Pause>) -> T) -> Result<T> {
+    let path = file(state_dir);
+    let attempt = || {
+        let _lock = disk::lock(&path.with_extension("lock"), Duration::from_secs(10))?;
+        let mut pauses = read(state_dir);
+        pauses.retain(|pause| now < pause.until);
+        let result = change(&mut pauses);
+        disk::write_private(&path, &serde_json::to_vec_pretty(&Document { format: FORMAT, pauses })?)?;
+        anyhow::Ok(result)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn file(state_dir: &Path) -> PathBuf {
+    state_dir.join("pause.json")
+}
