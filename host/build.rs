@@ -25,5 +25,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         write!(table, "Standard {{ name: {name:?}, digest: Digest({digest:?}), bytes: include_bytes!({file:?}) }},")?;
     }
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("standard.rs"), table + "]")?;
-    Ok(())
+    write_grown_bindings()
+}
+
+/// For `tests/growth`: bindings for the WIT as a later tenter might have it, with one more method and a later version.
+fn write_grown_bindings() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=embedded/wit");
+    let wit = fs::read_to_string("embedded/wit/hook.wit")?;
+    let (_, body) =
+        wit.split_once("package tenter:hook@0.1.").and_then(|(_, it)| it.split_once(';')).unwrap_or_default();
+    let body = body.replace("resource event {", "resource event { added-later: func() -> string;");
+    let world = "world every-role { include guard-guest; export validator; export context-injector; }";
+    let wit = format!("package tenter:hook@0.1.999;{body}{world}");
+    let bindings = format!("wasmtime::component::bindgen!({{ inline: {wit:?}, world: \"every-role\" }});");
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("grown.rs"), bindings)?)
 }

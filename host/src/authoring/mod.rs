@@ -1,5 +1,6 @@
 //! Making a guest: a project from a template, and a component from a project.
 
+pub mod cases;
 mod bindings;
 mod c;
 mod component;
@@ -38,6 +39,13 @@ impl Folder {
         self.path.join(format!("{}.wasm", self.name))
     }
 
+    /// The component, which must be there.
+    pub fn built(&self) -> Result<PathBuf> {
+        let component = self.component();
+        ensure!(component.exists(), "{} is missing; run `tenter build` first", component.display());
+        Ok(component)
+    }
+
     pub fn build(&self) -> Result<PathBuf> {
         ensure!(self.path.is_dir(), "{} is not a folder", self.path.display());
         let language = Language::of(self)?;
@@ -48,4 +56,3 @@ impl Folder {
         Ok(file)
     }
 }
-pub mod cases;

@@ -9,6 +9,7 @@ mod doctor;
 mod edit;
 mod hook;
 mod init;
+mod inspect;
 mod install;
 mod list;
 mod log;
@@ -85,6 +86,8 @@ enum Command {
     Log(log::Args),
     /// Show or reset what guests remember in this worktree
     State(state::Args),
+    /// Show a component's roles, events, requested grants, imports, size and digest
+    Inspect(inspect::Args),
     /// Print a script that completes tenter's commands in a shell
     Completions { shell: clap_complete::Shell },
     #[command(hide = true, name = crate::sandbox::background::SUBCOMMAND)]
@@ -120,6 +123,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
         Command::Test(args) => test::main(&args, &folders),
+        Command::Inspect(args) => inspect::main(&args, &folders),
         Command::Trust(args) => trust::main(&args, &folders),
     };
     result.unwrap_or_else(|error| {

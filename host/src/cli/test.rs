@@ -1,6 +1,6 @@
 //! `tenter test`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +10,7 @@ use super::output::{self, indented, say, warn};
 use crate::authoring::cases::{self, Failure, Mismatch, Subject, Suite};
 use crate::guest::{Artifact, Source};
 use crate::places::Folders;
+use crate::project::CONFIG;
 use crate::workspace::Workspace;
 use crate::{paths, text};
 
@@ -32,10 +33,13 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let cwd = std::env::current_dir().context("cannot tell the working directory")?;
     let path = paths::tidy(&cwd.join(args.path.clone().unwrap_or_default()));
     ensure!(path.exists(), "there is no {}", path.display());
-    let real = Workspace::open(None, if path.is_dir() { &path } else { &cwd }, folders)?;
+    let mut real = Workspace::open(None, path.ancestors().find(|it| it.is_dir()).unwrap_or(&cwd), folders)?;
+    if !path.is_dir() && !real.project.config_file(CONFIG).exists() {
+        real = Workspace::here(folders)?;
+    }
     let guest = args.guest.as_ref().map(|guest| Source::parse(guest, &cwd)).transpose()?;
     let Suite { file, subject, newer_source } = Suite::find(&path, guest, &cwd, &real)?;
-    let shown = |path: &std::path::Path| path.strip_prefix(&cwd).unwrap_or(path).display().to_string();
+    let shown = |path: &Path| path.strip_prefix(&cwd).unwrap_or(path).display().to_string();
 
     let filter = args.filter.as_deref().unwrap_or_default().to_lowercase();
     let chosen: Vec<_> = file.cases.iter().filter(|case| case.name.to_lowercase().contains(&filter)).collect();
@@ -76,6 +80,9 @@ fn print_failure(Failure { mismatches, said, reports, .. }: &Failure) {
         row("", "actual", actual);
     }
     said.iter().for_each(|text| row("", "said", text));
+    if reports.is_empty() {
+        say!("  No guest wants this event; `tenter inspect` shows the events and tools that one does.");
+    }
     for report in reports {
         let trace = &report.trace;
         if !(trace.output.is_empty() && trace.trail.read.is_empty() && trace.trail.refused.is_empty()) {

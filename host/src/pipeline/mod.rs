@@ -22,7 +22,7 @@ use crate::state::Slate;
 use crate::workspace::Workspace;
 use ledger::Ledger;
 pub use round::Round;
-pub use runner::Prepared;
+pub use runner::{Inspection, Prepared};
 use runner::Runner;
 
 /// For all the guests of one event together. Higher layers run first, so a lower one cannot starve them.
@@ -65,6 +65,11 @@ impl Pipeline {
         let prepared = self.runner.prepare(instance, no_hurry).map_err(|mishap| mishap.cause(instance))?;
         self.runner.load(instance, &prepared.artifact, no_hurry).map_err(|error| format!("{error:#}"))?;
         Ok(prepared)
+    }
+
+    /// Like [`Self::prepare`], but a guest that rejects its settings is no error.
+    pub fn inspect(&mut self, instance: &Instance) -> Result<Inspection> {
+        self.runner.inspect(instance, Instant::now() + GUESTS_TIME)
     }
 
     /// Decides, and changes nothing.

@@ -25,6 +25,16 @@ pub struct Prepared {
     pub manifest: Manifest,
 }
 
+/// What a component is, and what it says of itself.
+pub struct Inspection {
+    pub digest: Digest,
+    pub size: usize,
+    pub roles: Vec<Role>,
+    pub imports: Vec<String>,
+    /// The error is the guest's reason for rejecting its settings.
+    pub manifest: Result<Manifest, String>,
+}
+
 /// What a guest wants changed, once the decision allows it.
 pub struct Pending {
     pub slate: Slate,
@@ -57,6 +67,14 @@ impl Runner {
             Ok(manifest) => Ok(Prepared { artifact, roles, manifest }),
             Err(cause) => Err(Mishap::Misconfigured { roles, cause }),
         }
+    }
+
+    pub fn inspect(&mut self, instance: &Instance, latest: Instant) -> Result<Inspection> {
+        let artifact = self.artifact(instance)?;
+        let imports = self.load(instance, &artifact, latest)?.contract.imports.clone();
+        let described = self.describe(instance, &artifact, latest);
+        let Description { roles, manifest } = described.map_err(|mishap| anyhow::anyhow!(mishap.cause(instance)))?;
+        Ok(Inspection { digest: artifact.digest(), size: artifact.bytes()?.len(), roles, imports, manifest })
     }
 
     pub fn run(

@@ -1,6 +1,6 @@
 //! Whether a file is a guest that this host can run, and what to do if it is not.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
@@ -47,6 +47,23 @@ impl Contract {
             );
         }
         Ok(Self { roles, imports })
+    }
+
+    /// What to do about an import that cannot be linked.
+    pub fn unmet(&self, error: &wasmtime::Error) -> anyhow::Error {
+        let cause = format!("{error:#}");
+        let culprit = self.imports.iter().find(|name| cause.contains(&format!("`{name}`")));
+        match culprit.and_then(|name| interface(name)) {
+            Some((_, version)) => anyhow!(
+                "it was built for tenter:hook@{version}, and uses a part of it that this tenter lacks ({cause}); \
+                 upgrade tenter, or rebuild the guest against this one's WIT"
+            ),
+            None => anyhow!(
+                "it imports {}, which this tenter does not offer. A guest may import tenter:hook and WASI 0.2 \
+                 without HTTP: remove the import, or upgrade tenter",
+                culprit.unwrap_or(&cause)
+            ),
+        }
     }
 
     pub fn needs_wasi(&self) -> bool {

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use wasmtime::component::{Component, HasSelf, Linker};
 use wasmtime::{Config, Engine};
 
@@ -146,12 +146,7 @@ impl Sandbox {
             wasi::link(&mut self.linker)?;
             self.has_wasi = true;
         }
-        let linked = self.linker.instantiate_pre(component).map_err(|error| {
-            anyhow!(
-                "it imports what this tenter does not offer ({error:#}). A guest may import tenter:hook and WASI 0.2 \
-                 without HTTP: remove the import, or upgrade tenter"
-            )
-        })?;
+        let linked = self.linker.instantiate_pre(component).map_err(|error| contract.unmet(&error))?;
         Ok(Guest { contract, linked })
     }
 }

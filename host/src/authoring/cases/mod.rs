@@ -5,6 +5,7 @@ mod expectation;
 mod file;
 mod scratch;
 mod subject;
+mod suite;
 
 use anyhow::Result;
 
@@ -15,7 +16,8 @@ use expectation::Actual;
 pub use expectation::Mismatch;
 pub use file::{Case, CaseFile};
 use scratch::Scratch;
-pub use subject::{Subject, Suite};
+pub use subject::Subject;
+pub use suite::Suite;
 
 /// The first step of a case that did not go as expected.
 pub struct Failure {

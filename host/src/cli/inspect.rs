@@ -1,0 +1,96 @@
+//! `tenter inspect`.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::describe;
+use super::output::{self, indented, say};
+use crate::authoring::Folder;
+use crate::config::{Config, Grant, Instance, Table};
+use crate::guest::{Source, standard};
+use crate::pipeline::{Inspection, Pipeline};
+use crate::places::Folders;
+use crate::text;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 for a guest that this tenter can run, 2 for anything else.")]
+pub struct Args {
+    /// A component's path, a guest's folder, std:NAME, or a guest's name in the configuration
+    guest: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    let mut pipeline = Pipeline::new(Workspace::here(folders)?);
+    let instance = locate(&args.guest, &pipeline.workspace.config)?;
+    let inspection = pipeline.inspect(&instance).with_context(|| format!("cannot use {}", args.guest))?;
+    if args.json {
+        output::print_json(&as_json(&instance.source, &inspection))?;
+    } else {
+        show(&instance.source, &inspection);
+    }
+    output::exit(true)
+}
+
+/// A configured guest describes itself with its settings, and any other with none.
+fn locate(typed: &str, config: &Config) -> Result<Instance> {
+    if let Some(instance) = config.guests.iter().find(|instance| instance.name == typed) {
+        return Ok(instance.clone());
+    }
+    let path = Path::new(typed);
+    let source = match standard::named(typed) {
+        Some(guest) => Source::Standard(guest),
+        None if path.is_dir() => Source::File(Folder::at(path)?.built()?),
+        None if path.exists() || typed.contains(['/', '\\', '.', ':']) => {
+            Source::parse(typed, &std::env::current_dir()?)?
+        }
+        None => return Err(config.unknown_guest(typed)),
+    };
+    Ok(Instance::alone(&source, Table::default()))
+}
+
+fn show(source: &Source, Inspection { digest, size, roles, imports, manifest }: &Inspection) {
+    let row = |label: &str, value: &str| {
+        say!("{label:9}{}", indented(if value.is_empty() { "none" } else { value }, 9).trim_start());
+    };
+    row("source", &source.to_string());
+    row("roles", &text::joined(roles, ", "));
+    match manifest {
+        Ok(manifest) => {
+            row("summary", &manifest.summary);
+            row("events", &manifest.events.join(", "));
+            row("tools", &if manifest.tool_kinds.is_empty() { "all".into() } else { manifest.tool_kinds.join(", ") });
+            row("asks", &describe::grant(&Grant::asked_by(manifest)).join("\n"));
+            let rules = manifest.rules.iter().map(|rule| format!("{}: {}", rule.name, rule.summary));
+            row("rules", &text::joined(rules, "\n"));
+        }
+        Err(cause) => row("events", &format!("unknown, like its grants and rules, until it has settings: {cause}")),
+    }
+    row("imports", &imports.join("\n"));
+    row("size", &format!("{size} bytes"));
+    row("sha256", &digest.to_string());
+}
+
+/// Programs read this: keys may be added, and never changed or removed.
+fn as_json(source: &Source, Inspection { digest, size, roles, imports, manifest }: &Inspection) -> Value {
+    let (error, manifest) = (manifest.as_ref().err(), manifest.as_ref().ok());
+    json!({
+        "source": source.to_string(),
+        "roles": roles,
+        "summary": manifest.map(|it| &it.summary),
+        "events": manifest.map(|it| &it.events),
+        "tool-kinds": manifest.map(|it| &it.tool_kinds),
+        "grant": manifest.map(Grant::asked_by),
+        "rules": manifest.map(|it| &it.rules),
+        "imports": imports,
+        "size": size,
+        "sha256": digest,
+        "error": error,
+    })
+}
