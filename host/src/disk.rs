@@ -61,8 +61,8 @@ pub fn write_users(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// An exclusive lock, released when the file is dropped or the process dies.
 pub fn lock(path: &Path, patience: Duration) -> io::Result<File> {
-    create_private_dir(parent(path)?)?;
-    let file = File::options().create(true).write(true).truncate(false).open(path)?;
+    let open = || File::options().create(true).write(true).truncate(false).open(path);
+    let file = open().or_else(|_| create_private_dir(parent(path)?).and_then(|()| open()))?;
     let started = Instant::now();
     loop {
         match file.try_lock() {

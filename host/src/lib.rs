@@ -26,5 +26,6 @@ mod state;
 mod text;
 mod trust;
 mod view;
+mod watchdog;
 mod wiring;
 mod workspace;

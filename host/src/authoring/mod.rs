@@ -1,8 +1,8 @@
 //! Making a guest: a project from a template, and a component from a project.
 
-pub mod cases;
 mod bindings;
 mod c;
+pub mod cases;
 mod component;
 mod go;
 mod javascript;

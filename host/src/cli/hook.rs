@@ -16,6 +16,7 @@ use crate::event::EventName;
 use crate::harness::{self, Address, Decoded, Harness, Hints};
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
+use crate::watchdog;
 use crate::workspace::Workspace;
 
 /// Below the shortest timeout that a harness gives a hook, which is 30 s.
@@ -25,7 +26,7 @@ const PAYLOAD_LIMIT: u64 = 64 * MEGABYTE;
 /// Whom to answer, as far as is known. Whoever prints holds this lock until the process ends.
 static ADDRESS: Mutex<Option<Address>> = Mutex::new(None);
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Args {
     /// Such as pre-tool, prompt or session-start [default: from the payload]
     #[arg(value_parser = Harness::parse_event)]
@@ -38,14 +39,32 @@ pub struct Args {
     wiring: Option<String>,
 }
 
+/// Reads the command line that `install` writes, since setting up clap takes a sixth of an event that no guest wants.
+/// Anything else, a mistake included, is left to clap.
+pub fn wired_form() -> Option<(Args, Folders)> {
+    let mut words = std::env::args_os().skip(1);
+    words.next().filter(|first| first == "hook")?;
+    let (mut args, mut folders) = (Args::default(), Folders::default());
+    while let Some(option) = words.next() {
+        let value = words.next().filter(|value| !value.as_encoded_bytes().starts_with(b"-") && !value.is_empty())?;
+        match option.to_str()? {
+            "--harness" => args.harness = Some(value.to_str()?.parse().ok()?),
+            "--wiring" => args.wiring = Some(value.into_string().ok()?),
+            "--config-dir" => folders.config_dir = Some(value.into()),
+            "--cache-dir" => folders.cache_dir = Some(value.into()),
+            "--state-dir" => folders.state_dir = Some(value.into()),
+            _ => return None,
+        }
+    }
+    Some((args, folders))
+}
+
 pub fn main(args: &Args, folders: &Folders) -> ! {
     let hints = Hints { harness: args.harness, event: args.event };
     // Past a quota on file size a write should fail as on a full disk, and not end the process.
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
-    // If no thread can be started, neither can the sandbox, and that fault is answered below.
-    let _ = std::thread::Builder::new().stack_size(128 << 10).spawn(move || {
-        std::thread::sleep(DEADLINE);
+    watchdog::after(DEADLINE, move || {
         fail(hints, &format!("The event was not decided within {} s.", DEADLINE.as_secs()))
     });
     match panic::catch_unwind(AssertUnwindSafe(|| respond(args, hints, folders))) {
@@ -55,6 +74,9 @@ pub fn main(args: &Args, folders: &Folders) -> ! {
 }
 
 fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert::Infallible> {
+    if !is_payload_whole() {
+        watchdog::wake();
+    }
     let (address, event) = match read_payload(std::io::stdin().lock(), hints)? {
         Decoded::Event(address, event) => (address, *event),
         Decoded::Ignored => finish(lock(), &json!({})),
@@ -101,6 +123,24 @@ pub fn read_payload(source: impl Read + IsTerminal, hints: Hints) -> Result<Deco
         return Ok(harness::undecodable(&String::from_utf8_lossy(&bytes[..8 << 10]), hints, &cause));
     }
     Ok(harness::decode(&bytes, hints))
+}
+
+/// Whether reading standard input cannot wait: it is a file, or its writer has finished.
+#[cfg(unix)]
+fn is_payload_whole() -> bool {
+    use nix::poll::{PollFd, PollFlags, poll};
+    use std::os::fd::AsFd;
+
+    let stdin = std::io::stdin();
+    // Asked for nothing, poll reports only a hang-up. Neither a pipe nor a socket has a position.
+    let mut asked = [PollFd::new(stdin.as_fd(), PollFlags::empty())];
+    let has_hung_up = poll(&mut asked, 0u8).is_ok_and(|ready| ready > 0);
+    has_hung_up || nix::unistd::lseek(&stdin, 0, nix::unistd::Whence::SeekCur).is_ok()
+}
+
+#[cfg(not(unix))]
+fn is_payload_whole() -> bool {
+    false
 }
 
 fn fail(hints: Hints, cause: &str) -> ! {

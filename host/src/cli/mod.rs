@@ -95,6 +95,9 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    if let Some((args, folders)) = hook::wired_form() {
+        hook::main(&args, &folders);
+    }
     let Cli { command, folders } = Cli::try_parse().unwrap_or_else(|error| {
         if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|first| first == "hook") {
             hook::answer_misuse(&error);

@@ -20,10 +20,7 @@ pub struct Args {
 }
 
 pub fn main(Args { guest, cache }: Args) -> Result<ExitCode> {
-    std::thread::spawn(|| {
-        std::thread::sleep(DEADLINE);
-        std::process::exit(super::TROUBLE.into())
-    });
+    crate::watchdog::after(DEADLINE, || std::process::exit(super::TROUBLE.into()));
     let cache = Cache::new(cache);
     let artifact = Artifact::find(&Source::File(guest), None, &cache)?;
     let mut sandbox = Sandbox::new(cache, Caller::Compiler)?;

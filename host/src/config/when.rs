@@ -47,6 +47,8 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
+        // A regex can backtrack for longer than a hook may run.
+        crate::watchdog::wake();
         self.regex.find(text).is_some()
     }
 }

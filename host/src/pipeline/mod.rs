@@ -22,8 +22,8 @@ use crate::state::Slate;
 use crate::workspace::Workspace;
 use ledger::Ledger;
 pub use round::Round;
-pub use runner::{Inspection, Prepared};
 use runner::Runner;
+pub use runner::{Inspection, Prepared};
 
 /// For all the guests of one event together. Higher layers run first, so a lower one cannot starve them.
 const GUESTS_TIME: Duration = Duration::from_secs(12);

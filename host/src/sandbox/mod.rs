@@ -14,21 +14,19 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use wasmtime::component::{Component, HasSelf, Linker};
 use wasmtime::{Config, Engine};
 
 use crate::cache::Cache;
 use crate::digest::Digest;
 use crate::guest::Artifact;
+use crate::watchdog;
 pub use call::{Allowance, Guest};
 use contract::Contract;
 use host::Host;
 pub use host::Powers;
 pub use occasion::Occasion;
-
-/// How often a running guest's deadline is looked at.
-const TICK: Duration = Duration::from_millis(10);
 
 /// How long a hook waits for compilers, over all of its guests.
 const HOOK_PATIENCE: Duration = Duration::from_secs(5);
@@ -73,14 +71,8 @@ impl Sandbox {
         bindings::EveryRole::add_to_linker::<_, HasSelf<_>>(&mut linker, |host| host)?;
 
         let ticking = engine.weak();
-        let ticker = std::thread::Builder::new().stack_size(64 << 10).spawn(move || {
-            loop {
-                std::thread::sleep(TICK);
-                let Some(engine) = ticking.upgrade() else { break };
-                engine.increment_epoch();
-            }
-        });
-        ticker.context("cannot start the thread that keeps guests to their time limit")?;
+        watchdog::on_tick(move || ticking.upgrade().inspect(Engine::increment_epoch).is_some());
+        ensure!(watchdog::wake(), "cannot start the thread that keeps guests to their time limit");
         Ok(Self {
             caller,
             compiling: Duration::ZERO,

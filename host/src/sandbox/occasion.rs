@@ -25,6 +25,7 @@ impl Occasion {
             let Some(tool) = &self.event.tool else {
                 return Ok(Facts { complete: true, ..Facts::default() });
             };
+            crate::watchdog::wake();
             let Workspace { project, places, config, .. } = &*self.workspace;
             let cwd =
                 tool.dir.as_ref().map_or_else(|| self.event.cwd.clone(), |dir| places.expand(&self.event.cwd, dir));

@@ -1,0 +1,33 @@
+//! One thread that keeps time, for running guests and for the hook as a whole. Starting it costs a tenth of an event
+//! that no guest wants, so whatever could take long wakes it first.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+/// How often a running guest's deadline is looked at.
+const TICK: Duration = Duration::from_millis(10);
+
+/// Returns false once it needs no more ticks.
+type Listener = Box<dyn FnMut() -> bool + Send>;
+
+static LISTENERS: Mutex<Vec<Listener>> = Mutex::new(Vec::new());
+static IS_RUNNING: OnceLock<bool> = OnceLock::new();
+
+/// Takes effect once the thread is awake.
+pub fn on_tick(listener: impl FnMut() -> bool + Send + 'static) {
+    LISTENERS.lock().unwrap_or_else(PoisonError::into_inner).push(Box::new(listener));
+}
+
+pub fn after(delay: Duration, expire: impl Fn() + Send + 'static) {
+    let deadline = Instant::now() + delay;
+    on_tick(move || (Instant::now() >= deadline).then(&expire).is_none());
+}
+
+/// False if no thread can be started.
+pub fn wake() -> bool {
+    let keep_time = || loop {
+        std::thread::sleep(TICK);
+        LISTENERS.lock().unwrap_or_else(PoisonError::into_inner).retain_mut(|listener| listener());
+    };
+    *IS_RUNNING.get_or_init(|| std::thread::Builder::new().stack_size(128 << 10).spawn(keep_time).is_ok())
+}
