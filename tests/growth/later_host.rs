@@ -1,4 +1,4 @@
-//! A host for the WIT with one more method on `event` and a later patch version. `host/build.rs` derives that WIT.
+//! A host for the WIT with one more method on `event` and a later patch version. `host/build/growth.rs` derives that WIT.
 
 use std::collections::BTreeSet;
 
