@@ -1,6 +1,7 @@
 //! Tests of the built binary, with real components.
 
 mod adapters;
+mod audit;
 mod authoring;
 mod bad_input;
 mod by_hand;
@@ -21,8 +22,10 @@ mod injectors;
 mod inspect;
 mod install;
 mod large_guests;
+mod pause;
 mod plugin;
 mod presets;
+mod replay;
 mod roots;
 mod run;
 mod standard;

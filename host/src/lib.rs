@@ -21,6 +21,7 @@ mod pause;
 mod pipeline;
 mod places;
 mod project;
+mod replay;
 mod sandbox;
 mod state;
 mod text;

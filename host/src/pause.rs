@@ -1,7 +1,8 @@
 //! Guests that the person has suspended for a while.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -38,6 +39,18 @@ impl Pause {
 
     pub fn holds_in(&self, anchor: &Path) -> bool {
         self.project.as_ref().is_none_or(|project| *project == paths::text(anchor))
+    }
+}
+
+impl fmt::Display for Pause {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        /// The last moment that RFC 3339 can name.
+        const LATEST: u64 = 253_402_300_799_000;
+        let end = humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(self.until.min(LATEST)));
+        match &self.guest {
+            Some(guest) => write!(formatter, "{guest} is paused until {end}."),
+            None => write!(formatter, "All guests but {KEPT_AWAKE} and the managed ones are paused until {end}."),
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Everything that is known before an event is judged: the project, tenter's folders and the configuration.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
@@ -13,7 +14,7 @@ use crate::places::{Folders, Places};
 use crate::project::{CONFIG, LOCAL_CONFIG, Project};
 use crate::state::Store;
 use crate::trust::Trust;
-use crate::{harness, paths};
+use crate::{event, harness, paths};
 
 #[derive(Debug)]
 pub struct Workspace {
@@ -57,6 +58,12 @@ impl Workspace {
 
     pub fn is_paused(&self, guest: &str, layer: Layer, now: u64) -> bool {
         self.pauses.iter().any(|pause| pause.covers(guest, layer, now))
+    }
+
+    /// In words, for each pause that holds now.
+    pub fn current_pauses(&self) -> Vec<String> {
+        let now = event::millis(SystemTime::now());
+        self.pauses.iter().filter(|pause| now < pause.until).map(ToString::to_string).collect()
     }
 
     /// Highest first.

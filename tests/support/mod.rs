@@ -4,6 +4,7 @@ pub mod echo;
 mod envelope;
 mod fixture;
 mod layout;
+mod log;
 pub mod payload;
 mod run;
 #[cfg(unix)]

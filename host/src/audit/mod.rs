@@ -8,8 +8,11 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use same_file::Handle;
+
 use crate::disk::{self, MEGABYTE};
-pub use record::Record;
+pub use record::{GuestRecord, Record};
+pub use redact::redact;
 
 const FILE_LIMIT: u64 = 10 * MEGABYTE;
 /// Full files that are kept beside the current one.
@@ -90,6 +93,12 @@ pub struct Reader {
 impl Reader {
     pub fn open(path: &Path) -> io::Result<Self> {
         Ok(Self { source: BufReader::new(File::open(path)?), unfinished: Vec::new(), damaged: 0 })
+    }
+
+    /// False once the file has been rotated away from this path.
+    pub fn is_reading(&self, path: &Path) -> bool {
+        let own = self.source.get_ref().try_clone().and_then(Handle::from_file);
+        own.is_ok_and(|own| Handle::from_path(path).is_ok_and(|named| named == own))
     }
 
     /// The next record with its line as it was written, or `None` at the present end.

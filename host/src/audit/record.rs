@@ -1,5 +1,6 @@
 //! One line of the log. Fields may be added, and never changed or removed.
 
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
@@ -7,10 +8,10 @@ use serde_json::Value;
 
 use super::redact::{MARK, is_sensitive, redact};
 use crate::config::Layer;
-use crate::decision::{Decision, Report, Ruling, Summary};
+use crate::decision::{Decision, Report, Ruling, Summary, VerdictKind};
 use crate::digest::Digest;
 use crate::event::{self, Event, EventName, Outcome, ToolCall};
-use crate::facts::Action;
+use crate::facts::{Action, FileUse, patch};
 use crate::{paths, text, view};
 
 const FORMAT: u32 = 1;
@@ -71,6 +72,9 @@ pub struct GuestRecord {
     pub ms: f64,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<String>,
+    /// Those of the rules that only warned.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub read: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,7 +85,7 @@ pub struct GuestRecord {
 }
 
 impl Record {
-    pub fn of_event(event: &Event, project: &std::path::Path, decision: &Decision, reports: &[Report]) -> Self {
+    pub fn of_event(event: &Event, project: &Path, decision: &Decision, reports: &[Report]) -> Self {
         let short = |text: &String| text::clip(text, 200);
         let (tool, agent) = (event.tool.as_ref(), event.agent.as_ref());
         let mut cut = Cut { room: INPUT_LIMIT, truncated: false };
@@ -104,12 +108,12 @@ impl Record {
     }
 
     /// For a payload that could not be read, or a fault in tenter.
-    pub fn of_decision(event: EventName, project: &std::path::Path, decision: &Decision) -> Self {
+    pub fn of_decision(event: EventName, project: &Path, decision: &Decision) -> Self {
         let said = if decision.reason.is_empty() { &decision.notices.join("\n") } else { &decision.reason };
         Self { decision: Some(decision.ruling.to_string()), ..Self::of_person(event.name(), project, said) }
     }
 
-    pub fn of_person(command: &str, project: &std::path::Path, what: &str) -> Self {
+    pub fn of_person(command: &str, project: &Path, what: &str) -> Self {
         Self {
             format: FORMAT,
             time: timestamp(event::millis(SystemTime::now())),
@@ -124,21 +128,31 @@ impl Record {
         self.decision.as_ref()?.parse().ok()
     }
 
+    pub fn belongs_to(&self, roots: &[PathBuf]) -> bool {
+        roots.iter().any(|root| paths::text(root) == self.project)
+    }
+
+    pub fn is_redacted(&self) -> bool {
+        self.decision.is_some() && self.input.as_ref().is_some_and(|input| input.to_string().contains(MARK))
+    }
+
     pub fn moment(&self) -> Option<SystemTime> {
         humantime::parse_rfc3339(&self.time).ok()
     }
 }
 
 impl GuestRecord {
-    fn of(event: EventName, report: &Report) -> Self {
+    pub fn of(event: EventName, report: &Report) -> Self {
         let Summary { verdict, rules, .. } = Summary::of(event, report);
+        let shown = |rule: &String| redact(&text::clip(rule, 100));
         Self {
             name: report.guest.clone(),
             layer: report.layer.to_string(),
             sha256: report.trace.digest,
             verdict: verdict.to_owned(),
             ms: report.trace.elapsed.as_micros() as f64 / 1000.0,
-            rules: rules.iter().take(LIST_LIMIT).map(|rule| redact(&text::clip(rule, 100))).collect(),
+            rules: rules.iter().take(LIST_LIMIT).map(shown).collect(),
+            warnings: rules.iter().take(LIST_LIMIT).filter(|rule| only_warns(report, rule)).map(shown).collect(),
             read: report.trace.trail.read.iter().take(LIST_LIMIT).cloned().collect(),
             error: report.result.as_ref().err().map(|failure| redact(&text::clip(&failure.cause, 500))),
             observed: report.observes,
@@ -149,9 +163,31 @@ impl GuestRecord {
         self.verdict.parse::<Ruling>().is_ok_and(|ruling| ruling >= Ruling::Ask)
     }
 
+    /// As `GUEST.RULE`.
+    pub fn deciding_rules(&self) -> impl Iterator<Item = String> {
+        self.rules.iter().filter(|rule| !self.warnings.contains(rule)).map(|rule| format!("{}.{rule}", self.name))
+    }
+
     pub fn is_managed(&self) -> bool {
         self.layer == Layer::Managed.name()
     }
+}
+
+fn only_warns(report: &Report, rule: &str) -> bool {
+    report.result.as_ref().is_ok_and(|answer| {
+        answer.verdicts.iter().all(|verdict| verdict.rule != rule || verdict.kind == VerdictKind::Warn)
+            && answer.findings.iter().all(|finding| finding.id != rule || !finding.is_error)
+    })
+}
+
+fn writes_secret(file: &FileUse) -> bool {
+    file.new_text.is_some() && view::is_secret(&file.path.text)
+}
+
+/// Keeps only the lines that name files.
+fn without_contents(patch: &str) -> String {
+    let lines = patch.lines().map(|line| if line.starts_with("*** ") { line.to_owned() } else { format!("+{MARK}") });
+    text::joined(lines, "\n")
 }
 
 fn timestamp(millis: u64) -> String {
@@ -170,9 +206,18 @@ impl Cut {
         let mut input =
             self.value(&tool.input, if matches!(tool.action, Action::Files(_)) { TEXT_LIMIT } else { COMMAND_LIMIT });
         if let (Action::Files(files) | Action::Opaque(files), Value::Object(fields)) = (&tool.action, &mut input)
-            && let Some(file) = files.iter().find(|file| file.new_text.is_some() && view::is_secret(&file.path.text))
+            && let Some(file) = files.iter().find(|file| writes_secret(file))
         {
             fields.values_mut().filter(|value| **value != file.path.text).for_each(|value| *value = MARK.into());
+        }
+        if let (Action::Patch(whole), Value::Object(fields)) = (&tool.action, &mut input)
+            && patch::files(whole).is_ok_and(|files| files.iter().any(writes_secret))
+        {
+            for value in fields.values_mut() {
+                if let Some(kept) = value.as_str().filter(|text| text.contains('\n')) {
+                    *value = without_contents(kept).into();
+                }
+            }
         }
         input
     }

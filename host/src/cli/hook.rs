@@ -82,7 +82,9 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
         Decoded::Ignored => finish(lock(), &json!({})),
         Decoded::Unreadable(address, cause) => {
             let decision = Decision::host_fault(address.event, &cause);
-            if let Ok(workspace) = Workspace::here(folders) {
+            if !address.is_probe
+                && let Ok(workspace) = Workspace::here(folders)
+            {
                 let record = Record::of_decision(address.event, &workspace.project.root, &decision);
                 workspace.log().note(&Record { harness: Some(address.harness.to_string()), ..record });
             }
@@ -92,7 +94,7 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
     *lock() = Some(address.clone());
     let mut pipeline = Pipeline::for_hook(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?);
     let receiver = address.receiver();
-    let judgement = if address.is_second_look() || event.session.as_deref() == Some(harness::PROBE_SESSION) {
+    let judgement = if address.is_second_look() || address.is_probe {
         pipeline.rehearse(event, &receiver)
     } else {
         pipeline.wiring.clone_from(&args.wiring);

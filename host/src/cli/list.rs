@@ -35,6 +35,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     if args.json {
         output::print_json(&json!({
             "guests": guests.iter().map(|(instance, prepared)| as_json(instance, prepared)).collect::<Vec<_>>(),
+            "pauses": workspace.current_pauses(),
             "errors": config.faults.iter().map(ToString::to_string).collect::<Vec<_>>(),
         }))?;
     } else {
@@ -42,6 +43,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         if args.guest.is_none() {
             show_the_rest(config);
         }
+        workspace.current_pauses().iter().for_each(|pause| say!("{pause} `tenter resume` ends it sooner."));
     }
     output::exit(config.faults.is_empty() && guests.iter().all(|(_, prepared)| prepared.is_ok()))
 }

@@ -19,6 +19,7 @@ mod overriding;
 mod pause;
 mod precompile;
 mod remove;
+mod replay;
 mod run;
 mod state;
 mod test;
@@ -84,6 +85,8 @@ enum Command {
     Resume(pause::Which),
     /// Show, follow or summarise the audit log
     Log(log::Args),
+    /// Show which past decisions a configuration would change
+    Replay(replay::Args),
     /// Show or reset what guests remember in this worktree
     State(state::Args),
     /// Show a component's roles, events, requested grants, imports, size and digest
@@ -122,6 +125,7 @@ pub fn main() -> ExitCode {
         Command::Pause(args) => pause::pause(&args, &folders),
         Command::Resume(which) => pause::resume(&which, &folders),
         Command::Log(args) => log::main(&args, &folders),
+        Command::Replay(args) => replay::main(&args, &folders),
         Command::State(args) => state::main(&args, &folders),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),

@@ -35,6 +35,9 @@ pub fn check(pipeline: &mut Pipeline, wired: &[&Setup], agents: &BTreeSet<String
             }
         }
     }
+    for pause in workspace.current_pauses() {
+        findings.note("paused", pause, "`tenter resume` ends it sooner.");
+    }
     if held_back {
         let message = "This project's configuration is not trusted, so part of it does nothing.";
         findings.problem("untrusted-project", message, "Run `tenter trust`.");

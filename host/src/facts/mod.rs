@@ -1,7 +1,7 @@
 //! What a tool call would run and touch. Knows shell syntax and programs, and nothing of policy.
 
 mod model;
-mod patch;
+pub mod patch;
 mod place;
 mod programs;
 mod shell;

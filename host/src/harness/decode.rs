@@ -6,6 +6,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::{Map, Value};
 
 use super::fields::Fields;
+use super::probe::PROBE_SESSION;
 use super::{Adapter, Address, Harness, Hints, tools, without_plugin};
 use crate::event::{Event, EventName, ToolCall, ToolKind};
 use crate::text;
@@ -88,6 +89,7 @@ fn decode_object(mut payload: Value, text: &str, hints: Hints) -> Decoded {
         };
     };
     let mut address = Address::new(harness, name, sent.filter(|(_, sent)| *sent == name).map(|(native, _)| native));
+    address.is_probe = payload["session_id"] == PROBE_SESSION;
 
     let cwd = std::path::absolute(payload.first_text(&["cwd"]).unwrap_or("."));
     let Ok(cwd) = cwd else { return unreadable(address, "it names no working directory, and tenter's own is gone") };

@@ -14,6 +14,7 @@ mod probe;
 mod settings;
 mod staged;
 mod tools;
+mod transcript;
 
 use std::path::PathBuf;
 
@@ -25,10 +26,10 @@ use crate::names::named_enum;
 pub use claude::Trial;
 pub use decode::{Decoded, decode, undecodable};
 use fields::Fields;
-pub use probe::PROBE_SESSION;
 pub use settings::{moved_folder, settings_files};
 pub use staged::{Call, Staged, decode_moved};
 use tools::Shape;
+pub use transcript::{PastCall, Transcript};
 
 named_enum! {
     pub enum Harness {
@@ -126,6 +127,8 @@ pub struct Hints {
 pub struct Address {
     pub harness: Harness,
     pub event: EventName,
+    /// `tenter doctor` sent it, so nothing is saved or logged.
+    pub is_probe: bool,
     native_event: &'static str,
     /// A shell call's input, which a rewrite has to give back whole.
     shell_input: Option<Value>,
@@ -139,7 +142,8 @@ impl Address {
 
     fn new(harness: Harness, event: EventName, sent: Option<&'static str>) -> Self {
         let usual = harness.events().iter().find(|(_, name)| *name == event).map(|(native, _)| *native);
-        Self { harness, event, native_event: sent.or(usual).unwrap_or(event.name()), shell_input: None }
+        let native_event = sent.or(usual).unwrap_or(event.name());
+        Self { harness, event, is_probe: false, native_event, shell_input: None }
     }
 
     pub fn project_dir(&self) -> Option<PathBuf> {

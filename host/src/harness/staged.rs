@@ -82,7 +82,7 @@ pub fn decode_moved(mut payload: Value, hints: Hints, root: &Path) -> Decoded {
     decode(payload.to_string().as_bytes(), Hints { harness: Some(harness), ..hints })
 }
 
-fn move_paths(value: &mut Value, old: &str, new: &str) {
+pub fn move_paths(value: &mut Value, old: &str, new: &str) {
     match value {
         Value::String(text) if text == old => *text = new.to_owned(),
         Value::String(text) => *text = text.replace(&format!("{old}/"), &format!("{new}/")),

@@ -48,7 +48,10 @@ pub struct Pipeline {
 
 impl Pipeline {
     pub fn new(workspace: Workspace) -> Self {
-        let workspace = Arc::new(workspace);
+        Self::sharing(Arc::new(workspace))
+    }
+
+    fn sharing(workspace: Arc<Workspace>) -> Self {
         Self { runner: Runner::new(workspace.clone()), workspace, only: None, wiring: None }
     }
 
@@ -56,6 +59,13 @@ impl Pipeline {
     pub fn for_hook(workspace: Workspace) -> Self {
         let mut pipeline = Self::new(workspace);
         pipeline.runner.caller = Caller::Hook;
+        pipeline
+    }
+
+    /// One that finds and describes each guest only once.
+    pub fn for_many_events(workspace: Arc<Workspace>) -> Self {
+        let mut pipeline = Self::sharing(workspace);
+        pipeline.runner.remembered = Some(Vec::new());
         pipeline
     }
 

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::failure::Mishap;
 use crate::cache::Cache;
-use crate::config::Instance;
+use crate::config::{Instance, Location};
 use crate::decision::{Answer, Report, Trace};
 use crate::digest::Digest;
 use crate::guest::{Artifact, Description, Manifest, Role, Source};
@@ -19,6 +19,7 @@ use crate::workspace::Workspace;
 use crate::{names, paths, text};
 
 /// A guest that has accepted its settings.
+#[derive(Clone)]
 pub struct Prepared {
     pub artifact: Artifact,
     pub roles: Vec<Role>,
@@ -50,17 +51,33 @@ impl Pending {
 pub struct Runner {
     workspace: Arc<Workspace>,
     pub caller: Caller,
+    /// Prepared guests by name and table, if they are kept from one event to the next.
+    pub remembered: Option<Vec<(String, Option<Location>, Prepared)>>,
     /// Started only when a guest has to run.
     sandbox: Option<Sandbox>,
 }
 
 impl Runner {
     pub fn new(workspace: Arc<Workspace>) -> Self {
-        Self { workspace, caller: Caller::Person, sandbox: None }
+        Self { workspace, caller: Caller::Person, remembered: None, sandbox: None }
+    }
+
+    pub fn prepare(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
+        let mut known = self.remembered.iter().flatten();
+        if let Some((.., prepared)) =
+            known.find(|(name, table, _)| *name == instance.name && *table == instance.location)
+        {
+            return Ok(prepared.clone());
+        }
+        let prepared = self.prepare_afresh(instance, latest)?;
+        if let Some(remembered) = &mut self.remembered {
+            remembered.push((instance.name.clone(), instance.location.clone(), prepared.clone()));
+        }
+        Ok(prepared)
     }
 
     /// Costs one small read, once the guest has described itself with these settings.
-    pub fn prepare(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
+    fn prepare_afresh(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
         let artifact = self.artifact(instance).map_err(Mishap::unloadable)?;
         let Description { roles, manifest } = self.describe(instance, &artifact, latest)?;
         match manifest.and_then(|manifest| check_overrides(instance, manifest)) {

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`.
 
 mod cases;
+mod replay;
 mod timing;
 
 use std::path::{Path, PathBuf};
@@ -23,6 +24,8 @@ pub fn run(checkout: &Path, binary: Option<&str>) -> Result<()> {
         let (megabytes, ratio) = (own.peak_bytes as f64 / 1e6, own.median.div_duration_f64(figures[0].median));
         println!("| {} | {median:.2} | {p99:.2} | {megabytes:.1} | {ratio:.2} |", case.name);
     }
+    let replayed = replay::time(&binary, scratch.path())?.as_secs_f64();
+    println!("\n`tenter replay` of {} logged events under the default guards: {replayed:.2} s", replay::EVENTS);
     Ok(())
 }
 

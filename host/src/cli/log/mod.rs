@@ -1,5 +1,6 @@
 //! `tenter log`.
 
+mod follow;
 mod summary;
 
 use std::collections::VecDeque;
@@ -9,11 +10,11 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 
 use super::output::{self, indented, say};
-use crate::audit::{Log, Reader, Record};
+use crate::audit::{Reader, Record};
 use crate::decision::Ruling;
 use crate::places::Folders;
+use crate::text;
 use crate::workspace::Workspace;
-use crate::{paths, text};
 
 const USUAL_COUNT: usize = 50;
 
@@ -69,7 +70,7 @@ impl Filter {
             && self.event.as_ref().is_none_or(|event| record.event.eq_ignore_ascii_case(event))
             && (self.session.is_none() || self.session == record.session)
             && (self.harness.is_none() || self.harness == record.harness)
-            && (!self.here || workspace.project.roots.iter().any(|root| paths::text(root) == record.project))
+            && (!self.here || record.belongs_to(&workspace.project.roots))
     }
 }
 
@@ -95,58 +96,41 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     } else if latest.is_empty() && !args.json && !args.follow {
         say!("Nothing in {} matches.", log.file(0).display());
     } else {
-        latest.iter().for_each(|entry| show(entry, args.json));
+        latest.iter().for_each(|entry| output::print_raw(&describe(entry, args.json)));
     }
     if args.follow {
-        follow(&log, current, |entry| {
-            if args.filter.keeps(&entry.0, &workspace) {
-                show(entry, args.json)
-            }
+        follow::follow(&log, current, |entry| {
+            args.filter.keeps(&entry.0, &workspace).then(|| describe(entry, args.json))
         })?;
     }
     output::exit(true)
 }
 
-fn follow(log: &Log, mut reader: Option<Reader>, show: impl Fn(&(Record, String))) -> Result<()> {
-    let size = || log.file(0).metadata().map_or(0, |metadata| metadata.len());
-    let mut last_size = size();
-    loop {
-        let now = size();
-        let was_rotated = now < std::mem::replace(&mut last_size, now);
-        while let Some(entry) = reader.as_mut().map(Reader::next_record).transpose()?.flatten() {
-            show(&entry);
-        }
-        if was_rotated || reader.is_none() {
-            reader = Reader::open(&log.file(0)).ok();
-        }
-        std::thread::sleep(Duration::from_millis(200));
-    }
-}
-
-fn show((record, line): &(Record, String), as_json: bool) {
+fn describe((record, line): &(Record, String), as_json: bool) -> String {
     if as_json {
-        return output::print_raw(line);
+        return line.clone();
     }
     let (decision, harness) =
         (record.decision.as_deref().unwrap_or("-"), record.harness.as_deref().unwrap_or("person"));
-    say!("{}", format!("{}  {decision:5}  {harness} {}  {}", record.time, record.event, subject(record)).trim_end());
-    if !record.reason.is_empty() {
-        say!("{}", indented(&record.reason, 4));
-    }
+    let heading = format!("{}  {decision:5}  {harness} {}  {}", record.time, record.event, subject(record));
+    let mut lines = Vec::from_iter(record.reason.lines().map(str::to_owned));
     if !record.paused.is_empty() {
-        say!("    paused: {}", record.paused.join(", "));
+        lines.push(format!("paused: {}", record.paused.join(", ")));
     }
     for guest in record.guests.iter().filter(|guest| guest.objects()) {
         if guest.observed {
-            say!("    {} only observes, and would {}: {}", guest.name, guest.verdict, guest.rules.join(", "));
+            let rules = text::joined(guest.deciding_rules(), ", ");
+            lines.push(format!("{} only observes, and would {}: {rules}", guest.name, guest.verdict));
         } else if guest.is_managed() {
-            say!("    {} is managed: only the managed configuration can permit this", guest.name);
+            lines.push(format!("{} is managed: only the managed configuration can permit this", guest.name));
         } else {
-            for target in guest.rules.iter().map(|rule| format!("{}.{rule}", guest.name)) {
-                say!("    to permit: tenter override {} pass", shlex::try_quote(&target).unwrap_or_default());
+            for target in guest.deciding_rules() {
+                lines
+                    .push(format!("to permit: tenter override {} pass", shlex::try_quote(&target).unwrap_or_default()));
             }
         }
     }
+    text::printable(format!("{}\n{}", heading.trim_end(), indented(&lines.join("\n"), 4)).trim_end())
 }
 
 /// The tool and what it was given, in one line.
@@ -154,5 +138,5 @@ pub fn subject(record: &Record) -> String {
     let Some((tool, input)) = record.tool.as_ref().zip(record.input.as_ref()) else { return String::new() };
     let first_text = input.as_object().and_then(|fields| fields.values().find_map(|value| value.as_str()));
     let main = ["command", "file_path", "path"].into_iter().find_map(|key| input[key].as_str()).or(first_text);
-    format!("{tool}: {}", text::clip(main.unwrap_or_default(), 200).replace('\n', "\\n"))
+    format!("{tool}: {}", text::clip(main.unwrap_or_default(), 200)).replace('\n', "\\n")
 }

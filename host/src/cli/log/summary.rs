@@ -69,10 +69,8 @@ fn summarise<'a>(records: impl Iterator<Item = &'a Record>) -> Summary<'a> {
             let (millis, failures) = times.entry(&guest.name).or_default();
             millis.push(guest.ms);
             *failures += usize::from(guest.error.is_some());
-            for rule in guest.rules.iter().filter(|_| guest.objects()) {
-                *rules
-                    .entry((format!("{}.{rule}", guest.name), guest.verdict.as_str(), guest.observed))
-                    .or_default() += 1;
+            for rule in guest.deciding_rules().filter(|_| guest.objects()) {
+                *rules.entry((rule, guest.verdict.as_str(), guest.observed)).or_default() += 1;
             }
         }
     }

@@ -1,0 +1,49 @@
+//! `tenter log --follow`.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::audit::{Log, Reader, Record};
+
+const PAUSE: Duration = Duration::from_millis(200);
+
+/// Prints what `describe` makes of each new record, until nobody reads it.
+pub fn follow(
+    log: &Log,
+    mut reader: Option<Reader>,
+    describe: impl Fn(&(Record, String)) -> Option<String>,
+) -> Result<()> {
+    while !is_output_closed() {
+        // Asked first, so that the old file's last lines are read before it is left.
+        let is_current = reader.as_ref().is_some_and(|reader| reader.is_reading(&log.file(0)));
+        while let Some(entry) = reader.as_mut().map(Reader::next_record).transpose()?.flatten() {
+            if describe(&entry).is_some_and(|text| writeln!(std::io::stdout(), "{text}").is_err()) {
+                return Ok(());
+            }
+        }
+        if !is_current {
+            reader = Reader::open(&log.file(0)).ok();
+        }
+        std::thread::sleep(PAUSE);
+    }
+    Ok(())
+}
+
+#[cfg(unix)]
+fn is_output_closed() -> bool {
+    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+    use std::os::fd::AsFd;
+
+    let stdout = std::io::stdout();
+    let mut watched = [PollFd::new(stdout.as_fd(), PollFlags::POLLOUT)];
+    poll(&mut watched, PollTimeout::ZERO).is_ok()
+        && watched[0].revents().is_some_and(|events| events.intersects(PollFlags::POLLERR | PollFlags::POLLHUP))
+}
+
+/// The next write tells.
+#[cfg(not(unix))]
+fn is_output_closed() -> bool {
+    false
+}
