@@ -22,6 +22,7 @@ mod pipeline;
 mod places;
 mod project;
 mod replay;
+mod remote;
 mod sandbox;
 mod state;
 mod text;

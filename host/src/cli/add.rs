@@ -12,15 +12,15 @@ use super::edit::{Edit, Scope};
 use super::output::{self, say};
 use crate::authoring::Folder;
 use crate::config::Grant;
-use crate::guest::{Artifact, Manifest, Source, standard};
+use crate::guest::{Address, Artifact, Manifest, Source, standard};
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
 use crate::workspace::Workspace;
-use crate::{disk, paths, text};
+use crate::{disk, paths, remote, text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A standard guest's name, or the path of a component or of a guest's folder
+    /// A standard guest's name, the path of a component or of a guest's folder, oci://… or https://…
     source: String,
     /// Its name in the configuration [default: from the source]
     #[arg(long)]
@@ -49,6 +49,9 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         edit.draft.unset(&name, &["sha256"])?;
     }
     args.assignments.iter().try_for_each(|assignment| edit.draft.assign(&name, assignment))?;
+    if let Source::Remote(address) = &source {
+        pin_remote(&name, address, &mut edit, &pipeline.workspace)?;
+    }
     let (instance, prepared) = edit.try_out(&name, &mut pipeline)?;
     say!("{name}: {}", describe::purpose(&prepared));
 
@@ -87,6 +90,17 @@ fn check_name(name: &str, source: &Source, edit: &Edit) -> Result<()> {
     let is_impostor = standard::DEFAULTS.contains(&name) && source.standard_name() != Some(name);
     ensure!(!is_impostor, "`{name}` is a default guard; choose another name with --name");
     Ok(())
+}
+
+/// Pins what the address serves now, unless `--set sha256=…` has said what to expect.
+fn pin_remote(name: &str, address: &Address, edit: &mut Edit, workspace: &Workspace) -> Result<()> {
+    let expected = edit.parsed()?.entry(name).and_then(|entry| entry.table.sha256);
+    let digest = Artifact::store(&remote::download(address, expected, &workspace.places.home)?, &workspace.cache)?;
+    say!("Fetched {address}, sha256 {digest}.");
+    if let Some(old) = edit.existing(name).and_then(|entry| entry.table.sha256).filter(|old| *old != digest) {
+        say!("That is a different component: the pin was {old}.");
+    }
+    edit.draft.set(name, &["sha256"], digest.to_string())
 }
 
 /// Reads are granted as asked, unless the table has its own. Anything stronger takes a yes.

@@ -118,7 +118,7 @@ impl Edit {
         Ok(())
     }
 
-    fn parsed(&self) -> Result<ConfigFile> {
+    pub fn parsed(&self) -> Result<ConfigFile> {
         let parsed = ConfigFile::parse(self.layer, &self.path, self.draft.text());
         parsed.map_err(|fault| anyhow::anyhow!("{}; nothing was changed", fault.message))
     }

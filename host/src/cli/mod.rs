@@ -7,6 +7,7 @@ mod check;
 mod describe;
 mod doctor;
 mod edit;
+mod fetch;
 mod hook;
 mod init;
 mod inspect;
@@ -18,6 +19,7 @@ mod output;
 mod overriding;
 mod pause;
 mod precompile;
+mod push;
 mod remove;
 mod replay;
 mod run;
@@ -61,6 +63,8 @@ enum Command {
     Init(init::Args),
     /// Add a guest to the configuration, or change its settings
     Add(add::Args),
+    /// Download every remote guest that the configuration pins
+    Fetch,
     /// Take a guest out of the configuration
     Remove(remove::Args),
     /// Show the guests that run, and where each is configured
@@ -79,6 +83,8 @@ enum Command {
     Build(build::Args),
     /// Run test cases against a guest, or against this project's configuration
     Test(test::Args),
+    /// Publish a guest to an OCI registry
+    Push(push::Args),
     /// Suspend one guest, or all but the managed ones, for a while
     Pause(pause::Args),
     /// End a pause early
@@ -116,6 +122,8 @@ pub fn main() -> ExitCode {
         Command::New(args) => new::main(&args),
         Command::Build(args) => build::main(&args, &folders),
         Command::Add(args) => add::main(&args, &folders),
+        Command::Fetch => fetch::main(&folders),
+        Command::Push(args) => push::main(&args, &folders),
         Command::Remove(args) => remove::main(&args, &folders),
         Command::List(args) => list::main(&args, &folders),
         Command::Override(args) => overriding::main(&args, &folders),

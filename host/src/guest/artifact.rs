@@ -7,13 +7,14 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Address;
 use super::standard::{self, Standard};
 use crate::cache::{Cache, Stamp};
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 use crate::{names, paths, text};
 
-const SIZE_LIMIT: u64 = 100 * MEGABYTE;
+pub const SIZE_LIMIT: u64 = 100 * MEGABYTE;
 /// File times move in ticks, so a second change within one tick would leave the stamp as it was.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
 
@@ -21,6 +22,7 @@ const CLOCK_TICK: Duration = Duration::from_millis(20);
 pub enum Source {
     Standard(&'static Standard),
     File(PathBuf),
+    Remote(Address),
 }
 
 impl Source {
@@ -33,7 +35,9 @@ impl Source {
                 format!("`{name}` is not a standard guest; did you mean `{nearest}`? They are: {all}")
             });
         }
-        ensure!(!source.contains("://"), "`{source}` is not a file or std:NAME");
+        if source.contains("://") {
+            return source.parse().map(Self::Remote);
+        }
         Ok(Self::File(paths::tidy(&folder.join(source))))
     }
 
@@ -42,6 +46,7 @@ impl Source {
         let stem = match self {
             Self::Standard(guest) => guest.name.into(),
             Self::File(path) => path.file_stem().unwrap_or_default().to_string_lossy(),
+            Self::Remote(address) => address.stem().into(),
         };
         stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-")
     }
@@ -49,7 +54,7 @@ impl Source {
     pub fn standard_name(&self) -> Option<&'static str> {
         match self {
             Self::Standard(guest) => Some(guest.name),
-            Self::File(_) => None,
+            Self::File(_) | Self::Remote(_) => None,
         }
     }
 }
@@ -59,6 +64,7 @@ impl fmt::Display for Source {
         match self {
             Self::Standard(guest) => write!(formatter, "std:{}", guest.name),
             Self::File(path) => path.display().fmt(formatter),
+            Self::Remote(address) => address.fmt(formatter),
         }
     }
 }
@@ -81,11 +87,33 @@ impl Artifact {
         let artifact = match source {
             Source::Standard(guest) => Self { digest: guest.digest, stored: Stored::Embedded(guest.bytes) },
             Source::File(path) => Self { digest: digest_of(path, cache)?, stored: Stored::File(path.clone()) },
+            Source::Remote(address) => Self::fetched(address, pin, cache)?,
         };
         if let Some(pin) = pin.filter(|pin| *pin != artifact.digest) {
             bail!("{source} does not match its pin: its sha256 is {}, and the pin is {pin}", artifact.digest);
         }
         Ok(artifact)
+    }
+
+    fn fetched(address: &Address, pin: Option<Digest>, cache: &Cache) -> Result<Self> {
+        let Some(pin) = pin else {
+            bail!("{address} needs a `sha256` in its table; `tenter fetch` prints the line to paste");
+        };
+        let path = stored_at(pin, cache);
+        ensure!(path.exists(), "{address} has not been fetched; run `tenter fetch`");
+        ensure!(
+            digest_of(&path, cache).is_ok_and(|digest| digest == pin),
+            "the stored copy of {address} does not match its pin; run `tenter fetch` to replace it"
+        );
+        Ok(Self { digest: pin, stored: Stored::File(path) })
+    }
+
+    /// Keeps a downloaded guest where its pin will find it.
+    pub fn store(bytes: &[u8], cache: &Cache) -> Result<Digest> {
+        let digest = Digest::of(bytes);
+        let path = stored_at(digest, cache);
+        disk::write_private(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(digest)
     }
 
     pub fn digest(&self) -> Digest {
@@ -111,6 +139,10 @@ impl Artifact {
             }
         }
     }
+}
+
+fn stored_at(digest: Digest, cache: &Cache) -> PathBuf {
+    cache.folder().join(format!("guests/{digest}.wasm"))
 }
 
 /// Hashes the file only when its stamp has changed: a guest may weigh 20 MB.

@@ -1,8 +1,10 @@
 //! What a guest is, apart from running it: where its bytes are and what it says of itself.
 
+mod address;
 mod artifact;
 mod manifest;
 pub mod standard;
 
-pub use artifact::{Artifact, Source};
+pub use address::{Address, is_loopback};
+pub use artifact::{Artifact, SIZE_LIMIT, Source};
 pub use manifest::{Description, Manifest, Role, Rule};

@@ -23,6 +23,7 @@ pub fn check_header(bytes: &[u8]) -> Result<()> {
 pub struct Contract {
     pub roles: Vec<Role>,
     pub imports: Vec<String>,
+    pub exports: Vec<String>,
 }
 
 impl Contract {
@@ -46,7 +47,7 @@ impl Contract {
                  context-injector; start from `tenter new`"
             );
         }
-        Ok(Self { roles, imports })
+        Ok(Self { roles, imports, exports: exports.into_iter().map(str::to_owned).collect() })
     }
 
     /// What to do about an import that cannot be linked.

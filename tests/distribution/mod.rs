@@ -1,0 +1,42 @@
+//! Remote guests: `add`, `fetch` and `push`. `.ci/steps/70-registry.sh` does the same with a real registry.
+
+mod registry;
+mod server;
+mod web;
+
+use std::fs;
+use std::path::PathBuf;
+
+use sha2::{Digest, Sha256};
+
+use crate::support::{Fixture, assert_has, repository};
+
+const DENIES: &str = "guard.say=[{message='from afar'}]";
+
+fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// A guard that no other test has stored in the shared cache: a custom section makes its digest unique.
+fn unique_guard() -> Vec<u8> {
+    let guard = fs::read(repository().join("tests/guests/built/guard-puppet.wasm")).unwrap();
+    [&guard[..], &[0, 18, 1, b'x'], &fastrand::u128(..).to_le_bytes()].concat()
+}
+
+fn stored(fixture: &Fixture, guest: &[u8]) -> PathBuf {
+    fixture.cache.join(format!("tenter/guests/{}.wasm", sha256(guest)))
+}
+
+fn config(fixture: &Fixture) -> String {
+    fs::read_to_string(fixture.path(".tenter/config.toml")).unwrap()
+}
+
+/// The command fails with this cause, shows no password and writes no configuration.
+#[track_caller]
+fn refused(fixture: &Fixture, args: &[&str], cause: &str) {
+    let run = fixture.run(args);
+    assert_has(&run.exits(2).stderr, &[cause]);
+    let said = format!("{}{}", run.stdout, run.stderr);
+    assert!(!said.contains("hunter") && !said.contains("YW5u"), "{run}");
+    assert!(!fixture.path(".tenter").exists(), "{run}");
+}
