@@ -1,6 +1,6 @@
 //! `tenter install` and `tenter uninstall`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -20,20 +20,31 @@ pub struct Args {
     /// claude, codex, gemini or hermes; may be repeated [default: every agent that is found]
     #[arg(long, value_delimiter = ',')]
     harness: Vec<Harness>,
-    /// project or user [default: project, and user for Hermes, which has no other]
+    /// project, user or managed [default: project, and user for Hermes, which has no other]
     #[arg(long)]
     scope: Option<Scope>,
     /// Print the changes as a diff, and make none
     #[arg(long)]
     dry_run: bool,
+    /// With --scope managed: change the system's file, which is otherwise only printed
+    #[arg(long, requires = "scope", conflicts_with = "dry_run")]
+    write: bool,
+    /// With --scope managed: change this file in place of the system's
+    #[arg(long, value_name = "FILE", requires = "scope", conflicts_with = "write")]
+    output: Option<PathBuf>,
 }
 
 pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
     let targets = args.targets(|site| site.is_present(&workspace))?;
     ensure!(!targets.is_empty(), "found no agent to wire; name one with --harness claude, codex, gemini or hermes");
-    let plans = targets.into_iter().map(|(site, scope)| Plan::install(site, scope, &workspace));
+    let plans = targets
+        .into_iter()
+        .map(|(site, scope)| Plan::install(site, scope, args.file(site, scope, &workspace)?, &workspace));
     let plans = plans.collect::<Result<Vec<_>>>()?;
+    if args.is_managed() {
+        return install_managed(args, &plans, &workspace);
+    }
     carry_out(&plans, args.dry_run, "wired in", "already wired in")?;
     if args.dry_run {
         return output::exit(true);
@@ -49,17 +60,60 @@ pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
     output::exit(true)
 }
 
+fn install_managed(args: &Args, plans: &[Plan], workspace: &Workspace) -> Result<ExitCode> {
+    if args.only_prints() && !args.dry_run {
+        for plan in plans {
+            warn(format!("{}: --write saves this as {}", plan.site.title, plan.path.display()));
+            say!("{}", plan.after.as_deref().unwrap_or_default().trim_end());
+        }
+    } else {
+        carry_out(plans, args.dry_run, "wired in", "already wired in")?;
+    }
+    let program = PathBuf::from(Launch::new(Scope::Managed, workspace)?.program);
+    if program.starts_with(&workspace.places.home) || workspace.project.holds(&program) {
+        let program = program.display();
+        warn(format!(
+            "warning: every account must be able to run {program}, and none to replace it; use a system folder."
+        ));
+    }
+    warn_of_idle_wiring(plans, workspace)?;
+    output::exit(true)
+}
+
 pub fn uninstall(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
-    let plans = args.targets(|_| true)?.into_iter().map(|(site, scope)| Plan::uninstall(site, scope, &workspace));
-    carry_out(&plans.collect::<Result<Vec<_>>>()?, args.dry_run, "removed from", "nothing to remove from")?;
+    let plans = args
+        .targets(|_| true)?
+        .into_iter()
+        .map(|(site, scope)| Plan::uninstall(site, scope, args.file(site, scope, &workspace)?, &workspace));
+    let plans = plans.collect::<Result<Vec<_>>>()?;
+    carry_out(&plans, args.dry_run || args.only_prints(), "removed from", "nothing to remove from")?;
+    if args.only_prints() && plans.iter().any(Plan::changes) {
+        warn("Nothing was changed; --write does that.");
+    }
     output::exit(true)
 }
 
 impl Args {
+    fn is_managed(&self) -> bool {
+        self.scope == Some(Scope::Managed)
+    }
+
+    fn only_prints(&self) -> bool {
+        self.is_managed() && !self.write && self.output.is_none()
+    }
+
+    fn file(&self, site: &Site, scope: Scope, workspace: &Workspace) -> Result<PathBuf> {
+        Ok(self.output.as_ref().map_or_else(|| Ok(site.settings(scope, workspace)), std::path::absolute)?)
+    }
+
     fn targets(&self, by_default: impl Fn(&Site) -> bool) -> Result<Vec<(&'static Site, Scope)>> {
+        ensure!(self.is_managed() || !self.write && self.output.is_none(), "--write and --output need --scope managed");
+        ensure!(self.output.is_none() || self.harness.len() == 1, "--output is for one agent; name it with --harness");
+        // A printed setting has standard output to itself.
+        let remark = |line: String| if self.only_prints() { warn(line) } else { say!("{line}") };
         for harness in self.harness.iter().filter(|harness| Site::of(**harness).harness != **harness) {
-            say!("{harness} runs the hooks in the settings of {}.", Site::of(*harness).title);
+            remark(format!("{harness} runs the hooks in the settings of {}.", Site::of(*harness).title));
         }
         let mut targets = Vec::new();
         for site in &SITES {
@@ -72,7 +126,7 @@ impl Args {
                 targets.push((site, scope));
             } else {
                 ensure!(!is_named, "{title} has no {scope} scope; pass --scope {}", site.scopes[0]);
-                say!("{title}: left out, since it has no {scope} scope.");
+                remark(format!("{title}: left out, since it has no {scope} scope."));
             }
             if self.scope.is_none() && scope != Scope::Project {
                 say!("{title} has only {scope} scope, which covers every project.");

@@ -94,7 +94,7 @@ impl<'a> Setup<'a> {
         let in_project = self.files_in(if is_codex && has_folder { &project.anchor } else { &project.root });
         let user = [self.user_folder().join("config.toml")].into_iter().filter(|_| is_codex);
         let user = user.chain([self.site.settings(Scope::User, self.workspace)]);
-        let managed = managed_files(self.site.harness).iter().map(|path| (Origin::Managed, PathBuf::from(path)));
+        let managed = self.site.managed_file().into_iter().map(|path| (Origin::Managed, PathBuf::from(path)));
         let in_project = in_project.into_iter().map(|path| (Origin::Project, path));
         managed.chain(in_project).chain(user.map(|path| (Origin::User, path))).collect()
     }
@@ -185,17 +185,4 @@ fn calls_tenter(command: &str) -> bool {
     Invocation::find(command).is_some()
         || command.contains("tenter hook")
         || words.iter().take(2).any(|word| is_named(word) && word != PROGRAM)
-}
-
-fn managed_files(harness: Harness) -> &'static [&'static str] {
-    match (harness, std::env::consts::OS) {
-        (Harness::Claude, "macos") => &["/Library/Application Support/ClaudeCode/managed-settings.json"],
-        (Harness::Claude, "windows") => &[r"C:\Program Files\ClaudeCode\managed-settings.json"],
-        (Harness::Claude, _) => &["/etc/claude-code/managed-settings.json"],
-        (Harness::Codex, _) => &["/etc/codex/requirements.toml"],
-        (Harness::Gemini, "macos") => &["/Library/Application Support/GeminiCli/settings.json"],
-        (Harness::Gemini, "windows") => &[r"C:\ProgramData\gemini-cli\settings.json"],
-        (Harness::Gemini, _) => &["/etc/gemini-cli/settings.json"],
-        _ => &[],
-    }
 }

@@ -16,6 +16,8 @@ const NOT_INSTALLED: &str = "This project guards its coding agents with tenter, 
     session is unguarded. Install it with `cargo install --path host` in a checkout of the tenter source.";
 const GONE: &str = "tenter could not run. Run `tenter doctor` in a terminal, or take tenter out of the hooks in your \
     user settings.";
+const GONE_MANAGED: &str = "tenter could not run, and the managed settings of this machine require it. Tell whoever \
+    administers it.";
 
 /// How one scope starts tenter.
 pub struct Launch {
@@ -39,7 +41,9 @@ impl Launch {
         let places = &workspace.places;
         let named = [("--config-dir", &places.config), ("--cache-dir", &places.cache), ("--state-dir", &places.state)];
         let mut folders = Vec::new();
-        for (flag, path) in named.into_iter().chain(places.managed.get(1).map(|path| ("--managed-config", path))) {
+        // Managed wiring serves every account, so it names no one's folders.
+        let named = named.into_iter().filter(|_| scope == Scope::User);
+        for (flag, path) in named.chain(places.managed.get(1).map(|path| ("--managed-config", path))) {
             folders.extend([flag.to_owned(), as_text(path)?]);
         }
         Ok(Self { scope, program: as_text(&own_binary(workspace)?)?, folders })
@@ -60,13 +64,14 @@ impl Launch {
         if site.shell.is_none() || uses_powershell(site) {
             return call;
         }
+        let gone = if self.scope == Scope::Managed { GONE_MANAGED } else { GONE };
         if self.fails_closed(event) {
-            return format!("{call} || {{ echo {} >&2; exit 2; }}", quote(GONE));
+            return format!("{call} || {{ echo {} >&2; exit 2; }}", quote(gone));
         }
         // Gemini CLI takes a command that is not found for a refusal, even of the prompt.
         let (is_there, message) = match self.scope {
             Scope::Project => (format!("command -v {PROGRAM} >/dev/null"), NOT_INSTALLED),
-            Scope::User => (format!("test -x {}", quote(&self.program)), GONE),
+            Scope::User | Scope::Managed => (format!("test -x {}", quote(&self.program)), gone),
         };
         if event == EventName::SessionStart {
             let envelope = serde_json::json!({ "systemMessage": message }).to_string();

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::command::is_ours;
-use super::{json, yaml};
+use super::{json, toml, yaml};
 use crate::disk::{self, MEGABYTE};
 use crate::text;
 
@@ -19,6 +19,7 @@ pub enum Syntax {
     JsonWithComments,
     /// Hermes' form, in which hooks are not grouped by matcher.
     Yaml,
+    Toml,
 }
 
 /// A hook for each of some events, by the harness's name for the event.
@@ -53,7 +54,11 @@ impl Syntax {
     /// An empty file is an empty object.
     pub fn parse(self, text: &str) -> Result<Value> {
         let text = text::without_bom(text);
-        let value = if self == Self::Yaml { yaml::parse(text)? } else { json::parse(text, self)? };
+        let value = match self {
+            Self::Yaml => yaml::parse(text)?,
+            Self::Toml => ::toml::from_str(text)?,
+            Self::Json | Self::JsonWithComments => json::parse(text, self)?,
+        };
         ensure!(value.is_object(), "its top level is not a set of keys and values");
         Ok(value)
     }
@@ -82,7 +87,11 @@ impl Syntax {
             return Ok(text.to_owned());
         }
         let (bom, body) = text.split_at(text.len() - text::without_bom(text).len());
-        let edited = if self == Self::Yaml { yaml::rewire(body, wanted)? } else { json::rewire(body, self, wanted)? };
+        let edited = match self {
+            Self::Yaml => yaml::rewire(body, wanted)?,
+            Self::Toml => toml::rewire(body, wanted)?,
+            Self::Json | Self::JsonWithComments => json::rewire(body, self, wanted)?,
+        };
         let after = self.parse(&edited).ok().context(UNSAFE)?;
         ensure!(self.holds_exactly(&after, wanted) && others(before) == others(after), UNSAFE);
         Ok(format!("{bom}{edited}"))
@@ -109,7 +118,7 @@ fn others(mut settings: Value) -> Value {
             }
             groups.retain(|group| !is_ours(group) && group["hooks"] != json!([]));
         }
-        events.retain(|_, groups| !groups.is_null() && *groups != json!([]));
+        events.retain(|key, groups| key != toml::FOLDER_KEY && !groups.is_null() && *groups != json!([]));
     }
     settings
 }

@@ -5,6 +5,7 @@ pub mod document;
 mod json;
 mod plan;
 mod site;
+mod toml;
 mod yaml;
 
 pub use plan::Plan;
@@ -16,5 +17,6 @@ named_enum! {
     pub enum Scope {
         Project = "project",
         User = "user",
+        Managed = "managed",
     }
 }

@@ -37,8 +37,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn install(site: &'static Site, scope: Scope, workspace: &Workspace) -> Result<Self> {
-        let mut plan = Self::uninstall(site, scope, workspace)?;
+    pub fn install(site: &'static Site, scope: Scope, path: PathBuf, workspace: &Workspace) -> Result<Self> {
+        let mut plan = Self::uninstall(site, scope, path, workspace)?;
         let is_users = paths::resolve(&plan.path) == paths::resolve(&site.settings(Scope::User, workspace));
         ensure!(
             scope != Scope::Project || !is_users,
@@ -46,7 +46,7 @@ impl Plan {
             plan.path.display()
         );
         let hooks = site.hooks(&Launch::new(scope, workspace)?);
-        let wired = site.syntax.rewire(plan.before.as_deref().unwrap_or_default(), &hooks);
+        let wired = site.syntax_at(scope).rewire(plan.before.as_deref().unwrap_or_default(), &hooks);
         let wired = wired.with_context(|| refusal(&plan.path))?;
         let made_folder =
             plan.receipt.is_some_and(|old| old.made_folder) || !plan.path.parent().is_some_and(Path::exists);
@@ -55,8 +55,7 @@ impl Plan {
         Ok(plan)
     }
 
-    pub fn uninstall(site: &'static Site, scope: Scope, workspace: &Workspace) -> Result<Self> {
-        let path = site.settings(scope, workspace);
+    pub fn uninstall(site: &'static Site, scope: Scope, path: PathBuf, workspace: &Workspace) -> Result<Self> {
         let name = format!("{}.json", Digest::of(paths::text(&path)).short());
         let receipt_path = workspace.places.state.join("installs").join(name);
         // Without a receipt the hooks still come out, and only the layout may differ.
@@ -67,7 +66,7 @@ impl Plan {
             (None, _) => None,
             (Some(text), Some(receipt)) if receipt.written == Digest::of(text) => receipt.original.clone(),
             (Some(text), _) => {
-                let rest = site.syntax.rewire(text, &[]).with_context(|| refusal(&path))?;
+                let rest = site.syntax_at(scope).rewire(text, &[]).with_context(|| refusal(&path))?;
                 let is_emptied = rest != *text && rest.chars().all(|it| it.is_whitespace() || "{}".contains(it));
                 let was_there = path.is_symlink() || receipt.as_ref().is_some_and(|it| it.original.is_some());
                 (was_there || !is_emptied).then_some(rest)

@@ -41,7 +41,7 @@ pub static SITES: [Site; 4] = [
         file: "settings.json",
         syntax: Syntax::Json,
         shell: Some("sh"),
-        scopes: &[Scope::Project, Scope::User],
+        scopes: &[Scope::Project, Scope::User, Scope::Managed],
         timeout_units_per_second: 1,
         consent: None,
     },
@@ -52,7 +52,7 @@ pub static SITES: [Site; 4] = [
         file: "hooks.json",
         syntax: Syntax::Json,
         shell: Some("bash"),
-        scopes: &[Scope::Project, Scope::User],
+        scopes: &[Scope::Project, Scope::User, Scope::Managed],
         timeout_units_per_second: 1,
         consent: Some("Start `codex` here, trust the folder, and trust tenter's hooks when it asks or under /hooks."),
     },
@@ -63,7 +63,7 @@ pub static SITES: [Site; 4] = [
         file: "settings.json",
         syntax: Syntax::JsonWithComments,
         shell: Some("bash"),
-        scopes: &[Scope::Project, Scope::User],
+        scopes: &[Scope::Project, Scope::User, Scope::Managed],
         timeout_units_per_second: 1000,
         consent: Some("Start `gemini` here and trust the folder."),
     },
@@ -94,7 +94,26 @@ impl Site {
         match scope {
             Scope::Project => workspace.project.root.join(self.folder).join(self.file),
             Scope::User => self.user_folder(&workspace.places.home).join(self.file),
+            Scope::Managed => self.managed_file().unwrap_or_default().into(),
         }
+    }
+
+    pub fn managed_file(&self) -> Option<&'static str> {
+        Some(match (self.harness, std::env::consts::OS) {
+            (Harness::Claude, "macos") => "/Library/Application Support/ClaudeCode/managed-settings.json",
+            (Harness::Claude, "windows") => r"C:\Program Files\ClaudeCode\managed-settings.json",
+            (Harness::Claude, _) => "/etc/claude-code/managed-settings.json",
+            (Harness::Codex, "windows") => r"C:\ProgramData\OpenAI\Codex\requirements.toml",
+            (Harness::Codex, _) => "/etc/codex/requirements.toml",
+            (Harness::Gemini, "macos") => "/Library/Application Support/GeminiCli/settings.json",
+            (Harness::Gemini, "windows") => r"C:\ProgramData\gemini-cli\settings.json",
+            (Harness::Gemini, _) => "/etc/gemini-cli/settings.json",
+            _ => return None,
+        })
+    }
+
+    pub fn syntax_at(&self, scope: Scope) -> Syntax {
+        if (self.harness, scope) == (Harness::Codex, Scope::Managed) { Syntax::Toml } else { self.syntax }
     }
 
     /// Whether the user seems to have this agent: its program, or a folder of its settings.
