@@ -29,6 +29,7 @@ mod presets;
 mod replay;
 mod roots;
 mod run;
+mod security;
 mod standard;
 mod state;
 mod support;

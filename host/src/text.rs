@@ -14,6 +14,20 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// The same JSON, with escapes for the control characters that JSON allows as they are.
+pub fn printable_json(json: &str) -> String {
+    let mut shown = String::with_capacity(json.len());
+    for character in json.chars() {
+        match character {
+            '\u{7f}'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                shown.push_str(&format!("\\u{:04x}", u32::from(character)));
+            }
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
+
 /// At most `bytes` long, ending in an ellipsis if it was cut.
 pub fn clip(text: &str, bytes: usize) -> String {
     const MARK: &str = "…";

@@ -73,7 +73,9 @@ impl Trust {
     /// Marks what is trusted of the file. A record that cannot be read trusts nothing.
     pub fn apply(&self, file: &mut ConfigFile, cache: &Cache) {
         let Ok(Record { files, tables, .. }) = self.read() else { return };
-        let content = (!files.is_empty()).then(|| Content::of(file, cache));
+        // The text comes first: a stranger's file could name enough to hash to use up the event's time.
+        let is_known = files.values().any(|accepted| accepted.sha256 == Digest::of(&file.text));
+        let content = is_known.then(|| Content::of(file, cache));
         file.trusted = files.values().any(|accepted| Some(accepted) == content.as_ref());
         let is_own = |entry: &Entry| {
             let accepted = tables.get(&table_key(file, &entry.name));

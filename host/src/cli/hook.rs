@@ -25,6 +25,8 @@ const PAYLOAD_LIMIT: u64 = 64 * MEGABYTE;
 
 /// Whom to answer, as far as is known. Whoever prints holds this lock until the process ends.
 static ADDRESS: Mutex<Option<Address>> = Mutex::new(None);
+/// What the higher layers have decided so far, so that a hang or a panic in a lower one does not undo it.
+static INTERIM: Mutex<Option<Decision>> = Mutex::new(None);
 
 #[derive(Default, clap::Args)]
 pub struct Args {
@@ -92,7 +94,10 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
         }
     };
     *lock() = Some(address.clone());
-    let mut pipeline = Pipeline::for_hook(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?);
+    let mut pipeline =
+        Pipeline::for_hook(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?, |decision| {
+            *interim() = Some(decision)
+        });
     let receiver = address.receiver();
     let judgement = if address.is_second_look() || address.is_probe {
         pipeline.rehearse(event, &receiver)
@@ -148,7 +153,24 @@ fn is_payload_whole() -> bool {
 fn fail(hints: Hints, cause: &str) -> ! {
     let known = lock();
     let address = known.clone().unwrap_or_else(|| Address::assumed(hints));
-    answer(known, &address, &Decision::host_fault(address.event, cause))
+    let mut decision = Decision::host_fault(address.event, cause);
+    if let Some(earlier) = interim().take() {
+        if earlier.ruling.refuses() {
+            decision = Decision { ruling: earlier.ruling, reason: earlier.reason, ..Decision::pass() };
+            decision.notice(cause);
+        }
+        decision.context = earlier.context;
+        let receiver = address.receiver();
+        receiver.adapt(&mut decision);
+        if !receiver.takes_context {
+            decision.context.clear();
+        }
+    }
+    answer(known, &address, &decision)
+}
+
+fn interim() -> MutexGuard<'static, Option<Decision>> {
+    INTERIM.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn answer(turn: MutexGuard<'_, Option<Address>>, address: &Address, decision: &Decision) -> ! {

@@ -20,7 +20,7 @@ pub fn print_line(line: &str) {
 
 /// For text that is JSON already, whose escapes must stay as they are.
 pub fn print_raw(line: &str) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+    let _ = writeln!(std::io::stdout(), "{}", text::printable_json(line));
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {

@@ -1,5 +1,8 @@
 //! A guest's `when` table.
 
+use std::sync::mpsc;
+use std::time::Duration;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -29,12 +32,23 @@ impl When {
     }
 
     pub fn holds(&self, event: &Event) -> bool {
-        let tool_fits = event.tool.as_ref().is_none_or(|tool| {
-            self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&tool.kind))
-                && self.tools.as_ref().is_none_or(|tools| tools.matches(&tool.name))
-        });
+        self.holds_by(event, |pattern, text| Some(pattern.matches(text))) == Some(true)
+    }
+
+    /// For a stranger's regexes, which can backtrack for years. `None` if one took longer than `patience`.
+    pub fn holds_within(&self, event: &Event, patience: Duration) -> Option<bool> {
+        self.holds_by(event, |pattern, text| pattern.matches_within(text, patience))
+    }
+
+    fn holds_by(&self, event: &Event, matches: impl Fn(&Pattern, &str) -> Option<bool>) -> Option<bool> {
+        let fits = |pattern: &Option<Pattern>, text| pattern.as_ref().map_or(Some(true), |it| matches(it, text));
+        let tool_fits = || match &event.tool {
+            Some(tool) if self.kinds.as_ref().is_some_and(|kinds| !kinds.contains(&tool.kind)) => Some(false),
+            Some(tool) => fits(&self.tools, tool.name.as_str()),
+            None => Some(true),
+        };
         let agent = event.agent.as_ref().map_or("main", |agent| agent.kind.as_deref().unwrap_or_default());
-        self.allows(event.name) && tool_fits && self.agents.as_ref().is_none_or(|agents| agents.matches(agent))
+        Some(self.allows(event.name) && tool_fits()? && fits(&self.agents, agent)?)
     }
 }
 
@@ -50,6 +64,16 @@ impl Pattern {
         // A regex can backtrack for longer than a hook may run.
         crate::watchdog::wake();
         self.regex.find(text).is_some()
+    }
+
+    /// A match cannot be interrupted, so a slow one is left to end with the process.
+    fn matches_within(&self, text: &str, patience: Duration) -> Option<bool> {
+        if patience.is_zero() {
+            return None;
+        }
+        let (pattern, text, (sender, receiver)) = (self.clone(), text.to_owned(), mpsc::channel());
+        std::thread::Builder::new().spawn(move || sender.send(pattern.matches(&text))).ok()?;
+        receiver.recv_timeout(patience).ok()
     }
 }
 

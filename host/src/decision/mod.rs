@@ -9,7 +9,7 @@ mod tests;
 
 use std::collections::{BTreeSet, HashSet};
 
-use crate::config::OnError;
+use crate::config::{Layer, OnError};
 use crate::event::EventName;
 use crate::names::named_enum;
 use crate::text;
@@ -97,12 +97,15 @@ pub fn alone(event: EventName, report: &Report) -> Decision {
     tally.decide(TEXT_BUDGET)
 }
 
+/// With the layer that said it.
+type Line = (Layer, String);
+
 #[derive(Default)]
 struct Tally<'a> {
-    reasons: Vec<(Ruling, String)>,
+    reasons: Vec<(Ruling, Line)>,
     pieces: Vec<Piece<'a>>,
-    rewrites: Vec<(&'a str, String)>,
-    notices: Vec<String>,
+    rewrites: Vec<(&'a str, Line)>,
+    notices: Vec<Line>,
     has_failure: bool,
     has_unparsed: bool,
 }
@@ -112,7 +115,7 @@ impl<'a> Tally<'a> {
         let guest = &report.guest;
         let answer = match &report.result {
             Ok(answer) => answer,
-            Err(failure) => return self.add_failure(event, guest, failure),
+            Err(failure) => return self.add_failure(event, report, failure),
         };
         for verdict in &answer.verdicts {
             let said = line(&format!("{guest}.{}", verdict.rule), &verdict.message);
@@ -123,9 +126,9 @@ impl<'a> Tally<'a> {
                     self.object(event, report, Ruling::Ask, said);
                 }
                 VerdictKind::Deny => self.object(event, report, Ruling::Deny, said),
-                VerdictKind::Allow => self.reasons.push((Ruling::Allow.at(event), said)),
+                VerdictKind::Allow => self.reasons.push((Ruling::Allow.at(event), (report.layer, said))),
                 VerdictKind::Rewrite(command) if event == EventName::PreTool => {
-                    self.rewrites.push((command, said.clone()));
+                    self.rewrites.push((command, (report.layer, said.clone())));
                     self.warn(event, report, said);
                 }
                 VerdictKind::Warn | VerdictKind::Rewrite(_) => self.warn(event, report, said),
@@ -139,12 +142,12 @@ impl<'a> Tally<'a> {
         }
         let notes = answer.notes.iter().filter(|note| !note.text.trim().is_empty());
         self.pieces.extend(notes.map(|note| Piece::new(report, text::printable(note.text.trim()), note.priority)));
-        self.notices.extend(answer.withheld.iter().map(|message| line(guest, message)));
+        self.notices.extend(answer.withheld.iter().map(|message| (report.layer, line(guest, message))));
     }
 
-    fn add_failure(&mut self, event: EventName, guest: &str, failure: &Failure) {
+    fn add_failure(&mut self, event: EventName, report: &Report, failure: &Failure) {
         self.has_failure = true;
-        let said = line(guest, &failure.cause);
+        let said = (report.layer, line(&report.guest, &failure.cause));
         let ruling = match failure.consequence {
             OnError::Pass => Ruling::Pass,
             OnError::Ask => Ruling::Ask.at(event),
@@ -157,27 +160,31 @@ impl<'a> Tally<'a> {
     fn object(&mut self, event: EventName, report: &'a Report, ruling: Ruling, said: String) {
         match ruling.at(event) {
             Ruling::Pass => self.warn(event, report, said),
-            ruling => self.reasons.push((ruling, said)),
+            ruling => self.reasons.push((ruling, (report.layer, said))),
         }
     }
 
     /// Context at a stop would send the agent back to work, so there a warning goes to the user.
     fn warn(&mut self, event: EventName, report: &'a Report, said: String) {
-        if event.is_stop() { self.notices.push(said) } else { self.pieces.push(Piece::new(report, said, u8::MAX)) }
+        if event.is_stop() {
+            self.notices.push((report.layer, said))
+        } else {
+            self.pieces.push(Piece::new(report, said, u8::MAX))
+        }
     }
 
     fn decide(mut self, context_budget: usize) -> Decision {
         if self.rewrites.iter().any(|(command, _)| *command != self.rewrites[0].0) {
             let conflict = line("tenter", "Guards ask for different rewrites of this command, so it is not run.");
             let sides = self.rewrites.iter().map(|(_, said)| said.clone());
-            self.reasons.extend([conflict].into_iter().chain(sides).map(|said| (Ruling::Deny, said)));
+            self.reasons.extend([(Layer::Managed, conflict)].into_iter().chain(sides).map(|said| (Ruling::Deny, said)));
         }
         let strongest = self.reasons.iter().map(|(ruling, _)| *ruling).max().unwrap_or(Ruling::Pass);
         let ruling = if strongest == Ruling::Allow && self.has_failure { Ruling::Pass } else { strongest };
         let floor = ruling.clamp(Ruling::Allow, Ruling::Ask);
         let reasons = self.reasons.into_iter().filter(|(own, _)| (floor..=ruling).contains(own)).map(|(_, said)| said);
         let (context, dropped) = context::fit(self.pieces, context_budget);
-        self.notices.extend(dropped.map(|message| line("tenter", &message)));
+        self.notices.extend(dropped.map(|message| (Layer::Managed, line("tenter", &message))));
         Decision {
             ruling,
             reason: within_budget(reasons).join("\n"),
@@ -201,15 +208,15 @@ fn located(finding: &Finding) -> String {
     }
 }
 
-/// Drops repeats, which two instances of one guest produce, and counts what does not fit. Guests take turns for the
-/// room, so that one with much to say silences no other.
-fn within_budget(lines: impl IntoIterator<Item = String>) -> Vec<String> {
+/// Drops repeats, which two instances of one guest produce, and counts what does not fit. A higher layer is served
+/// first, and its guests take turns for the room, so that one with much to say silences no other.
+fn within_budget(lines: impl IntoIterator<Item = Line>) -> Vec<String> {
     const ROOM_FOR_ADDITIONS: usize = 500;
     let mut seen = HashSet::new();
-    let lines: Vec<_> = lines.into_iter().filter(|line| seen.insert(line.clone())).collect();
+    let (layers, lines): (Vec<_>, Vec<_>) = lines.into_iter().filter(|(_, line)| seen.insert(line.clone())).unzip();
     let by_guest = lines.chunk_by(|one, next| guest_of(one) == guest_of(next));
     let mut turns: Vec<_> = by_guest.flat_map(|said| 0..said.len()).zip(0..).collect();
-    turns.sort_unstable();
+    turns.sort_unstable_by_key(|&(turn, index): &(usize, usize)| (layers[index], turn, index));
     let mut used = 0;
     let fits = |index: &usize| {
         used += lines[*index].len() + 1;

@@ -1,5 +1,7 @@
 //! What the host itself remembers between events.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -35,12 +37,21 @@ impl Ledger {
         if !event.name.is_stop() || (event.waiting && !decision.ruling.refuses()) {
             return;
         }
-        let count: u32 = self.get(Scope::Session, &key).and_then(|count| count.parse().ok()).unwrap_or(0);
+        // Each layer has its own count, so that a lower one cannot spend a higher one's blocks.
+        let mut counts: BTreeMap<String, u32> = self.get_json(Scope::Session, &key).unwrap_or_default();
         let blocks = |report: &&Report| !report.observes && decision::alone(event.name, report).ruling.refuses();
-        let allowed = reports.iter().filter(blocks).map(|report| report.max_blocks).max();
-        let blocks_again = allowed.is_some_and(|allowed| count < allowed);
-        self.set(Scope::Session, &key, blocks_again.then(|| (count + 1).to_string()));
-        if allowed.is_some() && !blocks_again {
+        let allowed: BTreeMap<_, _> = reports.iter().filter(blocks).fold(BTreeMap::new(), |mut allowed, report| {
+            let most = allowed.entry(report.layer.name()).or_insert(0);
+            *most = report.max_blocks.max(*most);
+            allowed
+        });
+        if allowed.iter().any(|(layer, most)| counts.get(*layer).unwrap_or(&0) < most) {
+            allowed.keys().for_each(|layer| *counts.entry((*layer).to_owned()).or_default() += 1);
+            return self.set_json(Scope::Session, &key, &counts);
+        }
+        self.set(Scope::Session, &key, None);
+        if !allowed.is_empty() {
+            let count = counts.into_values().max().unwrap_or(0);
             let_stop(decision, &format!("The stop was blocked {count} times in a row (max-blocks)"));
         }
     }

@@ -19,6 +19,7 @@ use crate::decision::{Decision, Receiver, Ruling, TEXT_BUDGET};
 use crate::event::{Event, EventName};
 use crate::sandbox::{Caller, Occasion};
 use crate::state::Slate;
+use crate::text;
 use crate::workspace::Workspace;
 use ledger::Ledger;
 pub use round::Round;
@@ -55,10 +56,12 @@ impl Pipeline {
         Self { runner: Runner::new(workspace.clone()), workspace, only: None, wiring: None }
     }
 
-    /// One that does not wait long for a guest to be compiled.
-    pub fn for_hook(workspace: Workspace) -> Self {
+    /// One that does not wait long for a guest to be compiled. `keep_interim` is given what the higher layers have
+    /// decided, before each lower one runs.
+    pub fn for_hook(workspace: Workspace, keep_interim: fn(Decision)) -> Self {
         let mut pipeline = Self::new(workspace);
         pipeline.runner.caller = Caller::Hook;
+        pipeline.runner.keep_interim = Some(keep_interim);
         pipeline
     }
 
@@ -142,12 +145,22 @@ impl Pipeline {
             let round = Round::empty(occasion.clone());
             return Judgement { decision, round, saved: true, ledger, spends_approval: false };
         }
-        let carried = receiver.takes_context.then(|| ledger.take_carried(event)).flatten().map(|text| text + "\n\n");
+        let mut carried =
+            receiver.takes_context.then(|| ledger.take_carried(event)).flatten().map(|text| text + "\n\n");
         let budget = match event.name {
             EventName::Command => usize::MAX / 2,
             _ => TEXT_BUDGET.saturating_sub(carried.as_ref().map_or(0, String::len)),
         };
         let (round, mut decision) = self.consult(occasion, budget, latest);
+        // What was carried may be a lower layer's, so it gives way.
+        if let Some(carried) = &mut carried
+            && let claimed = round.managed_context()
+            && claimed > budget
+        {
+            *carried = text::clip(carried.trim_end(), TEXT_BUDGET.saturating_sub(claimed + 2)) + "\n\n";
+            decision.context = round.merge(claimed).context;
+            decision.notice("Context from an earlier event was cut to fit the budget.");
+        }
         let drops_prompt = event.name == EventName::Prompt && decision.ruling.refuses() && receiver.can_block;
         match carried {
             // The model never sees a dropped prompt, nor what rides on it.

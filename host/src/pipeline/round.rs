@@ -1,17 +1,24 @@
 //! One event put to every guest that wants it.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::failure::{self, Mishap};
 use super::runner::{Pending, Runner};
-use crate::config::Instance;
-use crate::decision::{self, Decision, Report, VerdictKind};
+use crate::config::{Instance, Layer};
+use crate::decision::{self, Decision, Report, TEXT_BUDGET, VerdictKind};
 use crate::event::{Event, EventName};
 use crate::guest::{Role, standard};
 use crate::sandbox::Occasion;
 
+/// What each layer above the repository's has at least. An event is judged again after a rewrite or a change of
+/// state, and by then lower layers may have used up its time.
+const LAYER_RESERVE: Duration = Duration::from_secs(2);
+const REGEX_PATIENCE: Duration = Duration::from_secs(1);
+
 pub struct Round {
+    /// None after one slow regex, so that no second one is left running.
+    regex_patience: Duration,
     pub occasion: Arc<Occasion>,
     pub reports: Vec<Report>,
     pub pending: Vec<Pending>,
@@ -27,6 +34,7 @@ impl Round {
     /// One in which no guest is asked.
     pub fn empty(occasion: Arc<Occasion>) -> Self {
         Self {
+            regex_patience: REGEX_PATIENCE,
             occasion,
             reports: Vec::new(),
             pending: Vec::new(),
@@ -44,11 +52,20 @@ impl Round {
         let broken = faults.filter_map(|fault| failure::of_broken_file(fault, &occasion.event));
         let (reports, held_back) = (broken.collect(), workspace.config.loosening_ignored);
         let mut round = Self { reports, held_back, ..Self::empty(occasion) };
-        for instance in workspace.config.guests.iter().filter(|guest| only.is_none_or(|name| guest.name == name)) {
-            if only.is_none() && workspace.is_paused(&instance.name, instance.layer, time) {
-                round.paused.push(instance.name.clone());
-            } else {
-                round.consult(runner, instance, latest);
+        for guests in workspace.config.guests.chunk_by(|one, next| one.layer == next.layer) {
+            if let Some(keep) =
+                runner.keep_interim.filter(|_| !round.reports.is_empty() && !round.occasion.event.repeated)
+            {
+                keep(round.merge(TEXT_BUDGET));
+            }
+            let latest =
+                if guests[0].layer.needs_trust() { latest } else { latest.max(Instant::now() + LAYER_RESERVE) };
+            for instance in guests.iter().filter(|guest| only.is_none_or(|name| guest.name == name)) {
+                if only.is_none() && workspace.is_paused(&instance.name, instance.layer, time) {
+                    round.paused.push(instance.name.clone());
+                } else {
+                    round.consult(runner, instance, latest);
+                }
             }
         }
         round
@@ -57,10 +74,20 @@ impl Round {
     fn consult(&mut self, runner: &mut Runner, instance: &Instance, latest: Instant) {
         let occasion = self.occasion.clone();
         let event = &occasion.event;
-        if event.name != EventName::Command && !instance.when.holds(event) {
-            return;
-        }
-        match runner.prepare(instance, latest) {
+        let holds = match event.name {
+            EventName::Command => Some(true),
+            _ if instance.trusted => Some(instance.when.holds(event)),
+            _ => instance.when.holds_within(event, self.regex_patience),
+        };
+        let prepared = match holds {
+            Some(false) => return,
+            Some(true) => runner.prepare(instance, latest),
+            None => {
+                self.regex_patience = Duration::ZERO;
+                Err(Mishap::unloadable(anyhow::anyhow!("a `when` regex in this project takes too long to match")))
+            }
+        };
+        match prepared {
             Ok(prepared) => {
                 self.held_back |= instance.is_held_back(&prepared.manifest);
                 if prepared.manifest.wants_event(event) && !(event.waiting && prepared.roles.contains(&Role::Validator))
@@ -85,6 +112,12 @@ impl Round {
                 }
             }
         }
+    }
+
+    /// How much the managed guests have to tell the model.
+    pub fn managed_context(&self) -> usize {
+        let managed: Vec<_> = self.reports.iter().filter(|report| report.layer == Layer::Managed).cloned().collect();
+        decision::merge(self.occasion.event.name, &managed, TEXT_BUDGET).context.len()
     }
 
     pub fn merge(&self, context_budget: usize) -> Decision {

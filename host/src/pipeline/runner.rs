@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::failure::Mishap;
 use crate::cache::Cache;
 use crate::config::{Instance, Location};
-use crate::decision::{Answer, Report, Trace};
+use crate::decision::{Answer, Decision, Report, Trace};
 use crate::digest::Digest;
 use crate::guest::{Artifact, Description, Manifest, Role, Source};
 use crate::sandbox::{Allowance, Caller, Guest, Occasion, Powers, Sandbox};
@@ -53,13 +53,15 @@ pub struct Runner {
     pub caller: Caller,
     /// Prepared guests by name and table, if they are kept from one event to the next.
     pub remembered: Option<Vec<(String, Option<Location>, Prepared)>>,
+    /// Is given what the higher layers have decided, before each lower one runs.
+    pub keep_interim: Option<fn(Decision)>,
     /// Started only when a guest has to run.
     sandbox: Option<Sandbox>,
 }
 
 impl Runner {
     pub fn new(workspace: Arc<Workspace>) -> Self {
-        Self { workspace, caller: Caller::Person, remembered: None, sandbox: None }
+        Self { workspace, caller: Caller::Person, remembered: None, keep_interim: None, sandbox: None }
     }
 
     pub fn prepare(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
@@ -78,6 +80,10 @@ impl Runner {
 
     /// Costs one small read, once the guest has described itself with these settings.
     fn prepare_afresh(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
+        // Even finding a stranger's guest may mean hashing 100 MB.
+        if !instance.trusted {
+            self.check_time(instance, latest).map_err(Mishap::unloadable)?;
+        }
         let artifact = self.artifact(instance).map_err(Mishap::unloadable)?;
         let Description { roles, manifest } = self.describe(instance, &artifact, latest)?;
         match manifest.and_then(|manifest| check_overrides(instance, manifest)) {
@@ -165,15 +171,18 @@ impl Runner {
     }
 
     pub fn load(&mut self, instance: &Instance, artifact: &Artifact, latest: Instant) -> Result<Rc<Guest>> {
-        ensure!(
-            Instant::now() < self.allowance(instance, latest).latest,
-            "the guests before it used up the event's time"
-        );
+        self.check_time(instance, latest)?;
         let sandbox = match &mut self.sandbox {
             Some(sandbox) => sandbox,
             empty => empty.insert(Sandbox::new(self.workspace.cache.clone(), self.caller)?),
         };
         sandbox.load(artifact, instance.trusted)
+    }
+
+    fn check_time(&self, instance: &Instance, latest: Instant) -> Result<()> {
+        let has_time = Instant::now() < self.allowance(instance, latest).latest;
+        ensure!(has_time, "the guests before it used up the event's time");
+        Ok(())
     }
 
     fn allowance(&self, instance: &Instance, latest: Instant) -> Allowance {
