@@ -7,7 +7,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::config::{Layer, OnError};
 use crate::event::EventName;
@@ -212,11 +212,15 @@ fn located(finding: &Finding) -> String {
 /// first, and its guests take turns for the room, so that one with much to say silences no other.
 fn within_budget(lines: impl IntoIterator<Item = Line>) -> Vec<String> {
     const ROOM_FOR_ADDITIONS: usize = 500;
+    /// Each layer gets one line of this length, whatever the higher ones have to say.
+    const SHORT_LINE: usize = 400;
     let mut seen = HashSet::new();
     let (layers, lines): (Vec<_>, Vec<_>) = lines.into_iter().filter(|(_, line)| seen.insert(line.clone())).unzip();
     let by_guest = lines.chunk_by(|one, next| guest_of(one) == guest_of(next));
     let mut turns: Vec<_> = by_guest.flat_map(|said| 0..said.len()).zip(0..).collect();
-    turns.sort_unstable_by_key(|&(turn, index): &(usize, usize)| (layers[index], turn, index));
+    let openers: BTreeMap<_, _> = layers.iter().enumerate().rev().map(|(index, layer)| (layer, index)).collect();
+    let must_wait = |index: usize| openers[&layers[index]] != index || lines[index].len() > SHORT_LINE;
+    turns.sort_unstable_by_key(|&(turn, index): &(usize, usize)| (must_wait(index), layers[index], turn, index));
     let mut used = 0;
     let fits = |index: &usize| {
         used += lines[*index].len() + 1;
