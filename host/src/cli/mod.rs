@@ -8,6 +8,7 @@ mod describe;
 mod doctor;
 mod edit;
 mod fetch;
+mod generated;
 mod hook;
 mod init;
 mod inspect;
@@ -99,6 +100,10 @@ enum Command {
     Inspect(inspect::Args),
     /// Print a script that completes tenter's commands in a shell
     Completions { shell: clap_complete::Shell },
+    /// Print the manual page, in roff
+    Man,
+    /// Print the JSON Schema of a configuration file
+    Schema,
     #[command(hide = true, name = crate::sandbox::background::SUBCOMMAND)]
     Precompile(precompile::Args),
 }
@@ -127,7 +132,7 @@ pub fn main() -> ExitCode {
         Command::Remove(args) => remove::main(&args, &folders),
         Command::List(args) => list::main(&args, &folders),
         Command::Override(args) => overriding::main(&args, &folders),
-        Command::Completions { shell } => completions(shell),
+        Command::Completions { shell } => generated::completions(shell, Cli::command()),
         Command::Doctor(args) => doctor::main(&args, &folders),
         Command::Precompile(args) => precompile::main(args),
         Command::Pause(args) => pause::pause(&args, &folders),
@@ -135,6 +140,8 @@ pub fn main() -> ExitCode {
         Command::Log(args) => log::main(&args, &folders),
         Command::Replay(args) => replay::main(&args, &folders),
         Command::State(args) => state::main(&args, &folders),
+        Command::Man => generated::man(Cli::command()),
+        Command::Schema => generated::schema(),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
         Command::Test(args) => test::main(&args, &folders),
@@ -145,11 +152,4 @@ pub fn main() -> ExitCode {
         eprintln!("error: {}", text::printable(&format!("{error:#}")));
         ExitCode::from(TROUBLE)
     })
-}
-
-fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "tenter", &mut script);
-    output::print_line(&String::from_utf8(script)?);
-    output::exit(true)
 }

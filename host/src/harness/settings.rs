@@ -13,13 +13,15 @@ const USER: [(&str, &str, &[&str]); 5] = [
     (".hermes", "HERMES_HOME", &["config.yaml", "shell-hooks-allowlist.json"]),
     (".cursor", "", &["hooks.json"]),
 ];
-const PROJECT: [&str; 6] = [
+const PROJECT: [&str; 8] = [
     ".claude/settings.json",
     ".claude/settings.local.json",
     ".codex/hooks.json",
     ".codex/config.toml",
     ".gemini/settings.json",
     ".cursor/hooks.json",
+    ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json",
 ];
 const MANAGED: [&str; 3] = ["/etc/claude-code", "/etc/codex", "/etc/gemini-cli"];
 

@@ -1,6 +1,7 @@
 //! Whether a file is a guest that this host can run, and what to do if it is not.
 
 use anyhow::{Result, anyhow, bail, ensure};
+use semver::{Version, VersionReq};
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
@@ -8,7 +9,7 @@ use crate::guest::Role;
 
 const PACKAGE: &str = "tenter:hook/";
 /// Every patch version of this one.
-const SUPPORTED: &str = "0.1.";
+const SUPPORTED: &str = "0.1.x";
 
 pub fn check_header(bytes: &[u8]) -> Result<()> {
     ensure!(bytes.starts_with(b"\0asm"), "it is not a WebAssembly file");
@@ -31,10 +32,11 @@ impl Contract {
         let shape = component.component_type();
         let imports: Vec<_> = shape.imports(engine).map(|(name, _)| name.to_owned()).collect();
         let exports: Vec<_> = shape.exports(engine).map(|(name, _)| name).collect();
+        let supported = VersionReq::parse(SUPPORTED)?;
         for (_, version) in imports.iter().map(String::as_str).chain(exports.iter().copied()).filter_map(interface) {
             ensure!(
-                version.starts_with(SUPPORTED),
-                "it was built for tenter:hook@{version}, and this tenter runs {SUPPORTED}x; \
+                Version::parse(version).is_ok_and(|version| supported.matches(&version)),
+                "it was built for tenter:hook@{version}, and this tenter runs {SUPPORTED}; \
                  upgrade tenter, or rebuild the guest against this one's WIT"
             );
         }
