@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
-use reqwest::Url;
+use url::Url;
 
 /// It holds no credential, so it may be printed and saved.
 #[derive(Clone, Debug, PartialEq)]
