@@ -67,7 +67,7 @@ fn lower_context_crowds_out_no_managed_note_even_when_carried_from_an_earlier_ev
         team.fixture.project_config(&note("project", event, 9400, 255));
         team.hook(&payload::event("PreCompact"));
         let envelope = team.hook(&payload::prompt("go"));
-        let whole = format!("from managed\n{}", "x".repeat(1000));
+        let whole = format!("from managed{}", "x".repeat(1000));
         assert!(envelope.tells_model(&whole).tells_user("budget").context().len() <= 9500);
     }
 }
