@@ -79,8 +79,8 @@ fn changes_that_reach_a_protected_file_are_denied() {
 #[test]
 fn the_root_may_have_any_name() {
     for (root, touch, expected) in [
-        ("/work/[a] B", FakeTouch::delete("/work/[a] B/.tenter/*"), "config"),
-        ("/work/tenter", FakeTouch::write("/work/tenter").recursive(), ""),
+        ("/srv/[a] B", FakeTouch::delete("/srv/[a] B/.tenter/*"), "config"),
+        ("/srv/tenter", FakeTouch::write("/srv/tenter").recursive(), ""),
         ("/home/dev/.claude/worktrees/a", FakeTouch::write("/home/dev/.claude/worktrees/a").recursive(), ""),
         ("/home/dev/.claude/worktrees/a", FakeTouch::delete("~/.claude").recursive(), "wiring"),
     ] {

@@ -7,7 +7,7 @@ pub const MARK: &str = "REDACTED";
 /// Parts of a name whose value is a credential.
 const SENSITIVE: &[&str] = &["pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "signature"];
 /// Quoted or bare. A variable, a substitution or a path is no credential, and an auditor wants to see it.
-const VALUE: &str = r#"(?:"([^"$`\\](?:[^"\\]|\\.)*)|'([^']+)|([^\s"'`$@~/<(\[{\\=;&|][^\s"'`;&|<>()\\]*))"#;
+const VALUE: &str = r#"(?:"([^"$`\\](?:[^"\\]|\\.)*)|'([^']+)|([^\s"'`$@~/<(\[{\\=:;&|][^\s"'`;&|<>()\\]*))"#;
 
 /// Each pattern's groups are removed. A pattern is compiled only for text that holds one of its clues, since every
 /// tool call pays for it.
