@@ -12,8 +12,20 @@ const MYSQL_CLIENTS: &str = "mysql mariadb mycli mysqlsh";
 const FILE_CLIENTS: &str = "sqlite3 sqlite duckdb litecli";
 const OTHER_CLIENTS: &str = "psql pgcli usql clickhouse clickhouse-client sqlcmd mssql-cli sqlplus isql cockroach \
     cqlsh snowsql snow trino presto beeline hive spark-sql bq turso wrangler dolt influx ysqlsh vsql";
+/// Programs with a subcommand that opens a client, and those subcommands.
+const CONSOLES: &[(&str, &str)] = &[
+    ("heroku", "pg:psql psql"),
+    ("rails", "db dbconsole"),
+    ("python* manage.py django-admin", "dbshell"),
+    ("prisma", "execute"),
+    ("fly flyctl gcloud railway", "connect"),
+    ("pscale", "shell"),
+];
 const REDIS_CLIENTS: &str = "redis-cli valkey-cli keydb-cli";
 const MONGO_CLIENTS: &str = "mongo mongosh";
+
+/// Options of `psql` and `mysql` that take no value.
+const CLIENT_SWITCHES: &str = "ABNXabnqrstvx";
 
 /// Calls in the Mongo shell, with spaces removed.
 const MONGO_WIPES: &str = ".dropDatabase( .drop() .deleteMany({}) .deleteMany() .remove({})";
@@ -55,7 +67,7 @@ const FORMS: &Forms = &[(
 )];
 
 pub fn check(call: &Call, calls: &[Call], places: &Places, found: &mut Findings) {
-    if call.is(MYSQL_CLIENTS) || call.is(OTHER_CLIENTS) || call.is(FILE_CLIENTS) && !is_scratch_file(call, places) {
+    if is_server_client(call) || call.is(FILE_CLIENTS) && !is_scratch_file(call, places) {
         for (rule, statement) in texts(call, calls).flat_map(|text| sql::losses(text, call.is(MYSQL_CLIENTS))) {
             found.add(rule, format!("{} through {}", quote(&statement), call.program));
         }
@@ -73,6 +85,11 @@ pub fn check(call: &Call, calls: &[Call], places: &Places, found: &mut Findings)
     }
 }
 
+fn is_server_client(call: &Call) -> bool {
+    let opens_console = CONSOLES.iter().any(|(programs, subcommands)| call.is(programs) && call.has_word(subcommands));
+    call.is(MYSQL_CLIENTS) || call.is(OTHER_CLIENTS) || opens_console && !is_for_tests(call)
+}
+
 /// Whatever could be a statement. Clients differ in their options, but a host or a user name never reads as one.
 fn texts<'a>(call: &Call<'a>, calls: &[Call<'a>]) -> impl Iterator<Item = &'a str> {
     call.words.iter().map(|arg| without_option(arg)).chain(input(call, calls))
@@ -84,11 +101,14 @@ fn input<'a>(call: &Call<'a>, calls: &[Call<'a>]) -> Option<&'a str> {
     call.command.stdin.as_deref().or_else(|| passed_on.next())
 }
 
-/// The value in `--command=VALUE` or `-cVALUE`. A word that starts with `-- ` is an SQL comment.
+/// The value in `--command=VALUE`, `-cVALUE` or `-AtcVALUE`. A word that starts with `-- ` is an SQL comment.
 fn without_option(arg: &str) -> &str {
     match arg.as_bytes() {
         [b'-', b'-', letter, ..] if letter.is_ascii_alphabetic() => arg.split_once('=').map_or(arg, |(_, value)| value),
-        [b'-', letter, ..] if letter.is_ascii_alphabetic() => &arg[2..],
+        [b'-', letter, ..] if letter.is_ascii_alphabetic() => {
+            let after_switches = arg[1..].trim_start_matches(|letter| CLIENT_SWITCHES.contains(letter));
+            after_switches.strip_prefix(['c', 'e']).unwrap_or(&arg[2..])
+        }
         _ => arg,
     }
 }

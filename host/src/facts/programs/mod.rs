@@ -6,6 +6,7 @@
 mod archives;
 mod args;
 mod copying;
+mod databases;
 mod diffs;
 mod editing;
 mod effects;
@@ -72,6 +73,8 @@ fn known_effects(name: &str, words: &[Word], stdin: Option<&str>) -> Option<Effe
         "git" => git::effects(words, stdin),
         "patch" => diffs::patch(words, stdin),
         "apply_patch" | "applypatch" | "apply-patch" => diffs::apply_patch(words, stdin),
+        "sqlite3" | "duckdb" => databases::file_client(words, stdin),
+        "go" if words.first().is_some_and(|word| word.text == "build") => packages::go_build(words),
         "curl" => network::curl(words),
         "wget" => network::wget(words),
         "openssl" => network::openssl(words),

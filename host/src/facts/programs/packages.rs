@@ -1,8 +1,8 @@
-//! Package managers. Only their changes to the manifest and its lock file are known.
+//! Package managers. Only their changes to the manifest and its lock file, and a named output, are known.
 
 use super::Effects;
 use super::args::{Args, after, among};
-use super::words::within;
+use super::words::{part, within};
 use crate::facts::Access::Write;
 use crate::facts::Word;
 
@@ -73,4 +73,16 @@ pub fn effects(name: &str, words: &[Word]) -> Option<Effects> {
     let only_locks = among("update lock upgrade audit", args.subcommand());
     let files = manager.files.split(' ').skip(usize::from(only_locks));
     Some(Effects::default().with(Write, files.map(|file| within(args.value(FOLDER), &Word::literal(file)))))
+}
+
+/// Go's options are whole words after one dash, so `-mod` holds no `-o`.
+pub fn go_build(words: &[Word]) -> Effects {
+    let value = |option: &str| {
+        words.iter().enumerate().find_map(|(at, word)| match word.text.strip_prefix(option)? {
+            "" => words.get(at + 1).cloned(),
+            attached => attached.strip_prefix('=').map(|value| part(word, value)),
+        })
+    };
+    let output = value("-o").filter(|_| !words.iter().any(|word| word.text == "-n"));
+    Effects::default().with(Write, output.map(|file| within(value("-C").as_ref(), &file)))
 }

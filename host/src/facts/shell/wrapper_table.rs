@@ -186,6 +186,14 @@ pub static WRAPPERS: &[Wrapper] = &[
         ..TOOLCHAIN
     },
     Wrapper { calls: &["nix develop", "nix shell"], after: "-c --command", ..TOOLCHAIN },
+    Wrapper {
+        calls: &["nix-shell"],
+        valued: Only("--run --command"),
+        // Its script may follow a list of packages.
+        operands: 64,
+        script: "--run --command",
+        ..TOOLCHAIN
+    },
     Wrapper { calls: &["sshpass"], valued: Only("-p -f -d -P"), ..PLAIN },
     Wrapper {
         calls: &["ssh"],
