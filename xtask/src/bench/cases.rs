@@ -13,7 +13,7 @@ use super::timing::Case;
 
 const SILENT: &str = "{}";
 const ASKS: &str = r#""permissionDecision":"ask""#;
-const DENIES: &str = r#""permissionDecision":"deny""#;
+const DENIES: &str = r#""deny""#;
 const DEFAULT_GUARDS: [&str; 4] = ["careful", "secrets", "tamper", "freeze"];
 
 pub struct Stage<'a> {
@@ -119,7 +119,7 @@ impl Stage<'_> {
         let (home, project) = (self.scratch.join(home), self.project(home)?);
         let mut payload = payload.clone();
         (payload["cwd"], payload["session_id"]) = (json!(project), json!("bench"));
-        let file = self.scratch.join(name.replace(|letter: char| !letter.is_alphanumeric(), "-"));
+        let file = self.scratch.join(name.replace(|letter: char| !letter.is_alphanumeric(), "-") + ".json");
         fs::write(&file, payload.to_string())?;
 
         // Found now, so that no case pays for a search of PATH.
