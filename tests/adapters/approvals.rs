@@ -117,7 +117,10 @@ fn an_approval_that_cannot_be_struck_off_is_not_honoured() {
     let fixture = Fixture::new();
     let codex = Codex.at(&fixture);
     get_approved(&codex, &codex.shell(RISKY));
-    let lock = files_under(&fixture.home.join(".local/state")).into_iter().find(|file| file.ends_with("lock")).unwrap();
+    let lock = files_under(&fixture.home.join(".local/state/tenter/projects"))
+        .into_iter()
+        .find(|file| file.ends_with("lock"))
+        .unwrap();
     std::fs::remove_file(&lock).unwrap();
     fixture.folder(lock);
     codex.send(&codex.shell(RISKY)).is("refuse").because("cannot be marked as used");
