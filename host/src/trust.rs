@@ -1,5 +1,6 @@
 //! Which of a project's configuration files the user has read and accepted. Trust is for content, not for a path.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -47,8 +48,7 @@ impl Content {
     }
 
     /// From the table's values, so that a change elsewhere in the file leaves it alone.
-    fn of_table(file: &ConfigFile, entry: &Entry, cache: &Cache) -> Option<Self> {
-        let document: toml::Table = text::without_bom(&file.text).parse().ok()?;
+    fn of_table(document: &toml::Table, entry: &Entry, cache: &Cache) -> Option<Self> {
         let mut table = serde_json::to_value(document.get("guests")?.get(&entry.name)?).ok()?;
         table.sort_all_objects();
         Some(Self::new(&table.to_string(), std::slice::from_ref(entry), cache))
@@ -74,12 +74,14 @@ impl Trust {
     pub fn apply(&self, file: &mut ConfigFile, cache: &Cache) {
         let Ok(Record { files, tables, .. }) = self.read() else { return };
         // The text comes first: a stranger's file could name enough to hash to use up the event's time.
-        let is_known = files.values().any(|accepted| accepted.sha256 == Digest::of(&file.text));
+        let sha256 = Digest::of(&file.text);
+        let is_known = files.values().any(|accepted| accepted.sha256 == sha256);
         let content = is_known.then(|| Content::of(file, cache));
         file.trusted = files.values().any(|accepted| Some(accepted) == content.as_ref());
+        let document = LazyCell::new(|| values_of(file));
         let is_own = |entry: &Entry| {
             let accepted = tables.get(&table_key(file, &entry.name));
-            accepted.is_some() && accepted == Content::of_table(file, entry, cache).as_ref()
+            accepted.is_some() && accepted == Content::of_table(&document, entry, cache).as_ref()
         };
         let trusted: Vec<_> = file.entries.iter().map(|entry| file.trusted || is_own(entry)).collect();
         file.entries.iter_mut().zip(trusted).for_each(|(entry, trusted)| entry.trusted = trusted);
@@ -87,7 +89,7 @@ impl Trust {
 
     /// Forgets the guest's table if the file no longer has one.
     pub fn accept_table(&self, file: &ConfigFile, guest: &str, cache: &Cache) -> Result<()> {
-        let content = file.entry(guest).and_then(|entry| Content::of_table(file, entry, cache));
+        let content = file.entry(guest).and_then(|entry| Content::of_table(&values_of(file), entry, cache));
         self.update(|record| {
             record.tables.remove(&table_key(file, guest));
             record.tables.extend(content.map(|content| (table_key(file, guest), content)));
@@ -125,6 +127,10 @@ impl Trust {
         ensure!(record.format <= FORMAT, "a later version of tenter wrote it (format {})", record.format);
         Ok(record)
     }
+}
+
+fn values_of(file: &ConfigFile) -> toml::Table {
+    text::without_bom(&file.text).parse().unwrap_or_default()
 }
 
 fn table_key(file: &ConfigFile, guest: &str) -> String {

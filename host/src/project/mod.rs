@@ -57,7 +57,8 @@ impl Project {
         };
         // A worktree may lack the configuration: it is not committed, or is on another branch.
         let found = match configured(&start) {
-            Some(own) if own.starts_with(&checkout.top) || checkout.top == checkout.main => own,
+            own if checkout.top == checkout.main => own.unwrap_or_else(|| checkout.top.clone()),
+            Some(own) if own.starts_with(&checkout.top) => own,
             above => configured(&checkout.in_main(&start)).or(above).unwrap_or_else(|| checkout.top.clone()),
         };
         let anchor = checkout.in_main(&found);
