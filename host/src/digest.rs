@@ -1,6 +1,7 @@
 //! SHA-256 digests: pins, trust records and cache keys.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,11 @@ pub struct Digest(pub [u8; 32]);
 impl Digest {
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self(Sha256::digest(bytes).into())
+    }
+
+    /// Of the path's name, not of a file's contents. Stored state and trust are found by it.
+    pub fn of_path(path: &Path) -> Self {
+        Self::of(path.as_os_str().as_encoded_bytes())
     }
 
     /// Each part is counted with its length, so that no two lists give the same digest.

@@ -81,7 +81,7 @@ impl Event {
             harness,
             session: None,
             task: None,
-            time: millis(SystemTime::now()),
+            time: now(),
             cwd,
             cwd_is_stale: false,
             args: Vec::new(),
@@ -179,6 +179,11 @@ impl From<Outcome> for LazyOutcome {
     fn from(known: Outcome) -> Self {
         Self::new(move || known)
     }
+}
+
+/// Milliseconds since 1970.
+pub fn now() -> u64 {
+    millis(SystemTime::now())
 }
 
 pub fn millis(time: SystemTime) -> u64 {

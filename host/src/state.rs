@@ -36,7 +36,7 @@ pub struct Store {
 
 impl Store {
     pub fn new(state_dir: &Path, root: &Path) -> Self {
-        Self { folder: state_dir.join("projects").join(Digest::of(root.as_os_str().as_encoded_bytes()).short()) }
+        Self { folder: state_dir.join("projects").join(Digest::of_path(root).short()) }
     }
 
     /// Those of every project.

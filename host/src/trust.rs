@@ -66,7 +66,7 @@ impl Content {
 
 impl Trust {
     pub fn new(state_dir: &Path, anchor: &Path) -> Self {
-        let name = Digest::of(anchor.as_os_str().as_encoded_bytes()).short();
+        let name = Digest::of_path(anchor).short();
         Self { path: state_dir.join(format!("trust/{name}.json")), project: paths::text(anchor) }
     }
 

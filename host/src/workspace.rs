@@ -1,7 +1,6 @@
 //! Everything that is known before an event is judged: the project, tenter's folders and the configuration.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
@@ -62,7 +61,7 @@ impl Workspace {
 
     /// In words, for each pause that holds now.
     pub fn current_pauses(&self) -> Vec<String> {
-        let now = event::millis(SystemTime::now());
+        let now = event::now();
         self.pauses.iter().filter(|pause| now < pause.until).map(ToString::to_string).collect()
     }
 

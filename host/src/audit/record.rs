@@ -116,7 +116,7 @@ impl Record {
     pub fn of_person(command: &str, project: &Path, what: &str) -> Self {
         Self {
             format: FORMAT,
-            time: timestamp(event::millis(SystemTime::now())),
+            time: timestamp(event::now()),
             event: command.to_owned(),
             project: paths::text(project),
             reason: redact(&text::clip(what, TEXT_LIMIT)),

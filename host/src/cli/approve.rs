@@ -1,7 +1,6 @@
 //! `tenter approve`.
 
 use std::process::ExitCode;
-use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 
@@ -19,7 +18,7 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
-    let now = event::millis(SystemTime::now());
+    let now = event::now();
     // The person's terminal need not be in the agent's project.
     let workspace = Workspace::here(folders)?;
     let stores = Store::all(&workspace.places.state);

@@ -1,7 +1,7 @@
 //! `tenter pause` and `tenter resume`.
 
 use std::process::ExitCode;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
@@ -43,7 +43,7 @@ impl Which {
 
 pub fn pause(args: &Args, folders: &Folders) -> Result<ExitCode> {
     ensure!(args.duration <= LONGEST, "a pause lasts a day at most; `tenter override` and `tenter remove` last longer");
-    let (workspace, now, guest) = (Workspace::here(folders)?, event::millis(SystemTime::now()), args.which.guest());
+    let (workspace, now, guest) = (Workspace::here(folders)?, event::now(), args.which.guest());
     let guests = &workspace.config.guests;
     if let Some(name) = &guest {
         let layers: Vec<_> = guests.iter().filter(|it| it.name == *name).map(|it| it.layer).collect();
@@ -72,7 +72,7 @@ pub fn pause(args: &Args, folders: &Folders) -> Result<ExitCode> {
 }
 
 pub fn resume(which: &Which, folders: &Folders) -> Result<ExitCode> {
-    let (workspace, now, guest) = (Workspace::here(folders)?, event::millis(SystemTime::now()), which.guest());
+    let (workspace, now, guest) = (Workspace::here(folders)?, event::now(), which.guest());
     let ends =
         |pause: &mut Pause| pause.holds_in(&workspace.project.anchor) && (guest.is_none() || pause.guest == guest);
     let ended = pause::update(&workspace.places.state, now, |pauses| pauses.extract_if(.., ends).count())?;

@@ -150,7 +150,7 @@ fn digest_of(path: &Path, cache: &Cache) -> Result<Digest> {
     let Ok(metadata) = path.metadata() else {
         return read(path).map(Digest::of);
     };
-    let (key, stamp) = (Digest::of(path.as_os_str().as_encoded_bytes()), Stamp::of(&metadata));
+    let (key, stamp) = (Digest::of_path(path), Stamp::of(&metadata));
     if let Some((known, digest)) = cache.recall::<(Stamp, Digest)>(key, "digest")
         && known == stamp
     {
