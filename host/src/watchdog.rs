@@ -1,5 +1,5 @@
-//! One thread that keeps time, for running guests and for the hook as a whole. Starting it costs a tenth of an event
-//! that no guest wants, so whatever could take long wakes it first.
+//! One thread that keeps time, for running guests and for the hook as a whole. An event that no guest wants should
+//! not pay for starting it, so whatever could take long wakes it first.
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};

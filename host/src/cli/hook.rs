@@ -41,7 +41,7 @@ pub struct Args {
     wiring: Option<String>,
 }
 
-/// Reads the command line that `install` writes, since setting up clap takes a sixth of an event that no guest wants.
+/// Reads the command line that `install` writes, so that an event does not pay for setting up every subcommand in clap.
 /// Anything else, a mistake included, is left to clap.
 pub fn wired_form() -> Option<(Args, Folders)> {
     let mut words = std::env::args_os().skip(1);
