@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::support::payload::{self, event, with};
-use crate::support::{Fixture, assert_has, files_under, repository};
+use crate::support::{Fixture, assert_has};
 
 /// Each note, and prompts that must bring it first.
 const NOTES: [(&str, &[&str]); 8] = [
@@ -176,10 +176,8 @@ fn the_folder_can_be_moved_and_bad_settings_are_named() {
 
 #[test]
 fn the_example_gives_an_identity_rules_and_recall() {
-    let (fixture, example) = (Fixture::new(), repository().join("examples/memory"));
-    for file in files_under(&example) {
-        fixture.write(file.strip_prefix(&example).unwrap(), fs::read(&file).unwrap());
-    }
+    let fixture = Fixture::new();
+    fixture.copy_example("memory");
     let start = fixture.hook(&event("SessionStart"));
     assert_has(
         start.context(),

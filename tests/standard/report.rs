@@ -1,12 +1,10 @@
 //! `report`, and the example `review-team`.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use super::roles::by;
 use crate::support::payload::{self, with};
-use crate::support::{Envelope, Fixture, files_under, repository};
+use crate::support::{Envelope, Fixture};
 
 fn configured(settings: &str) -> Fixture {
     let fixture = Fixture::new();
@@ -15,10 +13,8 @@ fn configured(settings: &str) -> Fixture {
 }
 
 fn example() -> Fixture {
-    let (fixture, source) = (Fixture::new(), repository().join("examples/review-team"));
-    for file in files_under(&source) {
-        fixture.write(file.strip_prefix(&source).unwrap(), fs::read(&file).unwrap());
-    }
+    let fixture = Fixture::new();
+    fixture.copy_example("review-team");
     fixture
 }
 

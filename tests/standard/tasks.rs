@@ -5,16 +5,14 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::support::payload::{self, event, with};
-use crate::support::{Envelope, Fixture, assert_has, files_under, repository};
+use crate::support::{Envelope, Fixture, assert_has};
 
 const FILE: &str = ".tenter/tasks/session-1/1.json";
 const OWNS_SRC: &str = r#"{"acceptance": ["test.sh passes"], "owned_paths": ["src"], "doc_targets": ["README.md"]}"#;
 
 fn example() -> Fixture {
-    let (fixture, source) = (Fixture::new(), repository().join("examples/verified-tasks"));
-    for file in files_under(&source) {
-        fixture.write(file.strip_prefix(&source).unwrap(), fs::read(&file).unwrap());
-    }
+    let fixture = Fixture::new();
+    fixture.copy_example("verified-tasks");
     fixture
 }
 

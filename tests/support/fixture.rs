@@ -67,6 +67,14 @@ impl Fixture {
         path
     }
 
+    /// Copies one of `examples/` into the project.
+    pub fn copy_example(&self, name: &str) {
+        let source = repository().join("examples").join(name);
+        for file in super::files_under(&source) {
+            self.write(file.strip_prefix(&source).unwrap(), fs::read(&file).unwrap());
+        }
+    }
+
     pub fn user_config(&self, toml: &str) -> PathBuf {
         self.config(self.home.join(".config/tenter/config.toml"), toml)
     }
