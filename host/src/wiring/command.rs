@@ -12,8 +12,8 @@ use crate::{paths, text};
 
 pub const PROGRAM: &str = "tenter";
 // Codex and Hermes trust a command by its text, so a change to these messages costs every user their consent.
-const NOT_INSTALLED: &str = "This project guards its coding agents with tenter, which is not on your PATH, so this \
-    session is unguarded. Install it with `cargo install --path host` in a checkout of the tenter source.";
+const NOT_INSTALLED: &str = "The hooks of this agent call tenter, which is not on your PATH, so this session is \
+    unguarded. Install tenter and start a new session. Whoever set up the hooks can tell you where to get it.";
 const GONE: &str = "tenter could not run. Run `tenter doctor` in a terminal, or take tenter out of the hooks in your \
     user settings.";
 const GONE_MANAGED: &str = "tenter could not run, and the managed settings of this machine require it. Tell whoever \
