@@ -197,12 +197,3 @@ fn completions_cover_the_commands() {
         assert_has(&Fixture::new().run(&["completions", shell]).exits(0).stdout, &["override", "approve"]);
     }
 }
-
-#[test]
-fn the_man_page_and_the_schema_follow_the_program() {
-    let fixture = Fixture::new();
-    assert_has(&fixture.run(&["man"]).exits(0).stdout, &[".TH tenter", "approve"]);
-    let table = &fixture.run(&["schema"]).exits(0).json()["definitions"]["Table"];
-    assert_eq!(table["additionalProperties"], false);
-    assert!(table["properties"]["on-error"].is_object() && table["properties"]["override"].is_object(), "{table}");
-}

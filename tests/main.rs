@@ -17,6 +17,7 @@ mod distribution;
 mod doctor;
 mod editing;
 mod failures;
+mod generated;
 mod growth;
 mod guards;
 mod injectors;

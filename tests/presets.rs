@@ -22,7 +22,7 @@ fn each_preset_is_its_example_and_works_at_once() {
         let example = repository().join("examples").join(preset).join(".tenter/config.toml");
         assert_eq!(
             fs::read_to_string(fixture.path(".tenter/config.toml")).unwrap(),
-            fs::read_to_string(example).unwrap()
+            format!("#:schema ./config.schema.json\n\n{}", fs::read_to_string(example).unwrap())
         );
         assert!(running(&fixture).len() > 4, "{preset} adds no guest");
         fixture.shell("ls").is("pass");

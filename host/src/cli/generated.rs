@@ -1,8 +1,12 @@
-//! Files for shells, `man` and editors, made from the definitions that tenter itself uses.
+//! Files for shells and editors, made from the definitions that tenter itself uses.
 
 use std::process::ExitCode;
 
 use anyhow::Result;
+use schemars::Schema;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde_json::Value;
 
 use super::output;
 use crate::config::Document;
@@ -10,22 +14,34 @@ use crate::config::Document;
 pub fn completions(shell: clap_complete::Shell, mut cli: clap::Command) -> Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut cli, "tenter", &mut script);
-    print(script)
-}
-
-pub fn man(cli: clap::Command) -> Result<ExitCode> {
-    let mut page = Vec::new();
-    clap_mangen::Man::new(cli).render(&mut page)?;
-    print(page)
+    output::print_raw(String::from_utf8(script)?.trim_end());
+    output::exit(true)
 }
 
 pub fn schema() -> Result<ExitCode> {
-    // Draft 7 is what TOML editors understand.
-    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
-    print(serde_json::to_vec_pretty(&generator.into_root_schema_for::<Document>())?)
+    output::print_raw(&json_schema()?);
+    output::exit(true)
 }
 
-fn print(bytes: Vec<u8>) -> Result<ExitCode> {
-    output::print_raw(String::from_utf8(bytes)?.trim_end());
-    output::exit(true)
+pub fn json_schema() -> Result<String> {
+    // Draft 7 is what TOML editors understand.
+    let mut settings = SchemaSettings::draft07();
+    settings.inline_subschemas = true;
+    let generator = settings.with_transform(RecursiveTransform(fit_toml)).into_generator();
+    Ok(serde_json::to_string_pretty(&generator.into_root_schema_for::<Document>())?)
+}
+
+/// TOML has no null, which editors would offer and name in their messages, and they know no `uint32`.
+fn fit_toml(schema: &mut Schema) {
+    let Some(keywords) = schema.as_object_mut() else { return };
+    keywords.retain(|keyword, value| keyword != "format" && !value.is_null());
+    if let Some(Value::Array(values)) = keywords.get_mut("enum") {
+        values.retain(|value| !value.is_null());
+    }
+    if let Some(kind) = keywords.get_mut("type")
+        && let Some([one, null]) = kind.as_array().map(Vec::as_slice)
+        && null == "null"
+    {
+        *kind = one.clone();
+    }
 }

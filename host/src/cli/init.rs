@@ -1,11 +1,13 @@
 //! `tenter init`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
 use super::edit::{Edit, Scope};
+use super::generated;
 use super::output::{self, say};
 use crate::config::Draft;
 use crate::pipeline::Pipeline;
@@ -13,6 +15,9 @@ use crate::places::Folders;
 use crate::project::CONFIG;
 use crate::workspace::Workspace;
 use crate::{disk, text};
+
+/// Beside the configuration and committed with it, so that editors find it offline and in every clone.
+const SCHEMA: &str = "config.schema.json";
 
 const STARTER: &str = r#"# tenter's configuration, for every coding agent that works in this project.
 # With no tables here, four guards run: careful, secrets, tamper and freeze.
@@ -49,7 +54,9 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let mut edit = Edit::open(Scope::Project, &pipeline.workspace)?;
     let mut added = Vec::new();
     if is_new {
-        edit.draft = Draft::new(&config)?;
+        // Tombi reads the directive only if a blank line follows it.
+        edit.draft = Draft::new(&format!("#:schema ./{SCHEMA}\n\n{config}"))?;
+        create_schema(&path.with_file_name(SCHEMA))?;
     } else {
         added = edit.draft.adopt_missing(&Draft::new(&config)?)?;
     }
@@ -69,6 +76,14 @@ fn preset(name: &str) -> Result<Files> {
     let mut all: BTreeMap<String, Files> = serde_json::from_str(include_str!("../../embedded/presets.json"))?;
     let names = text::joined(all.keys(), ", ");
     all.remove(&name.to_lowercase()).with_context(|| format!("there is no preset `{name}`; there are: {names}"))
+}
+
+fn create_schema(path: &Path) -> Result<()> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(());
+    }
+    let text = generated::json_schema()? + "\n";
+    disk::write_users(path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn create(workspace: &Workspace, name: &str, text: &str) -> Result<()> {

@@ -15,6 +15,7 @@ mod inspect;
 mod install;
 mod list;
 mod log;
+mod man;
 mod new;
 mod output;
 mod overriding;
@@ -140,7 +141,7 @@ pub fn main() -> ExitCode {
         Command::Log(args) => log::main(&args, &folders),
         Command::Replay(args) => replay::main(&args, &folders),
         Command::State(args) => state::main(&args, &folders),
-        Command::Man => generated::man(Cli::command()),
+        Command::Man => man::main(Cli::command()),
         Command::Schema => generated::schema(),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),

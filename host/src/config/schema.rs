@@ -30,6 +30,7 @@ pub struct Document {
     pub guests: BTreeMap<Spanned<String>, Table>,
 }
 
+/// How shell commands are read.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Shell {
@@ -37,6 +38,7 @@ pub struct Shell {
     pub wrappers: Vec<String>,
 }
 
+/// One guest.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Table {
@@ -81,6 +83,7 @@ pub struct Grant {
     pub rewrite: bool,
 }
 
+/// What the guest may use for one event. An untrusted file cannot raise these.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, serde::Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Limits {
