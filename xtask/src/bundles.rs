@@ -15,6 +15,9 @@ const SDK_PARTS: [&str; 4] = ["Cargo.toml", "src", "macros/Cargo.toml", "macros/
 pub fn all(root: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let embedded = Path::new("host/embedded");
     Ok(vec![
+        // Copies, since a checkout on Windows turns a link into a file that holds a path.
+        ("host/LICENSE-APACHE".into(), fs::read(root.join("LICENSE-APACHE"))?),
+        ("host/LICENSE-MIT".into(), fs::read(root.join("LICENSE-MIT"))?),
         (embedded.join("wit/hook.wit"), fs::read(root.join("wit/hook.wit"))?),
         (embedded.join("presets.json"), serde_json::to_vec_pretty(&presets(root)?)?),
         (embedded.join("sdk.json"), serde_json::to_vec_pretty(&texts(&root.join("guests/sdk"), &SDK_PARTS)?)?),
