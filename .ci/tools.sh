@@ -60,6 +60,15 @@ use_biome() {
     export PATH=$tools/biome/node_modules/.bin:$PATH
 }
 
+linter_packages=(actionlint=1.7.12 cargo-deny=0.19.0 shellcheck=0.11.0 taplo=0.10.0)
+install_linters() {
+    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${linter_packages[@]}"
+}
+use_linters() {
+    provide linters "${linter_packages[*]}" install_linters
+    export PATH=$tools/linters/bin:$PATH
+}
+
 install_agents() {
     python3 tests/agents/rig/rig.py install "$1"
 }
