@@ -95,7 +95,7 @@ impl<'a> Args<'a> {
         let name = &*self.words[index].text;
         let global = match name {
             _ if self.global.anywhere => self.global,
-            "compose" => global_options::COMPOSE,
+            "compose" => global_options::of("docker-compose"),
             _ => GlobalOptions::default(),
         };
         Some((name, Self::of_program(&self.words[index + 1..], global)))

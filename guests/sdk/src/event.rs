@@ -122,7 +122,8 @@ impl Event {
     }
 
     /// Further facts, where the harness gives them: `source` of a session start (`startup`, `resume`, `clear`,
-    /// `compact`), `task-subject`, `task-description`, `call-id`, and `delegate` (the agent type being started).
+    /// `compact`), `task-subject`, `task-description`, `call-id`, `parent-call-id` (of the shell call that carried a
+    /// patch), `parent-session` (where a subagent has its own), and `delegate` (the agent type being started).
     pub fn detail(&self, name: &str) -> Option<String> {
         self.raw.detail(name)
     }

@@ -1,5 +1,5 @@
 //! The options that take a value and may stand before a program's subcommand. Without them, `git -C x push` would
-//! seem to run `git x`.
+//! seem to run `git x`. Each language's helper in tenter's templates has this table too, and a test compares them.
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct GlobalOptions {
@@ -22,7 +22,9 @@ pub(crate) fn of(program: &str) -> GlobalOptions {
             "-H --host -c --context --config -l --log-level --tlscacert --tlscert --tlskey --connection --url --root \
              -n --namespace",
         ),
-        "docker-compose" | "podman-compose" => COMPOSE,
+        "docker-compose" | "podman-compose" => {
+            first("-f --file -p --project-name --project-directory --profile --env-file --ansi --progress --parallel")
+        }
         "kubectl" | "oc" => anywhere(
             "-n --namespace --context --cluster --kubeconfig --user -s --server --token --as --as-group --as-uid -v \
              --v --request-timeout --cache-dir --certificate-authority --client-certificate --client-key",
@@ -51,10 +53,3 @@ pub(crate) fn of(program: &str) -> GlobalOptions {
         _ => GlobalOptions::default(),
     }
 }
-
-/// The options of `docker compose`, which is a subcommand with subcommands.
-pub(crate) const COMPOSE: GlobalOptions = GlobalOptions {
-    with_value: "-f --file -p --project-name --project-directory --profile --env-file --ansi --progress --parallel",
-    anywhere: false,
-    toolchain: false,
-};

@@ -73,12 +73,38 @@ impl<'a> Header<'a> {
     }
 }
 
+/// A quote opens only where a word starts, so the one in `don't` hides no comment.
 fn without_comment(line: &str) -> &str {
-    let is_outside_quotes = |at: &usize| line[..*at].matches('"').count().is_multiple_of(2);
-    let comment = line.find(" #").filter(is_outside_quotes).or(line.starts_with('#').then_some(0));
-    line[..comment.unwrap_or(line.len())].trim_end()
+    let (mut quote, mut previous) = (None, ' ');
+    for (at, letter) in line.char_indices() {
+        match (quote, letter) {
+            (None, '#') if previous.is_whitespace() => return line[..at].trim_end(),
+            (None, '"' | '\'') if " \t[,".contains(previous) => quote = Some(letter),
+            (Some(open), _) if letter == open => quote = None,
+            _ => {}
+        }
+        previous = letter;
+    }
+    line
 }
 
 fn unquoted(text: &str) -> &str {
     ['"', '\''].iter().find_map(|&quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_comment_starts_only_outside_quotes() {
+        for (written, value) in [
+            ("'Fix bug #12'", "Fix bug #12"),
+            ("\"Fix bug #12\" # note", "Fix bug #12"),
+            ("don't panic # note", "don't panic"),
+            ("a 5\" disk\t# note", "a 5\" disk"),
+            ("C# notes", "C# notes"),
+        ] {
+            let text = format!("---\ntitle: {written}\n---\n");
+            assert_eq!(super::Header::split(&text).unwrap().0.text("title").as_deref(), Some(value), "{written}");
+        }
+    }
 }

@@ -33,6 +33,9 @@
 //! | read the project | [`Project`] |
 //! | remember something, or create a file | [`State`], [`scaffold`] |
 //! | answer | [`Verdict`], [`Finding`], [`Note`] |
+//!
+//! The API only grows: types gain fields and enums gain variants, so match with `..` and `_`. The only other crates in
+//! it are [`serde`] and [`serde_json`], both at version 1.
 
 #[cfg(feature = "regex")]
 mod agents;

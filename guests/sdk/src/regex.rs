@@ -1,10 +1,12 @@
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Deserializer, de};
 
 use crate::Result;
 
 /// A JavaScript regex, look-behind included, that can be read from the settings. Needs the `regex` feature.
 ///
-/// A leading `(?i)`, `(?m)` or `(?s)`, or a mix such as `(?im)`, sets those flags.
+/// A leading `(?i)`, `(?m)` or `(?s)`, or a mix such as `(?im)` or `(?m)(?i)`, sets those flags.
 ///
 /// ```
 /// use tenter_sdk::Regex;
@@ -19,20 +21,15 @@ use crate::Result;
 #[derive(Clone, Debug)]
 pub struct Regex {
     text: String,
-    compiled: regress::Regex,
+    /// Empty only for a [`Plain`] pattern that has not needed it yet.
+    compiled: OnceLock<regress::Regex>,
 }
 
 impl Regex {
     /// Fails, naming the pattern, if it is not valid.
     pub fn new(text: &str) -> Result<Self> {
-        let flagged = text.strip_prefix("(?").and_then(|rest| rest.split_once(')'));
-        let (flags, pattern) =
-            flagged.filter(|(flags, _)| flags.chars().all(|flag| "ims".contains(flag))).unwrap_or(("", text));
-        let compiled = regress::Regex::with_flags(pattern, flags);
-        Ok(Self {
-            compiled: compiled.map_err(|error| format!("`{text}` is not a valid regex: {error}"))?,
-            text: text.into(),
-        })
+        let compiled = if Plain::of(text).is_some() { OnceLock::new() } else { compile(text)?.into() };
+        Ok(Self { text: text.into(), compiled })
     }
 
     /// The pattern as it was written.
@@ -42,22 +39,64 @@ impl Regex {
 
     /// Whether it matches anywhere in the text.
     pub fn is_match(&self, text: &str) -> bool {
-        self.compiled.find(text).is_some()
+        Plain::of(&self.text).map_or_else(|| self.engine().find(text).is_some(), |plain| plain.is_match(text))
     }
 
     /// The byte range of each match.
     pub fn find_all<'a>(&'a self, text: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
-        self.compiled.find_iter(text).map(|found| found.range())
+        self.engine().find_iter(text).map(|found| found.range())
     }
 
     /// The first match, then each of its groups.
     pub fn captures<'t>(&self, text: &'t str) -> Option<Vec<Option<&'t str>>> {
-        Some(self.compiled.find(text)?.groups().map(|range| range.map(|range| &text[range])).collect())
+        Some(self.engine().find(text)?.groups().map(|range| range.map(|range| &text[range])).collect())
     }
 
     /// `$1` in the replacement stands for the first group.
     pub fn replace_all(&self, text: &str, replacement: &str) -> String {
-        self.compiled.replace_all(text, replacement)
+        self.engine().replace_all(text, replacement)
+    }
+
+    fn engine(&self) -> &regress::Regex {
+        self.compiled.get_or_init(|| compile(&self.text).expect("a plain pattern is valid"))
+    }
+}
+
+fn compile(text: &str) -> Result<regress::Regex> {
+    let (mut flags, mut pattern) = (String::new(), text);
+    while let Some((group, rest)) = pattern.strip_prefix("(?").and_then(|rest| rest.split_once(')'))
+        && !group.is_empty()
+        && group.chars().all(|flag| "ims".contains(flag))
+    {
+        flags += group;
+        pattern = rest;
+    }
+    Ok(regress::Regex::with_flags(pattern, &*flags)
+        .map_err(|error| format!("`{text}` is not a valid regex: {error}"))?)
+}
+
+/// A name, perhaps anchored, such as `reviewer$`. Settings are read at every event, and most of their patterns are so.
+struct Plain<'a> {
+    name: &'a str,
+    at_start: bool,
+    at_end: bool,
+}
+
+impl<'a> Plain<'a> {
+    fn of(pattern: &'a str) -> Option<Self> {
+        let name = pattern.strip_prefix('^').unwrap_or(pattern);
+        let name = name.strip_suffix('$').unwrap_or(name);
+        let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_: ".contains(&byte));
+        is_plain.then(|| Self { name, at_start: pattern.starts_with('^'), at_end: pattern.ends_with('$') })
+    }
+
+    fn is_match(&self, text: &str) -> bool {
+        match (self.at_start, self.at_end) {
+            (true, true) => text == self.name,
+            (true, false) => text.starts_with(self.name),
+            (false, true) => text.ends_with(self.name),
+            (false, false) => text.contains(self.name),
+        }
     }
 }
 

@@ -18,6 +18,7 @@ const DEVICES: [&str; 14] = [
 ];
 
 /// Places where a write changes nothing that anyone keeps: temporary folders, and devices such as `/dev/null`.
+#[derive(Clone, Debug)]
 pub struct Scratch {
     temps: Vec<String>,
     /// The project and the home folder, which are no scratch even if they lie in a temporary folder.

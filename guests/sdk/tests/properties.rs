@@ -27,6 +27,17 @@ fn a_path_lies_inside_its_ancestors_and_its_fixed_prefix() {
     }
 }
 
+#[cfg(feature = "regex")]
+#[test]
+fn a_plain_pattern_matches_as_the_engine_would() {
+    for pattern in every_string_of(&["^", "$", "a", "-"]) {
+        let regex = tenter_sdk::Regex::new(&pattern).unwrap();
+        for text in ["", "a", "A", "a-", "-a", "aa-a", "a\n", "\na", "éa", "^a$"] {
+            assert_eq!(regex.is_match(text), regex.captures(text).is_some(), "{pattern} on {text:?}");
+        }
+    }
+}
+
 #[test]
 fn nothing_after_the_separator_is_an_option() {
     for words in every_string_of(&["-", "f", "o", "é", "=", " "]) {
