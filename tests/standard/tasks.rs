@@ -143,14 +143,30 @@ fn criteria_that_are_eased_and_put_back_void_the_verdict() {
 fn the_verifier_runs_tests_and_changes_nothing() {
     let fixture = working_on(OWNS_SRC);
     let denied = ["echo a > src/a", "sed -i s/a/b/ test.sh", "cargo fmt", "git commit -am a", "git stash", "touch $A"];
-    let unnamed = ["git apply a.diff", "git branch -D a", "npm install left-pad", "cargo add serde"];
+    let unnamed = [
+        "git apply a.diff",
+        "git branch -D a",
+        "npm install left-pad",
+        "cargo add serde",
+        "git tag v1",
+        "git branch scratch",
+        "git update-ref -d HEAD",
+        "echo a > /dev/sda",
+    ];
     let tools = [payload::write(FILE, "{}"), payload::tool("Agent", json!({ "prompt": "Fix it" }))];
     for call in denied.into_iter().chain(unnamed).map(payload::shell).chain(tools) {
         fixture.hook(&verifier(call)).is("deny").because("verifier-read-only");
     }
-    for command in
-        ["cargo test 2>/dev/null", "npm test > /tmp/log", "npm install", "git branch", "git diff", "git stash list"]
-    {
+    for command in [
+        "cargo test 2>/dev/null",
+        "npm test > /tmp/log",
+        "npm install",
+        "git branch",
+        "git diff",
+        "git stash list",
+        "git add -n .",
+        "npm install --omit dev",
+    ] {
         fixture.hook(&verifier(payload::shell(command))).is_silent();
     }
 }

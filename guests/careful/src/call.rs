@@ -1,11 +1,7 @@
 //! A command, in the form that the families read.
 
+use common::words::listed;
 use tenter_sdk::{Args, Command};
-
-use crate::words::listed;
-
-/// Behind these, paths belong to another machine or a container, and the host lists no touches.
-const REMOTE_WRAPPERS: &str = "ssh docker* podman* nerdctl* kubectl* oc";
 
 const REHEARSALS: &str = "--help -help --dry-run --dryrun --dry-run=client --dry-run=server --dry-run=true \
     --what-if --preview-only --generate-cli-skeleton* --validate-only --pretend";
@@ -40,7 +36,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn is_remote(&self) -> bool {
-        self.is_under(REMOTE_WRAPPERS)
+        common::paths::is_remote(self.command)
     }
 
     pub fn has_word(&self, table: &str) -> bool {

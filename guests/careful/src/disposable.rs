@@ -1,7 +1,8 @@
 //! Names of things that a tool makes again. An entry counts at any depth, and covers everything below it.
 
+use common::words::{each, listed, matches};
+
 use crate::call::Call;
-use crate::words::{each, listed, matches};
 
 const FOLDERS: &[&str] = &[
     // Any project

@@ -9,10 +9,11 @@
 //! | `-o`, `+word` | an argument that is present, anywhere |
 //! | `!word` | an argument that is absent |
 
+use common::words::{each, matches};
+
 use crate::call::Call;
 use crate::findings::Findings;
 use crate::rules::Rule;
-use crate::words::{each, matches};
 
 pub type Forms = [(&'static Rule, &'static [&'static str])];
 

@@ -9,7 +9,6 @@ mod places;
 mod rules;
 #[cfg(test)]
 mod tests;
-mod words;
 
 use tenter_sdk::prelude::*;
 

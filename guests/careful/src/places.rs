@@ -1,11 +1,12 @@
 //! Whether losing a path matters, given where the project, the home and the temp folders are.
 
+use common::paths::resolve_if_outside;
+use common::words::{each, matches};
 use tenter_sdk::path::{self, is_absolute, is_inside, relative_to};
 use tenter_sdk::{Project, Result, Touch, glob};
 
 use crate::call::Call;
 use crate::disposable::Disposable;
-use crate::words::{each, matches};
 
 const TEMP: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm";
 
@@ -25,11 +26,7 @@ impl Places {
     pub fn new(project: &Project, disposable: &[String], calls: &[Call]) -> Result<Self> {
         let mut temps = project.place("temp");
         temps.extend(each(TEMP).map(String::from));
-        let mut configured = Vec::new();
-        for entry in disposable {
-            let is_outside = entry.starts_with('~') || entry.starts_with("..") || is_absolute(entry);
-            configured.push(if is_outside { project.resolve(entry)? } else { entry.trim_end_matches('/').to_owned() });
-        }
+        let configured = disposable.iter().map(|entry| resolve_if_outside(entry, project)).collect::<Result<_>>()?;
         let built_in = Disposable::new(calls);
         Ok(Self { root: project.root(), homes: project.place("home"), temps, built_in, configured })
     }

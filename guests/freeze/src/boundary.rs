@@ -1,5 +1,6 @@
 //! The paths that may change.
 
+use common::paths::from_root;
 use tenter_sdk::prelude::*;
 
 pub fn validate(entries: &[String]) -> Result<()> {
@@ -40,10 +41,4 @@ impl Boundary {
             false => relatives.into_iter().flatten().any(|relative| test(entry, relative)),
         })
     }
-}
-
-/// A path with its links resolved: from the root if it is inside the project, else absolute.
-pub fn from_root(entry: &str, project: &Project) -> Result<String> {
-    let resolved = project.resolve(entry)?;
-    Ok(path::relative_to(&resolved, &project.root()).unwrap_or(&resolved).into())
 }

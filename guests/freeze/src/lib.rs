@@ -43,8 +43,8 @@ fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Option
         (&*settings.boundary, "change `boundary` in tenter's configuration"),
         (&person::boundary(), "widen the freeze, or to lift it with `tenter run freeze --off`"),
     ];
-    for (entries, remedy) in boundaries {
-        let outside = if entries.is_empty() { continue } else { changes_outside(entries, event, project)? };
+    for (entries, remedy) in boundaries.into_iter().filter(|(entries, _)| !entries.is_empty()) {
+        let outside = changes_outside(entries, event, project)?;
         if !outside.is_empty() {
             let message = format!(
                 "This would change {}, but everything outside {} is frozen. Keep your changes inside that, and put \

@@ -1,5 +1,6 @@
 //! The boundary that a person sets, with `tenter run freeze` or a `/freeze` prompt.
 
+use common::paths::from_root;
 use tenter_sdk::prelude::*;
 use tenter_sdk::serde_json::Value;
 
@@ -70,7 +71,7 @@ fn apply(args: &[String], folder: &str, project: &Project) -> Result<()> {
             let mut lines = String::new();
             for named in paths {
                 let whole = if named.starts_with('~') { named.clone() } else { path::join(folder, named) };
-                let entry = boundary::from_root(&whole, project)?;
+                let entry = from_root(&whole, project)?;
                 lines.extend([if entry.is_empty() { "." } else { &entry }, "\n"]);
             }
             State::project().set_text(KEY, &lines)

@@ -17,7 +17,6 @@ use crate::index::Index;
 
 export!(injector = inject, manifest = manifest);
 
-const FAULT: u8 = 220;
 const IDENTITY: u8 = 210;
 const AGENT: u8 = 190;
 const SHARED: u8 = 180;
@@ -62,8 +61,7 @@ fn inject(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<N
         }
         _ => Vec::new(),
     };
-    let faults = Vec::from_iter(folder.faults.iter().map(|fault| format!("- {fault}"))).join("\n");
-    notes.extend(Note::parts("Tell the user that this memory was not loaded", &faults, FAULT).into_iter().take(1));
+    notes.extend(common::notes::faults("Tell the user that this memory was not loaded", &folder.faults));
     Ok(notes)
 }
 

@@ -10,7 +10,6 @@ use tenter_sdk::serde::de::IgnoredAny;
 
 export!(injector = inject, manifest = manifest);
 
-const FAULT: u8 = 220;
 const STACK: u8 = 170;
 const STATE: u8 = 160;
 const MOST_FILES: usize = 20;
@@ -76,8 +75,7 @@ fn inject(_: &Event, project: &Project, settings: &Settings) -> Result<Vec<Note>
             faults.push(format!("`{file}` was not created; `tenter trust` allows that").into());
         }
     }
-    let faults = Vec::from_iter(faults.iter().map(|fault| format!("- {fault}"))).join("\n");
-    notes.extend(Note::parts("Tell the user about these files", &faults, FAULT).into_iter().take(1));
+    notes.extend(common::notes::faults("Tell the user about these files", faults));
     Ok(notes)
 }
 

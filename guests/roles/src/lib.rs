@@ -1,12 +1,12 @@
 //! Who may change what: read-only agents, files with one writer, and agents that do not commit.
 
-mod git;
 mod read_only;
 
 use std::collections::BTreeMap;
 
+use common::git;
 use tenter_sdk::prelude::*;
-use tenter_sdk::{Agents, Regex};
+use tenter_sdk::{Agents, Regex, Subagent};
 
 export!(guard = check, manifest = manifest);
 
@@ -52,10 +52,15 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
     let agent = event.agent();
-    let read_only = settings.read_only.clone().map_or_else(|| Agents::new([REVIEWERS]), Ok)?;
     let mut verdicts = Vec::new();
+    // The default pattern is not worth compiling for an agent that it cannot name.
+    let read_only = match &settings.read_only {
+        Some(agents) => agents,
+        None if agent.as_ref().is_some_and(may_review) => &Agents::new([REVIEWERS])?,
+        None => &Agents::default(),
+    };
     if read_only.include(agent.as_ref()) {
-        verdicts.extend(read_only::check(event, project, settings, &read_only)?);
+        verdicts.extend(read_only::check(event, project, settings, read_only)?);
     }
     for (pattern, writers) in settings.sole_writer.iter().filter(|(_, writers)| !writers.include(agent.as_ref())) {
         verdicts.extend(foreign_write(event, pattern, writers)?);
@@ -70,6 +75,14 @@ fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Ve
         verdicts.push(Verdict::deny("no-commit", message));
     }
     Ok(verdicts)
+}
+
+/// True for every agent that `REVIEWERS` names.
+fn may_review(agent: &Subagent) -> bool {
+    agent
+        .kind
+        .as_ref()
+        .is_some_and(|kind| ["review", "Review", "audit", "Audit"].iter().any(|word| kind.contains(word)))
 }
 
 fn foreign_write(event: &Event, pattern: &str, writers: &Agents) -> Result<Option<Verdict>> {

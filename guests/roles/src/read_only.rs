@@ -1,9 +1,10 @@
 //! Denies what a read-only agent is seen to change, and asks about what cannot be seen.
 
+use common::git;
 use tenter_sdk::prelude::*;
 use tenter_sdk::{Agents, Regex, Scratch};
 
-use crate::{Settings, git};
+use crate::Settings;
 
 const TEST_RUNS: &str = "cargo test, cargo nextest run, go test, pytest, python -m pytest, python3 -m pytest, \
     python -m unittest, python3 -m unittest, tox, npm test, npm t, npm run test, pnpm test, pnpm run test, yarn test, \

@@ -13,7 +13,6 @@ export!(injector = inject, manifest = manifest);
 const STANDING: u8 = 200;
 const GOVERNING: u8 = 210;
 const ON_REQUEST: u8 = 90;
-const FAULT: u8 = 220;
 
 #[settings]
 #[serde(default)]
@@ -86,24 +85,23 @@ fn inject(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<N
         }
     }
     notes.extend(Note::parts("Read these rules when they apply", &offers.join("\n"), ON_REQUEST));
-    let faults = Note::parts("Tell the user that these rules were not loaded", &faults.join("\n"), FAULT);
-    notes.extend(faults.into_iter().take(1));
+    notes.extend(common::notes::faults("Tell the user that these rules were not loaded", faults));
     Ok(notes)
 }
 
-/// The rules in the order of the settings, and a line for each file that is of no use.
-fn load(project: &Project, settings: &Settings) -> (Vec<Rule>, Vec<String>) {
+/// The rules in the order of the settings, and the fault of each file that is of no use.
+fn load(project: &Project, settings: &Settings) -> (Vec<Rule>, Vec<Error>) {
     let (mut rules, mut faults, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
     for glob in settings.globs() {
         let files = project.find(&glob).unwrap_or_else(|error| {
-            faults.push(format!("- {error}"));
+            faults.push(error.into());
             Vec::new()
         });
         for file in files.iter().filter(|&file| !settings.leaves_out(file) && seen.insert(file.clone())) {
             let parse = |text: String| Rule::parse(file, &text).map_err(|error| error.context(format!("`{file}`")));
             match project.read_prose(file).and_then(parse) {
                 Ok(rule) => rules.push(rule),
-                Err(error) => faults.push(format!("- {error}")),
+                Err(error) => faults.push(error),
             }
         }
     }

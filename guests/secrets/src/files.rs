@@ -1,5 +1,6 @@
 //! Which paths are secret, given the built-in names and the settings. Letter case never counts.
 
+use common::paths::resolve_if_outside;
 use tenter_sdk::path::{file_name, is_absolute, relative_to};
 use tenter_sdk::{Project, Result, Touch, glob};
 
@@ -77,13 +78,8 @@ struct Globs(Vec<String>);
 
 impl Globs {
     fn new(project: &Project, entries: &[String]) -> Result<Self> {
-        let mut globs = Vec::new();
-        for entry in entries {
-            let is_outside = entry.starts_with('~') || entry.starts_with("..") || is_absolute(entry);
-            let entry = if is_outside { project.resolve(entry)? } else { entry.trim_end_matches('/').to_owned() };
-            globs.push(entry.to_lowercase());
-        }
-        Ok(Self(globs))
+        let resolved = |entry: &String| Ok(resolve_if_outside(entry, project)?.to_lowercase());
+        entries.iter().map(resolved).collect::<Result<_>>().map(Self)
     }
 
     fn cover(&self, path: &str, relative: Option<&str>) -> bool {

@@ -7,7 +7,6 @@ mod rules;
 #[cfg(test)]
 mod tests;
 mod tokens;
-mod words;
 
 use tenter_sdk::prelude::*;
 

@@ -1,7 +1,9 @@
 //! Which paths hold secrets, by name alone. Paths come in lower case, split into their parts.
 
+use common::words::{each, listed, matches};
+use tenter_sdk::glob;
+
 use crate::rules::{CREDENTIAL_FILE, ENV_FILE, PRIVATE_KEY, Rule};
-use crate::words::{each, listed, matches};
 
 /// An entry matches the end of a path.
 const FILES: &[(&Rule, &str)] = &[
@@ -93,7 +95,7 @@ fn picks(pattern: &[&str], path: &[&str]) -> bool {
     // A leading wildcard skips hidden files, and one letter is no aim.
     let first = pattern[start];
     let aims = first.starts_with('.') || first.find('*').is_none_or(|at| at >= 2);
-    aims && pattern[start..].iter().zip(path).all(|(pattern, name)| matches(pattern, name))
+    aims && pattern[start..].iter().zip(path).all(|(pattern, name)| glob::matches(pattern, name))
 }
 
 fn is_harmless(parts: &[&str]) -> bool {

@@ -1,10 +1,11 @@
 //! Finds the reads that would show a secret. A program may use a secret file without showing it.
 
+use common::paths::is_remote;
+use common::words::listed;
 use tenter_sdk::prelude::*;
 
 use crate::files::{Reach, SecretFiles};
 use crate::rules::Rule;
-use crate::words::listed;
 
 /// A longer list tells the model nothing more. Counting by rule keeps one rule from crowding out another.
 const MAX_PER_RULE: usize = 10;
@@ -17,7 +18,6 @@ const SEARCH_VALUED: &[&str] =
     &["-e", "-f", "-m", "-A", "-B", "-C", "-g", "--regexp", "--glob", "--include", "--exclude"];
 const SILENT: &[&str] = &["-q", "-c", "-l", "--quiet", "--silent", "--count", "--files-with-matches"];
 
-const REMOTE_WRAPPERS: &str = "ssh docker* podman* nerdctl* kubectl* oc";
 const PRINTERS: &str = "cat tac head tail less more nl bat base64 xxd od strings sort cut diff";
 /// Their first operand is a pattern or a script.
 const FILTERS: &str = "grep egrep fgrep rg sed awk jq yq";
@@ -83,7 +83,7 @@ fn prints_variables(command: &Command) -> bool {
 /// The files that a command prints on another machine or in a container, where the host lists no touches.
 fn remote_reads(command: &Command) -> Vec<&str> {
     let is = |programs| listed(programs, command.program());
-    if !command.wrappers.iter().any(|wrapper| listed(REMOTE_WRAPPERS, wrapper)) || !is(PRINTERS) && !is(FILTERS) {
+    if !is_remote(command) || !is(PRINTERS) && !is(FILTERS) {
         return Vec::new();
     }
     let args = command.args().with_values(if is(FILTERS) { SEARCH_VALUED } else { &[] });

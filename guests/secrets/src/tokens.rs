@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::words::each;
+use common::words::each;
 
 struct Format {
     what: &'static str,

@@ -1,5 +1,6 @@
 //! Commands that only the person may run.
 
+use common::words::listed;
 use tenter_sdk::prelude::*;
 
 use crate::Rule;
@@ -26,7 +27,7 @@ pub fn judge(command: &Command) -> Option<Rule> {
     } else {
         return None;
     };
-    (!args.has(&["-h", "--help", "--version", "--dry-run"])).then_some(rule)
+    (!args.has(&HELP) && !args.has(&["--version", "--dry-run"])).then_some(rule)
 }
 
 /// Enough of a command to know it by, however long it is.
@@ -45,9 +46,9 @@ fn speaks_for_the_person(args: Args<'_>) -> bool {
                 let for_the_guest = after.subcommand().map_or(0, |(_, args)| args.words().len());
                 return !Args::new(&args.words()[..args.words().len() - for_the_guest]).has(&HELP);
             }
-            "state" => after.words().iter().any(|word| among("reset clear", word.text.trim_start_matches('-'))),
-            _ if among(FOR_THE_PERSON, name) => true,
-            _ if among(FOR_ANYONE, name) => false,
+            "state" => after.words().iter().any(|word| listed("reset clear", word.text.trim_start_matches('-'))),
+            _ if listed(FOR_THE_PERSON, name) => true,
+            _ if listed(FOR_ANYONE, name) => false,
             _ => {
                 rest = after;
                 continue;
@@ -68,15 +69,15 @@ fn removes_tenter(program: &str, args: &Args<'_>) -> bool {
         // `cargo remove` only edits a manifest.
         ("cargo", verbs) => verbs.first() == Some(&"uninstall"),
         ("claude" | "codex" | "gemini" | "hermes", [noun, verb]) => {
-            among("plugin plugins extension extensions hooks", noun) && among(REMOVALS, verb)
+            listed("plugin plugins extension extensions hooks", noun) && listed(REMOVALS, verb)
         }
-        _ => among(PACKAGE_MANAGERS, program) && verbs.iter().any(|verb| among(REMOVALS, verb)),
+        _ => listed(PACKAGE_MANAGERS, program) && verbs.iter().any(|verb| listed(REMOVALS, verb)),
     }
 }
 
 fn switches_hooks_off(program: &str, command: &Command) -> bool {
     let args = command.args();
-    let is_set = |name| command.variable(name).is_some_and(|value| among("1 true", &value.text));
+    let is_set = |name| command.variable(name).is_some_and(|value| listed("1 true", &value.text));
     let sets = |options: &[&str], setting: &str| {
         args.values(options).iter().any(|value| value.replace([' ', '\n', '"'], "").contains(setting))
     };
@@ -89,15 +90,11 @@ fn switches_hooks_off(program: &str, command: &Command) -> bool {
                 || args.value(&["--setting-sources"]) == Some("")
         }
         "codex" => {
-            args.values(&["--disable"]).iter().any(|feature| among("hooks codex_hooks", feature))
+            args.values(&["--disable"]).iter().any(|feature| listed("hooks codex_hooks", feature))
                 || sets(&["-c", "--config"], "features.hooks=false")
                 || sets(&["-c", "--config"], "features.codex_hooks=false")
         }
         "hermes" => args.has(&["--safe-mode", "--ignore-user-config"]),
         _ => false,
     }
-}
-
-pub fn among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|it| it == word)
 }

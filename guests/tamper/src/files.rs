@@ -2,10 +2,10 @@
 //!
 //! Paths are compared in lower case, since `.Claude/Settings.json` is the same file on macOS and Windows.
 
+use common::words::listed;
 use tenter_sdk::prelude::*;
 
 use crate::Rule;
-use crate::commands::among;
 
 /// Programs that can make a folder's contents unreadable without touching them.
 const LOCKERS: &str = "chmod chown chgrp chattr chflags setfacl";
@@ -71,7 +71,7 @@ impl Protected {
 /// `rm $(which tenter)` and its kin, where the host cannot know the path.
 fn is_looked_up_tenter(touch: &Touch, event: &Event) -> bool {
     let looks_up = |command: &&Command| {
-        among("which command type", command.program()) && command.argv.last().is_some_and(|it| it.text == "tenter")
+        listed("which command type", command.program()) && command.argv.last().is_some_and(|it| it.text == "tenter")
     };
     touch.path.trim_end_matches([')', '`']).ends_with("tenter")
         && event.command_of(touch).is_some_and(|command| event.feeders(command).iter().any(looks_up))
@@ -112,7 +112,7 @@ impl Change<'_> {
     /// Whether doing this to a folder also does it to what is inside.
     fn carries_into(&self, parent: &Parent) -> bool {
         let program = self.command.map_or("", Command::program);
-        let (locks, recursive) = (among(LOCKERS, program), self.touch.recursive);
+        let (locks, recursive) = (listed(LOCKERS, program), self.touch.recursive);
         match self.touch.access {
             // Only with `-r` does `rm` take a folder that is not empty; but that may be a link to a folder.
             Access::Delete => recursive || (parent.dedicated && program != "rmdir"),

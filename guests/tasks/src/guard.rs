@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use common::git;
+use common::words::listed;
+use tenter_sdk::Scratch;
 use tenter_sdk::prelude::*;
 
 use crate::Settings;
@@ -13,9 +16,8 @@ pub const READ_ONLY: &str = "verifier-read-only";
 
 /// How many paths a reason names.
 const NAMED: usize = 5;
-/// Programs, and their subcommands that change the repository without naming a file.
-const CHANGERS: [(&str, &str); 4] = [
-    ("git", "add am checkout cherry-pick commit merge pull push rebase reset restore revert switch"),
+/// Package managers, and their subcommands that change the project, though perhaps in files that cannot be named.
+const CHANGERS: [(&str, &str); 3] = [
     ("npm pnpm yarn bun", "add remove rm uninstall update upgrade"),
     ("cargo uv poetry bundle", "add remove update"),
     ("go", "get generate"),
@@ -27,6 +29,8 @@ pub fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Op
     }
     match settings.verifier_id(event) {
         Some(_) => keep_read_only(event, project),
+        // Most calls change nothing, and need no task to be read.
+        None if event.touches().is_ok_and(|touches| !touches.iter().any(Touch::changes)) => Ok(None),
         None => keep_to_owned_paths(event, &Board::of(event, project, settings)),
     }
 }
@@ -34,7 +38,7 @@ pub fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Op
 fn keep_read_only(event: &Event, project: &Project) -> Result<Option<Verdict>> {
     let deed = if let Some(touch) = changes(event, project)?.next() {
         format!("change `{}`", touch.shown())
-    } else if let Some(command) = event.commands()?.iter().find(|command| changes_repository(command)) {
+    } else if let Some(command) = event.commands()?.iter().find(|command| changes_project(command)) {
         format!("run `{command}`")
     } else if event.tool_kind().as_deref() == Some("delegate") {
         "start another agent".into()
@@ -45,16 +49,17 @@ fn keep_read_only(event: &Event, project: &Project) -> Result<Option<Verdict>> {
     Ok(Some(Verdict::deny(READ_ONLY, format!("The verifier is read-only and may not {deed}. {advice}"))))
 }
 
-fn changes_repository(command: &Command) -> bool {
+fn changes_project(command: &Command) -> bool {
     let Some((name, args)) = command.subcommand() else { return false };
-    let among = |list: &str, word| list.split(' ').any(|it| it == word);
     match (command.program(), name) {
-        ("git", "stash") => !matches!(args.subcommand(), Some(("list" | "show", _))),
-        ("git", "apply") => !args.has(&["--check", "--stat"]),
-        ("git", "branch" | "tag") => args.has(&["-d", "-D", "--delete", "-m", "-M", "-f", "--force"]),
+        // The files of a saved patch are not among the touches.
+        ("git", "apply") => !args.has(&["--check", "--stat", "--numstat", "--summary"]),
+        ("git", _) => git::changes_repository(command),
         // With no package named, it only fetches what the tests need.
-        ("npm" | "pnpm" | "bun", "install" | "i") => args.subcommand().is_some(),
-        (program, _) => CHANGERS.iter().any(|(programs, names)| among(programs, program) && among(names, name)),
+        ("npm" | "pnpm" | "bun", "install" | "i") => {
+            args.with_values(&["--omit", "--include", "--cache"]).subcommand().is_some()
+        }
+        (program, _) => CHANGERS.iter().any(|(programs, names)| listed(programs, program) && listed(names, name)),
     }
 }
 
@@ -84,8 +89,8 @@ fn keep_to_owned_paths(event: &Event, board: &Board) -> Result<Option<Verdict>> 
         let message = format!(
             "This would change {}, outside what the open tasks own: {}. If a task needs it, add it to `owned_paths` in \
              that task's file in `{}/{}`.",
-            listed(&outside),
-            listed(&owned),
+            quoted(&outside),
+            quoted(&owned),
             board.settings.dir(),
             board.session
         );
@@ -95,15 +100,11 @@ fn keep_to_owned_paths(event: &Event, board: &Board) -> Result<Option<Verdict>> 
 
 /// Writes and deletes, but not of devices or scratch files.
 fn changes<'a>(event: &'a Event, project: &Project) -> Result<impl Iterator<Item = &'a Touch>> {
-    let (temps, homes) = (project.place("temp"), project.place("home"));
-    let is_scratch = move |touch: &Touch| {
-        let is_in = |folders: &[String]| folders.iter().any(|folder| path::is_inside(&touch.path, folder));
-        touch.relative.is_none() && (path::is_inside(&touch.as_named, "/dev") || (is_in(&temps) && !is_in(&homes)))
-    };
-    Ok(event.touches()?.iter().filter(move |touch| touch.changes() && !is_scratch(touch)))
+    let scratch = Scratch::of(project);
+    Ok(event.touches()?.iter().filter(move |touch| touch.changes() && !scratch.holds(touch)))
 }
 
-fn listed(paths: &BTreeSet<impl AsRef<str>>) -> String {
+fn quoted(paths: &BTreeSet<impl AsRef<str>>) -> String {
     let named = Vec::from_iter(paths.iter().take(NAMED).map(AsRef::as_ref));
     format!("`{}`{}", named.join("`, `"), if paths.len() > NAMED { " and more" } else { "" })
 }

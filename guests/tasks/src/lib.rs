@@ -47,8 +47,7 @@ impl Settings {
 
 fn manifest(settings: &Settings) -> Result<Manifest> {
     let dir = settings.dir();
-    let is_outside = path::is_absolute(&dir) || path::is_inside(&dir, "..") || dir.starts_with('~');
-    if dir.is_empty() || is_outside || glob::is_pattern(&dir) {
+    if dir.is_empty() || !path::stays_in_project(&dir) || glob::is_pattern(&dir) {
         return Err(format!("setting `dir`: name one folder below the project's root, such as `{DEFAULT_DIR}`").into());
     }
     Ok(Manifest::new()

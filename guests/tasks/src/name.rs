@@ -1,7 +1,5 @@
 //! File names for ids, which can be any text.
 
-use std::hash::{DefaultHasher, Hasher};
-
 const LONGEST: usize = 100;
 
 /// One name that is safe on every system. Different ids get different names.
@@ -15,9 +13,12 @@ pub fn for_id(id: &str) -> String {
     if (1..=LONGEST).contains(&name.len()) {
         return name;
     }
-    let mut hasher = DefaultHasher::new();
-    hasher.write(id.as_bytes());
-    format!("{name:.LONGEST$}+{:016x}", hasher.finish())
+    format!("{name:.LONGEST$}+{:016x}", digest(id))
+}
+
+/// FNV-1a. The names are stored, and the standard library's hash may change with the compiler.
+fn digest(id: &str) -> u64 {
+    id.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
 fn is_windows_device(id: &str) -> bool {
@@ -33,6 +34,12 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+
+    #[test]
+    fn a_stored_name_never_changes() {
+        assert_eq!(for_id(""), "+cbf29ce484222325");
+        assert_eq!(digest("foobar"), 0x8594_4171_f739_67e8);
+    }
 
     #[test]
     fn every_id_gets_a_safe_name_of_its_own() {

@@ -82,8 +82,7 @@ pub fn from_root(entry: &str, project: &Project) -> Result<String> {
     }
     let entry = entry.replace('\\', "/");
     glob::validate(&entry)?;
-    let resolved = project.resolve(&entry)?;
-    Ok(path::relative_to(&resolved, &project.root()).unwrap_or(&resolved).into())
+    common::paths::from_root(&entry, project)
 }
 
 fn filled(list: Option<Strings>) -> Vec<String> {

@@ -1,12 +1,13 @@
 //! Database clients, and the tools that reset a database.
 
+use common::words::{each, listed};
+
 use super::sql;
 use crate::call::{Call, operands};
 use crate::findings::{Findings, quote};
 use crate::forms::{self, Forms};
 use crate::places::Places;
 use crate::rules::DATABASE_WIPE;
-use crate::words::{each, listed};
 
 const MYSQL_CLIENTS: &str = "mysql mariadb mycli mysqlsh";
 const FILE_CLIENTS: &str = "sqlite3 sqlite duckdb litecli";

@@ -1,5 +1,6 @@
 //! Removing trees of files.
 
+use common::words::listed;
 use tenter_sdk::{Access, Touch};
 
 use crate::call::{Call, operands};
@@ -7,7 +8,6 @@ use crate::findings::{Findings, quote};
 use crate::forms::{self, Forms};
 use crate::places::{Places, is_remote_temp};
 use crate::rules::{CRONTAB_REMOVE, RECURSIVE_DELETE, SYNC_DELETE, UNKNOWN_DELETE};
-use crate::words::listed;
 
 /// What these delete lives on elsewhere, is empty, or is judged by another rule.
 const JUDGED_APART: &str = "mv git rename rmdir trash* gio tar zip rsync";

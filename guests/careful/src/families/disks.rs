@@ -1,12 +1,12 @@
 //! Writing over disks, partitions and volumes. The same tools are harmless on an image file.
 
+use common::words::listed;
 use tenter_sdk::{Access, Touch};
 
 use crate::call::Call;
 use crate::findings::{Findings, quote};
 use crate::forms::{self, Forms};
 use crate::rules::DISK_WIPE;
-use crate::words::listed;
 
 const DISKS: &str = "sd* hd* vd* xvd* nvme* mmcblk* disk* rdisk* md* dm-* mapper/* loop* nbd* mtd* ada* da* zvol/* \
     *vg*/* $*";

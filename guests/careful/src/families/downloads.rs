@@ -1,12 +1,12 @@
 //! Code that is fetched and run in one call. A download that a program only reads as data is fine.
 
+use common::words::{each, listed};
 use tenter_sdk::Args;
 use tenter_sdk::path::file_name;
 
 use crate::call::{Call, operands, with_values};
 use crate::findings::{Findings, quote};
 use crate::rules::RUN_DOWNLOAD;
-use crate::words::{each, listed};
 
 const DOWNLOADERS: &str = "curl wget wget2 fetch http https xh curlie aria2c";
 

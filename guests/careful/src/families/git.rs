@@ -1,5 +1,6 @@
 //! Version control commands that drop work or rewrite shared history.
 
+use common::words::listed;
 use tenter_sdk::Args;
 use tenter_sdk::path::{file_name, join};
 
@@ -10,7 +11,6 @@ use crate::places::Places;
 use crate::rules::{
     BRANCH_DELETE, DISCARD_CHANGES, FORCE_PUSH, GIT_CLEAN, HARD_RESET, HISTORY_PURGE, REMOTE_DELETE, Rule, STASH_DROP,
 };
-use crate::words::listed;
 
 /// `git checkout NAME` takes a branch or a file. These tables tell them apart without seeing the repository.
 const BRANCH_PREFIXES: &str = "origin upstream refs tags feature feat fix bugfix hotfix chore release releases \

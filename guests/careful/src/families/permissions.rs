@@ -1,10 +1,11 @@
 //! Changing owners or modes throughout a system or home folder.
 
+use common::words::listed;
+
 use crate::call::{Call, operands};
 use crate::findings::Findings;
 use crate::places::{Places, parts};
 use crate::rules::RECURSIVE_PERMISSIONS;
-use crate::words::listed;
 
 /// The system needs everything in these as it is.
 const SYSTEM: &str = "bin boot dev etc lib lib32 lib64 proc sbin sys usr System Library";

@@ -1,7 +1,8 @@
 //! Finds the destructive statements in SQL text. It knows words, quotes and comments, and no grammar.
 
+use common::words::listed;
+
 use crate::rules::{Rule, SQL_ALL_ROWS, SQL_DROP};
-use crate::words::listed;
 
 /// What `ALTER … DROP` can remove without losing data.
 const NOT_DATA: &str = "CONSTRAINT DEFAULT NOT INDEX KEY PRIMARY FOREIGN CHECK IDENTITY EXPRESSION UNIQUE USER";

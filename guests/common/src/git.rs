@@ -2,6 +2,8 @@
 
 use tenter_sdk::prelude::*;
 
+use crate::words::listed;
+
 const COMMITS: &str = "add stage commit commit-tree merge cherry-pick revert am rebase update-index";
 const CHANGES: &str = "checkout switch restore reset rm mv clean pull push update-ref read-tree checkout-index \
     filter-branch filter-repo gc prune repack pack-refs fast-import";
@@ -18,7 +20,7 @@ const LISTINGS: [(&str, &[&str]); 8] = [
 ];
 
 pub fn commits(command: &Command) -> bool {
-    effective(command).is_some_and(|(name, _)| among(COMMITS, name))
+    effective(command).is_some_and(|(name, _)| listed(COMMITS, name))
 }
 
 pub fn changes_repository(command: &Command) -> bool {
@@ -27,11 +29,11 @@ pub fn changes_repository(command: &Command) -> bool {
     match name {
         "branch" | "tag" => changes_ref(args),
         "apply" => args.has(&["--cached", "--index"]) && !args.has(&["--check"]),
-        "reflog" => among("expire delete drop", next),
+        "reflog" => listed("expire delete drop", next),
         "symbolic-ref" => args.operands().len() > 1 || args.has(&["-d", "--delete"]),
         _ => {
-            among(COMMITS, name)
-                || among(CHANGES, name)
+            listed(COMMITS, name)
+                || listed(CHANGES, name)
                 || LISTINGS.iter().any(|(own, listings)| *own == name && !listings.contains(&next))
         }
     }
@@ -43,7 +45,7 @@ fn effective(command: &Command) -> Option<(&str, Args<'_>)> {
     let with_messages = args.clone().with_values(&["-m", "--message"]);
     let only_shows = with_messages.has(&["--help", "--dry-run"])
         || args.words().first().is_some_and(|word| word.text == "-h")
-        || (among("add rm mv clean push prune", name) && args.has(&["-n"]));
+        || (listed("add rm mv clean push prune", name) && args.has(&["-n"]));
     (!only_shows).then_some((name, args))
 }
 
@@ -52,8 +54,4 @@ fn changes_ref(args: Args<'_>) -> bool {
     let lists = ["-l", "--list", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at", "--verify"];
     args.has(&["-d", "-D", "--delete", "-u", "--set-upstream-to", "--unset-upstream", "--edit-description"])
         || !(args.operands().is_empty() || args.has(&lists))
-}
-
-fn among(words: &str, word: &str) -> bool {
-    words.split_ascii_whitespace().any(|it| it == word)
 }

@@ -11,7 +11,7 @@ pub fn listed(table: &str, word: &str) -> bool {
 
 /// A `*` in the pattern stands for any text.
 pub fn matches(pattern: &str, text: &str) -> bool {
-    // Most table entries fail at their first letter, and this is the guard's inner loop.
+    // Most table entries fail at their first letter, and this is the guards' inner loop.
     if pattern.bytes().next().is_some_and(|first| first != b'*' && Some(first) != text.bytes().next()) {
         return false;
     }
@@ -19,4 +19,22 @@ pub fn matches(pattern: &str, text: &str) -> bool {
     let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
     let Some(between) = text.strip_prefix(start).and_then(|text| text.strip_suffix(end)) else { return false };
     middle.split('*').try_fold(between, |text, piece| Some(text.split_once(piece)?.1)).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_star_stands_for_any_text_and_nothing_else_is_special() {
+        for (pattern, text, expected) in [
+            ("rm", "rm", true),
+            ("rm", "rmdir", false),
+            ("*", "", true),
+            ("a*a", "a", false),
+            ("*.log.*", "a/b.log.1", true),
+            ("*diff*--name*", "--name diff", false),
+            ("*.py[co]", "a.pyc", false),
+        ] {
+            assert_eq!(super::matches(pattern, text), expected, "{pattern} on {text}");
+        }
+    }
 }

@@ -1,0 +1,6 @@
+//! What several standard guests share. Unlike the SDK, it may change at any time.
+
+pub mod git;
+pub mod notes;
+pub mod paths;
+pub mod words;
