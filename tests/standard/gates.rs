@@ -170,6 +170,7 @@ fn files_are_checked_as_people_save_them() {
         ("sections = 'Étude'", "\u{FEFF}## 1. ÉTUDE:\r\n\r\n### Part\r\ntext\r\n", "```\n# Étude\ntext\n```"),
         ("sections = '## Plan'", "**Plan**\n---\n- step", "# Plan\n<!-- say how -->\n# Risks\nnone"),
         ("matches = '(?i)^status: done$'", "a\r\nStatus: done  \r\nb", "Status: done soon"),
+        ("matches = '(?i:status): done$'", "Status: done\nb", "Status: DONE\nb"),
         ("not-matches = '^- \\[ \\]'", "- [x] a", "- [x] a\n- [ ] b"),
         ("no-placeholders = true", "A todo list, ${{ env.A }}, [insert rows](a.md)", "By {{author}}"),
         ("json = { a.b = 0, '/c/0' = true }", "\u{FEFF}{\"a\":{\"b\":0.0,\"d\":1},\"c\":[true]}", r#"{"a":{"b":"0"}}"#),

@@ -45,11 +45,7 @@ pub fn fault(project: &Project, file: &str, check: &Check) -> Result<Option<Stri
 
 /// `^` and `$` match at each line.
 fn by_line(pattern: &str) -> Result<Regex> {
-    match pattern.strip_prefix("(?").filter(|flags| flags.starts_with(['i', 'm', 's'])) {
-        Some(flags) if flags.starts_with('m') => Regex::new(pattern),
-        Some(flags) => Regex::new(&format!("(?m{flags}")),
-        None => Regex::new(&format!("(?m){pattern}")),
-    }
+    Regex::new(&format!("(?m){pattern}"))
 }
 
 struct Section {

@@ -29,7 +29,9 @@ pub fn record(event: &Event, gate: &Gate<'_>) -> Result<()> {
     let (Ok(commands), Ok(touches)) = (event.commands(), event.touches()) else { return Ok(()) };
     let mut runs = Vec::new();
     for check in gate.settings.checks() {
-        let wanted: Vec<_> = check.commands().map(|text| Wanted::parse(&gate.fill(text))).collect::<Result<_>>()?;
+        let texts =
+            check.commands().map(|text| gate.fill(text)).filter(|text| invocation::may_be_among(text, commands));
+        let wanted: Vec<_> = texts.map(|text| Wanted::parse(&text)).collect::<Result<_>>()?;
         let is_run = |command| wanted.iter().any(|it| it.is_run_by(command, check.exact));
         let found = commands.iter().enumerate();
         let found = found.filter(|(_, command)| is_run(command) && invocation::is_in(gate.project, command));

@@ -48,10 +48,12 @@ impl<'a> Gate<'a> {
         let reports = self.checked_files().filter(is_report);
         let ignored = self.settings.ignore.iter().map(String::as_str).chain(LITTER).chain(reports);
         let mut globs = if paths.is_empty() { vec!["**".into()] } else { Vec::new() };
-        for named in paths.iter().cloned().chain(ignored.map(|it| format!("!{}", self.file(it)))) {
-            // A folder stands for what is in it.
-            let named = self.file(&named);
-            globs.extend((!named.ends_with("**")).then(|| format!("{named}/**")).into_iter().chain([named]));
+        for named in paths.iter().cloned().chain(ignored.map(|it| format!("!{it}"))) {
+            let (sign, named) = named.split_at(usize::from(named.starts_with('!')));
+            let named = self.file(named);
+            // A folder stands for what is in it. The root is the empty path.
+            let below = (!named.ends_with("**")).then(|| path::join(&named, "**"));
+            globs.extend(below.into_iter().chain([named]).filter(|it| !it.is_empty()).map(|it| format!("{sign}{it}")));
         }
         globs
     }

@@ -1,5 +1,6 @@
 //! Whether a command that ran is the one that a check asks for.
 
+use common::words::listed;
 use tenter_sdk::prelude::*;
 
 /// With one of these, a tool succeeds without doing its work.
@@ -53,16 +54,22 @@ impl Wanted {
         }
         // `cargo build --features test` has every word of `cargo test`.
         let subcommand = wanted.get(1).filter(|word| !word.starts_with('-'));
-        let takes_many = among("make mvn mvnw gradle gradlew pytest", ran[0]);
+        let takes_many = listed("make mvn mvnw gradle gradlew pytest", ran[0]);
         let leads = |word: &&str| ran.get(1) == Some(word) || command.subcommand().is_some_and(|it| it.0 == *word);
         let is_idle = |word: &&str| {
             let option = word.split('=').next().unwrap_or(word);
-            among(IDLE_OPTIONS, option) || IDLE_FOR.iter().any(|(name, idle)| *name == ran[0] && among(idle, option))
+            listed(IDLE_OPTIONS, option) || IDLE_FOR.iter().any(|(name, idle)| *name == ran[0] && listed(idle, option))
         };
         wanted.iter().all(|word| ran.contains(word))
             && (takes_many || subcommand.is_none_or(leads))
             && !ran.iter().filter(|word| !wanted.contains(word)).any(is_idle)
     }
+}
+
+/// False if none of the commands can be this one, which is quicker to tell than to parse it.
+pub fn may_be_among(wanted: &str, commands: &[Command]) -> bool {
+    let is_interpreter = |program: &str| program.starts_with("python") || listed("sh bash", program);
+    commands.iter().map(Command::program).any(|program| wanted.contains(program) || is_interpreter(program))
 }
 
 /// One spelling for `python -m pytest` and `pytest`, `npm run test` and `npm test`, `sh ./check.sh` and `./check.sh`.
@@ -93,8 +100,4 @@ pub fn may_edit(command: &Command, is_checked: bool) -> bool {
     let args = command.args();
     let looks_on = ONLOOKERS.split(',').any(|words| command.matches(words).is_some());
     args.has(&["--fix", "--write"]) || !(is_checked || looks_on || args.has(&["--check", "--noEmit"]))
-}
-
-fn among(words: &str, word: &str) -> bool {
-    words.split_ascii_whitespace().any(|it| it == word)
 }

@@ -167,3 +167,13 @@ fn exact_and_paths_narrow_a_check() {
     fixture.write("src/deep/a.py", "text");
     stop(&fixture).is("block");
 }
+
+#[test]
+fn paths_may_be_written_from_the_dot() {
+    let fixture = always(&one_phase("{ id = 'tests', command = 'pytest', paths = ['.', '!./docs'] }"));
+    succeed(&fixture, "pytest");
+    fixture.write("docs/a.txt", "text");
+    stop(&fixture).is("pass");
+    fixture.write("src/a.py", "text");
+    stop(&fixture).is("block");
+}
