@@ -1,6 +1,7 @@
 //! Rules without code: each names conditions and the verdict for a call or a prompt that meets them all.
 
 mod flags;
+mod lazy_regex;
 mod pattern;
 mod rewrite;
 mod rule;

@@ -17,8 +17,12 @@ impl Pattern {
         (!words.is_empty() && !words.iter().any(is_operator)).then_some(Self { words })
     }
 
+    pub fn names_program(&self, command: &Command) -> bool {
+        is_like(path::file_name(&self.words[0]), command.program())
+    }
+
     pub fn matches(&self, command: &Command, flags: &Flags<'_>) -> bool {
-        if !is_like(path::file_name(&self.words[0]), command.program()) {
+        if !self.names_program(command) {
             return false;
         }
         let head = self.head();

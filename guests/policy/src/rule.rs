@@ -1,9 +1,12 @@
 //! One rule, and whether an event meets its conditions.
 
+use std::cell::OnceCell;
+
+use tenter_sdk::Agents;
 use tenter_sdk::prelude::*;
-use tenter_sdk::{Agents, Regex};
 
 use crate::flags::Flags;
+use crate::lazy_regex::LazyRegex;
 use crate::pattern::Pattern;
 
 #[settings]
@@ -35,13 +38,15 @@ pub struct Rule {
     #[serde(alias = "paths")]
     pub path: Strings,
     pub access: Strings,
-    pub content: Option<Regex>,
+    pub content: Option<LazyRegex>,
     pub branch: Strings,
-    pub tool: Option<Regex>,
+    pub tool: Option<LazyRegex>,
     pub kind: Strings,
     #[serde(alias = "agents")]
     pub agent: Option<Agents>,
-    pub prompt: Option<Regex>,
+    pub prompt: Option<LazyRegex>,
+    #[serde(skip)]
+    patterns: OnceCell<Vec<Pattern>>,
 }
 
 impl Rule {
@@ -82,8 +87,8 @@ impl Rule {
     pub fn matches(&self, event: &Event, project: &Project) -> Result<bool> {
         let is_in_scope = (event.name() == "prompt") == self.prompt.is_some()
             && self.agent.as_ref().is_none_or(|agents| agents.include(event.agent().as_ref()))
-            && self.tool.as_ref().is_none_or(|pattern| event.tool().is_some_and(|tool| pattern.is_match(&tool)))
             && (self.kind.is_empty() || event.tool_kind().is_some_and(|kind| self.kind.contains(&kind)))
+            && self.tool.as_ref().is_none_or(|pattern| event.tool().is_some_and(|tool| pattern.is_match(&tool)))
             && (self.branch.is_empty() || project.branch().is_some_and(|it| glob::matches_any(&self.branch, &it)));
         Ok(match &self.prompt {
             _ if !is_in_scope => false,
@@ -95,19 +100,21 @@ impl Rule {
     }
 
     /// Those of `command`, or each `program` with each `subcommand`.
-    pub fn patterns(&self) -> Vec<Pattern> {
+    fn patterns(&self) -> &[Pattern] {
         let with_subcommands = |program: &String| match &*self.subcommand {
             [] => vec![program.clone()],
             subcommands => subcommands.iter().map(|subcommand| format!("{program} {subcommand}")).collect(),
         };
         let texts = self.command.iter().cloned().chain(self.program.iter().flat_map(with_subcommands));
-        texts.filter_map(|text| Pattern::parse(&text)).collect()
+        self.patterns.get_or_init(|| texts.filter_map(|text| Pattern::parse(&text)).collect())
     }
 
     /// The pattern by which the command meets the rule.
-    pub fn pattern_for(&self, command: &Command) -> Option<Pattern> {
+    pub fn pattern_for(&self, command: &Command) -> Option<&Pattern> {
+        let mut candidates = self.patterns().iter().filter(|pattern| pattern.names_program(command)).peekable();
+        candidates.peek()?;
         let flags = Flags::of(command, &self.same_flags);
-        let pattern = self.patterns().into_iter().find(|pattern| pattern.matches(command, &flags))?;
+        let pattern = candidates.find(|pattern| pattern.matches(command, &flags))?;
         let operands = flags.args.operands();
         let meets = self.flags.iter().all(|flag| flags.has(flag))
             && !self.unless_flags.iter().any(|flag| flags.has(flag))

@@ -2,6 +2,7 @@
 
 use tenter_sdk::prelude::*;
 
+use crate::lazy_regex::LazyRegex;
 use crate::pattern::Pattern;
 use crate::rule::{Answer, Rule};
 
@@ -10,6 +11,9 @@ pub fn rule(rule: &Rule) -> Result<()> {
         Pattern::parse(text).ok_or_else(|| format!("`{text}` is not one command, such as `git push --force`"))?;
     }
     rule.path.iter().chain(&rule.branch).try_for_each(|pattern| glob::validate(pattern))?;
+    for (key, regex) in [("content", &rule.content), ("tool", &rule.tool), ("prompt", &rule.prompt)] {
+        regex.iter().try_for_each(LazyRegex::validate).map_err(|error| error.context(format!("`{key}`")))?;
+    }
     let mut flags = rule.flags.iter().chain(&rule.unless_flags).chain(rule.same_flags.iter().flatten());
     if let Some(flag) = flags.find(|flag| !flag.starts_with('-')) {
         return Err(format!("the flag `{flag}` lacks its dashes").into());
