@@ -76,6 +76,11 @@ fn a_user_defines_a_form_in_any_language() {
 }
 
 #[test]
+fn a_form_is_owed_whatever_the_letter_case_of_its_name() {
+    assert_eq!(missing(&configured("forms.QA.sections = 'Result'").hook(&stop("api-qa", "Done."))), ["result"]);
+}
+
+#[test]
 fn an_agent_matched_by_two_forms_is_reported() {
     let fixture = configured("agents = { reviewer = 'review', fixer = 'fixer$' }");
     fixture.hook(&stop("review-fixer", "No findings.")).is("pass").tells_user("forms reviewer and fixer");

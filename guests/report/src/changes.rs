@@ -13,8 +13,12 @@ pub fn record(agent: &str, event: &Event, project: &Project) -> Result<()> {
     if event.outcome() == Outcome::Failed && event.shell().is_none() {
         return Ok(());
     }
+    let touches = event.touches().unwrap_or_default();
+    if !touches.iter().any(Touch::changes) {
+        return Ok(());
+    }
     let (scratch, mut files) = (Scratch::of(project), recorded(agent)?);
-    for touch in event.touches().unwrap_or_default().iter().filter(|it| it.changes() && !scratch.holds(it)) {
+    for touch in touches.iter().filter(|it| it.changes() && !scratch.holds(it)) {
         if files.len() < KEPT && !files.iter().any(|file| file == touch.shown()) {
             files.push(touch.shown().into());
             State::session().set(&format!("changed/{agent}"), &files)?;

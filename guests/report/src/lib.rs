@@ -48,10 +48,14 @@ impl Settings {
         let Some(kind) = event.agent().and_then(|agent| agent.kind).filter(|it| !it.is_empty()) else { return vec![] };
         let is_owed = |name: &&str| match &self.agents {
             Some(agents) => agents.get(*name).is_some_and(|agents| agents.include_type(&kind)),
-            None => kind.to_lowercase().strip_suffix(*name).is_some_and(|start| !start.ends_with(char::is_alphabetic)),
+            None => ends_in_word(&kind.to_lowercase(), &name.to_lowercase()),
         };
         self.names().filter(is_owed).filter_map(|name| Some((name, self.form(name)?))).collect()
     }
+}
+
+fn ends_in_word(text: &str, word: &str) -> bool {
+    text.strip_suffix(word).is_some_and(|start| !start.ends_with(char::is_alphabetic))
 }
 
 fn manifest(settings: &Settings) -> Result<Manifest> {
