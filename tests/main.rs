@@ -24,6 +24,7 @@ mod injectors;
 mod inspect;
 mod install;
 mod large_guests;
+mod manual;
 mod pause;
 mod plugin;
 mod presets;

@@ -1,6 +1,7 @@
 # A Rust author's path, outside the checkout: the SDK's reference, the example, and a new project for each role.
 use_guest_rust
 use_tenter
+source tests/manual/steps.sh
 RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --all-features --manifest-path guests/Cargo.toml -p tenter-sdk
 
 checkout=$PWD
@@ -12,6 +13,9 @@ export CARGO_TARGET_DIR=$checkout/target/authoring/native
 tenter() {
     PATH=$TENTER_GUEST_RUST/bin:$PATH CARGO_TARGET_DIR=$checkout/target/authoring/wasm "$TENTER" "$@"
 }
+
+export checkout
+follow_manual rust
 
 # has FILE TEXT...
 has() {

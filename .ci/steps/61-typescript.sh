@@ -2,9 +2,11 @@
 use_biome
 sources '*.ts' '*.js' | xargs -0 biome ci --error-on-warnings
 
+source tests/manual/steps.sh
 source tests/languages/interpreted/steps.sh
 walk_through ts
 walk_through js
 for role in guard validator injector; do (cd "$scratch/js-$role" && node node_modules/typescript/bin/tsc); done
-example ts
+export scratch
+follow_manual typescript
 probe ts guest.ts:LINE:

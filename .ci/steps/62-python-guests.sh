@@ -1,8 +1,10 @@
 # `tenter build` installs the pinned toolchain. The step `python` runs ruff.
 use_python_tools
+source tests/manual/steps.sh
 source tests/languages/interpreted/steps.sh
 walk_through python
-example python
+export scratch
+follow_manual python-guests
 probe py 'guest.py", line LINE'
 
 # Types are checked in a whole project, against the bindings of all three roles.

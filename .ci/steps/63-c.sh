@@ -7,6 +7,7 @@ if ! dpkg --status "${packages[@]}" &>/dev/null; then
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}"
 fi
 use_tenter
+source tests/manual/steps.sh
 
 checkout=$PWD
 scratch=$(mktemp -d)
@@ -14,6 +15,8 @@ trap 'rm -rf "$scratch"' EXIT
 export XDG_CONFIG_HOME=$scratch/config XDG_STATE_HOME=$scratch/state XDG_CACHE_HOME=$scratch/cache
 git init --quiet "$scratch/a project"
 cd "$scratch/a project"
+
+follow_manual c
 
 build() {
     printf '%s\n' -Wall -Wextra -Werror >>"$1/compile_flags.txt"

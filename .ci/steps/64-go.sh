@@ -5,6 +5,7 @@ install_go() {
 }
 provide go "$go_package" install_go
 use_tenter
+source tests/manual/steps.sh
 
 checkout=$PWD
 scratch=$(mktemp -d)
@@ -17,19 +18,20 @@ unformatted=$(gofmt -l host/templates/go tests/languages/go)
 # This crate carries the version of the bindings' one dependency that go.mod asks for, so no Go module proxy is needed.
 cargo init --quiet --lib --vcs none "$scratch/support"
 (cd "$scratch/support" && cargo add --quiet wit-bindgen-go@=0.61.1 && cargo vendor --quiet --respect-source-config)
-support=$scratch/support/vendor/wit-bindgen-go/src/pkg
+export support=$scratch/support/vendor/wit-bindgen-go/src/pkg
 
 git init --quiet "$scratch/a project"
 cd "$scratch/a project"
 
-# new NAME ROLE
-new() {
-    "$TENTER" new "$1" --lang go --role "$2"
-    go -C "$1" mod edit -replace "go.bytecodealliance.org/pkg=$support"
+tenter() {
+    "$TENTER" "$@" || return
+    if [[ $1 == new ]]; then go -C "$2" mod edit -replace "go.bytecodealliance.org/pkg=$support"; fi
 }
 
+follow_manual go
+
 for role in guard validator injector; do
-    new "my-$role" "$role"
+    tenter new "my-$role" --lang go --role "$role"
     "$TENTER" build "my-$role"
     (cd "my-$role" && "$TENTER" test && GOOS=wasip1 GOARCH=wasm go vet . ./tenter "./tenter/$role")
 done
@@ -37,7 +39,7 @@ done
 checked=$("$TENTER" check "git push -f") || true
 grep -F my-guard.force-push <<<"$checked"
 
-new branches guard
+tenter new branches --lang go
 cp "$checkout/tests/languages/go/guest.go" branches
 "$TENTER" build branches
 "$TENTER" test "$checkout/examples/guard-cases.toml" --guest branches/branches.wasm

@@ -13,6 +13,7 @@ if ! command -v docker-registry >/dev/null; then
     PATH=$tools/registry/usr/bin:$PATH
 fi
 use_tenter
+source tests/manual/steps.sh
 
 guest=$PWD/tests/guests/built/guard-puppet.wasm
 pin=$(sha256sum <"$guest" | cut -d' ' -f1)
@@ -56,6 +57,10 @@ stop_registry() {
 }
 
 start_registry
+become reader
+export REGISTRY=$host
+follow_manual registry
+
 become author
 pushed=$("$TENTER" push "$guest" "oci://$host/team/far:1.0")
 echo "$pushed"

@@ -33,12 +33,6 @@ walk_through() (
     says 0 pass tenter check 'git push'
 )
 
-# example LANGUAGE
-example() {
-    tenter build "examples/guard-$1"
-    tenter test examples/guard-cases.toml --guest "examples/guard-$1/guard-$1.wasm"
-}
-
 # probe EXTENSION FRAME: tests the helper. FRAME is how a stack names the line that throws, LINE being its number.
 probe() (
     local source=$checkout/tests/languages/interpreted/probe.$1 line
