@@ -8,6 +8,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use crate::support::{files_under, repository};
 
+const KINDS: [&str; 11] = ["sh", "console", "toml", "json", "markdown", "text", "rust", "ts", "python", "c", "go"];
+
 #[derive(Default)]
 pub struct Page {
     /// Its path from the repository's root.
@@ -37,7 +39,11 @@ pub fn manual() -> Vec<Page> {
         .extend(files_under(&repository().join("docs")).into_iter().filter(|it| it.extension() == Some("md".as_ref())));
     let examples = fs::read_dir(repository().join("examples")).unwrap().map(|entry| entry.unwrap().path());
     files.extend(examples.filter(|path| path.is_dir()).map(|folder| folder.join("README.md")));
-    files.iter().map(|file| Page::read(file)).collect()
+    let pages: Vec<_> = files.iter().map(|file| Page::read(file)).collect();
+    for block in pages.iter().flat_map(|page| &page.blocks) {
+        assert!(KINDS.contains(&block.kind.as_str()), "{}: a block's kind is one of {KINDS:?}", block.place);
+    }
+    pages
 }
 
 impl Page {

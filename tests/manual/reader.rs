@@ -52,7 +52,7 @@ impl Reader {
             ("json", _) => _ = serde_json::from_str::<serde_json::Value>(text).unwrap(),
             ("markdown", Some(_)) => {}
             ("text", None) => assert!(!text.contains("tenter ") && !text.contains("$ "), "use `sh` or `console`"),
-            _ => panic!("{}: nothing runs a block of the kind `{kind}` with these markers", block.place),
+            _ => panic!("{}: a `{kind}` block cannot have these markers", block.place),
         }
         if let Some(file) = file {
             self.fixture.write(file, text);
