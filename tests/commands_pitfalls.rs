@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Fixture, Run, assert_has, payload, repository};
+use crate::support::{Fixture, Run, payload};
 
 fn frozen_outside(boundary: &str) -> Fixture {
     let fixture = Fixture::new();
@@ -80,16 +80,6 @@ fn the_search_tool_is_refused_a_secret_file_too() {
         fixture.hook(&payload::tool("Grep", input)).is("deny").because("[secrets.");
     }
     fixture.shell("rg TOKEN .env").is("deny").because("[secrets.");
-}
-
-#[test]
-fn the_manual_owns_up_to_the_reads_that_secrets_does_not_see() {
-    let fixture = Fixture::new();
-    fixture.write(".env", "TOKEN=1");
-    fixture.hook(&payload::tool("Grep", json!({ "pattern": "TOKEN", "path": "." }))).is_silent();
-    fixture.hook(&payload::prompt("look at @.env")).is_silent();
-    let manual = std::fs::read_to_string(repository().join("docs/guests/secrets.md")).unwrap();
-    assert_has(&manual, &["search of a folder", "@"]);
 }
 
 #[test]

@@ -7,7 +7,9 @@ mod usage;
 
 use std::fs;
 
-use crate::support::{Fixture, assert_has, files_under, repository};
+use serde_json::json;
+
+use crate::support::{Fixture, assert_has, files_under, payload, repository};
 use page::{Page, manual};
 use reader::Reader;
 
@@ -86,4 +88,14 @@ fn links_lead_somewhere() {
             assert!(resolves, "{}: {link} leads nowhere", page.name);
         }
     }
+}
+
+#[test]
+fn it_owns_up_to_the_reads_that_secrets_does_not_see() {
+    let fixture = Fixture::new();
+    fixture.write(".env", "TOKEN=1");
+    fixture.hook(&payload::tool("Grep", json!({ "pattern": "TOKEN", "path": "." }))).is_silent();
+    fixture.hook(&payload::prompt("look at @.env")).is_silent();
+    let manual = fs::read_to_string(repository().join("docs/guests/secrets.md")).unwrap();
+    assert_has(&manual, &["search of a folder", "@"]);
 }
