@@ -18,6 +18,7 @@ mod doctor;
 mod editing;
 mod failures;
 mod generated;
+mod global_options;
 mod growth;
 mod guards;
 mod injectors;

@@ -17,6 +17,7 @@ void check(void) {
     for (const Strings *command = commands(); *command; command++) {
         if (has_flag(matches(*command, "git stash drop"), "-q")) ask("drop", "from %s", program(*command));
         for (Strings word = operands(matches(*command, "cargo test")); *word; word++) warn("test", "<%s>", *word);
+        if (matches(*command, "docker compose down")) ask("down", "from compose");
         if (matches(*command, "noisy")) {
             print("by %s", "print");
             printf("by %s", "printf");
