@@ -26,3 +26,8 @@ fn of_files(files: &[FileUse], complete: bool, scene: Scene<'_>) -> Facts {
     let touches = files.iter().filter_map(|file| place::touch(file, &cwd, scene)).collect();
     Facts { commands: Vec::new(), touches, complete, final_cwd: Some(cwd.text) }
 }
+
+/// Whether a list of names, separated by spaces, holds this one.
+fn among(names: &str, name: &str) -> bool {
+    names.split_ascii_whitespace().any(|listed| listed == name)
+}

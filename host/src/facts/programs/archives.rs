@@ -1,10 +1,10 @@
 //! Programs that pack, unpack and compress.
 
 use super::Effects;
-use super::args::{Args, among};
+use super::args::Args;
 use super::words::{as_pattern, here, or_here, part, within};
 use crate::facts::Access::{Delete, Read, Write};
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 /// The program that compresses, the one that expands, and their suffix.
 const COMPRESSORS: &[(&str, &str, &str)] =

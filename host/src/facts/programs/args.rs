@@ -5,11 +5,6 @@ use std::collections::BTreeMap;
 use super::words::part;
 use crate::facts::Word;
 
-/// Whether a list of names, separated by spaces, holds this one.
-pub fn among(names: &str, name: &str) -> bool {
-    names.split_ascii_whitespace().any(|listed| listed == name)
-}
-
 /// The words after a subcommand such as `"mod tidy"`, if they start with it.
 pub fn after<'a>(subcommand: &str, words: &'a [Word]) -> Option<&'a [Word]> {
     subcommand.split_ascii_whitespace().try_fold(words, |words, expected| {

@@ -1,9 +1,9 @@
 //! Clients of a database that is one file. Only a change to that file is known.
 
 use super::Effects;
-use super::args::{Args, among};
+use super::args::Args;
 use crate::facts::Access::Write;
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 const VALUED: &str = "-c -s -cmd -init -separator -newline -nullvalue -vfs";
 /// Whole words, which would otherwise be read as clusters of letters.

@@ -1,10 +1,10 @@
 //! Programs whose first operand is a script, a filter or a mode, and whose others are files.
 
 use super::Effects;
-use super::args::{Args, among};
+use super::args::Args;
 use super::words::looks_like_file;
 use crate::facts::Access::{Read, Write};
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 /// `chmod`, `chown` and `chgrp`.
 pub fn permissions(words: &[Word]) -> Effects {

@@ -1,9 +1,9 @@
 //! `fd`, which finds files by a regex or a glob and can run a command on them.
 
-use super::args::{Args, among};
+use super::args::Args;
 use super::words::{UNKNOWN, as_pattern, below, join, or_here};
 use super::{Effects, find};
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 const VALUED: &str = "-e -t -d -E -S -j -c -o --extension --type --max-depth --min-depth --exclude --size --threads \
     --color --owner --changed-within --changed-before --search-path --max-results --ignore-file";

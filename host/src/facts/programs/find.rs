@@ -1,10 +1,9 @@
 //! `find`: follows its expression to see which names reach each action.
 
-use super::args::among;
 use super::words::{UNKNOWN, as_pattern, below, join, or_here, part};
 use super::{Effects, Run};
 use crate::facts::Access::{Delete, Write};
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 /// Past these, far above real use, the paths are left less exact or unknown.
 const MAX_NESTING: usize = 32;

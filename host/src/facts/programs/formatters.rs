@@ -21,9 +21,9 @@ enum NoPath {
 use NoPath::{Folder, Input};
 use Writes::{Unless, With};
 
-const RUFF: &str =
-    "--config --select --ignore --extend-select --exclude --line-length --target-version --output-format";
-const BIOME: &str = "--config-path --reporter --max-diagnostics";
+const RUFF: &str = "--config --select --ignore --extend-select --exclude --line-length --target-version --output-format \
+    --extend-ignore --extend-exclude --per-file-ignores --fixable --unfixable --cache-dir --stdin-filename --range";
+const BIOME: &str = "--config-path --reporter --max-diagnostics --diagnostic-level --log-level --only --skip --since";
 const CARGO: &str = "-p -F --package --manifest-path --features --target";
 
 /// Commands, when they write, their default, and their options that take a value.
@@ -32,14 +32,16 @@ const FORMATTERS: &[(&str, Writes, NoPath, &str)] = &[
         "prettier",
         With("-w --write"),
         Input,
-        "--config --ignore-path --parser --plugin --log-level --print-width --tab-width --trailing-comma",
+        "--config --ignore-path --parser --plugin --log-level --print-width --tab-width --trailing-comma \
+        --cache-location --cache-strategy --end-of-line --prose-wrap --arrow-parens --quote-props --loglevel",
     ),
     (
         "eslint, oxlint, standard",
         With("--fix"),
         Folder,
         "-c -f -o --config --ext --format --rule --max-warnings --ignore-pattern --ignore-path \
-        --cache-location --output-file",
+        --cache-location --cache-strategy --output-file --fix-type --parser --parser-options --plugin --env --global \
+        --rulesdir --resolve-plugins-relative-to --concurrency --flag",
     ),
     ("stylelint, markdownlint", With("--fix"), Input, "-c --config --ignore-path"),
     ("biome format, biome check, biome lint", With("--write --fix --apply --apply-unsafe"), Folder, BIOME),
@@ -111,7 +113,7 @@ pub fn effects(name: &str, words: &[Word]) -> Option<Effects> {
         || (is_cargo && after("fmt", words).is_none())
         || (name == "ruff" && after("clean", words).is_some());
     let effects = Effects::known().incomplete_if(does_more).with(Write, args.values("--output-file"));
-    if !rewrites || args.has("--help") {
+    if !rewrites || args.has("--help --diff --no-fix --dry-run") {
         return Some(effects);
     }
     let paths = if *default == Folder { or_here(&args.operands) } else { args.operands };

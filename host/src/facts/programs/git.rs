@@ -1,10 +1,10 @@
 //! What `git` does to working files. Changes to the repository itself are not listed, so they count as incomplete.
 
-use super::args::{Args, among};
+use super::args::Args;
 use super::words::{as_pattern, base_name, everything_below, here, join, looks_like_file, or_here, part, within};
 use super::{Effects, Run, copying, diffs};
 use crate::facts::Access::{self, Delete, Read, Write};
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 const REPORTS: &str = "status rev-parse rev-list ls-files ls-tree ls-remote describe shortlog merge-base name-rev \
     for-each-ref show-ref show-branch check-ignore check-attr check-ref-format count-objects cherry range-diff \
@@ -44,7 +44,7 @@ pub fn listed(words: &[Word]) -> Option<Vec<Word>> {
 }
 
 fn global_options(words: &[Word]) -> (Args, &[Word]) {
-    Args::leading(words, "-C -c --git-dir --work-tree --namespace --config-env")
+    Args::leading(words, "-C -c --git-dir --work-tree --namespace --config-env --attr-source")
 }
 
 fn folder(options: &Args) -> Option<Word> {

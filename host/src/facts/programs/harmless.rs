@@ -1,8 +1,8 @@
 //! Programs that neither show a file's contents nor change a file.
 
 use super::Effects;
-use super::args::{after, among};
-use crate::facts::Word;
+use super::args::after;
+use crate::facts::{Word, among};
 
 const ALWAYS: &str = ": [ [[ alias arch b2sum basename bc break cal cd cksum clear cloc cmp continue date declare df \
     dig dirname dirs du echo exa exit export expr eza factor false file findmnt free getconf getent getfacl getopts \

@@ -27,8 +27,8 @@ mod words;
 pub use effects::{Effects, Run};
 pub use inline::python;
 
-use crate::facts::Word;
-use args::{Args, among};
+use crate::facts::{Word, among};
+use args::Args;
 
 /// GNU programs that macOS and the BSDs install with a `g` in front.
 const GNU: &str = "awk base64 cat chgrp chmod chown cp cut date dd diff du echo egrep fgrep find grep head install ln \

@@ -1,10 +1,10 @@
 //! Programs that download, upload and handle keys. A key or certificate used to connect or sign is not a read.
 
 use super::Effects;
-use super::args::{Args, among};
+use super::args::Args;
 use super::words::{here, part, within};
 use crate::facts::Access::{Read, Write};
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 const CURL_DATA: &str = "-d -H --data --data-ascii --data-binary --json --header";
 const CURL_LOGS: &str = "-D -c --dump-header --cookie-jar --trace --trace-ascii --stderr --etag-save";

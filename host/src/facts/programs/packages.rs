@@ -1,10 +1,10 @@
 //! Package managers. Only their changes to the manifest and its lock file, and a named output, are known.
 
-use super::Effects;
-use super::args::{Args, after, among};
+use super::args::{Args, after};
 use super::words::{part, within};
+use super::{Effects, formatters, simple};
 use crate::facts::Access::Write;
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 struct Manager {
     name: &'static str,
@@ -61,7 +61,26 @@ const FOLDER: &str = "-C --prefix --cwd --dir --directory --project";
 const ELSEWHERE: &str =
     "-g --global --no-save --dry-run --check --help -w --workspace --filter -p --package --manifest-path";
 
+/// Packages' programs that are often started with no `exec`, as in `pnpm prettier`.
+const NODE_TOOLS: &str = "prettier eslint oxlint stylelint markdownlint biome dprint rimraf del-cli openapi-typescript \
+    tailwindcss";
+
 pub fn effects(name: &str, words: &[Word]) -> Option<Effects> {
+    node_tool(name, words).or_else(|| manifest_change(name, words))
+}
+
+fn node_tool(name: &str, words: &[Word]) -> Option<Effects> {
+    let (tool, own) = after("run", words).unwrap_or(words).split_first()?;
+    // With no path of its own, it is more likely a script of the same name.
+    if !among("pnpm yarn bun", name) || !among(NODE_TOOLS, &tool.text) || own.iter().all(|it| it.text.starts_with('-'))
+    {
+        return None;
+    }
+    let effects = formatters::effects(&tool.text, own).or_else(|| simple::effects(&tool.text, own, None))?;
+    Some(effects.incomplete_if(true))
+}
+
+fn manifest_change(name: &str, words: &[Word]) -> Option<Effects> {
     let manager = MANAGERS.iter().find(|manager| manager.name == name)?;
     let args = Args::parse(words, &format!("{FOLDER} --registry --cache --loglevel --omit --include --features"));
     let operands = |subcommands: &str| subcommands.split(',').find_map(|subcommand| after(subcommand, &args.operands));

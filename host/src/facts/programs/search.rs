@@ -1,10 +1,10 @@
 //! `grep` and its kin.
 
 use super::Effects;
-use super::args::{Args, among};
+use super::args::Args;
 use super::words::{as_pattern, below, everything_below, join, looks_like_file, or_here};
 use crate::facts::Access::Read;
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 struct Searcher {
     names: &'static str,

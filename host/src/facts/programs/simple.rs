@@ -1,9 +1,9 @@
 //! Programs that a row in a table describes: they do one thing to their operands, and a few options name files.
 
 use super::Effects;
-use super::args::{Args, among};
+use super::args::Args;
 use crate::facts::Access::{self, Delete, Read, Write};
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 #[derive(Clone, Copy)]
 enum Operands {
@@ -104,6 +104,10 @@ const PROGRAMS: &[Program] = &[
     Program { complete: false, ..reader("view code open xdg-open", "-a") },
     Program { writes: "-o", ..program("tree", Operands::NotFiles, "-L -I -P") },
     tool("cc gcc g++ c++ clang clang++ rustc pandoc", "-o"),
+    tool("openapi-typescript tailwindcss postcss terser mmdc json2ts datamodel-codegen", "-o --output"),
+    tool("babel swc", "-o -d --out-file --out-dir"),
+    tool("esbuild", "--outfile --outdir"),
+    tool("dot nasm swiftc", "-o"),
     tool("pg_dump pg_dumpall", "-f --file"),
     tool("mysqldump", "-r --result-file"),
 ];

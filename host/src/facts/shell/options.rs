@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::text::Text;
+use crate::facts::among;
 
 /// Which options take a value.
 #[derive(Clone, Copy)]
@@ -14,14 +15,10 @@ pub enum Valued {
 impl Valued {
     fn includes(self, option: &str) -> bool {
         match self {
-            Self::Only(names) => is_among(option, names),
-            Self::AllBut(names) => !is_among(option, names),
+            Self::Only(names) => among(names, option),
+            Self::AllBut(names) => !among(names, option),
         }
     }
-}
-
-pub fn is_among(name: &str, names: &str) -> bool {
-    names.split_ascii_whitespace().any(|listed| listed == name)
 }
 
 #[derive(Default)]

@@ -112,6 +112,11 @@ impl<'a> Walker<'a> {
     pub fn finish(mut self) -> Result<Facts> {
         self.facts.final_cwd = self.shell.known_cwd().map(str::to_owned);
         self.run_traps(0)?;
+        // A wrapper's own file is given to the next command, and `time -o log sh -c x=1` has none.
+        let next = Some(self.next_index());
+        if self.facts.touches.iter().any(|touch| touch.command == next) {
+            self.list(&[Text::literal(":")], &Context::top().undecided())?;
+        }
         Ok(self.facts)
     }
 

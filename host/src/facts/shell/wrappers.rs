@@ -1,13 +1,13 @@
 //! Sees through a program of `wrapper_table` to the command that it runs.
 
 use super::Result;
-use super::options::{Options, is_among};
+use super::options::Options;
 use super::state::{Shell, unknown_directory};
 use super::text::Text;
 use super::variables::split_assignment;
 use super::walker::{Context, Walker};
 use super::wrapper_table::{Place, Takes, WRAPPERS, Wrapper};
-use crate::facts::{Access, FileUse};
+use crate::facts::{Access, FileUse, among};
 
 /// A wrapper's arguments, taken apart.
 struct Wrapped<'t> {
@@ -29,7 +29,7 @@ impl<'t> Wrapped<'t> {
                 rest = options.parse_more(rest.get(1..).unwrap_or_default(), wrapper.valued);
             }
             if !wrapper.after.is_empty() {
-                rest = &arguments[arguments.iter().position(|word| is_among(word.head(), wrapper.after))? + 1..];
+                rest = &arguments[arguments.iter().position(|word| among(wrapper.after, word.head()))? + 1..];
             }
             Some(Self { wrapper, options, command: rest })
         })

@@ -1,9 +1,9 @@
 //! Records what each call in inline code does.
 
-use super::Language::{self, Perl, Python, Ruby};
+use super::Language::{self, JavaScript, Perl, Python, Ruby};
 use super::functions::Does::{
-    ChangeFolder, Duplicate, File, Files, Gives, Glob, Import, Link, Move, Open, Path, PerlOpen, Save, Shell, Spawn,
-    Split, Tree, Trees, Variable,
+    ChangeFolder, Duplicate, EnvConfig, EnvValues, File, Files, Gives, Glob, Import, Link, Move, Open, Path, PerlOpen,
+    Save, Shell, Spawn, Split, Tree, Trees, Variable,
 };
 use super::functions::{Does, function, path_method};
 use super::value::{Arguments, Value};
@@ -15,6 +15,11 @@ use crate::facts::programs::{Effects, Run};
 /// The module that a string names.
 pub fn module(name: &Value) -> Value {
     name.as_str().map_or(Value::Unknown, |name| Value::Name(name.trim_start_matches("node:").to_owned()))
+}
+
+fn env_file(arguments: &Arguments) -> Value {
+    let named = arguments.named("path").or(arguments.named("dotenv_path")).or(arguments.positional.first());
+    named.cloned().unwrap_or_else(|| Value::text(".env"))
 }
 
 pub struct Calls {
@@ -35,6 +40,9 @@ impl Calls {
     }
 
     pub fn method(&mut self, receiver: Value, name: &str, mut arguments: Arguments) -> Value {
+        if self.language == JavaScript && name == "parsed" {
+            self.touch(Read, &receiver, false, None);
+        }
         if self.language != Python || receiver.words().is_empty() {
             return Value::Unknown;
         }
@@ -87,6 +95,8 @@ impl Calls {
             ChangeFolder => self.folder = Some(within(self.folder.as_ref(), &first.clone().into_word())),
             Path => return arguments.positional.into_iter().reduce(Value::join).unwrap_or(Value::text(".")),
             Glob => return Value::Text(as_pattern(&first.clone().into_word())),
+            EnvValues => self.touch(Read, &env_file(&arguments), false, None),
+            EnvConfig => return env_file(&arguments),
             Gives(path) => return Value::text(path),
             Variable if first.as_str() == Some("HOME") => return Value::text("~"),
             Import => return module(first),

@@ -2,7 +2,7 @@
 
 use super::Language::{self, JavaScript, Perl, Php, Python, Ruby};
 use crate::facts::Access::{self, Delete, Read, Write};
-use crate::facts::programs::args::among;
+use crate::facts::among;
 
 #[derive(Clone, Copy)]
 pub enum Does {
@@ -31,6 +31,10 @@ pub enum Does {
     /// Gives the path that its arguments make.
     Path,
     Glob,
+    /// Reads the file that it is given, by default `.env`.
+    EnvValues,
+    /// Loads such a file without showing it, and gives its path for the sake of `.parsed`.
+    EnvConfig,
     Gives(&'static str),
     Variable,
     Import,
@@ -38,13 +42,14 @@ pub enum Does {
 }
 
 use Does::{
-    ChangeFolder, Duplicate, File, Files, Gives, Glob, Import, Link, Move, Open, Path, PerlOpen, Save, Shell, Spawn,
-    Split, Tree, Trees, Variable,
+    ChangeFolder, Duplicate, EnvConfig, EnvValues, File, Files, Gives, Glob, Import, Link, Move, Open, Path, PerlOpen,
+    Save, Shell, Spawn, Split, Tree, Trees, Variable,
 };
 
 const PYTHON: &[(&str, Does)] = &[
     ("open io.open codecs.open gzip.open", Open),
-    ("dotenv.dotenv_values pandas.read_csv pandas.read_json fileinput.input", File(Read)),
+    ("dotenv.dotenv_values", EnvValues),
+    ("pandas.read_csv pandas.read_json fileinput.input", File(Read)),
     ("os.mkdir os.makedirs os.chmod os.chown os.truncate", File(Write)),
     ("os.remove os.unlink os.rmdir os.removedirs", File(Delete)),
     ("shutil.rmtree", Tree(Delete)),
@@ -81,6 +86,7 @@ const JAVASCRIPT: &[(&str, Does)] = &[
     ("path.join path.resolve path.normalize join resolve", Path),
     ("os.homedir homedir", Gives("~")),
     ("process.cwd", Gives(".")),
+    ("dotenv.config", EnvConfig),
     ("require import", Import),
 ];
 const JAVASCRIPT_MODULES: &[&str] = &["fs.promises.", "fs.", "fs/promises.", "fs-extra.", "child_process.", "Deno."];

@@ -7,8 +7,8 @@ use super::Language::{self, JavaScript, Perl, Php, Python, Ruby};
 use super::calls::{Calls, module};
 use super::tokens::{Piece, Token, tokens};
 use super::value::{Arguments, Value};
+use crate::facts::among;
 use crate::facts::programs::Effects;
-use crate::facts::programs::args::among;
 
 /// Deeper brackets are stepped over.
 const MAX_NESTING: usize = 48;

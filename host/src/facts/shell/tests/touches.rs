@@ -29,7 +29,14 @@ fn redirections() {
 
 #[test]
 fn a_redirection_belongs_to_the_command_that_uses_it() {
-    let cases = [("x=$(a) b >f", "b"), ("{ a | b; } >f", "b"), ("while read x; do a; done <f", "read"), (">f", ":")];
+    let cases = [
+        ("x=$(a) b >f", "b"),
+        ("{ a | b; } >f", "b"),
+        ("while read x; do a; done <f", "read"),
+        (">f", ":"),
+        ("time -o f sh -c x=1", ":"),
+        ("xargs -a f sh -c x=1", ":"),
+    ];
     check(&cases, |facts| facts.commands[facts.touches[0].command.unwrap() as usize].argv[0].text.clone());
 }
 
