@@ -20,6 +20,10 @@ fn a_command_rule_matches_every_spelling_and_no_data() {
             &["git commit -m 'git push --force'", "git push --force-with-lease", "git stash push -f", "git push -o -f"],
         ),
         ("command = 'git commit --no-verify'", &["git commit -anm x"], &["git commit -m -n", "git commit -mnew"]),
+        ("command = 'sudo'", &["sudo apt install a", "ls | sudo -u a tee b"], &["echo sudo", "apt install sudo"]),
+        ("command = 'uv run pytest -x'", &["uv sync && uv run pytest -vx"], &["pytest -x", "uv run pytest"]),
+        ("command = 'docker rm'", &["sudo docker rm a"], &["docker exec a rm b", "docker exec a sh -c 'rm b'"]),
+        ("command = 'npx', rewrite = 'pnpm dlx'", &["npx tsc"], &["pnpm dlx tsc"]),
         ("command = 'rm -rf'", &["rm -f -R a", "/bin/rm --recursive --force a"], &["rm -r a", "rm -- -rf"]),
         (
             "command = 'kubectl delete -n prod*'",

@@ -100,3 +100,10 @@ fn bad_settings_are_named() {
         configured(settings).shell("ls").because(cause);
     }
 }
+
+#[test]
+fn an_allowed_command_may_start_with_its_wrapper() {
+    let fixture = configured("allow-commands = ['uv run mypy', 'npx tsc --noEmit']");
+    let cases = [("pass", "uv run mypy src ¦ npx tsc --noEmit"), ("ask", "uv run ./fix.py ¦ npx tsc ¦ mypy src")];
+    judge(&fixture, "reviewer", &cases);
+}

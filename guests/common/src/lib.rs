@@ -1,5 +1,6 @@
 //! What several standard guests share. Unlike the SDK, it may change at any time.
 
+pub mod commands;
 pub mod git;
 pub mod notes;
 pub mod paths;

@@ -1,5 +1,6 @@
 //! Whether a command that ran is the one that a check asks for.
 
+use common::commands::without_wrapper;
 use common::words::listed;
 use tenter_sdk::prelude::*;
 
@@ -39,13 +40,8 @@ impl Wanted {
     }
 
     pub fn is_run_by(&self, command: &Command, exact: bool) -> bool {
-        let mut wanted = Vec::from_iter(self.0.iter().map(String::as_str));
-        // The host has taken `uv run` off `uv run pytest`.
-        if command.wrappers.iter().any(|wrapper| wrapper.split(' ').next() == Some(wanted[0]))
-            && let Some(start) = wanted.iter().position(|word| path::file_name(word) == command.program())
-        {
-            wanted.drain(..start);
-        }
+        let wanted = Vec::from_iter(self.0.iter().map(String::as_str));
+        let wanted = without_wrapper(&wanted, command).to_vec();
         let mut ran = Vec::from_iter(command.argv.iter().map(|word| &*word.text));
         ran[0] = command.program();
         let (wanted, ran) = (plain(wanted), plain(ran));

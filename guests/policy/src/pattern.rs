@@ -45,6 +45,21 @@ impl Pattern {
         past(flags.args.clone()) && (head.len()..self.words.len()).all(has_word)
     }
 
+    /// Whether it starts with a wrapper that the host has taken off the command, as `sudo` and `npx tsc` do, and the
+    /// rest matches. `docker rm` does not match `docker exec a rm`: such a wrapper is among `all` in its own right.
+    pub fn matches_wrapped(&self, command: &Command, all: &[Command], same_flags: &[Vec<String>]) -> bool {
+        let wrapper = &self.words[0];
+        let starts_it = |it: &Command| {
+            it.program() == wrapper && it.argv[1..].iter().any(|word| word.text.contains(command.program()))
+        };
+        if !command.wrappers.contains(wrapper) || all.iter().any(starts_it) {
+            return false;
+        }
+        let flags = Flags::of(command, same_flags);
+        let rest_matches = |start: usize| Self { words: self.words[start..].into() }.matches(command, &flags);
+        self.words.len() == 1 || (1..self.words.len()).any(rest_matches)
+    }
+
     /// Whether the command starts with the very program and subcommands. `./git` and `git -c …` may run anything.
     pub fn leads(&self, command: &Command) -> bool {
         let head = self.head();

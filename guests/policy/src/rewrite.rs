@@ -41,6 +41,12 @@ pub fn verdicts(rules: &[(String, &Rule)], event: &Event) -> Result<Vec<Verdict>
 /// None unless every command that meets the rule can be changed.
 fn edits(rule: &Rule, commands: &[Command], text: &str) -> Option<Vec<Edit>> {
     let new = Pattern::parse(rule.rewrite.as_deref()?)?;
+    // The host does not say which words were a wrapper's.
+    let needs_wrapper_changed =
+        |it: &Command| rule.names_wrapped(it, commands) && !new.matches_wrapped(it, commands, &rule.same_flags);
+    if commands.iter().any(needs_wrapper_changed) {
+        return None;
+    }
     let mut unclaimed = source::commands(text).into_iter();
     let mut edits = Vec::new();
     for command in commands {

@@ -94,7 +94,7 @@ impl Rule {
             _ if !is_in_scope => false,
             Some(pattern) => event.by_person() && event.text().is_some_and(|text| pattern.is_match(&text)),
             None if self.is_about_files() => event.touches()?.iter().any(|it| self.names_file(it, event, project)),
-            None if self.is_about_commands() => event.commands()?.iter().any(|it| self.pattern_for(it).is_some()),
+            None if self.is_about_commands() => event.commands()?.iter().any(|it| self.names_command(it, event)),
             None => true,
         })
     }
@@ -115,11 +115,24 @@ impl Rule {
         candidates.peek()?;
         let flags = Flags::of(command, &self.same_flags);
         let pattern = candidates.find(|pattern| pattern.matches(command, &flags))?;
+        self.has_flags_and_args(&flags).then_some(pattern)
+    }
+
+    /// Whether the command meets the rule together with a wrapper that it runs under.
+    pub fn names_wrapped(&self, command: &Command, all: &[Command]) -> bool {
+        self.patterns().iter().any(|pattern| pattern.matches_wrapped(command, all, &self.same_flags))
+            && self.has_flags_and_args(&Flags::of(command, &self.same_flags))
+    }
+
+    fn names_command(&self, command: &Command, event: &Event) -> bool {
+        self.pattern_for(command).is_some() || self.names_wrapped(command, event.commands().unwrap_or_default())
+    }
+
+    fn has_flags_and_args(&self, flags: &Flags<'_>) -> bool {
         let operands = flags.args.operands();
-        let meets = self.flags.iter().all(|flag| flags.has(flag))
+        self.flags.iter().all(|flag| flags.has(flag))
             && !self.unless_flags.iter().any(|flag| flags.has(flag))
-            && self.args.iter().all(|wanted| operands.iter().any(|word| crate::pattern::is_like(wanted, &word.text)));
-        meets.then_some(pattern)
+            && self.args.iter().all(|wanted| operands.iter().any(|word| crate::pattern::is_like(wanted, &word.text)))
     }
 
     pub fn allows_command(&self, command: &Command) -> bool {
@@ -141,7 +154,7 @@ impl Rule {
         };
         (if self.access.is_empty() { touch.changes() } else { self.access.iter().any(|it| it == access) })
             && (self.path.is_empty() || self.names_path(touch, project))
-            && (!self.is_about_commands() || event.command_of(touch).is_some_and(|it| self.pattern_for(it).is_some()))
+            && (!self.is_about_commands() || event.command_of(touch).is_some_and(|it| self.names_command(it, event)))
             && self.content.as_ref().is_none_or(|it| event.new_text(touch).is_some_and(|text| it.is_match(&text)))
     }
 

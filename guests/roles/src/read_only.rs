@@ -1,5 +1,6 @@
 //! Denies what a read-only agent is seen to change, and asks about what cannot be seen.
 
+use common::commands::without_wrapper;
 use common::git;
 use tenter_sdk::prelude::*;
 use tenter_sdk::{Agents, Regex, Scratch};
@@ -57,11 +58,15 @@ pub fn check(event: &Event, project: &Project, settings: &Settings, read_only: &
 fn runs_only_allowed(commands: &[Command], settings: &Settings) -> bool {
     let is_among = |list: &str, command| list.split(',').any(|words| starts_with(command, words));
     let is_allowed = |command| {
-        settings.allow_commands.iter().any(|words| starts_with(command, words))
+        settings.allow_commands.iter().any(|words| starts_with(command, &unwrapped(words, command)))
             || (settings.allow_tests && is_among(TEST_RUNS, command) && !updates_snapshots(command))
     };
     let is_companion = |command| is_among(COMPANIONS, command) && !command.argv[0].text.contains('/');
     commands.iter().any(is_allowed) && commands.iter().all(|command| is_allowed(command) || is_companion(command))
+}
+
+fn unwrapped(words: &str, command: &Command) -> String {
+    without_wrapper(&Vec::from_iter(words.split_ascii_whitespace()), command).join(" ")
 }
 
 fn updates_snapshots(command: &Command) -> bool {
