@@ -31,6 +31,15 @@ impl<'a> Call<'a> {
         listed(programs, self.program)
     }
 
+    /// The tool that it starts by name, as in `python -m alembic` or `pnpm prisma`, and that tool's words.
+    pub fn tool(&self) -> Option<(&'a str, &[&'a str])> {
+        match &self.words[..] {
+            ["-m", name, own @ ..] if self.is("python*") => Some((name, own)),
+            ["run", name, own @ ..] | [name, own @ ..] if self.is("pnpm yarn bun") => Some((name, own)),
+            _ => None,
+        }
+    }
+
     pub fn is_under(&self, wrappers: &str) -> bool {
         self.command.wrappers.iter().any(|wrapper| listed(wrappers, wrapper))
     }

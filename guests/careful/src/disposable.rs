@@ -14,7 +14,8 @@ const FOLDERS: &[&str] = &[
      .nyc_output .npm .pnpm-store .jest-cache .eslintcache .stylelintcache .sass-cache .contentlayer .react-router \
      storybook-static playwright-report blob-report allure-results allure-report out-tsc web-build dist-ssr dist-es* \
      dist-cjs dist-types dist-electron dist-server .yarn/cache .yarn/unplugged .yarn/berry/cache .pnp.* \
-     .vitepress/cache .vercel/output .netlify/cache .wrangler/tmp .bun/install/cache .local/share/pnpm/store",
+     .vitepress/cache .vercel/output .netlify/cache .wrangler/tmp cypress/screenshots cypress/videos \
+     cypress/downloads .bun/install/cache .local/share/pnpm/store",
     // Python
     "__pycache__ __pypackages__ .venv .venv-* .venv3* venv .virtualenv .tox .nox .eggs *.egg-info \
      *.dist-info .*_cache .hypothesis .pytype .pyre .benchmarks .ipynb_checkpoints htmlcov wheelhouse \
@@ -38,6 +39,10 @@ const FOLDERS: &[&str] = &[
     // Variables that say what they hold
     "$TMP $TEMP $RUNNER_TEMP $XDG_CACHE_HOME $CARGO_TARGET_DIR $GOCACHE",
 ];
+
+/// Commands that print where a tool keeps its cache.
+const CACHE_QUERIES: &str = "go env GOCACHE, go env GOMODCACHE, npm config get cache, yarn cache dir, pnpm store path, \
+    pip cache dir, pip3 cache dir, uv cache dir, poetry config cache-dir, brew --cache";
 
 /// These count only as the last part of a path.
 const FILES: &str = "*.pyc *.pyo *.py[co] *.py[cod] *.o *.obj *.a *.so *.class *.beam *.hi *.gcda *.gcno *.profraw \
@@ -77,9 +82,15 @@ impl Disposable {
             return last.ends_with(".lock");
         }
         listed(FILES, last)
+            || is_cache_query(parts[0])
             || in_project && (listed(PROJECT_FILES, last) || self.rebuilt.contains(last))
             || FOLDERS.iter().flat_map(|table| each(table)).any(|entry| occurs(entry, &parts))
     }
+}
+
+fn is_cache_query(part: &str) -> bool {
+    let command = part.strip_prefix("$(").and_then(|rest| rest.strip_suffix(')'));
+    command.is_some_and(|command| CACHE_QUERIES.split(", ").any(|query| query == command))
 }
 
 fn occurs(entry: &str, parts: &[&str]) -> bool {

@@ -21,9 +21,11 @@ impl Findings {
         }
     }
 
-    /// Names the call by its program and `words`. The other arguments are left out, as they may hold a password.
+    /// Names the call by its program and `words`. The other arguments are left out, as they may hold a password;
+    /// so may a URL.
     pub fn add_call(&mut self, rule: &'static Rule, call: &Call, words: &[&str]) {
-        self.add(rule, quote(&[&[call.program], words].concat().join(" ")));
+        let shown = Vec::from_iter([&call.program].into_iter().chain(words).filter(|it| !it.contains("://")).copied());
+        self.add(rule, quote(&shown.join(" ")));
     }
 
     pub fn into_verdicts(self) -> Vec<Verdict> {

@@ -19,31 +19,37 @@ pub type Forms = [(&'static Rule, &'static [&'static str])];
 
 /// Reports the first form that the call has.
 pub fn check(tables: &Forms, call: &Call, found: &mut Findings) {
+    let tool = call.tool();
     for (rule, forms) in tables {
-        if let Some(words) = forms.iter().find_map(|form| fit(form, call)) {
+        if let Some(words) = forms.iter().find_map(|form| fit(form, call.program, &call.words)) {
             return found.add_call(rule, call, &words);
+        }
+        if let Some((name, own)) = tool
+            && let Some(words) = forms.iter().find_map(|form| fit(form, name, own))
+        {
+            return found.add_call(rule, call, &[&[name], &words[..]].concat());
         }
     }
 }
 
-/// The arguments that give the call this form, if it has it.
-fn fit<'a>(form: &str, call: &Call<'a>) -> Option<Vec<&'a str>> {
+/// The arguments that give a program's call this form, if it has it.
+fn fit<'a>(form: &str, program: &str, words: &[&'a str]) -> Option<Vec<&'a str>> {
     let mut terms = each(form);
-    if !either(terms.next()?, call.program) || call.words.first() == Some(&"help") {
+    if !either(terms.next()?, program) || words.first() == Some(&"help") {
         return None;
     }
-    let mut operands = operands(&call.words);
+    let mut operands = operands(words);
     let mut shown = Vec::new();
     let mut skipping = false;
     for term in terms {
         if term == ".." {
             skipping = true;
         } else if let Some(unwanted) = term.strip_prefix('!') {
-            if argument(unwanted, &call.words).is_some() {
+            if argument(unwanted, words).is_some() {
                 return None;
             }
         } else if term.starts_with(['-', '+']) {
-            shown.push(argument(term.trim_start_matches('+'), &call.words)?);
+            shown.push(argument(term.trim_start_matches('+'), words)?);
         } else {
             let mut has_skipped = false;
             loop {
@@ -60,6 +66,7 @@ fn fit<'a>(form: &str, call: &Call<'a>) -> Option<Vec<&'a str>> {
             skipping = false;
         }
     }
+    shown.dedup();
     Some(shown)
 }
 

@@ -1,7 +1,7 @@
 //! Whether losing a path matters, given where the project, the home and the temp folders are.
 
 use common::paths::resolve_if_outside;
-use common::words::{each, matches};
+use common::words::{each, listed, matches};
 use tenter_sdk::path::{self, is_absolute, is_inside, relative_to};
 use tenter_sdk::{Project, Result, Touch, glob};
 
@@ -12,6 +12,10 @@ const TEMP: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /pr
 
 /// Below these, `build` or `node_modules` is an installed part of the system.
 const INSTALLED: &str = "/bin /boot /etc /lib /lib64 /sbin /usr/lib /System";
+
+const FILE_EXTENSIONS: &str = "c cc cfg cjs conf cpp cs csproj css csv dart env erb ex exs go gradle graphql h hpp \
+    html ini ipynb java js json jsx kt kts lock lua md mdx mjs mod nix php png prisma properties proto py rb rs rst \
+    scala scss sh snap sql sum svelte svg swift tex tf toml ts tsx txt vue xml yaml yml zig";
 
 pub struct Places {
     root: String,
@@ -45,23 +49,27 @@ impl Places {
         self.is_disposable(&path, relative_to(&path, &self.root))
     }
 
+    pub fn argument_is_temporary(&self, call: &Call, path: &str) -> bool {
+        let path = self.locate(call, path);
+        if call.is_remote() { is_remote_temp(&path) } else { self.is_temporary(&path, None) }
+    }
+
     fn is_disposable(&self, path: &str, relative: Option<&str>) -> bool {
-        if self.is_configured(path, relative) {
-            return true;
-        }
-        let path_parts = parts(path);
-        let kept = || self.homes.iter().chain([&self.root]);
-        if let Some(temp) = self.temps.iter().filter(|temp| is_inside(path, temp)).max_by_key(|temp| temp.len()) {
-            // A project or home inside the temp folder is still precious; one that holds the temp folder is beside
-            // the point.
-            let lives_here = |place: &String| relative_to(place, temp).is_some_and(|rest| !rest.is_empty());
-            let in_worktree = relative.is_some() && !is_inside(path, &self.root);
-            if !in_worktree && !kept().any(|place| lives_here(place) && overlaps(&path_parts, place)) {
-                return true;
-            }
-        }
         let in_project = relative.is_some() || !is_absolute(path);
-        !is_installed(path) && self.built_in.covers(&self.own_parts(path, relative), in_project)
+        self.is_configured(path, relative)
+            || self.is_temporary(path, relative)
+            || !is_installed(path) && self.built_in.covers(&self.own_parts(path, relative), in_project)
+    }
+
+    fn is_temporary(&self, path: &str, relative: Option<&str>) -> bool {
+        let innermost = self.temps.iter().filter(|temp| is_inside(path, temp)).max_by_key(|temp| temp.len());
+        let Some(temp) = innermost else { return false };
+        // A project or home inside the temp folder is still precious; one that holds the temp folder is beside the
+        // point.
+        let lives_here = |place: &String| relative_to(place, temp).is_some_and(|rest| !rest.is_empty());
+        let in_worktree = relative.is_some() && !is_inside(path, &self.root);
+        let mut kept = self.homes.iter().chain([&self.root]);
+        !in_worktree && !kept.any(|place| lives_here(place) && overlaps(&parts(path), place))
     }
 
     fn is_configured(&self, path: &str, relative: Option<&str>) -> bool {
@@ -105,6 +113,11 @@ impl Places {
 pub fn is_remote_temp(path: &str) -> bool {
     let path = path::join("", path);
     each(TEMP).any(|temp| is_inside(&path, temp))
+}
+
+/// Whether its name says that it is a file, and not a folder or a branch.
+pub fn has_file_extension(path: &str) -> bool {
+    path::file_name(path).rsplit_once('.').is_some_and(|(_, ending)| listed(FILE_EXTENSIONS, ending))
 }
 
 fn is_installed(path: &str) -> bool {

@@ -38,6 +38,7 @@ fn each_thing_found_has_its_own_rule() {
 fn reasons_leave_out_passwords() {
     for line in [
         "git push -f https://me:hunter2@example.com/a.git",
+        "curl -X DELETE https://me:hunter2@example.com:9200/orders",
         "redis-cli -a hunter2 flushall",
         "kubectl --token hunter2 delete ns a",
         "mysql -phunter2 -e 'DROP TABLE a'",

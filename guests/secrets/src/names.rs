@@ -110,6 +110,9 @@ fn is_harmless(parts: &[&str]) -> bool {
         let is_certificate = has_word(CERTIFICATE_WORDS) || folder.ends_with(&["ssl", "certs"]);
         let is_public = has_word(PUBLIC_WORDS) || is_certificate && !name.contains("key");
         is_public && !name.contains("priv") || listed("*example.key *example.pem *sample.key *sample.pem", name)
+    } else if listed("secrets.y*ml", name) && folder.last() == Some(&"templates") {
+        // A Helm chart's, which only refers to its values.
+        true
     } else {
         has_word(HARMLESS_WORDS)
     }

@@ -13,6 +13,7 @@ const MAX_PER_RULE: usize = 10;
 /// These print nothing of what they read, and put it in the files that they write.
 const COPIERS: &str = "cp install rsync";
 
+const COUNTERS: &str = "wc cksum md5 md5sum shasum sha*sum";
 const SEARCHERS: &str = "grep egrep fgrep rg ag";
 const SEARCH_VALUED: &[&str] =
     &["-e", "-f", "-m", "-A", "-B", "-C", "-g", "--regexp", "--glob", "--include", "--exclude"];
@@ -66,8 +67,15 @@ fn hides(index: usize, commands: &[Command], touches: &[Touch], files: &SecretFi
         let mut writes = touches.iter().filter(is_own_write).peekable();
         writes.peek().is_some() && writes.all(|write| files.of_touch(write).is_some())
     } else {
-        false
+        // As in `cat .env | wc -l`.
+        is("cat") && commands.get(index + 1).is_some_and(|next| next.fed_by == [index] && only_counts(next))
     }
+}
+
+fn only_counts(command: &Command) -> bool {
+    let is = |programs| listed(programs, command.program());
+    command.argv.iter().all(|word| word.literal)
+        && (is(COUNTERS) || is(SEARCHERS) && command.args().with_values(SEARCH_VALUED).has(SILENT))
 }
 
 fn prints_variables(command: &Command) -> bool {
@@ -75,9 +83,19 @@ fn prints_variables(command: &Command) -> bool {
     match command.program() {
         "printenv" | "env" => true,
         "set" | "export" | "declare" => words.all(|word| word.text == "-p"),
-        "echo" | "printf" => words.any(|word| !word.literal),
+        "echo" | "printf" => words.any(|word| !word.literal && shows_a_variable(&word.text)),
         _ => false,
     }
+}
+
+/// `$?`, `${#KEY}` and `${KEY:+set}` show no value.
+fn shows_a_variable(word: &str) -> bool {
+    word.split('$').skip(1).any(|after| {
+        let name = after.trim_start_matches(['{', '!']);
+        let rest = name.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
+        let only_tests = after.starts_with('{') && (rest.starts_with(":+") || rest.starts_with('+'));
+        rest.len() < name.len() && !only_tests
+    })
 }
 
 /// The files that a command prints on another machine or in a container, where the host lists no touches.

@@ -20,7 +20,6 @@ const FORMS: &Forms = &[
             "pulumi stack rm",
             "pulumi state delete",
             "cdk|aws-cdk|cdktf|vagrant destroy",
-            "pnpm|yarn cdk destroy",
             "serverless|sls|sst remove",
             "sam|amplify delete",
             "azd down",
@@ -46,8 +45,8 @@ const FORMS: &Forms = &[
             "s3cmd|mc rm|del -r|--recursive",
             "rclone purge|delete !-n",
             "gh|glab repo|release|issue|gist|project|secret|codespace delete",
-            "gh|glab api -X|--method +DELETE|delete",
-            "gh|glab api -XDELETE|--method=DELETE",
+            "gh|glab api -X*|--method* +DELETE|delete|-XDELETE|--method=DELETE \
+             !*/issues/*/labels*|*/reactions/*|*/assignees|*/requested_reviewers|*/actions/caches*",
             "doctl|hcloud|linode-cli|scw|vultr-cli|oci|openstack|ibmcloud .. delete|terminate|rm !context|auth|list",
             "heroku apps:destroy|apps:delete|destroy|addons:destroy|pg:reset",
             "fly|flyctl destroy",

@@ -2,7 +2,7 @@
 
 use common::words::{each, listed};
 
-use super::sql;
+use super::{inline, sql};
 use crate::call::{Call, operands};
 use crate::findings::{Findings, quote};
 use crate::forms::{self, Forms};
@@ -23,13 +23,9 @@ const CONSOLES: &[(&str, &str)] = &[
     ("pscale", "shell"),
 ];
 const REDIS_CLIENTS: &str = "redis-cli valkey-cli keydb-cli";
-const MONGO_CLIENTS: &str = "mongo mongosh";
 
 /// Options of `psql` and `mysql` that take no value.
 const CLIENT_SWITCHES: &str = "ABNXabnqrstvx";
-
-/// Calls in the Mongo shell, with spaces removed.
-const MONGO_WIPES: &str = ".dropDatabase( .drop() .deleteMany({}) .deleteMany() .remove({})";
 
 /// Frameworks reset their test database all the time.
 const TEST_ENVIRONMENT: &str = "test testing *_ENV=test --env=test*";
@@ -46,8 +42,9 @@ const FORMS: &Forms = &[(
         "kafka-topics* --delete",
         "rabbitmqctl reset|force_reset|purge_queue|delete_queue|delete_vhost",
         "influx bucket delete",
+        // An index of Elasticsearch or OpenSearch, known by the port.
+        "curl +DELETE|-XDELETE +*:9200/* !*/_doc/*|*/_search*|*/_pit*|*/_alias*",
         "prisma migrate reset",
-        "pnpm|yarn|bun prisma migrate reset",
         "prisma db push --force-reset|--accept-data-loss",
         "supabase db reset",
         "rails|rake .. db:drop*|db:reset|db:purge*|db:migrate:reset|db:truncate_all|db:schema:load",
@@ -62,6 +59,11 @@ const FORMS: &Forms = &[(
         "sequelize|sequelize-cli db:drop|db:migrate:undo:all",
         "typeorm* schema:drop",
         "sqlx|diesel database drop|reset",
+        "knex migrate:rollback --all",
+        "drizzle-kit push --force",
+        "dbmate drop",
+        "goose .. reset",
+        "migrate drop",
         "flyway clean",
         "liquibase drop-all|dropAll",
     ],
@@ -74,16 +76,14 @@ pub fn check(call: &Call, calls: &[Call], places: &Places, found: &mut Findings)
         }
     } else if call.is(REDIS_CLIENTS) {
         redis(call, calls, found);
-    } else if call.is(MONGO_CLIENTS) {
-        for code in texts(call, calls).map(code_only) {
-            for wipe in each(MONGO_WIPES).filter(|wipe| code.contains(wipe)) {
-                found.add(DATABASE_WIPE, format!("{} in {}", quote(wipe.trim_matches(['.', '('])), call.program));
-            }
-        }
     }
-    if !is_for_tests(call) {
-        forms::check(FORMS, call, found);
+    if is_for_tests(call) {
+        return;
     }
+    if inline::runs_code(call) {
+        texts(call, calls).for_each(|script| inline::check(call, script, found));
+    }
+    forms::check(FORMS, call, found);
 }
 
 fn is_server_client(call: &Call) -> bool {
@@ -129,26 +129,6 @@ fn redis(call: &Call, calls: &[Call], found: &mut Findings) {
             found.add_call(DATABASE_WIPE, call, &[verb]);
         }
     }
-}
-
-/// JavaScript without its spaces, line comments and the text of its strings.
-fn code_only(script: &str) -> String {
-    let mut code = String::new();
-    let mut closing = None;
-    let mut chars = script.chars().peekable();
-    while let Some(c) = chars.next() {
-        match (closing, c) {
-            (Some(_), '\\') => drop(chars.next()),
-            (Some(end), _) => closing = (c != end).then_some(end),
-            (None, '\'' | '"' | '`') => {
-                closing = Some(c);
-                code.push(c);
-            }
-            (None, '/') if chars.peek() == Some(&'/') => closing = Some('\n'),
-            (None, _) => code.extend((!c.is_whitespace()).then_some(c)),
-        }
-    }
-    code
 }
 
 fn is_for_tests(call: &Call) -> bool {

@@ -6,7 +6,7 @@ use tenter_sdk::{Access, Touch};
 use crate::call::{Call, operands};
 use crate::findings::{Findings, quote};
 use crate::forms::{self, Forms};
-use crate::places::{Places, is_remote_temp};
+use crate::places::{Places, has_file_extension, is_remote_temp};
 use crate::rules::{CRONTAB_REMOVE, RECURSIVE_DELETE, SYNC_DELETE, UNKNOWN_DELETE};
 
 /// What these delete lives on elsewhere, is empty, or is judged by another rule.
@@ -26,7 +26,7 @@ pub fn check_touches(calls: &[Call], touches: &[Touch], places: &Places, found: 
     let loses_nothing = |call: &Call| call.is(JUDGED_APART) || call.only_rehearses || finds_only_empty(call);
     let exempt: Vec<bool> = calls.iter().map(loses_nothing).collect();
     for (index, touch) in touches.iter().enumerate() {
-        let reaches_a_tree = touch.recursive || touch.glob && touch.path.contains("**");
+        let reaches_a_tree = touch.recursive && !is_one_file(touch) || touch.glob && touch.path.contains("**");
         if touch.access == Access::Delete
             && reaches_a_tree
             && !touch.command.is_some_and(|index| exempt[index])
@@ -36,6 +36,11 @@ pub fn check_touches(calls: &[Call], touches: &[Touch], places: &Places, found: 
             report(touch.shown(), touch.literal, found);
         }
     }
+}
+
+/// `rm -rf a.py` is `rm a.py`. Outside the project, `next.js` may well be another project.
+fn is_one_file(touch: &Touch) -> bool {
+    touch.literal && !touch.glob && touch.relative.as_deref().is_some_and(has_file_extension)
 }
 
 /// Inline code that moves a folder shows as a delete and then a write of a tree somewhere else.

@@ -2,23 +2,21 @@
 
 use common::words::listed;
 use tenter_sdk::Args;
-use tenter_sdk::path::{file_name, join};
+use tenter_sdk::path::join;
 
 use crate::call::{Call, operands, with_values};
 use crate::findings::Findings;
 use crate::forms::{self, Forms};
-use crate::places::Places;
+use crate::places::{Places, has_file_extension};
 use crate::rules::{
     BRANCH_DELETE, DISCARD_CHANGES, FORCE_PUSH, GIT_CLEAN, HARD_RESET, HISTORY_PURGE, REMOTE_DELETE, Rule, STASH_DROP,
 };
 
 /// `git checkout NAME` takes a branch or a file. These tables tell them apart without seeing the repository.
 const BRANCH_PREFIXES: &str = "origin upstream refs tags feature feat fix bugfix hotfix chore release releases \
-    refactor dependabot renovate upgrade update bump wip";
-const FILE_EXTENSIONS: &str = "c cc cfg cjs conf cpp cs csproj css csv dart env erb ex exs go gradle graphql h hpp \
-    html ini ipynb java js json jsx kt kts lock lua md mdx mjs mod nix php png prisma properties proto py rb rs rst \
-    scala scss sh snap sql sum svelte svg swift tex tf toml ts tsx txt vue xml yaml yml zig";
-const PATHS: &str = ".* /* */ :* src src/* lib lib/* tests *Makefile *Dockerfile *Gemfile LICENSE";
+    refactor perf deps dependabot renovate upgrade update bump wip";
+const PATHS: &str = ".* /* */ :* src src/* lib lib/* app/* apps/* packages/* crates/* pkg/* cmd/* internal/* \
+    tests tests/* *Makefile *Dockerfile *Gemfile LICENSE";
 
 const OTHER_SYSTEMS: &Forms = &[
     (DISCARD_CHANGES, &["hg revert -C|--no-backup !-n", "hg update|up|checkout|co -C|--clean", "svn revert"]),
@@ -33,17 +31,20 @@ pub fn check(call: &Call, places: &Places, found: &mut Findings) {
     let (global, rest) = call.words.split_at(call.words.len() - args.words().len());
     let folder = global.windows(2).find(|pair| pair[0] == "-C").map_or("", |pair| pair[1]);
     let is_disposable = |path: &str| places.argument_is_disposable(call, &join(folder, path));
-    let mut report = |rule| found.add_call(rule, call, &shown(subcommand, rest));
+    let is_in_scratch = || {
+        let names_another = global.iter().any(|word| listed("--git-dir* --work-tree*", word));
+        subcommand != "worktree" && !names_another && places.argument_is_temporary(call, folder)
+    };
+    let mut report = |rule| found.add_call(rule, call, &[&[subcommand], rest].concat());
     if subcommand == "push" {
         push(args).for_each(report);
     } else if let Some(rule) = local_loss(subcommand, args, &is_disposable) {
-        report(rule);
+        // A worktree in a temp folder still shares its branches and stashes with the project.
+        let is_of_files = [HARD_RESET, DISCARD_CHANGES, GIT_CLEAN].iter().any(|it| it.name == rule.name);
+        if !(is_of_files && is_in_scratch()) {
+            report(rule);
+        }
     }
-}
-
-/// A remote's URL may hold a token.
-fn shown<'a>(subcommand: &'a str, rest: &[&'a str]) -> Vec<&'a str> {
-    [subcommand].iter().chain(rest).copied().filter(|word| !word.contains("://")).collect()
 }
 
 fn push(args: Args) -> impl Iterator<Item = &'static Rule> {
@@ -78,6 +79,10 @@ fn local_loss(subcommand: &str, args: Args, is_disposable: &dyn Fn(&str) -> bool
         "restore" => {
             let only_unstages = args.has(&["-S", "--staged"]) && !args.has(&["-W", "--worktree"]);
             (DISCARD_CHANGES, !args.words().is_empty() && !only_unstages && !chooses_changes(&args))
+        }
+        "rm" => {
+            let takes_tree = args.has(&["-r"]) && !args.has(&["-n", "--cached"]);
+            (DISCARD_CHANGES, forced && takes_tree && !only_disposable(&operands))
         }
         "checkout-index" => (DISCARD_CHANGES, forced && !args.has(&["--prefix"])),
         "submodule" => (DISCARD_CHANGES, forced && listed("deinit update", action)),
@@ -121,6 +126,5 @@ fn looks_like_path(name: &str) -> bool {
         return listed("*diff*--name-only* *ls-files*", name);
     }
     let has_branch_prefix = name.split_once('/').is_some_and(|(prefix, _)| listed(BRANCH_PREFIXES, prefix));
-    let has_extension = file_name(name).rsplit_once('.').is_some_and(|(_, ending)| listed(FILE_EXTENSIONS, ending));
-    name.contains('*') || name.contains("/.") || listed(PATHS, name) || has_extension && !has_branch_prefix
+    name.contains('*') || name.contains("/.") || listed(PATHS, name) || has_file_extension(name) && !has_branch_prefix
 }

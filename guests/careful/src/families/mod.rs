@@ -7,6 +7,7 @@ mod deletes;
 mod disks;
 mod downloads;
 mod git;
+mod inline;
 mod permissions;
 mod sql;
 

@@ -10,6 +10,9 @@ const NOT_DATA: &str = "CONSTRAINT DEFAULT NOT INDEX KEY PRIMARY FOREIGN CHECK I
 /// Stands for a string or a quoted name, whose text is never a keyword.
 const QUOTED: &str = "…";
 
+/// Past this many, a temporary table counts as any other.
+const MAX_TEMPORARY: usize = 100;
+
 /// Each rule that the text breaks, with the first words of the statement.
 pub fn losses(text: &str, is_mysql: bool) -> Vec<(&'static Rule, String)> {
     let text = text.to_ascii_uppercase();
@@ -17,10 +20,21 @@ pub fn losses(text: &str, is_mysql: bool) -> Vec<(&'static Rule, String)> {
     let mut losses = Vec::new();
     let mut transaction_start = None;
     let mut in_routine = false;
+    let mut temporary = Vec::new();
     for statement in tokens.split(|token| *token == ";") {
         match statement {
             ["END"] | ["END", "/", ..] => in_routine = false,
             _ if in_routine => {}
+            // A temporary table holds nothing that was there before.
+            ["CREATE", "TEMP" | "TEMPORARY", "TABLE", name, "(" | "AS", ..] if *name != QUOTED => {
+                temporary.truncate(MAX_TEMPORARY);
+                temporary.push(*name);
+            }
+            ["DROP", "TABLE", name] | ["DROP", "TABLE", "IF", "EXISTS", name] if temporary.contains(name) => {
+                temporary.retain(|other| other != name);
+            }
+            ["TRUNCATE", name] | ["TRUNCATE", "TABLE", name] | ["DELETE", "FROM", name] | ["UPDATE", name, "SET", ..]
+                if temporary.contains(name) => {}
             ["CREATE", ..] => in_routine = statement.contains(&"BEGIN") && statement.last() != Some(&"END"),
             ["BEGIN"] | ["BEGIN" | "START", "TRANSACTION" | "TRAN" | "WORK", ..] => {
                 transaction_start = Some(losses.len());
