@@ -29,7 +29,8 @@ pub fn runs_code(call: &Call) -> bool {
 
 pub fn check(call: &Call, script: &str, found: &mut Findings) {
     let is_mongo = call.is("mongo mongosh");
-    if !SIGNS.iter().any(|sign| script.contains(sign)) || !is_mongo && SCRATCH.iter().any(|sign| script.contains(sign)) {
+    let mentions = |signs: &[&str]| signs.iter().any(|sign| script.contains(sign));
+    if !mentions(&SIGNS) || !is_mongo && mentions(&SCRATCH) {
         return;
     }
     let (code, statements) = split(script, if call.is(JAVASCRIPT) { "//" } else { "#" });
