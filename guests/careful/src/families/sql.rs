@@ -33,7 +33,10 @@ pub fn losses(text: &str, is_mysql: bool) -> Vec<(&'static Rule, String)> {
             ["DROP", "TABLE", name] | ["DROP", "TABLE", "IF", "EXISTS", name] if temporary.contains(name) => {
                 temporary.retain(|other| other != name);
             }
-            ["TRUNCATE", name] | ["TRUNCATE", "TABLE", name] | ["DELETE", "FROM", name] | ["UPDATE", name, "SET", ..]
+            ["TRUNCATE", name]
+            | ["TRUNCATE", "TABLE", name]
+            | ["DELETE", "FROM", name]
+            | ["UPDATE", name, "SET", ..]
                 if temporary.contains(name) => {}
             ["CREATE", ..] => in_routine = statement.contains(&"BEGIN") && statement.last() != Some(&"END"),
             ["BEGIN"] | ["BEGIN" | "START", "TRANSACTION" | "TRAN" | "WORK", ..] => {
