@@ -153,22 +153,3 @@ fn outcome(payload: &Value) -> Outcome {
         Outcome::Succeeded
     }
 }
-
-/// A call that a person wants to try out.
-pub enum Trial<'a> {
-    Shell(&'a str),
-    Read(&'a str),
-    Write(&'a str),
-}
-
-impl Trial<'_> {
-    /// As Claude Code would send it.
-    pub fn payload(&self) -> Value {
-        let (tool, input) = match self {
-            Self::Shell(command) => ("Bash", json!({ "command": command })),
-            Self::Read(path) => ("Read", json!({ "file_path": path })),
-            Self::Write(path) => ("Write", json!({ "file_path": path })),
-        };
-        json!({ "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input })
-    }
-}

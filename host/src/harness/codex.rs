@@ -12,6 +12,7 @@ use super::{Adapter, Address, claude};
 use crate::decision::{Decision, Receiver, Ruling};
 use crate::disk::MEGABYTE;
 use crate::event::{Event, EventName, LazyOutcome, Outcome};
+use crate::json_text;
 
 pub struct Codex;
 
@@ -108,7 +109,7 @@ fn recorded_exit(transcript: &Path, call: &str) -> Option<i64> {
     file.take(2 * TRANSCRIPT_TAIL).read_to_end(&mut tail).ok()?;
     let candidates =
         tail.rsplit(|byte| *byte == b'\n').filter(|line| memchr::memmem::find(line, call.as_bytes()).is_some());
-    let mut records = candidates.filter_map(|line| serde_json::from_slice::<Value>(line).ok());
+    let mut records = candidates.filter_map(|line| json_text::parse(&String::from_utf8_lossy(line)).ok());
     let record = records
         .find(|record| record["payload"]["type"] == "item_completed" && record["payload"]["item"]["id"] == call)?;
     record["payload"]["item"]["exit_code"].as_i64()

@@ -9,7 +9,7 @@ use super::fields::Fields;
 use super::probe::PROBE_SESSION;
 use super::{Adapter, Address, Harness, Hints, tools, without_plugin};
 use crate::event::{Event, EventName, ToolCall, ToolKind};
-use crate::text;
+use crate::{json_text, text};
 
 /// Every folder above the working directory is searched for configuration.
 const CWD_LIMIT: usize = 8192;
@@ -23,7 +23,8 @@ pub enum Decoded {
 
 pub fn decode(bytes: &[u8], hints: Hints) -> Decoded {
     let text = String::from_utf8_lossy(bytes);
-    let text = text::without_bom(&text).trim();
+    // Guests get this text too, and their parsers are as strict.
+    let text = &*json_text::well_formed(text::without_bom(&text).trim());
     let needs_no_payload = hints.event.is_some_and(|event| event != EventName::PreTool);
     let cause = match serde_json::from_str::<Value>(if text.is_empty() && needs_no_payload { "{}" } else { text }) {
         Ok(payload) if payload.is_object() => return decode_object(payload, text, hints),
@@ -39,7 +40,7 @@ pub fn decode(bytes: &[u8], hints: Hints) -> Decoded {
 pub fn undecodable(text: &str, hints: Hints, cause: &str) -> Decoded {
     let mut start = Map::new();
     // The fault is known already; all that matters is what comes before it.
-    let _ = serde_json::Deserializer::from_str(text).deserialize_map(Salvage(&mut start));
+    let _ = serde_json::Deserializer::from_str(&json_text::well_formed(text)).deserialize_map(Salvage(&mut start));
     let named = text.split_once("\"hook_event_name\"").and_then(|(_, rest)| rest.split('"').nth(1));
     start.entry("hook_event_name").or_insert(named.into());
     let start = Value::from(start);

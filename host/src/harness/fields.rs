@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::json_text;
+
 pub trait Fields {
     fn text(&self, key: &str) -> Option<&str>;
 
@@ -23,7 +25,7 @@ pub trait Fields {
 
     /// An object that is sent as JSON inside a string.
     fn unpacked(&self, key: &str) -> Option<Value> {
-        serde_json::from_str(self.text(key)?).ok().filter(Value::is_object)
+        json_text::parse(self.text(key)?).ok().filter(Value::is_object)
     }
 }
 

@@ -7,11 +7,12 @@ use super::tools::Shape;
 use super::{Adapter, Address};
 use crate::decision::{Decision, Receiver};
 use crate::event::{Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
+use crate::json_text;
 
 pub struct Hermes;
 
 /// Hermes ignores the answer to this one; only a subagent's `pre_verify` can send it back.
-pub const SUBAGENT_STOP: &str = "subagent_stop";
+const SUBAGENT_STOP: &str = "subagent_stop";
 
 impl Adapter for Hermes {
     fn events(&self) -> &'static [(&'static str, EventName)] {
@@ -110,7 +111,7 @@ fn is_subagents(extra: &Value) -> bool {
 
 /// `status` is `ok` even for a command that failed; the truth is in the result, which is JSON inside a string.
 fn outcome(tool: &ToolCall, extra: &Value) -> Outcome {
-    let result: Value = extra.text("result").and_then(|result| serde_json::from_str(result).ok()).unwrap_or_default();
+    let result = extra.text("result").and_then(|result| json_text::parse(result).ok()).unwrap_or_default();
     match result["exit_code"].as_i64() {
         _ if result.has("error") || extra["status"] == "error" => Outcome::Failed,
         _ if result.is_null() || tool.input["background"] == true => Outcome::Unknown,

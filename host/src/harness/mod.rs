@@ -23,7 +23,6 @@ use serde_json::{Map, Value};
 use crate::decision::{Decision, Receiver};
 use crate::event::{Event, EventName, Subagent};
 use crate::names::named_enum;
-pub use claude::Trial;
 pub use decode::{Decoded, decode, undecodable};
 use fields::Fields;
 pub use settings::{moved_folder, settings_files};

@@ -1,4 +1,4 @@
-//! Payloads for `tenter test`: made up from a few facts, or captured elsewhere and moved into the test's project.
+//! Payloads for `check` and `test`: made up from a few facts, or captured elsewhere and moved into a project.
 
 use std::path::Path;
 
@@ -23,7 +23,7 @@ pub struct Staged<'a> {
 pub enum Call<'a> {
     Shell(&'a str),
     Read(&'a str),
-    Write { path: &'a str, content: &'a str },
+    Write { path: &'a str, content: Option<&'a str> },
     Other { tool: &'a str, input: Value },
 }
 
@@ -57,17 +57,26 @@ impl Staged<'_> {
 }
 
 impl<'a> Call<'a> {
+    /// As Claude Code would send it just before it runs, from tenter's own directory.
+    pub fn decode(self) -> Decoded {
+        let (tool, input) = self.into_parts();
+        let payload = json!({ "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input });
+        decode(payload.to_string().as_bytes(), Hints::default())
+    }
+
     fn into_parts(self) -> (&'a str, Value) {
         match self {
             Self::Shell(command) => ("Bash", json!({ "command": command })),
             Self::Read(path) => ("Read", json!({ "file_path": path })),
+            Self::Write { path, content: None } => ("Write", json!({ "file_path": path })),
             Self::Write { path, content } => ("Write", json!({ "file_path": path, "content": content })),
             Self::Other { tool, input } => (tool, input),
         }
     }
 }
 
-/// Decodes a payload as if its working directory were `root`, and opens no transcript that it names.
+/// Decodes a payload, which must be an object, as if its working directory were `root`.
+/// Opens no transcript that it names.
 pub fn decode_moved(mut payload: Value, hints: Hints, root: &Path) -> Decoded {
     let harness = Harness::of(&payload, hints.harness);
     harness.adapter().normalise(&mut payload);

@@ -9,7 +9,7 @@ use super::file::{Case, Ending};
 use crate::disk::{self, MEGABYTE};
 use crate::event::{Event, EventName, Outcome};
 use crate::harness::{self, Call, Decoded, Harness, Hints, Staged};
-use crate::{paths, text};
+use crate::{json_text, paths, text};
 
 /// Of the keys that each say what happens, those that the step has.
 fn actions(step: &Case) -> Vec<&'static str> {
@@ -85,7 +85,9 @@ pub fn event(step: &Case, root: &Path, folder: &Path) -> Result<Event> {
     }
     if let Some(payload) = &step.payload {
         let hints = Hints { harness: step.harness, event: step.event };
-        return usable(harness::decode_moved(read_payload(payload, folder)?, hints, root));
+        let payload = read_payload(payload, folder)?;
+        ensure!(payload.is_object(), "the payload is not a JSON object");
+        return usable(harness::decode_moved(payload, hints, root));
     }
     let event = name(step).context("nothing happens here")?;
     let staged = Staged {
@@ -108,7 +110,7 @@ fn call(step: &Case) -> Option<Call<'_>> {
     Some(match step {
         Case { command: Some(command), .. } => Call::Shell(command),
         Case { read: Some(path), .. } => Call::Read(path),
-        Case { write: Some(path), content, .. } => Call::Write { path, content: content.as_deref().unwrap_or("") },
+        Case { write: Some(path), content, .. } => Call::Write { path, content: content.as_deref().or(Some("")) },
         Case { tool: Some(tool), input, .. } => Call::Other { tool, input: input.clone().unwrap_or(json!({})) },
         _ => return None,
     })
@@ -134,5 +136,5 @@ fn read_payload(payload: &Value, folder: &Path) -> Result<Value> {
             json.with_context(|| format!("there is no payload {}", path.display()))?
         }
     };
-    serde_json::from_str(text::without_bom(&json)).context("the payload is not valid JSON")
+    json_text::parse(text::without_bom(&json)).context("the payload is not valid JSON")
 }

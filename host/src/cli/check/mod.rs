@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::{hook, output};
 use crate::decision::{Decision, Receiver, Report, Ruling, Summary};
-use crate::harness::{self, Decoded, Hints, Trial};
+use crate::harness::{Call, Decoded, Hints};
 use crate::pipeline::{Pipeline, Round};
 use crate::places::Folders;
 use crate::workspace::Workspace;
@@ -62,7 +62,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
 }
 
 fn decode(subject: &Subject) -> Result<Decoded> {
-    let trial = match subject {
+    let call = match subject {
         Subject { payload: Some(file), .. } if file == Path::new("-") => {
             return hook::read_payload(std::io::stdin().lock(), Hints::default());
         }
@@ -71,11 +71,11 @@ fn decode(subject: &Subject) -> Result<Decoded> {
             let decoded = opened.and_then(|opened| hook::read_payload(opened, Hints::default()));
             return decoded.with_context(|| format!("cannot read {}", file.display()));
         }
-        Subject { read: Some(path), .. } => Trial::Read(path),
-        Subject { write: Some(path), .. } => Trial::Write(path),
-        Subject { command, .. } => Trial::Shell(command.as_deref().unwrap_or_default()),
+        Subject { read: Some(path), .. } => Call::Read(path),
+        Subject { write: Some(path), .. } => Call::Write { path, content: None },
+        Subject { command, .. } => Call::Shell(command.as_deref().unwrap_or_default()),
     };
-    Ok(harness::decode(trial.payload().to_string().as_bytes(), Hints::default()))
+    Ok(call.decode())
 }
 
 /// Every guest that has something to show.
