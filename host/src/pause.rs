@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::Layer;
 use crate::disk::{self, MEGABYTE};
 use crate::paths;
+use crate::stored::{self, Unusable};
 
 const FORMAT: u32 = 1;
 /// With this guest paused too, the agent could prolong the pause or make it last.
@@ -25,7 +26,7 @@ pub struct Pause {
     pub until: u64,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Document {
     format: u32,
     pauses: Vec<Pause>,
@@ -37,6 +38,13 @@ impl Pause {
         is_named && layer != Layer::Managed && now < self.until
     }
 
+    /// In RFC 3339.
+    pub fn end(&self) -> String {
+        /// The last moment that it can name.
+        const LATEST: u64 = 253_402_300_799_000;
+        humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(self.until.min(LATEST))).to_string()
+    }
+
     pub fn holds_in(&self, anchor: &Path) -> bool {
         self.project.as_ref().is_none_or(|project| *project == paths::text(anchor))
     }
@@ -44,9 +52,7 @@ impl Pause {
 
 impl fmt::Display for Pause {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        /// The last moment that RFC 3339 can name.
-        const LATEST: u64 = 253_402_300_799_000;
-        let end = humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(self.until.min(LATEST)));
+        let end = self.end();
         match &self.guest {
             Some(guest) => write!(formatter, "{guest} is paused until {end}."),
             None => write!(formatter, "All guests but {KEPT_AWAKE} and the managed ones are paused until {end}."),
@@ -56,9 +62,16 @@ impl fmt::Display for Pause {
 
 /// A file that cannot be read pauses nothing.
 pub fn read(state_dir: &Path) -> Vec<Pause> {
-    let bytes = disk::read(&file(state_dir), MEGABYTE).ok().flatten();
-    let document = bytes.and_then(|bytes| serde_json::from_slice::<Document>(&bytes).ok());
-    document.filter(|document| document.format <= FORMAT).unwrap_or_default().pauses
+    load(&file(state_dir)).unwrap_or_default()
+}
+
+fn load(path: &Path) -> Result<Vec<Pause>> {
+    match disk::read(path, MEGABYTE)?.map(|bytes| stored::parse::<Document>(&bytes, FORMAT)) {
+        Some(Ok(document)) => Ok(document.pauses),
+        // No pause lasts more than a day, so a damaged file is not worth keeping.
+        None | Some(Err(Unusable::Damaged)) => Ok(Vec::new()),
+        Some(Err(later)) => Err(later.into()),
+    }
 }
 
 /// Also forgets the pauses that have ended.
@@ -66,7 +79,7 @@ pub fn update<T>(state_dir: &Path, now: u64, change: impl FnOnce(&mut Vec<Pause>
     let path = file(state_dir);
     let attempt = || {
         let _lock = disk::lock(&path.with_extension("lock"), Duration::from_secs(10))?;
-        let mut pauses = read(state_dir);
+        let mut pauses = load(&path)?;
         pauses.retain(|pause| now < pause.until);
         let result = change(&mut pauses);
         disk::write_private(&path, &serde_json::to_vec_pretty(&Document { format: FORMAT, pauses })?)?;

@@ -9,9 +9,9 @@ use crate::paths;
 use crate::project::Project;
 
 #[cfg(unix)]
-const MANAGED_CONFIG: &str = "/etc/tenter/config.toml";
+pub const MANAGED_CONFIG: &str = "/etc/tenter/config.toml";
 #[cfg(not(unix))]
-const MANAGED_CONFIG: &str = r"C:\ProgramData\tenter\config.toml";
+pub const MANAGED_CONFIG: &str = r"C:\ProgramData\tenter\config.toml";
 
 /// Folders named on the command line, which outrank the environment.
 #[derive(Clone, Debug, Default, clap::Args)]

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
+use crate::stored;
 
 const FORMAT: u32 = 1;
 /// For the keys and values of one owner in one scope.
@@ -161,10 +162,9 @@ impl Page {
     fn open(path: &Path, session: Option<String>) -> Result<Self> {
         let seen = disk::read(path, FILE_LIMIT)?;
         let document = match &seen {
-            Some(bytes) => serde_json::from_slice(bytes).context("it is damaged; remove it to start afresh")?,
+            Some(bytes) => stored::parse(bytes, FORMAT)?,
             None => Document { format: FORMAT, session, values: BTreeMap::new() },
         };
-        ensure!(document.format <= FORMAT, "a later version of tenter wrote it (format {})", document.format);
         let size = document.values.iter().map(|(key, value)| cost(key, value)).sum();
         Ok(Self { path: path.to_owned(), seen, document, size, changed: false })
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Cache;
@@ -13,7 +13,7 @@ use crate::config::{ConfigFile, Entry};
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 use crate::guest::{Artifact, Source};
-use crate::{paths, text};
+use crate::{paths, stored, text};
 
 const FORMAT: u32 = 1;
 
@@ -123,9 +123,7 @@ impl Trust {
                 tables: BTreeMap::new(),
             });
         };
-        let record: Record = serde_json::from_slice(&bytes).context("it is damaged; remove it and trust again")?;
-        ensure!(record.format <= FORMAT, "a later version of tenter wrote it (format {})", record.format);
-        Ok(record)
+        Ok(stored::parse(&bytes, FORMAT)?)
     }
 }
 

@@ -1,16 +1,17 @@
 //! The audit log: one JSON line for each decision, in files that only the user can read.
 
+mod input;
+mod reader;
 mod record;
 mod redact;
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use same_file::Handle;
-
 use crate::disk::{self, MEGABYTE};
+pub use reader::{Reader, Skipped};
 pub use record::{GuestRecord, Record};
 pub use redact::redact;
 
@@ -60,8 +61,8 @@ impl Log {
     }
 
     fn rotate(&self) -> io::Result<()> {
-        let present = (0..GENERATIONS).rev().filter(|age| self.file(*age).exists());
-        present.into_iter().try_for_each(|age| fs::rename(self.file(age), self.file(age + 1)))
+        let mut present = (0..GENERATIONS).rev().filter(|age| self.file(*age).exists());
+        present.try_for_each(|age| fs::rename(self.file(age), self.file(age + 1)))
     }
 
     /// The current file has age 0.
@@ -80,39 +81,4 @@ fn last_byte(file: &mut File) -> io::Result<u8> {
     file.seek(SeekFrom::End(-1))?;
     file.read_exact(&mut byte)?;
     Ok(byte[0])
-}
-
-/// Reads a log file, and goes on from where it stopped when asked again.
-pub struct Reader {
-    source: BufReader<File>,
-    unfinished: Vec<u8>,
-    /// Lines that were cut short or are no record.
-    pub damaged: usize,
-}
-
-impl Reader {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self { source: BufReader::new(File::open(path)?), unfinished: Vec::new(), damaged: 0 })
-    }
-
-    /// False once the file has been rotated away from this path.
-    pub fn is_reading(&self, path: &Path) -> bool {
-        let own = self.source.get_ref().try_clone().and_then(Handle::from_file);
-        own.is_ok_and(|own| Handle::from_path(path).is_ok_and(|named| named == own))
-    }
-
-    /// The next record with its line as it was written, or `None` at the present end.
-    pub fn next_record(&mut self) -> io::Result<Option<(Record, String)>> {
-        loop {
-            self.source.read_until(b'\n', &mut self.unfinished)?;
-            if !self.unfinished.ends_with(b"\n") {
-                return Ok(None);
-            }
-            let line = String::from_utf8_lossy(&std::mem::take(&mut self.unfinished)).trim().to_owned();
-            match serde_json::from_str::<Record>(crate::text::without_bom(&line)) {
-                Ok(record) if record.format > 0 => return Ok(Some((record, line))),
-                _ => self.damaged += usize::from(!line.is_empty()),
-            }
-        }
-    }
 }

@@ -6,19 +6,16 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::redact::{MARK, is_sensitive, redact};
+use super::input::{self, COMMAND_LIMIT, TEXT_LIMIT};
+use super::redact::{MARK, redact};
 use crate::config::Layer;
 use crate::decision::{Decision, Report, Ruling, Summary, VerdictKind};
 use crate::digest::Digest;
-use crate::event::{self, Event, EventName, Outcome, ToolCall};
-use crate::facts::{Action, FileUse, patch};
-use crate::{paths, text, view};
+use crate::event::{self, Event, EventName, Outcome};
+use crate::stored::{self, Unusable};
+use crate::{paths, text};
 
 const FORMAT: u32 = 1;
-/// A command is kept longer than other text, because replay judges it again.
-const COMMAND_LIMIT: usize = 16 << 10;
-const TEXT_LIMIT: usize = 2 << 10;
-const INPUT_LIMIT: usize = 24 << 10;
 const GUEST_LIMIT: usize = 100;
 const LIST_LIMIT: usize = 20;
 
@@ -85,10 +82,14 @@ pub struct GuestRecord {
 }
 
 impl Record {
+    pub fn parse(line: &str) -> Result<Self, Unusable> {
+        stored::parse(line.as_bytes(), FORMAT)
+    }
+
     pub fn of_event(event: &Event, project: &Path, decision: &Decision, reports: &[Report]) -> Self {
         let short = |text: &String| text::clip(text, 200);
         let (tool, agent) = (event.tool.as_ref(), event.agent.as_ref());
-        let mut cut = Cut { room: INPUT_LIMIT, truncated: false };
+        let (input, truncated) = tool.map(input::copy).unzip();
         let outcome = tool.filter(|_| event.name == EventName::PostTool).map(|tool| tool.outcome.get());
         Self {
             time: timestamp(event.time),
@@ -98,8 +99,8 @@ impl Record {
             agent_id: agent.map(|agent| short(&agent.id)),
             agent_type: agent.and_then(|agent| agent.kind.as_ref()).map(short),
             tool: tool.map(|tool| short(&tool.name)),
-            input: tool.map(|tool| cut.input(tool)),
-            truncated: cut.truncated,
+            input,
+            truncated: truncated == Some(true),
             succeeded: outcome.filter(|outcome| *outcome != Outcome::Unknown).map(|it| it == Outcome::Succeeded),
             rewrite: decision.rewrite.as_ref().map(|command| redact(&text::clip(command, COMMAND_LIMIT))),
             guests: reports.iter().take(GUEST_LIMIT).map(|report| GuestRecord::of(event.name, report)).collect(),
@@ -150,7 +151,7 @@ impl GuestRecord {
             layer: report.layer.to_string(),
             sha256: report.trace.digest,
             verdict: verdict.to_owned(),
-            ms: report.trace.elapsed.as_micros() as f64 / 1000.0,
+            ms: report.trace.millis(),
             rules: rules.iter().take(LIST_LIMIT).map(shown).collect(),
             warnings: rules.iter().take(LIST_LIMIT).filter(|rule| only_warns(report, rule)).map(shown).collect(),
             read: report.trace.trail.read.iter().take(LIST_LIMIT).cloned().collect(),
@@ -180,77 +181,6 @@ fn only_warns(report: &Report, rule: &str) -> bool {
     })
 }
 
-fn writes_secret(file: &FileUse) -> bool {
-    file.new_text.is_some() && view::is_secret(&file.path.text)
-}
-
-/// Keeps only the lines that name files.
-fn without_contents(patch: &str) -> String {
-    let lines = patch.lines().map(|line| if line.starts_with("*** ") { line.to_owned() } else { format!("+{MARK}") });
-    text::joined(lines, "\n")
-}
-
 fn timestamp(millis: u64) -> String {
     humantime::format_rfc3339_millis(UNIX_EPOCH + Duration::from_millis(millis)).to_string()
-}
-
-/// Copies a tool's input within a budget, without its credentials.
-struct Cut {
-    room: usize,
-    truncated: bool,
-}
-
-impl Cut {
-    /// What is written into a secret file is secret, whatever it looks like.
-    fn input(&mut self, tool: &ToolCall) -> Value {
-        let mut input =
-            self.value(&tool.input, if matches!(tool.action, Action::Files(_)) { TEXT_LIMIT } else { COMMAND_LIMIT });
-        if let (Action::Files(files) | Action::Opaque(files), Value::Object(fields)) = (&tool.action, &mut input)
-            && let Some(file) = files.iter().find(|file| writes_secret(file))
-        {
-            fields.values_mut().filter(|value| **value != file.path.text).for_each(|value| *value = MARK.into());
-        }
-        if let (Action::Patch(whole), Value::Object(fields)) = (&tool.action, &mut input)
-            && patch::files(whole).is_ok_and(|files| files.iter().any(writes_secret))
-        {
-            for value in fields.values_mut() {
-                if let Some(kept) = value.as_str().filter(|text| text.contains('\n')) {
-                    *value = without_contents(kept).into();
-                }
-            }
-        }
-        input
-    }
-
-    fn value(&mut self, value: &Value, text_limit: usize) -> Value {
-        match value {
-            Value::String(text) => self.text(text, text_limit).into(),
-            Value::Array(items) => {
-                items.iter().map_while(|item| self.has_room().then(|| self.value(item, text_limit))).collect()
-            }
-            Value::Object(fields) => {
-                let field = |(key, value): (&String, &Value)| {
-                    let key = self.has_room().then(|| self.text(key, 200))?;
-                    let value = if is_sensitive(&key) { MARK.into() } else { self.value(value, text_limit) };
-                    Some((key, value))
-                };
-                fields.iter().map_while(field).collect()
-            }
-            plain => plain.clone(),
-        }
-    }
-
-    fn text(&mut self, text: &str, limit: usize) -> String {
-        let kept = text::clip(text, limit.min(self.room.max(200)));
-        self.truncated |= kept != text;
-        self.room = self.room.saturating_sub(kept.len());
-        redact(&kept)
-    }
-
-    /// Charges for one more item.
-    fn has_room(&mut self) -> bool {
-        self.room = self.room.saturating_sub(8);
-        self.truncated |= self.room == 0;
-        self.room > 0
-    }
 }

@@ -74,10 +74,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         history.records.retain(|record| record.belongs_to(&workspace.project.roots));
     }
     history.records.retain(|record| args.filter.keeps(record, workspace));
-    if history.damaged_lines > 0 {
-        output::warn(format!("{} damaged lines were skipped.", history.damaged_lines));
-    }
-
+    history.skipped.warnings().for_each(output::warn);
     let total = history.records.len();
     let comparisons = replay.run(&history.records, |done| {
         if done % PROGRESS_STEP == 0 || done == total {

@@ -7,8 +7,9 @@ use super::schema::{Document, FORMAT, Grant, Mode, OnError, Override, Table};
 use super::when::When;
 use crate::disk::{self, MEGABYTE};
 use crate::guest::{Source, standard};
-use crate::names::{self, named_enum};
-use crate::text;
+use crate::names::named_enum;
+use crate::toml_text::{Mistake, TomlText};
+use crate::{places, text};
 
 const NAME_LIMIT: usize = 64;
 
@@ -103,12 +104,21 @@ impl ConfigFile {
         self.entries.iter().find(|entry| entry.name == guest)
     }
 
-    /// `None` if there is no such file.
+    /// For trying a file out.
+    pub fn assume_trusted(&mut self) {
+        self.trusted = true;
+        self.entries.iter_mut().for_each(|entry| entry.trusted = true);
+    }
+
+    /// `None` if there is no such file, and none was promised.
     pub fn read(layer: Layer, path: &Path) -> Result<Option<Self>, Fault> {
         let location = Location { file: path.to_owned(), line: None };
         let message = match disk::read_text(path, MEGABYTE) {
             Ok(Some(text)) => return Self::parse(layer, path, text).map(Some),
             Ok(None) if path.is_symlink() => "it is a link to a file that does not exist".to_owned(),
+            Ok(None) if layer == Layer::Managed && path != Path::new(places::MANAGED_CONFIG) => {
+                "`--managed-config` names this file, but it does not exist".to_owned()
+            }
             Ok(None) => return Ok(None),
             Err(error) => format!("cannot read it: {error}"),
         };
@@ -116,28 +126,23 @@ impl ConfigFile {
     }
 
     pub fn parse(layer: Layer, path: &Path, text: String) -> Result<Self, Fault> {
-        let body = text::without_bom(&text);
-        let line_ends: Vec<_> = memchr::memchr_iter(b'\n', body.as_bytes()).collect();
-        let line_at = |offset: usize| line_ends.partition_point(|end| *end < offset) + 1;
-        let fault = |offset: Option<usize>, message: String| Fault {
-            layer,
-            location: Location { file: path.to_owned(), line: offset.map(line_at) },
-            message,
-        };
-        let document: Document = toml::from_str(body)
-            .map_err(|error| fault(error.span().map(|span| span.start), with_suggestion(error.message())))?;
-        if let Some(format) = document.format.filter(|format| *format.get_ref() > FORMAT) {
-            let message = format!("format {} needs a later version of tenter", format.get_ref());
-            return Err(fault(Some(format.span().start), message));
+        let toml = TomlText::new(&text);
+        let fault =
+            |Mistake { line, message }| Fault { layer, location: Location { file: path.to_owned(), line }, message };
+        let parsed = toml.parse::<Document>();
+        let is_current = |document: &Document| document.format.as_ref().is_none_or(|it| *it.get_ref() <= FORMAT);
+        // Only then, so that an event parses a sound file once.
+        if !parsed.as_ref().is_ok_and(is_current) {
+            toml.check_format(FORMAT).map_err(fault)?;
         }
-
+        let document = parsed.map_err(fault)?;
         let mut tables: Vec<_> = document.guests.into_iter().collect();
         tables.sort_by_key(|(name, _)| name.span().start);
         let entries = tables.into_iter().map(|(name, table)| {
-            let (offset, name) = (name.span().start, name.into_inner());
+            let (line, name) = (toml.line_at(name.span().start), name.into_inner());
             let source = check_grant(&table.grant).and_then(|()| source_of(&name, &table, path));
-            let source = source.map_err(|error| fault(Some(offset), format!("{error:#}")))?;
-            Ok(Entry { name, line: line_at(offset), source, table, trusted: !layer.needs_trust() })
+            let source = source.map_err(|error| fault(Mistake { line: Some(line), message: format!("{error:#}") }))?;
+            Ok(Entry { name, line, source, table, trusted: !layer.needs_trust() })
         });
         Ok(Self {
             entries: entries.collect::<Result<_, Fault>>()?,
@@ -176,17 +181,5 @@ fn source_of(name: &str, table: &Table, file: &Path) -> anyhow::Result<Source> {
     match &table.source {
         Some(source) => Source::parse(source, folder),
         None => Source::parse(&format!("std:{name}"), folder).map_err(|error| error.context("no `source` is given")),
-    }
-}
-
-/// serde says "unknown field `x`, expected one of `a`, `b`"; a person also wants to know which was meant.
-pub fn with_suggestion(message: &str) -> String {
-    let message =
-        message.trim().replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1);
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let typed = quoted.next().filter(|_| message.starts_with("unknown "));
-    match typed.and_then(|typed| names::nearest(typed, quoted)) {
-        Some(nearest) => message.replacen(", expected", &format!("; did you mean `{nearest}`? Expected"), 1),
-        None => message,
     }
 }

@@ -7,7 +7,7 @@ mod schema;
 mod when;
 
 pub use editing::Draft;
-pub use file::{ConfigFile, Entry, Fault, Layer, Location, with_suggestion};
+pub use file::{ConfigFile, Entry, Fault, Layer, Location};
 pub use instance::Instance;
 pub use schema::{Document, Grant, Limits, Mode, OnError, Override, Table};
 pub use when::{Pattern, When};

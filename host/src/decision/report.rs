@@ -39,6 +39,12 @@ pub struct Trace {
     pub output: String,
 }
 
+impl Trace {
+    pub fn millis(&self) -> f64 {
+        self.elapsed.as_micros() as f64 / 1000.0
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub cause: String,

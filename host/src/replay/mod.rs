@@ -81,8 +81,7 @@ impl Replay {
 fn with_candidate(Config { mut files, mut faults, .. }: Config, path: &Path) -> Result<Config> {
     let read = ConfigFile::read(Layer::Project, &std::path::absolute(path)?)?;
     let mut candidate = read.with_context(|| format!("{} is missing", path.display()))?;
-    candidate.trusted = true;
-    candidate.entries.iter_mut().for_each(|entry| entry.trusted = true);
+    candidate.assume_trusted();
     faults.retain(|fault| fault.layer != Layer::Project);
     files.retain(|file| file.layer != Layer::Project);
     files.push(candidate);

@@ -6,19 +6,19 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
 use serde_json::Value;
 
-use crate::audit::Record;
+use crate::audit::{Record, Skipped};
 use crate::event::EventName;
 use crate::harness::{PastCall, Transcript};
-use crate::{paths, text};
+use crate::stored::Unusable;
+use crate::{json_text, paths, text};
 
 /// Past events. One from a transcript is a record with no decision.
 #[derive(Default)]
 pub struct History {
     pub records: Vec<Record>,
-    pub damaged_lines: usize,
+    pub skipped: Skipped,
     /// A resumed session's transcript repeats the calls of the earlier one.
     calls_seen: HashSet<(String, String)>,
 }
@@ -36,7 +36,8 @@ impl History {
 
     /// False for a file of some other kind.
     pub fn add_file(&mut self, path: &Path, root: &Path) -> Result<bool> {
-        let (mut transcript, mut is_log, mut is_empty, mut damaged) = (Transcript::default(), false, true, 0);
+        let (mut transcript, mut skipped) = (Transcript::default(), Skipped::default());
+        let (mut is_log, mut is_empty) = (false, true);
         for line in BufReader::new(File::open(path)?).split(b'\n') {
             let line = line?;
             let line = String::from_utf8_lossy(&line);
@@ -45,26 +46,36 @@ impl History {
                 continue;
             }
             is_empty = false;
-            let Ok(line) = serde_json::from_str::<Value>(line) else {
-                damaged += 1;
-                continue;
-            };
-            if let Some(record) = Record::deserialize(&line).ok().filter(|record| record.format > 0) {
-                is_log = true;
-                // What a person did, such as a pause, is no decision.
-                self.records.extend(record.decision.is_some().then_some(record));
-                continue;
-            }
-            for call in transcript.read(&line) {
-                if call.id.clone().is_none_or(|id| self.calls_seen.insert((id, call.time.clone()))) {
-                    let elsewhere = transcript.first_cwd.clone().filter(|cwd| !Path::new(cwd).starts_with(root));
-                    self.records.push(record_of(call, elsewhere.unwrap_or_else(|| paths::text(root))));
+            match Record::parse(line) {
+                Ok(record) => {
+                    is_log = true;
+                    // What a person did, such as a pause, is no decision.
+                    self.records.extend(record.decision.is_some().then_some(record));
                 }
+                Err(later @ Unusable::Later(_)) => {
+                    is_log = true;
+                    skipped.count(&later);
+                }
+                Err(no_record) => match json_text::parse(line) {
+                    Ok(line) => self.add_calls(&mut transcript, &line, root),
+                    Err(_) => skipped.count(&no_record),
+                },
             }
         }
         let is_known = is_log || is_empty || transcript.harness.is_some();
-        self.damaged_lines += if is_known { damaged } else { 0 };
+        if is_known {
+            self.skipped.add(skipped);
+        }
         Ok(is_known)
+    }
+
+    fn add_calls(&mut self, transcript: &mut Transcript, line: &Value, root: &Path) {
+        for call in transcript.read(line) {
+            if call.id.clone().is_none_or(|id| self.calls_seen.insert((id, call.time.clone()))) {
+                let elsewhere = transcript.first_cwd.clone().filter(|cwd| !Path::new(cwd).starts_with(root));
+                self.records.push(record_of(call, elsewhere.unwrap_or_else(|| paths::text(root))));
+            }
+        }
     }
 }
 

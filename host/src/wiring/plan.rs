@@ -11,6 +11,7 @@ use super::{Scope, Site, document};
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 use crate::paths;
+use crate::stored::{self, Unusable};
 use crate::workspace::Workspace;
 
 const FORMAT: u32 = 1;
@@ -22,6 +23,17 @@ struct Receipt {
     original: Option<String>,
     made_folder: bool,
     written: Digest,
+}
+
+impl Receipt {
+    /// Without one the hooks still come out, and only the layout may differ.
+    fn read(path: &Path) -> Result<Option<Self>, Unusable> {
+        let Ok(Some(bytes)) = disk::read(path, 16 * MEGABYTE) else { return Ok(None) };
+        match stored::parse(&bytes, FORMAT) {
+            Err(Unusable::Damaged) => Ok(None),
+            parsed => parsed.map(Some),
+        }
+    }
 }
 
 pub struct Plan {
@@ -58,9 +70,7 @@ impl Plan {
     pub fn uninstall(site: &'static Site, scope: Scope, path: PathBuf, workspace: &Workspace) -> Result<Self> {
         let name = format!("{}.json", Digest::of(paths::text(&path)).short());
         let receipt_path = workspace.places.state.join("installs").join(name);
-        // Without a receipt the hooks still come out, and only the layout may differ.
-        let receipt = disk::read(&receipt_path, 16 * MEGABYTE).ok().flatten();
-        let receipt: Option<Receipt> = receipt.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let receipt = Receipt::read(&receipt_path).with_context(|| refusal(&receipt_path))?;
         let before = document::read(&path).with_context(|| refusal(&path))?;
         let after = match (&before, &receipt) {
             (None, _) => None,

@@ -9,12 +9,13 @@ use toml::Spanned;
 
 use super::action;
 use super::expectation::Expect;
-use crate::config::with_suggestion;
 use crate::disk::{self, MEGABYTE};
 use crate::event::EventName;
 use crate::harness::Harness;
 use crate::names::named_enum;
-use crate::text;
+use crate::toml_text::{Mistake, TomlText};
+
+const FORMAT: u32 = 1;
 
 pub type Files = BTreeMap<Inside, String>;
 
@@ -23,6 +24,8 @@ pub type Files = BTreeMap<Inside, String>;
 pub struct CaseFile {
     #[serde(skip)]
     pub path: PathBuf,
+    #[serde(rename = "format")]
+    _format: Option<u32>,
     pub settings: toml::Table,
     pub files: Files,
     pub copy: Vec<Inside>,
@@ -111,18 +114,16 @@ impl CaseFile {
         let text = disk::read_text(path, 4 * MEGABYTE).with_context(|| format!("cannot read {shown}"))?;
         let text = text.with_context(|| format!("there is no {shown}; write [[case]] tables in it"))?;
         // So that a text of several lines is the same in a checkout with either line ending.
-        let body = text::without_bom(&text).replace("\r\n", "\n");
-        let line_ends: Vec<_> = memchr::memchr_iter(b'\n', body.as_bytes()).collect();
-        let line_at = |offset: usize| line_ends.partition_point(|end| *end < offset) + 1;
-        let mut file: Self = toml::from_str(&body).map_err(|error| {
-            let line = line_at(error.span().map_or(0, |span| span.start));
-            anyhow!("{shown}:{line}: {}", with_suggestion(error.message()))
-        })?;
+        let text = text.replace("\r\n", "\n");
+        let toml = TomlText::new(&text);
+        let parsed = toml.check_format(FORMAT).and_then(|()| toml.parse::<Self>());
+        let mut file =
+            parsed.map_err(|Mistake { line, message }| anyhow!("{shown}:{}: {message}", line.unwrap_or(1)))?;
         ensure!(!file.cases.is_empty(), "{shown} has no cases; each is a [[case]] table");
         for case in &mut file.cases {
-            case.line = line_at(case.offset);
+            case.line = toml.line_at(case.offset);
             for step in &mut case.step {
-                step.line = line_at(step.offset);
+                step.line = toml.line_at(step.offset);
                 step.agent = step.agent.take().or(case.agent.clone());
                 step.harness = step.harness.or(case.harness);
             }

@@ -72,9 +72,8 @@ fn project_config(real: &Workspace) -> Result<ConfigFile> {
     let path = inside(real, real.project.config_file(CONFIG))?;
     let read = ConfigFile::read(Layer::Project, &path)?;
     let mut file = read.map_or_else(|| ConfigFile::parse(Layer::Project, &path, String::new()), Ok)?;
-    file.trusted = true;
-    for entry in &mut file.entries {
-        entry.trusted = true;
+    file.assume_trusted();
+    for entry in &file.entries {
         if let Source::File(component) = &entry.source
             && entry.table.enabled != Some(false)
         {

@@ -34,7 +34,7 @@ fn guest(event: EventName, report: &Report) -> Value {
         "layer": report.layer,
         "sha256": report.trace.digest,
         "observed": report.observes,
-        "ms": report.trace.elapsed.as_micros() as f64 / 1000.0,
+        "ms": report.trace.millis(),
         "read": report.trace.trail.read,
         "refused": report.trace.trail.refused,
         "output": report.trace.output,

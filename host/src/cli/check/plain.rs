@@ -72,7 +72,7 @@ fn print_facts(facts: &Facts) {
 fn print_guest(event: EventName, report: &Report) {
     let Summary { verdict, rules, .. } = Summary::of(event, report);
     let (trace, observed) = (&report.trace, if report.observes { " (observed only)" } else { "" });
-    let millis = trace.elapsed.as_secs_f64() * 1000.0;
+    let millis = trace.millis();
     say!("{}", format!("{:12} {verdict:7} {millis:6.1} ms  {}{observed}", report.guest, rules.join(", ")).trim_end());
     if let Err(failure) = &report.result {
         say!("{}", indented(&failure.cause, 4));

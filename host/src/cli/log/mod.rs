@@ -10,8 +10,9 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 
 use super::output::{self, indented, say};
-use crate::audit::{Reader, Record};
+use crate::audit::{Reader, Record, Skipped};
 use crate::decision::Ruling;
+use crate::harness::Harness;
 use crate::places::Folders;
 use crate::text;
 use crate::workspace::Workspace;
@@ -53,7 +54,7 @@ pub struct Filter {
     #[arg(long)]
     session: Option<String>,
     #[arg(long)]
-    harness: Option<String>,
+    harness: Option<Harness>,
     /// Only this project and its worktrees
     #[arg(long)]
     here: bool,
@@ -69,7 +70,7 @@ impl Filter {
             && self.guest.as_ref().is_none_or(has_a_say)
             && self.event.as_ref().is_none_or(|event| record.event.eq_ignore_ascii_case(event))
             && (self.session.is_none() || self.session == record.session)
-            && (self.harness.is_none() || self.harness == record.harness)
+            && self.harness.is_none_or(|harness| record.harness.as_deref() == Some(harness.name()))
             && (!self.here || record.belongs_to(&workspace.project.roots))
     }
 }
@@ -78,19 +79,17 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
     let log = workspace.log();
     let limit = args.limit.unwrap_or(if args.json || args.summary { usize::MAX } else { USUAL_COUNT });
-    let (mut latest, mut current, mut damaged) = (VecDeque::new(), None, 0);
+    let (mut latest, mut current, mut skipped) = (VecDeque::new(), None, Skipped::default());
     for file in log.files() {
         let mut reader = Reader::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
         while let Some(entry) = reader.next_record()? {
             latest.extend(args.filter.keeps(&entry.0, &workspace).then_some(entry));
             latest.drain(..latest.len().saturating_sub(limit));
         }
-        damaged += reader.damaged;
+        skipped.add(reader.skipped);
         current = (file == log.file(0)).then_some(reader);
     }
-    if damaged > 0 {
-        output::warn(format!("{damaged} damaged lines were skipped."));
-    }
+    skipped.warnings().for_each(output::warn);
     if args.summary {
         summary::print(latest.iter().map(|(record, _)| record), args.json)?;
     } else if latest.is_empty() && !args.json && !args.follow {
@@ -124,9 +123,9 @@ fn describe((record, line): &(Record, String), as_json: bool) -> String {
         } else if guest.is_managed() {
             lines.push(format!("{} is managed: only the managed configuration can permit this", guest.name));
         } else {
-            for target in guest.deciding_rules() {
-                lines
-                    .push(format!("to permit: tenter override {} pass", shlex::try_quote(&target).unwrap_or_default()));
+            for rule in guest.deciding_rules() {
+                let target = shlex::try_quote(&rule).unwrap_or_default();
+                lines.push(format!("to permit: tenter override {target} pass"));
             }
         }
     }
