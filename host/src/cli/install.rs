@@ -162,6 +162,7 @@ fn warn_of_idle_wiring(plans: &[Plan], workspace: &Workspace) -> Result<()> {
             warn(format!("warning: Codex reads the main checkout's hooks, so install in {} too.", anchor.display()));
         }
     }
+    workspace.config.faults.iter().for_each(|fault| warn(format!("warning: {fault}")));
     let has = |scope| plans.iter().any(|plan| plan.scope == scope);
     if has(Scope::Project) && which::which(PROGRAM).is_err() {
         warn("warning: `tenter` is not on PATH, and project wiring does nothing until it is.");
@@ -180,7 +181,6 @@ fn warm_cache(workspace: Workspace) -> bool {
     let mut pipeline = Pipeline::new(workspace);
     let workspace = pipeline.workspace.clone();
     let (mut ready, mut held_back) = (Vec::new(), workspace.config.loosening_ignored);
-    workspace.config.faults.iter().for_each(|fault| warn(format!("warning: {fault}")));
     for guest in &workspace.config.guests {
         match pipeline.prepare(guest) {
             Ok(prepared) => {

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use serde_json::Value;
 
 use super::plugins::{self, Plugin};
-use crate::harness::Harness;
+use crate::harness::{self, Harness};
 use crate::wiring::command::{Invocation, PROGRAM};
 use crate::wiring::document::{self, Hook};
 use crate::wiring::{Scope, Site};
@@ -94,7 +94,7 @@ impl<'a> Setup<'a> {
         let in_project = self.files_in(if is_codex && has_folder { &project.anchor } else { &project.root });
         let user = [self.user_folder().join("config.toml")].into_iter().filter(|_| is_codex);
         let user = user.chain([self.site.settings(Scope::User, self.workspace)]);
-        let managed = self.site.managed_file().into_iter().map(|path| (Origin::Managed, PathBuf::from(path)));
+        let managed = harness::managed_file(self.site.harness).into_iter().map(|path| (Origin::Managed, path));
         let in_project = in_project.into_iter().map(|path| (Origin::Project, path));
         managed.chain(in_project).chain(user.map(|path| (Origin::User, path))).collect()
     }

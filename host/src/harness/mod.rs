@@ -25,7 +25,7 @@ use crate::event::{Event, EventName, Subagent};
 use crate::names::named_enum;
 pub use decode::{Decoded, decode, undecodable};
 use fields::Fields;
-pub use settings::{moved_folder, settings_files};
+pub use settings::{managed_file, moved_folder, settings_files};
 pub use staged::{Call, Staged, decode_moved};
 use tools::Shape;
 pub use transcript::{PastCall, Transcript};

@@ -3,6 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use super::Harness;
+
 /// Unlike the others, it stands for the home and not for the harness's folder in it.
 const GEMINI_HOME: &str = "GEMINI_CLI_HOME";
 /// Each harness's folder under the home, the variable that moves it, and its files.
@@ -23,13 +25,36 @@ const PROJECT: [&str; 8] = [
     ".github/copilot/settings.json",
     ".github/copilot/settings.local.json",
 ];
-const MANAGED: [&str; 3] = ["/etc/claude-code", "/etc/codex", "/etc/gemini-cli"];
 
 /// Where a variable has put the user's folder of this name, such as `.codex`.
 pub fn moved_folder(usual: &str) -> Option<PathBuf> {
     let (_, variable, _) = USER.into_iter().find(|(name, ..)| *name == usual)?;
-    let named = env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute())?;
+    let named = named_by(variable)?;
     Some(if variable == GEMINI_HOME { named.join(usual) } else { named })
+}
+
+/// The administrator's settings.
+pub fn managed_file(harness: Harness) -> Option<PathBuf> {
+    let moved = named_by("GEMINI_CLI_SYSTEM_SETTINGS_PATH").filter(|_| harness == Harness::Gemini);
+    moved.or_else(|| usual_managed_file(harness).map(PathBuf::from))
+}
+
+fn usual_managed_file(harness: Harness) -> Option<&'static str> {
+    Some(match (harness, env::consts::OS) {
+        (Harness::Claude, "macos") => "/Library/Application Support/ClaudeCode/managed-settings.json",
+        (Harness::Claude, "windows") => r"C:\Program Files\ClaudeCode\managed-settings.json",
+        (Harness::Claude, _) => "/etc/claude-code/managed-settings.json",
+        (Harness::Codex, "windows") => r"C:\ProgramData\OpenAI\Codex\requirements.toml",
+        (Harness::Codex, _) => "/etc/codex/requirements.toml",
+        (Harness::Gemini, "macos") => "/Library/Application Support/GeminiCli/settings.json",
+        (Harness::Gemini, "windows") => r"C:\ProgramData\gemini-cli\settings.json",
+        (Harness::Gemini, _) => "/etc/gemini-cli/settings.json",
+        _ => return None,
+    })
+}
+
+fn named_by(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute())
 }
 
 pub fn settings_files<'a>(home: &Path, project_roots: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
@@ -39,6 +64,9 @@ pub fn settings_files<'a>(home: &Path, project_roots: impl Iterator<Item = &'a P
             all.extend(names.iter().map(|name| folder.join(name)));
         }
     }
-    all.extend(MANAGED.map(PathBuf::from));
+    for &harness in Harness::ALL {
+        all.extend(usual_managed_file(harness).and_then(|file| Path::new(file).parent()).map(Path::to_owned));
+    }
+    all.extend(managed_file(Harness::Gemini));
     all
 }

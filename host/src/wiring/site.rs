@@ -94,22 +94,8 @@ impl Site {
         match scope {
             Scope::Project => workspace.project.root.join(self.folder).join(self.file),
             Scope::User => self.user_folder(&workspace.places.home).join(self.file),
-            Scope::Managed => self.managed_file().unwrap_or_default().into(),
+            Scope::Managed => harness::managed_file(self.harness).unwrap_or_default(),
         }
-    }
-
-    pub fn managed_file(&self) -> Option<&'static str> {
-        Some(match (self.harness, std::env::consts::OS) {
-            (Harness::Claude, "macos") => "/Library/Application Support/ClaudeCode/managed-settings.json",
-            (Harness::Claude, "windows") => r"C:\Program Files\ClaudeCode\managed-settings.json",
-            (Harness::Claude, _) => "/etc/claude-code/managed-settings.json",
-            (Harness::Codex, "windows") => r"C:\ProgramData\OpenAI\Codex\requirements.toml",
-            (Harness::Codex, _) => "/etc/codex/requirements.toml",
-            (Harness::Gemini, "macos") => "/Library/Application Support/GeminiCli/settings.json",
-            (Harness::Gemini, "windows") => r"C:\ProgramData\gemini-cli\settings.json",
-            (Harness::Gemini, _) => "/etc/gemini-cli/settings.json",
-            _ => return None,
-        })
     }
 
     pub fn syntax_at(&self, scope: Scope) -> Syntax {
