@@ -6,13 +6,14 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::describe;
-use super::output::{self, say};
-use crate::config::{Config, Instance};
+use super::output::{self, one_line, say};
+use crate::config::{Config, Fault, Instance};
 use crate::guest::standard;
+use crate::pause::Pause;
 use crate::pipeline::{Pipeline, Prepared};
 use crate::places::Folders;
-use crate::text;
 use crate::workspace::Workspace;
+use crate::{event, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,10 +34,11 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         return Err(config.unknown_guest(name));
     }
     if args.json {
+        let pauses = workspace.pauses.iter().filter(|pause| event::now() < pause.until);
         output::print_json(&json!({
             "guests": guests.iter().map(|(instance, prepared)| as_json(instance, prepared)).collect::<Vec<_>>(),
-            "pauses": workspace.current_pauses(),
-            "errors": config.faults.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            "pauses": pauses.map(pause_as_json).collect::<Vec<_>>(),
+            "errors": config.faults.iter().map(fault_as_json).collect::<Vec<_>>(),
         }))?;
     } else {
         guests.iter().for_each(|(instance, prepared)| show(instance, prepared, args.guest.is_some()));
@@ -58,20 +60,16 @@ fn show(instance: &Instance, prepared: &Result<Prepared, String>, with_rules: bo
             let manifest = &prepared.manifest;
             lines.push(describe::purpose(prepared));
             lines.extend(describe::grant(&instance.grant(manifest)));
-            lines.extend(
-                instance.is_held_back(manifest).then(|| "asks for more, which waits for `tenter trust`".to_owned()),
-            );
-            lines.extend(
-                manifest
-                    .rules
-                    .iter()
-                    .filter(|_| with_rules)
-                    .map(|rule| format!("rule {}: {}", rule.name, rule.summary)),
-            );
+            if instance.is_held_back(manifest) {
+                lines.push("asks for more, which waits for `tenter trust`".to_owned());
+            }
+            if with_rules {
+                lines.extend(manifest.rules.iter().map(|rule| format!("rule {}: {}", rule.name, rule.summary)));
+            }
         }
         Err(cause) => lines.push(format!("ERROR {cause}")),
     }
-    lines.into_iter().chain(describe::choices(instance)).for_each(|line| say!("    {}", line.replace('\n', "\\n")));
+    lines.into_iter().chain(describe::choices(instance)).for_each(|line| say!("    {}", one_line(&line)));
 }
 
 fn show_the_rest(config: &Config) {
@@ -120,4 +118,12 @@ fn as_json(instance: &Instance, prepared: &Result<Prepared, String>) -> Value {
         "settings": serde_json::from_str::<Value>(&instance.settings).ok(),
         "error": error,
     })
+}
+
+fn pause_as_json(pause: &Pause) -> Value {
+    json!({ "guest": pause.guest, "project": pause.project, "until": pause.end() })
+}
+
+fn fault_as_json(Fault { layer, location, message }: &Fault) -> Value {
+    json!({ "layer": layer, "file": location.file.to_string_lossy(), "line": location.line, "message": message })
 }

@@ -36,6 +36,10 @@ pub fn indented(text: &str, spaces: usize) -> String {
     text::joined(text.lines().map(|line| format!("{:spaces$}{line}", "")), "\n")
 }
 
+pub fn one_line(text: &str) -> String {
+    text.replace('\n', "\\n")
+}
+
 pub fn confirm(question: &str) -> Result<bool> {
     ensure!(std::io::stdin().is_terminal(), "there is no terminal to ask on; pass --yes to accept");
     eprint!("{} [y/N] ", text::printable(question));

@@ -1,13 +1,17 @@
 //! `tenter state`.
 
+use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
+use serde_json::json;
 
-use super::output::{self, say};
+use super::output::{self, one_line, say};
 use crate::places::Folders;
-use crate::text;
+use crate::state::Document;
 use crate::workspace::Workspace;
+use crate::{paths, text};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -30,43 +34,60 @@ enum Action {
 
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
-    let owners = |guest: Option<&String>| {
-        let mut owners = workspace.store.owners();
-        owners.retain(|owner| guest.is_none_or(|guest| owner.rsplit('.').next() == Some(guest)));
-        owners
-    };
-    if let Some(Action::Reset { guest }) = &args.action {
-        let owners = owners(Some(guest));
-        ensure!(!owners.is_empty(), "`{guest}` has no state in {}", workspace.project.root.display());
-        owners.iter().try_for_each(|owner| workspace.store.forget(owner))?;
-        let done = format!("Reset the state of {guest}.");
-        workspace.note_loosening("state", &done);
-        say!("{done}");
-        return output::exit(true);
+    match &args.action {
+        Some(Action::Reset { guest }) => reset(guest, &workspace)?,
+        None => show(args, &workspace)?,
     }
+    output::exit(true)
+}
 
-    let mut shown = Vec::new();
-    for owner in owners(args.guest.as_ref()) {
+fn reset(guest: &str, workspace: &Workspace) -> Result<()> {
+    let owners = owners(Some(guest), workspace);
+    ensure!(!owners.is_empty(), "`{guest}` has no state in {}", workspace.project.root.display());
+    owners.iter().try_for_each(|owner| workspace.store.forget(owner))?;
+    let done = format!("Reset the state of {guest}.");
+    workspace.note_loosening("state", &done);
+    say!("{done}");
+    Ok(())
+}
+
+/// Programs read this: keys may be added, and never changed or removed.
+#[derive(Serialize)]
+struct Entry {
+    owner: String,
+    session: Option<String>,
+    values: BTreeMap<String, String>,
+}
+
+fn show(args: &Args, workspace: &Workspace) -> Result<()> {
+    let mut entries = Vec::new();
+    for owner in owners(args.guest.as_deref(), workspace) {
         for document in workspace.store.documents(&owner) {
             match document {
-                Ok(document) => shown.push((owner.clone(), document)),
+                Ok(Document { values, .. }) if values.is_empty() => {}
+                Ok(Document { session, values, .. }) => entries.push(Entry { owner: owner.clone(), session, values }),
                 Err(error) => output::warn(format!("{error:#}")),
             }
         }
     }
-    shown.retain(|(_, document)| !document.values.is_empty());
     if args.json {
-        let entry = |(owner, document): &(String, crate::state::Document)| serde_json::json!({ "owner": owner, "session": document.session, "values": document.values });
-        output::print_json(&shown.iter().map(entry).collect::<Vec<_>>())?;
-    } else if shown.is_empty() {
+        return output::print_json(&json!({ "project": paths::text(&workspace.project.root), "state": entries }));
+    }
+    if entries.is_empty() {
         say!("Nothing is stored for {}.", workspace.project.root.display());
     }
-    for (owner, document) in shown.iter().filter(|_| !args.json) {
-        say!("{owner}  ({})", document.session.as_ref().map_or("project".to_owned(), |id| format!("session {id}")));
-        document
-            .values
-            .iter()
-            .for_each(|(key, value)| say!("    {key} = {}", text::clip(value, 200).replace('\n', "\\n")));
+    for Entry { owner, session, values } in entries {
+        say!("{owner}  ({})", session.map_or("project".to_owned(), |id| format!("session {id}")));
+        for (key, value) in values {
+            say!("    {key} = {}", one_line(&text::clip(&value, 200)));
+        }
     }
-    output::exit(true)
+    Ok(())
+}
+
+/// An owner is `LAYER.GUEST`.
+fn owners(guest: Option<&str>, workspace: &Workspace) -> Vec<String> {
+    let mut owners = workspace.store.owners();
+    owners.retain(|owner| guest.is_none() || owner.rsplit('.').next() == guest);
+    owners
 }

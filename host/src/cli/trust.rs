@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::describe;
-use super::output::{self, say};
+use super::output::{self, one_line, say};
 use crate::config::{ConfigFile, Entry, Instance};
 use crate::digest::Digest;
 use crate::guest::{Artifact, Manifest, standard};
@@ -78,7 +78,7 @@ fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
     for entry in &file.entries {
         say!("  {}: {}", entry.name, entry.source);
         for request in requests(entry, file, pipeline) {
-            say!("    {}", request.replace('\n', "\\n"));
+            say!("    {}", one_line(&request));
         }
     }
 }

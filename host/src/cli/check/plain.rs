@@ -1,7 +1,7 @@
 //! `check` for a person: the facts, each guest, then the decision.
 
 use super::{Summary, reports};
-use crate::cli::output::{indented, say};
+use crate::cli::output::{indented, one_line, say};
 use crate::decision::{Decision, Report, Trace};
 use crate::event::EventName;
 use crate::facts::{Access, Facts};
@@ -49,11 +49,7 @@ fn print_facts(facts: &Facts) {
             _ => word.text.clone(),
         });
         let under = (!command.wrappers.is_empty()).then(|| format!("  (under {})", command.wrappers.join(", ")));
-        say!(
-            "runs      {}{}",
-            text::clip(&text::joined(words, " "), 300).replace('\n', "\\n"),
-            under.unwrap_or_default()
-        );
+        say!("runs      {}{}", one_line(&text::clip(&text::joined(words, " "), 300)), under.unwrap_or_default());
     }
     for touch in &facts.touches {
         let path =

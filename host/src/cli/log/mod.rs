@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
-use super::output::{self, indented, say};
+use super::output::{self, indented, one_line, say};
 use crate::audit::{Reader, Record, Skipped};
 use crate::decision::Ruling;
 use crate::harness::Harness;
@@ -137,5 +137,5 @@ pub fn subject(record: &Record) -> String {
     let Some((tool, input)) = record.tool.as_ref().zip(record.input.as_ref()) else { return String::new() };
     let first_text = input.as_object().and_then(|fields| fields.values().find_map(|value| value.as_str()));
     let main = ["command", "file_path", "path"].into_iter().find_map(|key| input[key].as_str()).or(first_text);
-    format!("{tool}: {}", text::clip(main.unwrap_or_default(), 200)).replace('\n', "\\n")
+    one_line(&format!("{tool}: {}", text::clip(main.unwrap_or_default(), 200)))
 }
