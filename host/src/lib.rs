@@ -24,6 +24,7 @@ mod places;
 mod project;
 mod remote;
 mod replay;
+mod retention;
 mod sandbox;
 mod state;
 mod stored;

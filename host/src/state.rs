@@ -23,6 +23,7 @@ const KEY_COST: usize = 32;
 /// JSON writes a control character as six bytes.
 const FILE_LIMIT: u64 = 64 * MEGABYTE;
 const LOCK_PATIENCE: Duration = Duration::from_secs(8);
+const SESSION_PREFIX: &str = "session-";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
@@ -63,13 +64,23 @@ impl Store {
         files.filter(|path| path.extension().is_some_and(|extension| extension == "json")).map(read)
     }
 
+    /// Of every owner and every session.
+    pub fn session_files(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.owners().into_iter().flat_map(|owner| sorted_entries(&self.folder.join(owner)));
+        files.filter(|file| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(SESSION_PREFIX)))
+    }
+
     pub fn forget(&self, owner: &str) -> Result<()> {
         let (_lock, folder) = (self.lock()?, self.folder.join(owner));
         std::fs::remove_dir_all(&folder).with_context(|| format!("cannot remove {}", folder.display()))
     }
 
     pub fn lock(&self) -> Result<File> {
-        disk::lock(&self.folder.join("lock"), LOCK_PATIENCE).with_context(|| self.folder.display().to_string())
+        self.lock_within(LOCK_PATIENCE)
+    }
+
+    pub fn lock_within(&self, patience: Duration) -> Result<File> {
+        disk::lock(&self.folder.join("lock"), patience).with_context(|| self.folder.display().to_string())
     }
 }
 
@@ -149,7 +160,7 @@ impl Slate {
             return Ok(page);
         }
         let (name, session) = match scope {
-            Scope::Session => (format!("session-{}.json", Digest::of(&self.session).short()), Some(&self.session)),
+            Scope::Session => (session_file(&self.session), Some(&self.session)),
             Scope::Project => ("project.json".to_owned(), None),
         };
         let path = self.folder.join(name);
@@ -168,6 +179,11 @@ impl Page {
         let size = document.values.iter().map(|(key, value)| cost(key, value)).sum();
         Ok(Self { path: path.to_owned(), seen, document, size, changed: false })
     }
+}
+
+/// The name that a session's file has under each owner.
+pub fn session_file(session: &str) -> String {
+    format!("{SESSION_PREFIX}{}.json", Digest::of(session).short())
 }
 
 fn cost(key: &str, value: &str) -> usize {

@@ -98,6 +98,7 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
         Pipeline::for_hook(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?, |decision| {
             *interim() = Some(decision)
         });
+    crate::retention::prune(&event, &pipeline.workspace.places);
     let receiver = address.receiver();
     let judgement = if address.is_second_look() || address.is_probe {
         pipeline.rehearse(event, &receiver)
