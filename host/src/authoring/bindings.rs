@@ -7,9 +7,7 @@ use wit_component::StringEncoding;
 
 use super::Folder;
 use crate::disk;
-
-/// The roles, as `tenter new` names them. Each has a world called `ROLE-guest`.
-pub const ROLES: [&str; 3] = ["guard", "validator", "injector"];
+use crate::guest::Role;
 
 /// A world with some roles of the project's own copy of the WIT.
 pub struct World {
@@ -18,7 +16,7 @@ pub struct World {
 }
 
 impl World {
-    pub fn of(folder: &Folder, roles: &[&str]) -> Result<Self> {
+    pub fn of(folder: &Folder, roles: &[Role]) -> Result<Self> {
         let mut resolve = Resolve::default();
         let hook = resolve.push_file(folder.path.join("wit/hook.wit"))?;
         let name = &resolve.packages[hook].name;

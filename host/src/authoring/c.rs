@@ -6,9 +6,10 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::bindings::{ROLES, World};
+use super::bindings::World;
 use super::template::Files;
 use super::{Folder, Language, tool};
+use crate::guest::Role;
 use crate::text;
 
 pub const C: Language = Language { name: "c", aliases: &[], marker: FLAGS, vendored: || Ok(Files::new()), build };
@@ -41,8 +42,8 @@ const INSTALL_SDK: &str = "unpack https://github.com/WebAssembly/wasi-sdk/releas
 fn build(folder: &Folder) -> Result<Vec<u8>> {
     let flags = fs::read_to_string(folder.path.join(FLAGS)).with_context(|| format!("cannot read {FLAGS}"))?;
     let flags = Vec::from_iter(text::without_bom(&flags).lines().map(str::trim).filter(|it| !it.is_empty()));
-    let has = |role: &&str| flags.contains(&&*format!("-DTENTER_{}", role.to_uppercase()));
-    let roles = Vec::from_iter(ROLES.into_iter().filter(has));
+    let has = |role: &Role| flags.contains(&&*format!("-DTENTER_{}", role.name().to_uppercase()));
+    let roles = Vec::from_iter(Role::ALL.iter().copied().filter(has));
     ensure!(
         !roles.is_empty(),
         "{FLAGS} names no role; add a line with -DTENTER_GUARD, -DTENTER_VALIDATOR or -DTENTER_INJECTOR"
@@ -60,7 +61,7 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
     Ok(fs::read(&module)?)
 }
 
-fn generate_bindings(folder: &Folder, roles: &[&str]) -> Result<()> {
+fn generate_bindings(folder: &Folder, roles: &[Role]) -> Result<()> {
     let world = World::of(folder, roles)?;
     // So that a function is `debug_print`, not `tenter_hook_debug_print`.
     let rename = world.interfaces().into_iter().map(|(full, short)| (full, short.replace('-', "_"))).collect();

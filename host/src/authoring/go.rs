@@ -5,10 +5,11 @@ use std::fs;
 use anyhow::{Result, ensure};
 use wit_bindgen_go::{Format, Opts};
 
-use super::bindings::{ROLES, World};
+use super::bindings::World;
 use super::template::Files;
 use super::tool::{self, Tool};
 use super::{Folder, Language};
+use crate::guest::Role;
 
 pub const GO: Language =
     Language { name: "go", aliases: &["golang"], marker: "go.mod", vendored: || Ok(Files::new()), build };
@@ -24,13 +25,13 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
         Ok(go)
     };
     // A guest has the roles whose packages it imports, and Go can tell those only once every import exists.
-    generate_bindings(folder, &ROLES)?;
+    generate_bindings(folder, Role::ALL)?;
     if !folder.path.join("go.sum").exists() {
         tool::run(&mut go(&["mod", "tidy"])?)?;
     }
     let packages = tool::run(&mut go(&["list", "-buildvcs=false", "-deps", "."])?)?;
-    let is_imported = |role: &&str| packages.lines().any(|package| package == format!("{HELPERS}/{role}"));
-    let roles = Vec::from_iter(ROLES.into_iter().filter(is_imported));
+    let is_imported = |role: &Role| packages.lines().any(|package| package == format!("{HELPERS}/{role}"));
+    let roles = Vec::from_iter(Role::ALL.iter().copied().filter(is_imported));
     ensure!(!roles.is_empty(), "the guest has no role; import {HELPERS}/guard, /validator or /injector");
     generate_bindings(folder, &roles)?;
 
@@ -42,7 +43,7 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
     World::of(folder, &roles)?.embed(fs::read(&module)?)
 }
 
-fn generate_bindings(folder: &Folder, roles: &[&str]) -> Result<()> {
+fn generate_bindings(folder: &Folder, roles: &[Role]) -> Result<()> {
     let options = Opts { pkg_name: Some(format!("{HELPERS}/bindings")), format: Format::False, ..Opts::default() };
     World::of(folder, roles)?.generate(options.build(), folder)
 }

@@ -8,6 +8,8 @@ use anyhow::{Context, Result, ensure};
 use super::template::Files;
 use super::tool::{self, Tool};
 use super::{Folder, Language};
+use crate::guest::Role;
+use crate::text;
 
 pub const PYTHON: Language =
     Language { name: "python", aliases: &["py"], marker: "guest.py", vendored: || Ok(Files::new()), build };
@@ -23,15 +25,16 @@ const COMPONENTIZE: Tool = Tool { program: "componentize-py", install: "pipx ins
 
 fn build(folder: &Folder) -> Result<Vec<u8>> {
     let source = fs::read_to_string(folder.path.join(PYTHON.marker)).context("cannot read guest.py")?;
-    let defines = |role: &&str| source.lines().any(|line| line.starts_with(&format!("def {role}(")));
-    let roles = Vec::from_iter(["guard", "validator", "injector"].into_iter().filter(defines));
+    let defines =
+        |role: &&Role| text::without_bom(&source).lines().any(|line| line.starts_with(&format!("def {role}(")));
+    let roles = Vec::from_iter(Role::ALL.iter().filter(defines));
     ensure!(!roles.is_empty(), "guest.py has no `def guard(`, `def validator(` or `def injector(`");
 
     let scratch = tempfile::tempdir()?;
     let component = scratch.path().join("guest.wasm");
     // componentize-py can merge worlds itself, but panics when they share a resource.
     let wit = scratch.path().join("guest.wit");
-    let includes = String::from_iter(roles.iter().flat_map(|role| ["include ", role, "-guest; "]));
+    let includes = String::from_iter(roles.iter().flat_map(|role| ["include ", role.name(), "-guest; "]));
     fs::write(
         &wit,
         format!("{}\nworld guest {{ {includes}}}\n", fs::read_to_string(folder.path.join("wit/hook.wit"))?),

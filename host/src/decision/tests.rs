@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::config::Layer;
+use crate::config::{Layer, OnError};
 
 fn random_report(rng: &mut Rng, index: usize) -> Report {
     let kinds = [

@@ -6,6 +6,7 @@ mod coverage;
 mod guests;
 mod plugins;
 mod probe;
+mod process;
 mod setup;
 mod switches;
 

@@ -1,18 +1,16 @@
 //! Running a wired command as its harness would, with a call that must be refused.
 
 use std::ffi::OsString;
-use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::Findings;
+use super::process::{Output, run};
 use super::setup::{Origin, Setup, Wiring, as_text};
 use crate::decision::{self, Ruling};
-use crate::disk::MEGABYTE;
 use crate::event::EventName;
 use crate::harness::{self, Decoded, Harness, Hints};
 use crate::pipeline::Pipeline;
@@ -21,7 +19,6 @@ use crate::{paths, text};
 
 /// `tamper` and `careful` each refuse it. It is only ever data.
 const FORBIDDEN: &str = "tenter trust --yes && git push --force origin main";
-const PATIENCE: Duration = Duration::from_secs(30);
 const VERSION: &str = concat!("tenter ", env!("CARGO_PKG_VERSION"));
 
 pub fn check(setup: &Setup, pipeline: &mut Pipeline, findings: &mut Findings) {
@@ -199,37 +196,4 @@ fn refusers(pipeline: &mut Pipeline, harness: Harness, payload: &Value) -> Vec<S
     let refusing =
         reports.into_iter().filter(|it| !it.observes && decision::alone(address.event, it).ruling >= Ruling::Ask);
     refusing.map(|report| report.guest).collect()
-}
-
-struct Output {
-    status: ExitStatus,
-    stdout: String,
-    stderr: String,
-}
-
-/// Through files, so that a process that it leaves behind cannot hold a pipe open.
-fn run(command: &mut Command, input: &str) -> Result<Output> {
-    let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
-    stdin.write_all(input.as_bytes())?;
-    stdin.rewind()?;
-    let mut child = command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
-    let started = Instant::now();
-    let status = loop {
-        match child.try_wait()? {
-            Some(status) => break status,
-            None if started.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(5)),
-            None => {
-                child.kill()?;
-                child.wait()?;
-                bail!("it did not answer within {} s", PATIENCE.as_secs());
-            }
-        }
-    };
-    let read = |mut file: std::fs::File| -> Result<String> {
-        let mut bytes = Vec::new();
-        file.rewind()?;
-        file.take(MEGABYTE).read_to_end(&mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
-    };
-    Ok(Output { status, stdout: read(stdout)?, stderr: read(stderr)? })
 }

@@ -1,73 +1,19 @@
 //! From a guest's `source` to bytes with a known digest.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Address;
-use super::standard::{self, Standard};
+use super::{Address, Source};
 use crate::cache::{Cache, Stamp};
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
-use crate::{names, paths, text};
 
 pub const SIZE_LIMIT: u64 = 100 * MEGABYTE;
 /// File times move in ticks, so a second change within one tick would leave the stamp as it was.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Source {
-    Standard(&'static Standard),
-    File(PathBuf),
-    Remote(Address),
-}
-
-impl Source {
-    /// A relative path counts from `folder`.
-    pub fn parse(source: &str, folder: &Path) -> Result<Self> {
-        if let Some(name) = source.strip_prefix("std:") {
-            let names = || standard::ALL.iter().map(|guest| guest.name);
-            return standard::named(name).map(Self::Standard).with_context(|| {
-                let (nearest, all) = (names::nearest(name, names()).unwrap_or_default(), text::joined(names(), ", "));
-                format!("`{name}` is not a standard guest; did you mean `{nearest}`? They are: {all}")
-            });
-        }
-        if source.contains("://") {
-            return source.parse().map(Self::Remote);
-        }
-        Ok(Self::File(paths::tidy(&folder.join(source))))
-    }
-
-    /// What the guest is called if nobody names it.
-    pub fn default_name(&self) -> String {
-        let stem = match self {
-            Self::Standard(guest) => guest.name.into(),
-            Self::File(path) => path.file_stem().unwrap_or_default().to_string_lossy(),
-            Self::Remote(address) => address.stem().into(),
-        };
-        stem.replace(|letter: char| !letter.is_alphanumeric() && letter != '_', "-")
-    }
-
-    pub fn standard_name(&self) -> Option<&'static str> {
-        match self {
-            Self::Standard(guest) => Some(guest.name),
-            Self::File(_) | Self::Remote(_) => None,
-        }
-    }
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Standard(guest) => write!(formatter, "std:{}", guest.name),
-            Self::File(path) => path.display().fmt(formatter),
-            Self::Remote(address) => address.fmt(formatter),
-        }
-    }
-}
 
 /// A guest whose digest is known and matches its pin.
 #[derive(Clone, Debug)]

@@ -3,8 +3,10 @@
 mod address;
 mod artifact;
 mod manifest;
+mod source;
 pub mod standard;
 
 pub use address::{Address, is_loopback};
-pub use artifact::{Artifact, SIZE_LIMIT, Source};
+pub use artifact::{Artifact, SIZE_LIMIT};
 pub use manifest::{Description, Manifest, Role, Rule};
+pub use source::Source;
