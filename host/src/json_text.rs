@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-const ESCAPE_LENGTH: usize = r"\ud800".len();
+const REPLACEMENT: &str = r"\ufffd";
+const ESCAPE_LENGTH: usize = REPLACEMENT.len();
 
 pub fn parse(json: &str) -> serde_json::Result<Value> {
     serde_json::from_str(&well_formed(json))
@@ -22,11 +23,22 @@ pub fn well_formed(json: &str) -> Cow<'_, str> {
             Some(0xd800..=0xdbff) if matches!(code_unit(json, end), Some(0xdc00..=0xdfff)) => {
                 pair_end = end + ESCAPE_LENGTH;
             }
-            Some(0xd800..=0xdfff) => mended.to_mut().replace_range(start..end, r"\ufffd"),
+            Some(0xd800..=0xdfff) => mended.to_mut().replace_range(start..end, REPLACEMENT),
             _ => {}
         }
     }
     mended
+}
+
+/// Undoes [`well_formed`] after an edit that added and removed no such escape.
+pub fn restore(edited: &str, original: &str) -> String {
+    let mended = well_formed(original);
+    let mut escapes = mended.match_indices(REPLACEMENT).map(|(start, _)| &original[start..start + ESCAPE_LENGTH]);
+    let pieces = edited.split_inclusive(REPLACEMENT).flat_map(|piece| match piece.strip_suffix(REPLACEMENT) {
+        Some(before) => [before, escapes.next().unwrap_or(REPLACEMENT)],
+        None => [piece, ""],
+    });
+    pieces.collect()
 }
 
 fn code_unit(json: &str, start: usize) -> Option<u16> {

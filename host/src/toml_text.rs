@@ -1,5 +1,7 @@
 //! TOML as people write it, with each mistake named by its line.
 
+use std::fmt;
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -12,10 +14,20 @@ pub struct TomlText<'a> {
     line_ends: Vec<usize>,
 }
 
+#[derive(Debug)]
 pub struct Mistake {
     pub line: Option<usize>,
     pub message: String,
 }
+
+impl fmt::Display for Mistake {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.line.map_or(Ok(()), |line| write!(formatter, "line {line}: "))?;
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Mistake {}
 
 impl<'a> TomlText<'a> {
     pub fn new(text: &'a str) -> Self {
@@ -29,9 +41,14 @@ impl<'a> TomlText<'a> {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Mistake> {
-        toml::from_str(self.body).map_err(|error| Mistake {
-            line: error.span().map(|span| self.line_at(span.start)),
-            message: with_suggestion(error.message()),
+        toml::from_str(self.body).map_err(|error| {
+            let line = error.span().map(|span| self.line_at(span.start));
+            let mut message = with_suggestion(error.message());
+            // Text that is copied from a web page has them, and they look like any other space.
+            if line.and_then(|line| self.body.lines().nth(line - 1)).is_some_and(|text| text.contains('\u{a0}')) {
+                message += " (this line has a no-break space)";
+            }
+            Mistake { line, message }
         })
     }
 

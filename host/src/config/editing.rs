@@ -13,29 +13,37 @@ const LIST_KEYS: [&str; 5] = ["roles", "grant.read", "grant.create", "when.event
 pub struct Draft {
     document: DocumentMut,
     has_bom: bool,
-    has_crlf: bool,
+    line_ending: &'static str,
 }
 
 impl Draft {
     pub fn new(text: &str) -> Result<Self> {
         let body = text::without_bom(text);
         let document = body.replace("\r\n", "\n").parse()?;
-        Ok(Self { document, has_bom: body.len() < text.len(), has_crlf: body.contains("\r\n") })
+        Ok(Self { document, has_bom: body.len() < text.len(), line_ending: text::line_ending(body) })
     }
 
     pub fn text(&self) -> String {
-        let body = self.document.to_string().replace('\n', if self.has_crlf { "\r\n" } else { "\n" });
+        let body = self.document.to_string().replace('\n', self.line_ending);
         if self.has_bom { format!("\u{feff}{body}") } else { body }
+    }
+
+    fn has(&self, guest: &str) -> bool {
+        self.document.get("guests").and_then(|guests| guests.get(guest)).is_some()
+    }
+
+    /// Whether the guests are written as `guests = { … }`.
+    fn is_inline(&self) -> bool {
+        self.document.get("guests").is_some_and(Item::is_value)
     }
 
     /// Makes the guest's table if there is none.
     fn table(&mut self, guest: &str) -> Result<&mut dyn TableLike> {
         let mut unwritten = Table::new();
         unwritten.set_implicit(true);
-        let exists = self.document.get("guests").and_then(|guests| guests.get(guest)).is_some();
-        let is_inline = self.document.get("guests").is_some_and(Item::is_value);
+        let is_inline = self.is_inline();
         // Comments at the end of the file would otherwise slide below the new table.
-        let lead = if exists || is_inline { String::new() } else { self.take_trailing() };
+        let lead = if self.has(guest) || is_inline { String::new() } else { self.take_trailing() };
         let is_first = self.document.is_empty() && lead.is_empty();
         let guests = self.document.entry("guests").or_insert(unwritten.into());
         let fresh = if !is_inline {
@@ -109,23 +117,21 @@ impl Draft {
 
     /// Takes over the other file's tables for guests that have none here, and returns their names.
     pub fn adopt_missing(&mut self, other: &Self) -> Result<Vec<String>> {
-        let mut adopted = Vec::new();
-        for (guest, table) in
-            other.document.get("guests").and_then(Item::as_table_like).iter().flat_map(|all| all.iter())
-        {
-            if self.document.get("guests").and_then(|guests| guests.get(guest)).is_none() {
-                let is_inline = self.document.get("guests").is_some_and(Item::is_value);
-                let own = self.table(guest)?;
-                for (key, item) in table.as_table_like().iter().flat_map(|table| table.iter()) {
-                    let mut item = item.clone();
-                    if is_inline {
-                        item.make_value();
-                    }
-                    move_to_end(&mut item);
-                    own.insert(key, item);
-                }
-                adopted.push(guest.to_owned());
+        let (mut adopted, is_inline) = (Vec::new(), self.is_inline());
+        for (guest, table) in other.document.get("guests").into_iter().flat_map(members) {
+            if self.has(guest) {
+                continue;
             }
+            let own = self.table(guest)?;
+            for (key, item) in members(table) {
+                let mut item = item.clone();
+                if is_inline {
+                    item.make_value();
+                }
+                move_to_end(&mut item);
+                own.insert(key, item);
+            }
+            adopted.push(guest.to_owned());
         }
         Ok(adopted)
     }
@@ -156,6 +162,10 @@ impl Draft {
         self.document.set_trailing("");
         trailing
     }
+}
+
+fn members(table: &Item) -> impl Iterator<Item = (&str, &Item)> {
+    table.as_table_like().into_iter().flat_map(TableLike::iter)
 }
 
 fn prefix(table: &Table) -> String {

@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use super::plugins::{self, Plugin};
 use crate::harness::{self, Harness};
+use crate::paths;
 use crate::wiring::command::{Invocation, PROGRAM};
-use crate::wiring::document::{self, Hook};
+use crate::wiring::document::{self, Hook, Syntax};
 use crate::wiring::{Scope, Site};
 use crate::workspace::Workspace;
-use crate::{paths, text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
@@ -122,7 +122,7 @@ impl<'a> Setup<'a> {
     pub fn parse(&self, path: &Path) -> Result<Option<Value>> {
         let Some(text) = document::read(path)? else { return Ok(None) };
         if path.extension().is_some_and(|extension| extension == "toml") {
-            return Ok(Some(toml::from_str(text::without_bom(&text))?));
+            return Syntax::Toml.parse(&text).map(Some);
         }
         self.site.objection(&text).map_or_else(|| self.site.syntax.parse(&text).map(Some), |cause| Err(anyhow!(cause)))
     }

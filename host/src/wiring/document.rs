@@ -9,6 +9,7 @@ use super::command::is_ours;
 use super::{json, toml, yaml};
 use crate::disk::{self, MEGABYTE};
 use crate::text;
+use crate::toml_text::TomlText;
 
 pub const UNSAFE: &str = "tenter cannot change its hooks here without disturbing the rest; look for a repeated key, or \
     for an unusual layout";
@@ -56,7 +57,7 @@ impl Syntax {
         let text = text::without_bom(text);
         let value = match self {
             Self::Yaml => yaml::parse(text)?,
-            Self::Toml => ::toml::from_str(text)?,
+            Self::Toml => TomlText::new(text).parse()?,
             Self::Json | Self::JsonWithComments => json::parse(text, self)?,
         };
         ensure!(value.is_object(), "its top level is not a set of keys and values");

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::command::is_ours;
 use super::document::{self, Syntax, Wanted};
+use crate::json_text;
 
 /// As strict as the harnesses, which drop a whole file for one trailing comma.
 fn tree(text: &str, syntax: Syntax) -> Result<CstRootNode> {
@@ -22,6 +23,7 @@ fn tree(text: &str, syntax: Syntax) -> Result<CstRootNode> {
         allow_non_finite_numbers: false,
         allow_extended_string_escapes: false,
     };
+    let text = &json_text::well_formed(text);
     // The tree's own parser takes comments whatever the options say.
     let checked = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options);
     checked
@@ -51,7 +53,7 @@ pub fn rewire(text: &str, syntax: Syntax, wanted: Wanted) -> Result<String> {
     if let Some(emptied) = settings.get("hooks").filter(|_| events.properties().is_empty()) {
         emptied.remove();
     }
-    Ok(root.to_string())
+    Ok(json_text::restore(&root.to_string(), text))
 }
 
 /// Codex trusts a hook by its position, so an older hook of tenter's gives its place to the new one.

@@ -3,22 +3,22 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::command::{Invocation, is_ours};
 use super::document::{UNSAFE, Wanted};
+use crate::text;
 
 /// Where Codex is told that the programs of managed hooks are.
 pub const FOLDER_KEY: &str = if cfg!(windows) { "windows_managed_dir" } else { "managed_dir" };
 
 pub fn rewire(text: &str, wanted: Wanted) -> Result<String> {
-    let mut document: DocumentMut = text.parse()?;
+    let mut document: DocumentMut = text.replace("\r\n", "\n").parse()?;
     let events = document.entry("hooks").or_insert_with(toml_edit::table).as_table_mut().context(UNSAFE)?;
     for groups in events.iter_mut().filter_map(|(_, item)| item.as_array_of_tables_mut()) {
         for members in groups.iter_mut().filter_map(|group| group.get_mut("hooks")?.as_array_of_tables_mut()) {
-            members
-                .retain(|hook| !is_ours(&serde_json::json!({ "command": hook.get("command").and_then(Item::as_str) })));
+            members.retain(|hook| !is_ours(&json!({ "command": hook.get("command").and_then(Item::as_str) })));
         }
         groups.retain(|group| !group.get("hooks").is_some_and(is_emptied));
     }
@@ -34,7 +34,8 @@ pub fn rewire(text: &str, wanted: Wanted) -> Result<String> {
     if events.iter().all(|(key, _)| key == FOLDER_KEY) {
         document.remove("hooks");
     }
-    Ok(document.to_string())
+    // toml_edit writes every line ending as a line feed.
+    Ok(document.to_string().replace('\n', text::line_ending(text)))
 }
 
 fn is_emptied(list: &Item) -> bool {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::command::is_ours;
 use super::document::{UNSAFE, Wanted};
+use crate::text;
 use tree::{Kind, Node};
 
 /// Each removal parses the file again.
@@ -17,7 +18,7 @@ pub fn parse(text: &str) -> Result<Value> {
 }
 
 pub fn rewire(text: &str, wanted: Wanted) -> Result<String> {
-    let mut editor = Editor { text: text.to_owned(), newline: if text.contains("\r\n") { "\r\n" } else { "\n" } };
+    let mut editor = Editor { text: text.to_owned(), newline: text::line_ending(text) };
     for _ in 0..REMOVAL_LIMIT {
         if Node::parse(&editor.text).ok().context(UNSAFE)?.and_then(|root| editor.remove_one(&root)).is_none() {
             break;
