@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{Fixture, assert_has, files_under, guard, no_default_guards, payload, reporter};
+use crate::support::{Fixture, assert_has, at_once, files_under, guard, no_default_guards, payload, reporter};
 
 const FORCE_PUSH: &str = "git push --force origin main";
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -103,12 +103,7 @@ fn concurrent_hooks_never_interleave_even_at_a_rotation() {
     let fixture = guarded("");
     fixture.shell("first");
     append(&fixture, &(" ".repeat((10 << 20) - 100_000) + "\n"));
-    std::thread::scope(|scope| {
-        for number in 0..24 {
-            let fixture = &fixture;
-            scope.spawn(move || fixture.shell(&format!("{number} ").repeat(4000)));
-        }
-    });
+    at_once(0..24, |number| fixture.shell(&format!("{number} ").repeat(4000)));
     let records = fixture.logged(&[]);
     assert_eq!(std::collections::HashSet::<_>::from_iter(commands(&records)).len(), 25);
     assert_eq!(fixture.run(&["log"]).stderr, "");
@@ -174,7 +169,7 @@ fn filters_choose_lines_and_the_summary_counts_them() {
     let cases: [(&[&str], &[&str]); 8] = [
         (&["--decision", "ask,deny"], &["bad", "bad there"]),
         (&["--guest", "a", "--here"], &["bad"]),
-        (&["--harness", "codex"], &["codex"]),
+        (&["--harness", "Codex"], &["codex"]),
         (&["--session", "other"], &["codex"]),
         (&["--since", "1h"], &["bad", "codex", "bad there"]),
         (&["--event", "stop"], &[]),
@@ -255,7 +250,7 @@ fn state_is_shown_and_reset_for_one_guest() {
     assert_has(&fixture.run(&["state", "a"]).stdout, &["user.a  (session session-1)", "n = 1"]);
     fixture.run(&["state", "reset", "a"]).exits(0);
     fixture.run(&["state", "reset", "a"]).exits(2);
-    assert_eq!(fixture.run(&["state", "a", "--json"]).json(), json!([]));
-    assert_eq!(fixture.run(&["state", "b", "--json"]).json()[0]["values"], json!({ "n": "1" }));
+    assert_eq!(fixture.run(&["state", "a", "--json"]).json()["state"], json!([]));
+    assert_eq!(fixture.run(&["state", "b", "--json"]).json()["state"][0]["values"], json!({ "n": "1" }));
     assert_eq!(fixture.logged(&["--event", "state"]).len(), 1);
 }

@@ -4,10 +4,6 @@ use std::fs;
 
 use crate::support::{Fixture, Run, assert_has, repository};
 
-fn text(fixture: &Fixture, path: &str) -> String {
-    fs::read_to_string(fixture.path(path)).unwrap()
-}
-
 /// With nothing on the `PATH` but the project's `bin`.
 fn run_with_own_tools(fixture: &Fixture, args: &[&str]) -> Run {
     Run::of(fixture.command(args).env("PATH", fixture.path("bin")), "")
@@ -19,7 +15,7 @@ fn a_new_project_has_its_name_its_role_and_its_cases() {
     for role in ["guard", "validator", "injector"] {
         let folder = format!("my hooks/a-{role}");
         fixture.run(&["new", &folder, "--lang", "Rust", "--role", role]).exits(0);
-        let file = |name| text(&fixture, &format!("{folder}/{name}"));
+        let file = |name| fixture.text(format!("{folder}/{name}"));
         assert_has(&file("Cargo.toml"), &[&format!("name = \"a-{role}\"")]);
         assert_has(&file("README.md"), &[&format!("A tenter {role} in Rust")]);
         assert_has(&file("src/lib.rs"), &[&format!("export!({role} = ")]);
@@ -44,11 +40,11 @@ fn new_takes_an_empty_folder_and_overwrites_nothing() {
     for (name, file) in [("folder", "folder/README.md"), ("file", "file")] {
         fixture.write(file, "mine");
         assert_has(&fixture.run(&["new", name]).exits(2).stderr, &["already exists"]);
-        assert_eq!(text(&fixture, file), "mine");
+        assert_eq!(fixture.text(file), "mine");
         assert!(!fixture.path(name).join("Cargo.toml").exists());
     }
     Run::of(fixture.command(&["new", "."]).current_dir(fixture.folder("empty")), "").exits(0);
-    assert_has(&text(&fixture, "empty/Cargo.toml"), &["name = \"empty\""]);
+    assert_has(&fixture.text("empty/Cargo.toml"), &["name = \"empty\""]);
 }
 
 #[test]
@@ -73,9 +69,9 @@ fn build_puts_back_missing_vendored_files_and_keeps_changed_ones() {
     fixture.write("mine/Cargo.toml", "");
     fixture.write("mine/vendor/tenter-sdk/src/lib.rs", "changed");
     run_with_own_tools(&fixture, &["build", "mine"]).exits(2);
-    assert_has(&text(&fixture, "mine/wit/hook.wit"), &["package tenter:hook@"]);
-    assert_has(&text(&fixture, "mine/vendor/tenter-sdk/macros/Cargo.toml"), &["proc-macro"]);
-    assert_eq!(text(&fixture, "mine/vendor/tenter-sdk/src/lib.rs"), "changed");
+    assert_has(&fixture.text("mine/wit/hook.wit"), &["package tenter:hook@"]);
+    assert_has(&fixture.text("mine/vendor/tenter-sdk/macros/Cargo.toml"), &["proc-macro"]);
+    assert_eq!(fixture.text("mine/vendor/tenter-sdk/src/lib.rs"), "changed");
 }
 
 #[test]
@@ -84,15 +80,13 @@ fn add_uses_the_component_in_a_folder() {
         let fixture = Fixture::new();
         fixture.install("guard-puppet", "mine/mine.wasm");
         run_with_own_tools(&fixture, &["add", typed]).exits(0);
-        assert_has(&text(&fixture, ".tenter/config.toml"), &["[guests.mine]", "\"../mine/mine.wasm\""]);
+        assert_has(&fixture.text(".tenter/config.toml"), &["[guests.mine]", "\"../mine/mine.wasm\""]);
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_failed_build_names_its_cause_and_keeps_the_last_component() {
-    use std::os::unix::fs::PermissionsExt;
-
     let fixture = Fixture::with_own_cache();
     fixture.write("mine/Cargo.toml", "");
     fixture.write("mine/mine.wasm", "the last one");
@@ -103,11 +97,9 @@ fn a_failed_build_names_its_cause_and_keeps_the_last_component() {
         ("echo /", r#"echo '{"filenames":["libmine.rlib"]}'"#, "cdylib"),
         ("echo /", r#"echo "{\"filenames\":[\"$PWD/cut-short.wasm\"]}""#, "cannot make a component"),
     ] {
-        for (tool, script) in [("bin/rustc", rustc), ("bin/cargo", cargo)] {
-            let file = fixture.write(tool, format!("#!/bin/sh\n{script}\n"));
-            fs::set_permissions(file, fs::Permissions::from_mode(0o755)).unwrap();
-        }
+        fixture.script("bin/rustc", rustc);
+        fixture.script("bin/cargo", cargo);
         assert_has(&run_with_own_tools(&fixture, &["build", "mine"]).exits(2).stderr, &[expected]);
-        assert_eq!(text(&fixture, "mine/mine.wasm"), "the last one");
+        assert_eq!(fixture.text("mine/mine.wasm"), "the last one");
     }
 }

@@ -1,8 +1,8 @@
 //! Payloads that are broken, strange or huge. `configuration`, `failures` and `cache` have the other bad input.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{Fixture, assert_has, payload};
+use crate::support::{Fixture, assert_has, payload, reporter};
 
 #[test]
 fn an_unreadable_tool_call_denies_with_the_cause() {
@@ -79,6 +79,25 @@ fn a_payload_is_read_however_it_was_saved() {
     for note in notes {
         let input = [before.as_bytes(), note, after.as_bytes()].concat();
         fixture.pipe(&["hook"], input).envelope().is("ask").because("[careful.");
+    }
+}
+
+#[test]
+fn half_a_surrogate_pair_is_judged_like_any_other_text() {
+    let fixture = Fixture::new();
+    let with_half = |payload: Value, half| payload.to_string().replace("HALF", half);
+    for (half, seen) in [(r"\ud83d", "\u{fffd}"), (r"\uDE00\ud83d\ude00", "\u{fffd}😀"), (r"\\ud83d", r"\ud83d")] {
+        fixture.user_config(&reporter("a", "{ echo = 'shell' }, { echo = 'payload' }", ""));
+        let answer = fixture.pipe(&["hook"], with_half(payload::shell("echo 'HALF'"), half)).envelope();
+        let (command, whole) = answer.is("pass").context().split_once('\n').unwrap();
+        assert_eq!(command, format!("echo '{seen}'"));
+        assert_eq!(serde_json::from_str::<Value>(whole).unwrap()["tool_input"]["command"], command);
+    }
+    fixture.user_config("");
+    // Copilot sends a call's input as JSON inside a string.
+    let packed = json!({ "toolName": "bash", "toolArgs": r#"{"command": "cat .env # \ud83d"}"# });
+    for call in [payload::shell("cat .env # HALF"), packed] {
+        assert_has(&fixture.pipe(&["hook"], with_half(call, r"\ud83d")).exits(0).stdout, &["[secrets."]);
     }
 }
 

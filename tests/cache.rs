@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
-use crate::support::{Fixture, Run, files_under, guard, no_default_guards, payload};
+use crate::support::{Fixture, Run, at_once, files_under, guard, no_default_guards, payload};
 
 /// One guest, since each test compiles it several times.
 fn cold() -> Fixture {
@@ -20,8 +20,11 @@ fn assert_answers(fixture: &Fixture) {
 }
 
 fn compiled(fixture: &Fixture) -> Vec<(PathBuf, SystemTime)> {
-    let files = files_under(&fixture.cache).into_iter().filter(|file| file.extension().is_some_and(|it| it == "cwasm"));
-    files.map(|file| (file.clone(), file.metadata().unwrap().modified().unwrap())).collect()
+    fixture
+        .cached("cwasm")
+        .into_iter()
+        .map(|file| (file.clone(), file.metadata().unwrap().modified().unwrap()))
+        .collect()
 }
 
 #[track_caller]
@@ -53,11 +56,7 @@ fn assert_recovers_from(damage: fn(&mut Vec<u8>)) {
 #[test]
 fn many_hooks_can_start_at_once_on_an_empty_cache() {
     let fixture = cold();
-    std::thread::scope(|scope| {
-        for _ in 0..8 {
-            scope.spawn(|| assert_answers(&fixture));
-        }
-    });
+    at_once(0..8, |_| assert_answers(&fixture));
     assert_is_warm(&fixture);
 }
 
@@ -66,8 +65,7 @@ fn a_hook_that_is_killed_while_it_compiles_does_no_harm() {
     let fixture = cold();
     let mut hook =
         fixture.command(&["hook", "session-start"]).stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
-    let has_lock = || files_under(&fixture.cache).iter().any(|file| file.extension().is_some_and(|it| it == "lock"));
-    while !has_lock() {
+    while fixture.cached("lock").is_empty() {
         assert_eq!(hook.try_wait().unwrap(), None, "the hook ended without taking a lock");
         std::thread::sleep(Duration::from_millis(2));
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Envelope, Fixture, Run, guard, payload, reporter};
+use crate::support::{Envelope, Fixture, Run, assert_has, guard, payload, reporter};
 
 const CAREFUL_OFF: &str = "[guests.careful]\nenabled = false";
 
@@ -76,7 +76,9 @@ fn a_mistake_is_named_with_its_file_its_line_and_the_nearest_right_word() {
         ("[guests.careful]\ngrant.create = ['/etc/*']", 1, "`/etc/*`"),
         ("[guests.'../x']\nsource = 'x.wasm'", 1, "a guest's name"),
         ("[guests.careful]\n[guests.careful]", 2, "duplicate"),
+        ("\nmax-blocks =\u{a0}2", 2, "no-break space"),
         ("format = 2", 1, "later version"),
+        ("new-key = 1\nformat = 2", 2, "later version"),
         ("[guests.careful", 1, "expected `]`"),
         (&nested, 2, "recurs"),
     ];
@@ -122,6 +124,18 @@ fn a_broken_managed_layer_denies_calls_and_nothing_else() {
     under_managed(&fixture, "oops", &payload::read("a.txt")).is("deny").because("config.toml:1: ");
     for payload in [payload::prompt("hello"), payload::event("Stop")] {
         under_managed(&fixture, "oops", &payload).is("pass").tells_user("config.toml:1: ");
+    }
+}
+
+#[test]
+fn a_managed_file_that_is_named_and_missing_is_a_broken_layer() {
+    let (fixture, cause) = (Fixture::new(), "gone.toml: `--managed-config` names this file");
+    let run =
+        |command, payload: Value| fixture.pipe(&[command, "--managed-config", "../gone.toml"], payload.to_string());
+    run("hook", payload::shell("ls")).envelope().is("deny").because(cause);
+    run("hook", payload::prompt("hello")).envelope().is("pass").tells_user(cause);
+    for command in ["list", "doctor"] {
+        assert_has(&run(command, Value::Null).exits(1).stdout, &[cause]);
     }
 }
 

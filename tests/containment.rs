@@ -1,10 +1,8 @@
 //! Guests that misbehave. Each is contained, and the verdicts of the guests around it stand.
 
-use crate::support::{Envelope, Fixture, Run, guard, guest, payload};
+use crate::support::{Envelope, Fixture, Run, UNHURRIED, guard, guest, payload};
 
 const SHORT: &str = "limits.time-ms = 100";
-/// So that on a busy machine the time limit does not come before the limit under test.
-const LONG: &str = "limits.time-ms = 10000";
 
 fn scripted(steps: &str, lines: &str) -> String {
     guest("bad", "guard-puppet", &format!("settings.guard.do = [{steps}]\n{lines}"))
@@ -50,35 +48,36 @@ fn an_endless_loop_of_host_calls_is_stopped() {
 #[test]
 fn a_long_sleep_is_stopped() {
     let naps = ["{ sleep = 40 }"; 10].join(", ");
-    assert_stopped("time limit", &[with_wasi("{ sleep = 3600000 }", LONG), with_wasi(&naps, SHORT)]);
-    between_two_others(&Fixture::new(), &with_wasi("{ sleep = 1 }", LONG)).is("ask");
+    assert_stopped("time limit", &[with_wasi("{ sleep = 3600000 }", UNHURRIED), with_wasi(&naps, SHORT)]);
+    between_two_others(&Fixture::new(), &with_wasi("{ sleep = 1 }", UNHURRIED)).is("ask");
 }
 
 #[test]
 fn a_memory_bomb_is_stopped() {
-    let allocating = |limit| scripted("{ allocate = 20 }", &format!("limits.memory-mb = {limit}\n{LONG}"));
-    assert_stopped("memory limit", &[scripted("'memory-bomb'", LONG), allocating(16)]);
+    let allocating = |limit| scripted("{ allocate = 20 }", &format!("limits.memory-mb = {limit}\n{UNHURRIED}"));
+    assert_stopped("memory limit", &[scripted("'memory-bomb'", UNHURRIED), allocating(16)]);
     between_two_others(&Fixture::new(), &allocating(32)).is("ask");
 }
 
 #[test]
 fn a_trap_is_reported() {
     assert_stopped("it trapped", &[scripted("'trap'", ""), scripted("{ panic = 'oh' }", "")]);
-    assert_stopped("ran out of stack", &[scripted("'recurse'", LONG)]);
-    assert_stopped("exit", &[with_wasi("{ exit = 0 }", LONG)]);
+    assert_stopped("ran out of stack", &[scripted("'recurse'", UNHURRIED)]);
+    assert_stopped("exit", &[with_wasi("{ exit = 0 }", UNHURRIED)]);
 }
 
 #[test]
 fn a_huge_result_is_refused() {
-    let saying = |steps, more| scripted(steps, &format!("settings.guard.say = [{{ kind = 'warn' }}]\n{LONG}\n{more}"));
-    let manifest = guest("bad", "guard-puppet", &format!("settings.describe = [{{ huge = 1000000 }}]\n{LONG}"));
+    let saying =
+        |steps, more| scripted(steps, &format!("settings.guard.say = [{{ kind = 'warn' }}]\n{UNHURRIED}\n{more}"));
+    let manifest = guest("bad", "guard-puppet", &format!("settings.describe = [{{ huge = 1000000 }}]\n{UNHURRIED}"));
     let many = saying("", "settings.guard.copies = 30000");
     assert_stopped("too large", &[saying("{ huge = 5000000 }", ""), saying("{ huge = 20000000 }", ""), many, manifest]);
 }
 
 #[test]
 fn a_long_reason_is_cut_and_crowds_out_no_other() {
-    let saying = |say: &str| scripted("{ huge = 100000 }", &format!("settings.guard.say = [{say}]\n{LONG}"));
+    let saying = |say: &str| scripted("{ huge = 100000 }", &format!("settings.guard.say = [{say}]\n{UNHURRIED}"));
     let many: Vec<_> = (0..20).map(|index| format!("{{ rule = 'r{index}' }}")).collect();
     let fixture = Fixture::new();
     for table in [saying("{}"), saying(&many.join(", "))] {
@@ -89,8 +88,8 @@ fn a_long_reason_is_cut_and_crowds_out_no_other() {
 #[test]
 fn what_a_guest_prints_never_reaches_the_harness() {
     let fixture = Fixture::new();
-    let printing = with_wasi("'fake-envelope', { stdout = 'leak' }, { stderr = 'leak' }", LONG);
-    for table in [printing, with_wasi("{ flood = 20 }", LONG), scripted("{ debug-flood = 4 }", LONG)] {
+    let printing = with_wasi("'fake-envelope', { stdout = 'leak' }, { stderr = 'leak' }", UNHURRIED);
+    for table in [printing, with_wasi("{ flood = 20 }", UNHURRIED), scripted("{ debug-flood = 4 }", UNHURRIED)] {
         let envelope = between_two_others(&fixture, &table);
         assert!(!envelope.is("ask").run.stdout.contains("leak"), "{}", envelope.run);
     }
@@ -98,7 +97,7 @@ fn what_a_guest_prints_never_reaches_the_harness() {
 
 #[test]
 fn wasi_gives_no_files_environment_input_or_network() {
-    let table = with_wasi("'preopens', 'environment', 'arguments', 'stdin', 'socket'", LONG);
+    let table = with_wasi("'preopens', 'environment', 'arguments', 'stdin', 'socket'", UNHURRIED);
     between_two_others(&Fixture::new(), &table)
         .is("ask")
         .tells_model("preopens: []\nenvironment: []\narguments: []\nstdin: \"\"\nsocket: refused");

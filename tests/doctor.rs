@@ -2,8 +2,6 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -46,11 +44,6 @@ fn edit(fixture: &Fixture, file: &str, change: impl FnOnce(&mut Value)) {
 
 fn before_tool(settings: &mut Value) -> &mut Value {
     &mut settings["hooks"]["PreToolUse"][0]["hooks"][0]
-}
-
-fn script(fixture: &Fixture, path: impl AsRef<Path>, body: &str) {
-    let path = fixture.write(path, format!("#!/bin/sh\n{body}\n"));
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
 }
 
 #[test]
@@ -119,7 +112,7 @@ fn a_missing_or_different_binary_is_named() {
     fixture.write(CLAUDE_USER, "{}");
     fs::remove_file(fixture.binary()).unwrap();
     finds(&fixture, &["binary-not-found"]);
-    script(&fixture, fixture.binary(), "echo tenter 0.0.1");
+    fixture.script(fixture.binary(), "echo tenter 0.0.1");
     assert_has(&finds(&fixture, &["different-version", "not-refused"]), &["tenter 0.0.1"]);
 }
 
@@ -158,7 +151,7 @@ fn a_plugins_hooks_and_agents_are_found() {
     edit(&fixture, root.join("hooks/hooks.json").to_str().unwrap(), |it| {
         before_tool(it)["command"] = "\"${CLAUDE_PLUGIN_ROOT}/run\"".into();
     });
-    script(&fixture, root.join("run"), "exec tenter hook");
+    fixture.script(root.join("run"), "exec tenter hook");
     fixture.write(root.join("agents/fixer.md"), "");
     fixture.succeed("uninstall");
     fixture.user_config(&guard("a", "", "when.agents = \"^fixer$\""));
@@ -183,7 +176,7 @@ fn a_repositorys_code_is_never_run() {
         ("tenter hook --harness claude", json!({ "BASH_ENV": "bin/tenter", "ENV": "bin/tenter" }), &[]),
     ] {
         let fixture = wired("claude");
-        ["bin/tenter", "bin/tenter-hook.sh"].iter().for_each(|path| script(&fixture, path, ": > ran"));
+        ["bin/tenter", "bin/tenter-hook.sh"].iter().for_each(|path| fixture.script(path, ": > ran"));
         edit(&fixture, CLAUDE, |it| (before_tool(it)["command"], it["env"]) = (command.into(), environment));
         finds(&fixture, problems);
         assert!(!fixture.path("ran").exists(), "{command}");

@@ -7,14 +7,14 @@ use crate::support::{Fixture, assert_has, payload, puppet};
 const FORCE_PUSH: &str = "git push --force";
 
 fn config(fixture: &Fixture) -> String {
-    fs::read_to_string(fixture.path(".tenter/config.toml")).unwrap()
+    fixture.text(".tenter/config.toml")
 }
 
 #[test]
 fn init_starts_a_project_and_never_overwrites_one() {
     let fixture = Fixture::new();
     fixture.run(&["init"]).exits(0);
-    assert_eq!(fs::read_to_string(fixture.path(".tenter/.gitignore")).unwrap(), "config.local.toml\n");
+    assert_eq!(fixture.text(".tenter/.gitignore"), "config.local.toml\n");
     fixture.shell("ls").is_silent();
     fixture.shell(FORCE_PUSH).is("ask");
 

@@ -3,9 +3,8 @@
 use std::fs;
 
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
-use crate::support::{Fixture, guard, guest, payload};
+use crate::support::{Fixture, guard, guest, payload, sha256};
 
 /// A guest that is gone, with what the configuration says of it.
 fn missing(lines: &str) -> String {
@@ -114,7 +113,7 @@ fn a_damaged_guest_denies_with_the_cause() {
 #[test]
 fn a_pin_is_enforced() {
     let fixture = Fixture::new();
-    let digest = hex::encode(Sha256::digest(fs::read(fixture.install("guard-puppet", "copy.wasm")).unwrap()));
+    let digest = sha256(fs::read(fixture.install("guard-puppet", "copy.wasm")).unwrap());
     let config = fixture.user_config(&guard("a", "{ kind = 'warn' }", &format!("sha256 = '{digest}'")));
     fixture.shell("ls").is("pass").tells_model("[a.puppet]");
     fixture.install("puppet", config.with_file_name("guard-puppet.wasm"));

@@ -1,10 +1,9 @@
 //! `tenter inspect`.
 
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use crate::growth::frozen;
-use crate::support::{Fixture, assert_has, puppet};
+use crate::support::{Fixture, assert_has, puppet, sha256};
 
 /// The frozen guard with names replaced by others of the same length, which leaves it a valid component.
 fn renamed(names: &[(&str, &str)]) -> Vec<u8> {
@@ -21,7 +20,7 @@ fn renamed(names: &[(&str, &str)]) -> Vec<u8> {
 fn a_file_or_its_folder_shows_what_the_component_is() {
     let (fixture, bytes) = (Fixture::new(), frozen("validator"));
     fixture.write("mine/mine.wasm", &bytes);
-    let digest = hex::encode(Sha256::digest(&bytes));
+    let digest = sha256(&bytes);
     let parts = ["roles    validator\n", "session-start", "tenter:hook/view@0.1.0", &bytes.len().to_string(), &digest];
     for typed in ["mine/mine.wasm", "mine"] {
         assert_has(&fixture.run(&["inspect", typed]).exits(0).stdout, &parts);

@@ -26,6 +26,7 @@ const KEPT: &[(&str, &str, &str)] = &[
     ("claude", CLAUDE, "{\"hooks\": {}}\n"),
     ("claude", CLAUDE, "{\"model\":\"é\\u00e9\",\"n\":1.50,\"hooks\":{\"Stop\":[]}}"),
     ("claude", CLAUDE, "\u{feff}{\r\n\t\"model\": \"opus\"\r\n}\r\n"),
+    ("claude", CLAUDE, r#"{"model": "\ufffd cut \uD83D", "hooks": {"Stop": []}, "z": "\ude00"}"#),
     ("codex", CODEX, r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "theirs"}]}]}}"#),
     ("codex", CODEX, r#"{"hooks": {"Stop": [{"hooks": [{"command": "theirs && tenter hook --wiring x"}]}]}}"#),
     ("gemini", GEMINI, "// mine\n{\n  /* dark */ \"theme\": \"x\" // last\n}\n"),

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use crate::growth::frozen;
-use crate::support::{Fixture, assert_has, files_under, guard, no_default_guards};
+use crate::support::{Fixture, assert_has, guard, no_default_guards};
 
 const PADDING: usize = 1 << 21;
 const LARGE: &str =
@@ -24,10 +24,6 @@ fn with_large_guest(further: &str) -> (Fixture, PathBuf) {
     (fixture, file)
 }
 
-fn cached(fixture: &Fixture, extension: &str) -> Vec<PathBuf> {
-    files_under(&fixture.cache).into_iter().filter(|file| file.extension() == Some(extension.as_ref())).collect()
-}
-
 #[track_caller]
 fn wait_until(happened: impl Fn() -> bool) {
     let pause = || std::thread::sleep(Duration::from_millis(5));
@@ -39,7 +35,7 @@ fn while_a_guest_is_compiled_it_gets_its_on_error_and_the_others_are_heard() {
     let small = guard("small", "{ kind = 'ask' }", "");
     let (fixture, file) = with_large_guest(&small);
     fixture.run(&["inspect", file.to_str().unwrap()]).exits(0);
-    let code = cached(&fixture, "cwasm").remove(0);
+    let code = fixture.cached("cwasm").remove(0);
     fixture.run(&["list"]).exits(0);
     fs::remove_file(&code).unwrap();
 
@@ -60,8 +56,8 @@ fn compiling_goes_on_when_the_hook_is_gone() {
     let mut command = fixture.command(&["hook", "session-start"]);
     let mut hook = command.stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
     // The hook only tries the lock; the compiler keeps it.
-    let is_held = || cached(&fixture, "lock").iter().any(|lock| File::open(lock).unwrap().try_lock_shared().is_err());
-    let is_compiled = || !cached(&fixture, "seal").is_empty();
+    let is_held = || fixture.cached("lock").iter().any(|lock| File::open(lock).unwrap().try_lock_shared().is_err());
+    let is_compiled = || !fixture.cached("seal").is_empty();
     wait_until(|| {
         is_compiled() || (0..5).inspect(|_| std::thread::sleep(Duration::from_millis(10))).all(|_| is_held())
     });

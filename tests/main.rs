@@ -1,6 +1,7 @@
 //! Tests of the built binary, with real components.
 
 mod adapters;
+mod architecture;
 mod audit;
 mod authoring;
 mod bad_input;
@@ -17,6 +18,8 @@ mod distribution;
 mod doctor;
 mod editing;
 mod failures;
+#[cfg(unix)]
+mod formats;
 mod generated;
 mod global_options;
 mod growth;
@@ -30,6 +33,7 @@ mod pause;
 mod plugin;
 mod presets;
 mod replay;
+mod retention;
 mod roots;
 mod run;
 mod security;

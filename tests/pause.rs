@@ -98,6 +98,6 @@ fn a_bad_request_or_a_damaged_file_pauses_nothing() {
     for args in [["pause", "2d", "a"], ["pause", "soon", "a"], ["pause", "1h", "nobody"]] {
         fixture.run(&args).exits(2);
     }
-    fixture.write(fixture.home.join(".local/state/tenter/pause.json"), "{");
+    fixture.write(fixture.stored("pause.json"), "{");
     assert_eq!(decisions(&fixture), ["deny", "deny"]);
 }

@@ -18,7 +18,7 @@ fn parsed(text: &str) -> Value {
 fn its_hooks_are_those_that_install_writes() {
     let fixture = Fixture::new();
     fixture.run(&["install", "--harness", "claude", "--scope", "project"]).exits(0);
-    let installed = fs::read_to_string(fixture.path(".claude/settings.json")).unwrap();
+    let installed = fixture.text(".claude/settings.json");
     let expected = parsed(&installed.replace("--wiring project", "--wiring plugin"));
     assert_eq!(parsed(&text("plugin/hooks/hooks.json"))["hooks"], expected["hooks"]);
 }

@@ -21,7 +21,7 @@ fn each_preset_is_its_example_and_works_at_once() {
         fixture.run(&["init", "--preset", preset]).exits(0);
         let example = repository().join("examples").join(preset).join(".tenter/config.toml");
         assert_eq!(
-            fs::read_to_string(fixture.path(".tenter/config.toml")).unwrap(),
+            fixture.text(".tenter/config.toml"),
             format!("#:schema ./config.schema.json\n\n{}", fs::read_to_string(example).unwrap())
         );
         assert!(running(&fixture).len() > 4, "{preset} adds no guest");
@@ -40,7 +40,7 @@ fn presets_add_up_and_overwrite_nothing() {
     }
     assert_has(&running(&fixture).join(" "), &["policy", "memory", "report", "tasks", "gates"]);
     assert_eq!(fs::read_to_string(agent).unwrap(), "mine");
-    assert!(fs::read_to_string(fixture.path(".tenter/config.toml")).unwrap().starts_with("# Mine.\n[guests.freeze]"));
+    assert!(fixture.text(".tenter/config.toml").starts_with("# Mine.\n[guests.freeze]"));
     fixture.shell("touch outside").is("deny");
 }
 

@@ -137,10 +137,10 @@ fn transcripts_are_told_by_content_and_guests_get_the_recorded_time_and_agent() 
     let fixture = Fixture::new();
     fixture.write("../old/a/1.jsonl", format!("\u{feff}{}", sample("claude-subagent").replace('\n', "\r\n\r\n")));
     fixture.write("../old/a/resumed.jsonl", sample("claude-subagent"));
-    fixture.write("../old/b.jsonl", sample("codex") + "{\"torn");
+    fixture.write("../old/b.jsonl", sample("codex").replace("exit 3", r"exit 3 #\ud83d") + "{\"torn");
     fixture.write("../old/other.jsonl", "{\"unrelated\": 1}\n");
     let found = try_out(&fixture, &rule("deny", "oops", "settings.guard.do = [{ echo = 'time' }]"), &["../old"]);
-    assert_eq!(changes(&found), ["Bash: echo oops; exit 3 pass deny [a.r]"]);
+    assert_eq!(changes(&found), ["Bash: echo oops; exit 3 #\u{fffd} pass deny [a.r]"]);
     assert_has(found["changes"][0]["reason"].as_str().unwrap(), &["1798209913672"]);
     let found = try_out(&fixture, &rule("ask", "unittest", "when.agents = 'implementer'"), &["../old"]);
     assert_eq!(changes(&found), ["Bash: python3 -m unittest pass ask [a.r]"; 2]);

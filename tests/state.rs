@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Fixture, files_under, guard, guest, no_default_guards, payload, reporter};
+use crate::support::{Fixture, at_once, files_under, guard, guest, no_default_guards, payload, reporter};
 
 const COUNT: &str = "{ count = 'n' }";
 
@@ -87,10 +87,7 @@ fn a_rewritten_call_counts_once() {
 fn hooks_that_run_at_once_lose_no_update() {
     let fixture = Fixture::new();
     fixture.user_config(&(reporter("a", COUNT, "limits.time-ms = 10000") + &no_default_guards()));
-    let mut counts: Vec<u32> = std::thread::scope(|scope| {
-        let hooks: Vec<_> = (0..32).map(|_| scope.spawn(|| fixture.shell("ls"))).collect();
-        hooks.into_iter().map(|hook| hook.join().unwrap().context().parse().unwrap()).collect()
-    });
+    let mut counts = at_once(0..32, |_| fixture.shell("ls").context().parse::<u32>().unwrap());
     counts.sort_unstable();
     assert_eq!(counts, Vec::from_iter(1..=32));
 }
@@ -106,7 +103,7 @@ fn damaged_state_is_a_failure_that_names_the_file() {
     let fixture = Fixture::new();
     fixture.user_config(&guest("a", "guard-puppet", &format!("settings.guard.do = [{COUNT}]")));
     fixture.shell("ls").is_silent();
-    for file in files_under(&fixture.home.join(".local/state/tenter/projects")) {
+    for file in files_under(&fixture.stored("projects")) {
         fs::write(file, "{").unwrap();
     }
     fixture.shell("ls").is("deny").because(".json").because("damaged; remove it");
@@ -139,6 +136,6 @@ fn a_file_is_created_within_the_grant_and_never_over_another() {
     expected.push(fixture.path("notes/deep/new.md"));
     expected.sort();
     assert_eq!(files_under(&fixture.project), expected);
-    let contents = ["notes/deep/new.md", "notes/old.md"].map(|path| fs::read_to_string(fixture.path(path)).unwrap());
+    let contents = ["notes/deep/new.md", "notes/old.md"].map(|path| fixture.text(path));
     assert_eq!(contents, ["new", "old"]);
 }

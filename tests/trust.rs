@@ -2,13 +2,9 @@
 
 use std::fs;
 
-use crate::support::{Envelope, Fixture, assert_has, files_under, guard, guest, payload, reporter};
+use crate::support::{Envelope, Fixture, approving, assert_has, files_under, guard, guest, payload, reporter};
 
 const NOT_TRUSTED: &str = "tenter trust";
-
-fn approving() -> String {
-    guard("a", "{ kind = 'allow' }", "grant.approve = true")
-}
 
 #[test]
 fn an_untrusted_file_can_tighten_without_a_word() {
@@ -101,7 +97,7 @@ fn trust_ends_with_any_change_to_the_file_or_its_guests() {
         |fixture| drop(fixture.install("puppet", ".tenter/guard-puppet.wasm")),
         |fixture| assert_has(&fixture.run(&["trust", "--revoke"]).exits(0).stdout, &["Withdrew"]),
         |fixture| {
-            for record in files_under(&fixture.home.join(".local/state/tenter/trust")) {
+            for record in files_under(&fixture.stored("trust")) {
                 fs::write(record, "{").unwrap();
             }
         },

@@ -108,11 +108,3 @@ impl Agent<'_> {
 pub fn patch(body: &str) -> String {
     format!("*** Begin Patch\n{body}\n*** End Patch\n")
 }
-
-/// Runs the job for every item at the same time.
-pub fn at_once<I: Send, T: Send>(items: impl IntoIterator<Item = I>, job: impl Fn(I) -> T + Sync) -> Vec<T> {
-    std::thread::scope(|scope| {
-        let running: Vec<_> = items.into_iter().map(|item| scope.spawn(|| job(item))).collect();
-        running.into_iter().map(|thread| thread.join().unwrap()).collect()
-    })
-}

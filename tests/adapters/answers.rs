@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::agent::ALL;
 use super::agent::Harness::{self, Claude, Codex, Copilot, Cursor, Gemini, Hermes};
-use super::agent::{ALL, at_once};
 use super::decoding::cases;
 use super::heard::fields;
-use crate::support::{Fixture, guard, guest, payload, puppet, reporter};
+use crate::support::{Fixture, at_once, guard, guest, payload, puppet, reporter};
 
 const REWRITE: &str = r#"{ kind = "rewrite", command = "echo other" }"#;
 const GRANTS: &str = "grant = { approve = true, rewrite = true }";

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::agent::Harness::{Codex, Gemini};
-use super::agent::{Agent, WITHOUT_ASK, at_once};
-use crate::support::{Fixture, Run, assert_has, files_under, guard, payload};
+use super::agent::{Agent, WITHOUT_ASK};
+use crate::support::{Fixture, Run, assert_has, at_once, files_under, guard, payload};
 
 const RISKY: &str = "git reset --hard";
 
@@ -117,10 +117,7 @@ fn an_approval_that_cannot_be_struck_off_is_not_honoured() {
     let fixture = Fixture::new();
     let codex = Codex.at(&fixture);
     get_approved(&codex, &codex.shell(RISKY));
-    let lock = files_under(&fixture.home.join(".local/state/tenter/projects"))
-        .into_iter()
-        .find(|file| file.ends_with("lock"))
-        .unwrap();
+    let lock = files_under(&fixture.stored("projects")).into_iter().find(|file| file.ends_with("lock")).unwrap();
     std::fs::remove_file(&lock).unwrap();
     fixture.folder(lock);
     codex.send(&codex.shell(RISKY)).is("refuse").because("cannot be marked as used");

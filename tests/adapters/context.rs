@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
+use super::agent::ALL;
 use super::agent::Harness::{Claude, Codex, Copilot, Cursor, Gemini, Hermes};
-use super::agent::{ALL, at_once};
-use crate::support::{Fixture, payload, puppet};
+use crate::support::{Fixture, at_once, payload, puppet};
 
 const CAP: usize = 10_000;
 

@@ -84,6 +84,7 @@ fn codexs_exit_status_comes_from_the_transcript() {
         (format!("{}{output}\n", record("call_0002", 3.into())), "failed"),
         (format!("{}\n{}{{\"cut", "x".repeat(9 << 20), record("call_0002", 3.into())), "failed"),
         (record("call_0002", 0.into()).replace('\n', "\r\n"), "succeeded"),
+        (record("call_0002", 3.into()).replacen('{', r#"{"cut": "\ud83d", "#, 1), "failed"),
         (record("call_0002", Value::Null), "unknown"),
         (record("call_0001", 0.into()), "unknown"),
         (String::new(), "unknown"),
@@ -111,6 +112,7 @@ fn a_failure_or_an_unfinished_command_is_no_success() {
         ("hermes/post_tool_call-read_file", json!({ "extra": { "result": r#"{"error":"gone"}"# } }), "failed"),
         ("hermes/post_tool_call-terminal", json!({ "tool_input": { "command": "a", "background": true } }), "unknown"),
         ("cursor/postToolUse-Shell", json!({ "tool_output": r#"{"exitCode":3}"# }), "failed"),
+        ("hermes/post_tool_call-terminal", json!({ "extra": { "result": r#"{"error":"\udc80"}"# } }), "failed"),
         ("cursor/postToolUse-Shell", json!({ "tool_output": "hello" }), "unknown"),
         ("copilot/camel-postToolUse-create", json!({ "toolResult": { "resultType": "failure" } }), "failed"),
     ];

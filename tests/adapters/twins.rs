@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
+use super::agent::Agent;
 use super::agent::Harness::{Codex, Cursor, Gemini};
-use super::agent::{Agent, at_once};
 use super::approvals::get_approved;
 use super::heard::Heard;
-use crate::support::{Fixture, puppet, reporter};
+use crate::support::{Fixture, at_once, puppet, reporter};
 
 #[derive(Clone, Copy)]
 enum Order {

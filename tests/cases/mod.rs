@@ -82,6 +82,7 @@ fn a_file_that_would_test_nothing_or_something_else_is_refused() {
         ("command = 'a'\n[[case.step]]\ncommand = 'b'\nexpect = 'pass'", "belong in the steps"),
         ("payload = '{ cut'\nexpect = 'deny'", "not valid JSON"),
         ("payload = { tool_name = 'Bash' }\nexpect = 'deny'", "cannot be read"),
+        ("payload = 1\nharness = 'cursor'\nexpect = 'deny'", "not a JSON object"),
         ("payload = '../a.json'\nexpect = 'deny'", "outside the folder"),
         ("command = 'a'\nexpect = 'pass'\nfiles = { '../a' = '' }", "cases.toml:5: a path counts from the project's"),
         ("command = 'a'\nexpect = 'pass'\nfiles = { '/a' = '' }", "stays in it"),

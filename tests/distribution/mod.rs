@@ -7,15 +7,9 @@ mod web;
 use std::fs;
 use std::path::PathBuf;
 
-use sha2::{Digest, Sha256};
-
-use crate::support::{Fixture, assert_has, repository};
+use crate::support::{Fixture, assert_has, repository, sha256};
 
 const DENIES: &str = "guard.say=[{message='from afar'}]";
-
-fn sha256(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
-}
 
 /// A guard that no other test has stored in the shared cache: a custom section makes its digest unique.
 fn unique_guard() -> Vec<u8> {
@@ -28,7 +22,7 @@ fn stored(fixture: &Fixture, guest: &[u8]) -> PathBuf {
 }
 
 fn config(fixture: &Fixture) -> String {
-    fs::read_to_string(fixture.path(".tenter/config.toml")).unwrap()
+    fixture.text(".tenter/config.toml")
 }
 
 /// The command fails with this cause, shows no password and writes no configuration.

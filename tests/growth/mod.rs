@@ -5,9 +5,8 @@ mod later_host;
 use std::fs;
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
-use crate::support::{Fixture, no_default_guards, payload, repository};
+use crate::support::{Fixture, no_default_guards, payload, repository, sha256};
 
 const PINS: [(&str, &str); 3] = [
     ("guard", "6df0593a22989982f0cef2c336d4a21e8c179f2a6ef8698502149d0b4847401f"),
@@ -17,7 +16,7 @@ const PINS: [(&str, &str); 3] = [
 
 pub fn frozen(role: &str) -> Vec<u8> {
     let bytes = fs::read(repository().join(format!("tests/fixtures/{role}.wasm"))).unwrap();
-    assert!(PINS.contains(&(role, &hex::encode(Sha256::digest(&bytes)))), "{role}.wasm must never be rebuilt");
+    assert!(PINS.contains(&(role, &sha256(&bytes))), "{role}.wasm must never be rebuilt");
     bytes
 }
 

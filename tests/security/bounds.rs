@@ -60,6 +60,6 @@ fn state_does_not_grow_past_its_limit_over_several_events() {
     for _ in 0..3 {
         assert!(printed(&fixture, "{ grow-state = 3000000 }").contains("limit of 8 MB"));
     }
-    let stored = crate::support::files_under(&fixture.home.join(".local/state/tenter/projects"));
+    let stored = crate::support::files_under(&fixture.stored("projects"));
     assert!(stored.iter().map(|file| File::open(file).unwrap().metadata().unwrap().len()).sum::<u64>() < 9 << 20);
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde_json::Value;
 
 use super::{UNHURRIED, policy};
-use crate::support::{Fixture, no_default_guards, payload, reporter};
+use crate::support::{Fixture, at_once, no_default_guards, payload, reporter};
 
 fn counting() -> Fixture {
     let fixture = Fixture::new();
@@ -25,7 +25,7 @@ fn open_everything(fixture: &Fixture) -> (usize, usize) {
     let (state, log) = (fixture.run(&["state", "counter", "--json"]), fixture.run(&["log", "--json", "-n", "1000"]));
     assert_eq!((state.exits(0).stderr.as_str(), log.exits(0).stderr.as_str()), ("", ""));
     let records: Vec<Value> = log.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let count = state.json()[0]["values"]["n"].as_str().unwrap().parse().unwrap();
+    let count = state.json()["state"][0]["values"]["n"].as_str().unwrap().parse().unwrap();
     assert_eq!(fixture.shell("ls").is("pass").context(), format!("{}", count + 1));
     fixture.shell("forbidden").is("deny").because("against policy");
     (count, records.len())
@@ -34,11 +34,7 @@ fn open_everything(fixture: &Fixture) -> (usize, usize) {
 #[test]
 fn sixty_four_hooks_at_once_are_all_answered_counted_and_logged() {
     let fixture = &counting();
-    std::thread::scope(|scope| {
-        for (command, decision) in (0..64).map(case) {
-            scope.spawn(move || _ = fixture.shell(command).is(decision));
-        }
-    });
+    at_once((0..64).map(case), |(command, decision)| _ = fixture.shell(command).is(decision));
     assert_eq!(open_everything(fixture), (32, 64));
 }
 

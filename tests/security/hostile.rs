@@ -88,8 +88,7 @@ fn a_planted_cache_is_never_opened() {
 #[test]
 fn compiled_code_named_as_a_guest_is_not_loaded() {
     let fixture = Fixture::new();
-    let code = files_under(&fixture.cache).into_iter().find(|file| file.extension().is_some_and(|it| it == "cwasm"));
-    fixture.write(".tenter/native.cwasm", fs::read(code.unwrap()).unwrap());
+    fixture.write(".tenter/native.cwasm", fs::read(&fixture.cached("cwasm")[0]).unwrap());
     fixture.project_config("[guests.a]\nsource = 'native.cwasm'");
     fixture.trust();
     fixture.shell("ls").is("deny").because("cannot be loaded");

@@ -1,4 +1,4 @@
-//! `install --scope managed`. No test here passes `--write`, which changes the machine's own settings.
+//! `install --scope managed`. No test here changes the machine's own settings.
 
 use std::fs;
 use std::process::Command;
@@ -31,6 +31,40 @@ fn it_is_printed_and_not_written() {
         assert_has(&run.stderr, &["--write", "system folder"]);
     }
     assert!(files_under(&fixture.home.join(".local")).is_empty());
+}
+
+/// Only Gemini CLI lets a variable move its system's file.
+#[test]
+fn write_changes_the_file_that_the_harness_reads() {
+    let (fixture, (harness, _, theirs)) = (Fixture::new(), HARNESSES[1]);
+    let system = fixture.write("../system/settings.json", theirs);
+    let run = |args: &str, input: String| {
+        Run::of(fixture.on_path(args).env("GEMINI_CLI_SYSTEM_SETTINGS_PATH", &system), input)
+    };
+    let managed = |verb: &str| run(&format!("{verb} --scope managed --harness {harness}"), String::new());
+    let printed = managed("install");
+    // Checked before anything is written, so that a fault cannot reach the real file.
+    assert_has(&printed.exits(0).stderr, &[&format!("--write saves this as {}", system.display())]);
+    assert_eq!(fixture.text(&system), theirs);
+    managed("install --write").exits(0);
+    assert_eq!(fixture.text(&system), printed.stdout);
+    assert_has(&run("doctor", String::new()).stdout, &["system/settings.json refused a forbidden call"]);
+    run("hook", payload::write(system.to_str().unwrap(), "").to_string()).envelope().because("[tamper.wiring]");
+    assert_has(&managed("uninstall").exits(0).stderr, &["Nothing was changed"]);
+    assert_eq!(fixture.text(&system), printed.stdout);
+    managed("uninstall --write").exits(0);
+    assert_eq!(fixture.text(&system), theirs);
+}
+
+#[test]
+fn a_file_saved_on_windows_keeps_its_line_endings() {
+    for (harness, _, theirs) in HARNESSES {
+        let fixture = Fixture::new();
+        fixture.write("out", theirs.replace('\n', "\r\n"));
+        fixture.succeed(&format!("install --scope managed --harness {harness} --output out"));
+        let wired = fixture.text("out");
+        assert!(wired.contains("--wiring") && !wired.replace("\r\n", "").contains('\n'), "{wired:?}");
+    }
 }
 
 #[test]

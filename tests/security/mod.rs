@@ -16,10 +16,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Envelope, Fixture, Run, guest};
-
-/// Enough for a debug build on a busy machine.
-const UNHURRIED: &str = "limits.time-ms = 10000";
+use crate::support::{Envelope, Fixture, Run, UNHURRIED, guest};
 
 /// A fixture with a managed layer.
 struct Team {

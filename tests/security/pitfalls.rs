@@ -5,11 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use super::policy;
-use crate::support::{Fixture, Run, assert_has, files_under, guard, payload};
-
-fn approving() -> String {
-    guard("a", "{ kind = 'allow' }", "grant.approve = true")
-}
+use crate::support::{Fixture, Run, approving, assert_has, files_under, payload};
 
 #[test]
 fn pitfall_a_cloned_configuration_does_not_loosen_before_it_is_read() {

@@ -67,6 +67,22 @@ impl Fixture {
         path
     }
 
+    pub fn text(&self, path: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// In tenter's folder for state, trust and the log.
+    pub fn stored(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.home.join(".local/state/tenter").join(path)
+    }
+
+    pub fn cached(&self, extension: &str) -> Vec<PathBuf> {
+        super::files_under(&self.cache)
+            .into_iter()
+            .filter(|file| file.extension() == Some(extension.as_ref()))
+            .collect()
+    }
+
     /// Copies one of `examples/` into the project.
     pub fn copy_example(&self, name: &str) {
         let source = repository().join("examples").join(name);
@@ -141,7 +157,11 @@ impl Fixture {
     /// A payload from `tests/payloads`, such as `claude/Stop`, moved from `/home/dev` to this fixture.
     pub fn captured(&self, name: &str) -> Value {
         let text = fs::read_to_string(repository().join(format!("tests/payloads/{name}.json"))).unwrap();
-        let home = Value::from(self.home.to_str()).to_string();
-        serde_json::from_str(&text.replace("/home/dev", home.trim_matches('"'))).unwrap()
+        serde_json::from_str(&self.moved_here(&text)).unwrap()
+    }
+
+    /// JSON with this fixture's home in place of `/home/dev`.
+    pub fn moved_here(&self, json: &str) -> String {
+        json.replace("/home/dev", Value::from(self.home.to_str()).to_string().trim_matches('"'))
     }
 }

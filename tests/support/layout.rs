@@ -17,6 +17,13 @@ impl Fixture {
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
     }
 
+    /// A shell script that can be run.
+    #[cfg(unix)]
+    pub fn script(&self, path: impl AsRef<Path>, body: &str) {
+        let path = self.write(path, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
     /// An empty worktree of the project, on a branch named after its folder.
     pub fn worktree(&self, path: impl AsRef<Path>) -> PathBuf {
         let top = self.path(path);

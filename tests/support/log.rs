@@ -8,7 +8,7 @@ use super::Fixture;
 
 impl Fixture {
     pub fn log_file(&self) -> PathBuf {
-        self.home.join(".local/state/tenter/log/audit.jsonl")
+        self.stored("log/audit.jsonl")
     }
 
     /// What `tenter log --json` shows with these further arguments.

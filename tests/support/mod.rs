@@ -10,10 +10,19 @@ mod run;
 #[cfg(unix)]
 mod wiring;
 
+use sha2::{Digest, Sha256};
+
 pub use envelope::Envelope;
 pub use fixture::{Fixture, repository};
 pub use layout::files_under;
 pub use run::Run;
+
+/// So that on a busy machine a debug build meets no time limit that a test is not about.
+pub const UNHURRIED: &str = "limits.time-ms = 10000";
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
 
 /// Fails, showing the whole text, unless it holds every part.
 #[track_caller]
@@ -38,6 +47,11 @@ pub fn guard(name: &str, say: &str, lines: &str) -> String {
     guest(name, "guard-puppet", &format!("settings.guard.say = [{say}]\n{lines}"))
 }
 
+/// A table for a guard that allows every call, which only a trusted file may do.
+pub fn approving() -> String {
+    guard("a", "{ kind = 'allow' }", "grant.approve = true")
+}
+
 /// A table for an injector that runs these steps and tells the model what they print.
 pub fn reporter(name: &str, steps: &str, lines: &str) -> String {
     guest(name, "injector-puppet", &format!("settings.injector = {{ do = [{steps}], say = [{{}}] }}\n{lines}"))
@@ -46,4 +60,12 @@ pub fn reporter(name: &str, steps: &str, lines: &str) -> String {
 /// Tables that switch the default guards off.
 pub fn no_default_guards() -> String {
     ["careful", "secrets", "tamper", "freeze"].map(|name| format!("[guests.{name}]\nenabled = false\n")).concat()
+}
+
+/// Runs the job for every item at the same time.
+pub fn at_once<I: Send, T: Send>(items: impl IntoIterator<Item = I>, job: impl Fn(I) -> T + Sync) -> Vec<T> {
+    std::thread::scope(|scope| {
+        let running: Vec<_> = items.into_iter().map(|item| scope.spawn(|| job(item))).collect();
+        running.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
 }

@@ -1,7 +1,6 @@
 //! Running `install` and `doctor`, which look at PATH.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -43,10 +42,6 @@ impl Fixture {
         let run = Run::of(&mut self.on_path(args), "");
         run.exits(0);
         run
-    }
-
-    pub fn text(&self, path: impl AsRef<Path>) -> String {
-        fs::read_to_string(self.path(path)).unwrap()
     }
 
     pub fn settings(&self, path: impl AsRef<Path>) -> Value {
