@@ -4,6 +4,7 @@
 //! other lines (a here-document's markers, say) are passed over, so that no file that gets changed is missed.
 
 use crate::facts::{Access, FileUse, Word};
+use crate::text::without_bom;
 
 enum Header<'a> {
     Add(&'a str),
@@ -19,7 +20,7 @@ pub fn files(text: &str) -> Result<Vec<FileUse>, String> {
     let mut files: Vec<FileUse> = Vec::new();
     let mut added = String::new();
     let mut updating = false;
-    for line in text.trim_start_matches('\u{feff}').lines() {
+    for line in without_bom(text).lines() {
         // Within an update, an indented line is context, whatever it says.
         let Some(header) = header(if updating { line } else { line.trim_start() }) else {
             added.extend(line.strip_prefix('+').into_iter().flat_map(|line| [line, "\n"]));

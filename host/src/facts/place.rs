@@ -12,7 +12,7 @@ const PATTERN_MARKS: [char; 4] = ['*', '?', '[', '('];
 const PER_PROCESS: [&str; 6] =
     ["/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self", "/proc/thread-self"];
 /// No system opens a longer path, and following one takes quadratic time.
-const MAX_PATH_BYTES: usize = 4096;
+pub const MAX_PATH_BYTES: usize = 4096;
 
 /// None for an empty name, which is no file.
 pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {

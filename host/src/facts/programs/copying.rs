@@ -102,20 +102,22 @@ pub fn scp(words: &[Word]) -> Effects {
 
 /// Copies to and from containers and buckets.
 pub fn cloud(name: &str, words: &[Word]) -> Option<Effects> {
-    let subcommands = match name {
-        "docker" | "podman" | "kubectl" | "gsutil" => "cp",
-        "aws" => "s3 cp, s3 sync",
-        "gcloud" => "storage cp",
+    let (subcommands, own_valued) = match name {
+        "docker" | "podman" => ("cp", "-H --host"),
+        "kubectl" => ("cp", "-n --kubeconfig"),
+        "gsutil" => ("cp", "-h -o -u"),
+        "aws" => ("s3 cp, s3 sync", ""),
+        "gcloud" => ("storage cp", "--project"),
         _ => return None,
     };
-    let rest = subcommands.split(',').find_map(|subcommand| after(subcommand, words))?;
     let valued = "-c --container --namespace --context --profile --region --exclude --include --acl --content-type \
         --cache-control --endpoint-url --storage-class";
-    let args = Args::parse(rest, &format!("{valued} {}", if name == "kubectl" { "-n" } else { "" }));
+    let args = Args::parse(words, &format!("{valued} {own_valued}"));
+    let operands = subcommands.split(',').find_map(|subcommand| after(subcommand, &args.operands))?;
     if args.has("--dryrun") {
         return Some(Effects::known());
     }
-    let (read, written) = local_ends(&args.operands, false);
+    let (read, written) = local_ends(operands, false);
     Some(transfer(&args, &read, &written, true).incomplete_if(true))
 }
 

@@ -1,9 +1,7 @@
 //! Builds paths from words, keeping track of what is a pattern and what is not known.
 
 use crate::facts::Word;
-
-/// No system opens a longer path. Leaving such a one unknown keeps one long word from being copied for each operand.
-const MAX_PATH: usize = 4096;
+use crate::facts::place::MAX_PATH_BYTES;
 
 /// Stands for text that is known only at run time. In a script, too, it reads as a variable with no known value.
 pub const UNKNOWN: &str = "${unknown}";
@@ -31,7 +29,8 @@ pub fn join(folder: &Word, name: &Word) -> Word {
     if is_absolute(&name.text) || folder.text.is_empty() {
         return name.clone();
     }
-    if folder.text.len() + name.text.len() > MAX_PATH {
+    // Or one long word would be copied for each operand.
+    if folder.text.len() + name.text.len() > MAX_PATH_BYTES {
         return Word::unknown(UNKNOWN);
     }
     Word {

@@ -32,6 +32,7 @@ mod xargs;
 
 use super::programs::Effects;
 use super::{Facts, Scene};
+use crate::text::without_bom;
 use text::Text;
 use walker::{Context, Walker};
 
@@ -39,7 +40,7 @@ use walker::{Context, Walker};
 type Result<T> = std::result::Result<T, String>;
 
 pub fn of_script(source: &str, scene: Scene<'_>) -> Result<Facts> {
-    let source = source.trim_start_matches('\u{feff}');
+    let source = without_bom(source);
     let is_crlf = source.split_inclusive('\n').all(|line| line.ends_with("\r\n") || !line.ends_with('\n'));
     let script = Text::literal(if is_crlf { source.replace("\r\n", "\n") } else { source.to_owned() });
     let mut walker = Walker::new(scene, source.len());
