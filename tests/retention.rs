@@ -92,8 +92,8 @@ fn a_large_cache_loses_its_unused_entries_and_nothing_else() {
     fixture.run(&["list"]).exits(0);
     fixture.user_config(&no_default_guards());
     let cache = fixture.cache.join("tenter");
-    let kept =
-        [format!("guests/{}.wasm", "a".repeat(64)), "notes.txt".into()].map(|it| fixture.write(cache.join(it), ""));
+    let kept = [format!("{}.png", "a".repeat(32)), format!("guests/{}.wasm", "a".repeat(64)), "notes.txt".into()];
+    let kept = kept.map(|it| fixture.write(cache.join(it), ""));
     let start_after = |days| {
         wait(&fixture, days);
         fixture.hook(&event("SessionStart", "new"));
@@ -105,4 +105,17 @@ fn a_large_cache_loses_its_unused_entries_and_nothing_else() {
     File::options().write(true).open(code).unwrap().set_len(257 << 20).unwrap();
     assert_eq!(start_after(89), all);
     assert_eq!(start_after(91), kept);
+}
+
+#[test]
+fn a_state_folder_that_also_holds_a_persons_projects_loses_none_of_their_files() {
+    let fixture = Fixture::new();
+    let hash = "a".repeat(32);
+    let own = [format!("{hash}/src/session-store.json"), format!("shop/logs/session-{hash}.json")];
+    let own = own.map(|file| fixture.write(fixture.home.join("projects").join(file), ""));
+    wait(&fixture, 91);
+    let args = ["hook", "--state-dir", fixture.home.to_str().unwrap()];
+    fixture.pipe(&args, event("SessionStart", "new").to_string()).envelope().is_silent();
+    assert!(fixture.home.join("pruned").exists() && own.iter().all(|file| file.exists()));
+    assert_eq!(files_under(&fixture.home.join("projects/shop")), own[1..]);
 }

@@ -7,6 +7,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
+const SHORT_BYTES: usize = 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Digest(pub [u8; 32]);
@@ -33,7 +35,12 @@ impl Digest {
 
     /// 128 bits: enough to name a file.
     pub fn short(&self) -> String {
-        hex::encode(&self.0[..16])
+        hex::encode(&self.0[..SHORT_BYTES])
+    }
+
+    /// Whether [`Self::short`] could have given this text.
+    pub fn is_short(text: &str) -> bool {
+        text.len() == 2 * SHORT_BYTES && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
     }
 }
 

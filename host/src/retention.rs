@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 use crate::event::{Event, EventName};
 use crate::places::Places;
@@ -16,6 +17,7 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 const KEPT_FOR: Duration = DAY.saturating_mul(90);
 /// A smaller cache is left alone: where the system records no reads, code that is in use looks old too.
 const SMALL_CACHE: u64 = 256 * MEGABYTE;
+const CACHE_EXTENSIONS: [&str; 5] = ["about", "cwasm", "digest", "lock", "seal"];
 /// What is left then waits for another day.
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 
@@ -50,10 +52,10 @@ fn prune_cache(folder: &Path, deadline: Instant) {
     }
 }
 
-/// Named after a key, as in `Cache::path`. The folder may hold other things, since a person can choose it.
+/// Named as by `Cache::path`. A person can choose the folder, and other programs name files by a hash too.
 fn is_cache_entry(file: &Path) -> bool {
-    let is_key = |stem: &str| stem.len() == 32 && stem.bytes().all(|byte| byte.is_ascii_hexdigit());
-    file.extension().is_some() && file.file_stem().and_then(|stem| stem.to_str()).is_some_and(is_key)
+    let parts = file.file_name().and_then(|name| name.to_str()?.split_once('.'));
+    parts.is_some_and(|(key, extension)| Digest::is_short(key) && CACHE_EXTENSIONS.contains(&extension))
 }
 
 /// Files with the same stem are one session's or one cache entry's, and stay or go together.

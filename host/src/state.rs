@@ -41,9 +41,10 @@ impl Store {
         Self { folder: state_dir.join("projects").join(Digest::of_path(root).short()) }
     }
 
-    /// Those of every project.
+    /// Those of every project. A person can choose the state folder, so `projects` may hold other things too.
     pub fn all(state_dir: &Path) -> Vec<Self> {
-        sorted_entries(&state_dir.join("projects")).into_iter().map(|folder| Self { folder }).collect()
+        let folders = sorted_entries(&state_dir.join("projects")).into_iter();
+        folders.filter(|folder| Digest::is_short(name_of(folder))).map(|folder| Self { folder }).collect()
     }
 
     /// `owner` must be safe as a file name; `session` need not be.
@@ -67,7 +68,7 @@ impl Store {
     /// Of every owner and every session.
     pub fn session_files(&self) -> impl Iterator<Item = PathBuf> {
         let files = self.owners().into_iter().flat_map(|owner| sorted_entries(&self.folder.join(owner)));
-        files.filter(|file| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(SESSION_PREFIX)))
+        files.filter(|file| is_session_file(name_of(file)))
     }
 
     pub fn forget(&self, owner: &str) -> Result<()> {
@@ -184,6 +185,14 @@ impl Page {
 /// The name that a session's file has under each owner.
 pub fn session_file(session: &str) -> String {
     format!("{SESSION_PREFIX}{}.json", Digest::of(session).short())
+}
+
+fn is_session_file(name: &str) -> bool {
+    name.strip_prefix(SESSION_PREFIX).and_then(|rest| rest.strip_suffix(".json")).is_some_and(Digest::is_short)
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
 fn cost(key: &str, value: &str) -> usize {
