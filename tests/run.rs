@@ -47,3 +47,10 @@ fn a_standard_guest_that_is_not_configured_may_report_but_not_start_anything() {
     assert_has(&fixture.run(&["run", "plugin-lint"]).exits(1).stdout, &["hooks/hooks.json"]);
     assert_has(&fixture.run(&["run", "gates", "start", "billing"]).exits(2).stderr, &["tenter add gates"]);
 }
+
+#[test]
+fn a_guests_error_is_its_answer_to_the_person() {
+    let fixture = Fixture::new();
+    let expected = format!("[plugin-lint] there is no plugin or marketplace in `{}`\n", fixture.project.display());
+    assert_eq!(fixture.run(&["run", "plugin-lint"]).exits(1).stdout.replace('\\', "/"), expected.replace('\\', "/"));
+}

@@ -42,7 +42,12 @@ impl Mishap {
     }
 
     pub fn report(&self, instance: &Instance, event: &Event) -> Report {
-        let failure = Failure { cause: self.cause(instance), consequence: self.consequence(instance, event) };
+        let cause = match self {
+            // The person asked this guest, and its error is the answer.
+            Self::Failed { cause, .. } if event.name == EventName::Command => cause.clone(),
+            _ => self.cause(instance),
+        };
+        let failure = Failure { cause, consequence: self.consequence(instance, event) };
         let output = if let Self::Unloadable { output, .. } = self { output.clone() } else { String::new() };
         Report { trace: Trace { output, ..Trace::default() }, ..Report::new(instance, Err(failure)) }
     }
