@@ -316,3 +316,35 @@ fn a_cache_that_cannot_be_written_is_named() {
     fixture.write(&fixture.cache, "a file");
     finds(&fixture, &["unwritable-cache"]);
 }
+
+#[test]
+fn install_tells_of_each_problem_that_wiring_cannot_mend() {
+    let cases = [
+        ("[guests.tasks]".to_owned(), "{}", "claude", "task-tools-off"),
+        (guard("a", "", "settings.events = ['task-completed']"), "{}", "gemini", "event-never-sent"),
+        (guard("a", "", "when.agents = 'nobody'"), "{}", "claude", "unknown-agent"),
+        (String::new(), r#"{"disableAllHooks": true}"#, "claude", "hooks-disabled"),
+    ];
+    for (config, settings, harness, check) in cases {
+        let fixture = Fixture::new();
+        fixture.user_config(&config);
+        fixture.write(CLAUDE_LOCAL, settings);
+        let said = fixture.succeed(&format!("install --harness {harness}")).stdout;
+        let report = Run::of(&mut fixture.on_path("doctor --json"), "").json();
+        let mut findings = report["findings"].as_array().unwrap().iter();
+        let found = findings.find(|it| it["check"] == check).unwrap();
+        assert_has(&said, &[found["message"].as_str().unwrap(), found["fix"].as_str().unwrap()]);
+    }
+}
+
+#[test]
+fn following_what_install_says_leaves_a_preset_with_no_problem() {
+    let fixture = Fixture::new();
+    fixture.succeed("init --preset verified-tasks");
+    assert_has(&fixture.succeed("install --harness claude").stdout, &[r#"{"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}"#]);
+    finds(&fixture, &["task-tools-off"]);
+    edit(&fixture, CLAUDE, |settings| settings["env"] = json!({ "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1" }));
+    let again = fixture.succeed("install --harness claude").stdout;
+    assert_has(&again, &["Left for you to do:\n  - Restart"]);
+    finds(&fixture, &[]);
+}

@@ -43,3 +43,4 @@ mod support;
 mod trust;
 mod validators;
 mod view;
+mod wording;

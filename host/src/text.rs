@@ -1,5 +1,7 @@
 //! Keeping other people's text harmless and short.
 
+use std::collections::BTreeSet;
+
 /// Shows control characters as escapes, so that text cannot drive a terminal or reorder what a person reads.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -48,4 +50,15 @@ pub fn line_ending(text: &str) -> &'static str {
 
 pub fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// The first of each, in their order.
+pub fn distinct<T: Ord + Clone>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}
+
+/// "1 event" or "2 events", for a noun whose plural takes an `s`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

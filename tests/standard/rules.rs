@@ -79,7 +79,7 @@ fn cursors_kinds_of_rule_keep_their_meaning_and_a_malformed_file_is_named() {
 fn a_long_file_does_not_crowd_out_the_others() {
     let long = "A long rule.\n\n".repeat(2000);
     let fixture = project(&[(".tenter/rules/a.md", &long), (".tenter/rules/b.md", "Be brief.")]);
-    fixture.hook(&event("SessionStart")).tells_model("A long rule.").tells_model("Be brief.").tells_user("dropped");
+    fixture.hook(&event("SessionStart")).tells_model("A long rule.").tells_model("Be brief.").tells_user("Dropped");
 }
 
 #[test]

@@ -7,8 +7,11 @@ use crate::pipeline::Prepared;
 use crate::text;
 
 pub fn purpose(Prepared { roles, manifest, .. }: &Prepared) -> String {
-    let events = if manifest.events.is_empty() { "no event".to_owned() } else { manifest.events.join(", ") };
-    let what = format!("{} ({} at {events})", text::clip(&manifest.summary, 300), text::joined(roles, ", "));
+    let events = match &manifest.events[..] {
+        [] => ", idle with these settings".to_owned(),
+        events => format!(" at {}", events.join(", ")),
+    };
+    let what = format!("{} ({}{events})", text::clip(&manifest.summary, 300), text::joined(roles, ", "));
     what.trim_start().to_owned()
 }
 

@@ -10,6 +10,7 @@ use crate::doctor::{self, Finding, Level};
 use crate::harness::Harness;
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
+use crate::text;
 use crate::wiring::Site;
 use crate::workspace::Workspace;
 
@@ -39,8 +40,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     }
     match problems {
         0 => say!("\nNo problems."),
-        1 => say!("\n1 problem."),
-        _ => say!("\n{problems} problems."),
+        _ => say!("\n{}.", text::counted(problems, "problem")),
     }
     output::exit(problems == 0)
 }

@@ -2,10 +2,14 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use super::output::{self, say, warn};
+use crate::config::Instance;
+use crate::doctor::{self, Finding};
+use crate::guest::Manifest;
 use crate::harness::Harness;
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
@@ -50,13 +54,8 @@ pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
         return output::exit(true);
     }
     warn_of_idle_wiring(&plans, &workspace)?;
-    let held_back = warm_cache(workspace);
-    let consents = plans.iter().filter(|plan| plan.changes()).filter_map(|plan| plan.site.consent);
-    let trust = held_back.then_some("Run `tenter trust`: until then this project's configuration can only tighten.");
-    say!("\nLeft for you to do:");
-    for step in consents.chain(trust).chain(["Restart any agent that is running, and check with `tenter doctor`."]) {
-        say!("  - {step}");
-    }
+    let workspace = Arc::new(workspace);
+    list_what_is_left(&plans, &workspace, &warm_cache(&workspace));
     output::exit(true)
 }
 
@@ -176,22 +175,33 @@ fn warn_of_idle_wiring(plans: &[Plan], workspace: &Workspace) -> Result<()> {
     Ok(())
 }
 
-/// Compiles every guest, so that the first event need not. True if the project's configuration waits for trust.
-fn warm_cache(workspace: Workspace) -> bool {
-    let mut pipeline = Pipeline::new(workspace);
-    let workspace = pipeline.workspace.clone();
-    let (mut ready, mut held_back) = (Vec::new(), workspace.config.loosening_ignored);
+/// Compiles every guest, so that the first event need not. Returns those that load.
+fn warm_cache(workspace: &Arc<Workspace>) -> Vec<(&Instance, Manifest)> {
+    let (mut pipeline, mut loaded) = (Pipeline::sharing(workspace.clone()), Vec::new());
+    let label = |guest: &Instance| workspace.config.label(&guest.name, guest.layer);
     for guest in &workspace.config.guests {
         match pipeline.prepare(guest) {
-            Ok(prepared) => {
-                held_back |= guest.is_held_back(&prepared.manifest);
-                ready.push(&guest.name);
-            }
-            Err(cause) => warn(format!("warning: {}: {cause}", guest.name)),
+            Ok(prepared) => loaded.push((guest, prepared.manifest)),
+            Err(cause) => warn(format!("warning: {}: {cause}", label(guest))),
         }
     }
-    if !ready.is_empty() {
-        say!("Guests ready: {}", text::joined(ready, ", "));
+    if !loaded.is_empty() {
+        say!("Guests ready: {}", text::joined(loaded.iter().map(|(guest, _)| label(guest)), ", "));
     }
-    held_back
+    loaded
+}
+
+fn list_what_is_left(plans: &[Plan], workspace: &Workspace, loaded: &[(&Instance, Manifest)]) {
+    say!("\nLeft for you to do:");
+    for consent in plans.iter().filter(|plan| plan.changes()).filter_map(|plan| plan.site.consent) {
+        say!("  - {consent}");
+    }
+    if workspace.config.loosening_ignored || loaded.iter().any(|(guest, manifest)| guest.is_held_back(manifest)) {
+        say!("  - Run `tenter trust`: until then this project's configuration can only tighten.");
+    }
+    for Finding { message, fix, .. } in doctor::beyond_wiring(workspace, loaded) {
+        say!("  - {message}");
+        fix.iter().for_each(|fix| say!("    {fix}"));
+    }
+    say!("  - Restart any agent that is running, and check with `tenter doctor`.");
 }

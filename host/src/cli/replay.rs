@@ -13,6 +13,7 @@ use super::output::{self, say};
 use crate::audit::{self, Record};
 use crate::places::Folders;
 use crate::replay::{Apart, Change, Comparison, History, Replay};
+use crate::text;
 
 const PROGRESS_STEP: usize = 1000;
 
@@ -78,7 +79,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let total = history.records.len();
     let comparisons = replay.run(&history.records, |done| {
         if done % PROGRESS_STEP == 0 || done == total {
-            output::warn(format!("Replayed {done} of {total} events."));
+            output::warn(format!("Replayed {done} of {}.", text::counted(total, "event")));
         }
     })?;
     let findings = tally(&history.records, comparisons);
@@ -124,7 +125,8 @@ fn show(Findings { events, changed, unchanged, apart, rules, changes }: &Finding
     for RuleCount { rule, old, new, count } in rules {
         say!("{count:8}  {old} → {new}  {rule}");
     }
-    say!("{}{events} events: {changed} would change, {unchanged} would not.", if *changed > 0 { "\n" } else { "" });
+    let events = text::counted(*events, "event");
+    say!("{}{events}: {changed} would change, {unchanged} would not.", if *changed > 0 { "\n" } else { "" });
     if !apart.is_empty() {
         say!("Counted apart");
     }

@@ -8,6 +8,7 @@ use super::when::When;
 use crate::digest::Digest;
 use crate::guest::standard::Standard;
 use crate::guest::{Manifest, Role, Source};
+use crate::text;
 
 #[derive(Clone, Debug)]
 pub struct Instance {
@@ -88,8 +89,8 @@ impl Instance {
         let mut grant = self.asked_grant.clone();
         if self.source.standard_name().is_some() {
             let Grant { read, create, secrets, approve, rewrite } = Grant::asked_by(manifest);
-            grant.read.extend(read);
-            grant.create.extend(create);
+            grant.read = text::distinct(grant.read.into_iter().chain(read));
+            grant.create = text::distinct(grant.create.into_iter().chain(create));
             grant.secrets |= secrets;
             grant.approve |= approve;
             grant.rewrite |= rewrite;
@@ -125,7 +126,8 @@ impl Grant {
     pub fn asked_by(manifest: &Manifest) -> Self {
         let [secrets, approve, rewrite] =
             ["secrets", "approve", "rewrite"].map(|name| manifest.wants.iter().any(|it| it == name));
-        Self { read: manifest.reads.clone(), create: manifest.creates.clone(), secrets, approve, rewrite }
+        let [read, create] = [&manifest.reads, &manifest.creates].map(|globs| text::distinct(globs.iter().cloned()));
+        Self { read, create, secrets, approve, rewrite }
     }
 }
 

@@ -13,6 +13,7 @@ pub use schema::{Document, Grant, Limits, Mode, OnError, Override, Table};
 pub use when::{Pattern, When};
 
 use crate::guest::standard;
+use crate::text;
 
 const DEFAULT_MAX_BLOCKS: u32 = 3;
 
@@ -57,9 +58,15 @@ impl Config {
         Self { files, ..config }
     }
 
+    /// A guest's name, with its layer if another layer has a guest of that name.
+    pub fn label(&self, name: &str, layer: Layer) -> String {
+        let has_namesake = self.guests.iter().any(|other| other.name == name && other.layer != layer);
+        if has_namesake { format!("{name} ({layer})") } else { name.to_owned() }
+    }
+
     /// The error for a name that a person typed and that no running guest has.
     pub fn unknown_guest(&self, name: &str) -> anyhow::Error {
-        let configured = crate::text::joined(self.guests.iter().map(|instance| &instance.name), ", ");
+        let configured = text::joined(text::distinct(self.guests.iter().map(|instance| &instance.name)), ", ");
         let faults: String = self.faults.iter().map(|fault| format!("\nA file is broken: {fault}")).collect();
         anyhow::anyhow!("no guest named `{name}` is configured; there are: {configured}{faults}")
     }

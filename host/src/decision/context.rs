@@ -46,7 +46,7 @@ pub fn fit(mut pieces: Vec<Piece<'_>>, budget: usize) -> (String, Option<String>
     }
     let dropped = (!losers.is_empty()).then(|| {
         let losers = text::joined(losers, ", ");
-        format!("{lost} bytes of context from {losers} were dropped to fit the budget of {budget}.")
+        format!("Dropped {} of context from {losers} to fit the budget of {budget}.", text::counted(lost, "byte"))
     });
     let kept = pieces.into_iter().map(|piece| piece.text).filter(|text| !text.is_empty());
     (text::joined(kept, SEPARATOR), dropped)

@@ -1,9 +1,8 @@
 //! A report in brief, for `check` and the log.
 
-use std::collections::HashSet;
-
 use super::{Report, Ruling, VerdictKind};
 use crate::event::EventName;
+use crate::text;
 
 /// One guest's part, in a word, with the rules and the text behind it.
 pub struct Summary {
@@ -21,16 +20,14 @@ impl Summary {
         let verdicts = answer.verdicts.iter().map(|verdict| (&verdict.rule, &verdict.message));
         let said: Vec<_> =
             verdicts.chain(answer.findings.iter().map(|finding| (&finding.id, &finding.message))).collect();
-        let mut rules: Vec<_> = said.iter().map(|(rule, _)| (*rule).clone()).collect();
-        let mut seen = HashSet::new();
-        rules.retain(|rule| seen.insert(rule.clone()));
+        let rules = text::distinct(said.iter().map(|(rule, _)| (*rule).clone()));
         let rewrites = answer.verdicts.iter().any(|verdict| matches!(verdict.kind, VerdictKind::Rewrite(_)));
         let verdict = match alone.ruling {
             Ruling::Pass if rewrites => "rewrite",
             Ruling::Pass if !rules.is_empty() => "warn",
             ruling => ruling.name(),
         };
-        let warnings = || crate::text::joined(said.iter().map(|(_, message)| message), "\n");
+        let warnings = || text::joined(said.iter().map(|(_, message)| message), "\n");
         Self { verdict, rules, reason: if alone.reason.is_empty() { warnings() } else { alone.reason } }
     }
 }

@@ -26,9 +26,8 @@ pub fn check(pipeline: &mut Pipeline, wired: &[&Setup], agents: &BTreeSet<String
         match pipeline.prepare(guest) {
             Ok(Prepared { manifest, .. }) => {
                 held_back |= guest.is_held_back(&manifest);
-                loaded.push(&guest.name);
-                check_events(guest, &manifest, wired, findings);
-                check_agents(guest, &manifest, agents, findings);
+                loaded.push(workspace.config.label(&guest.name, guest.layer));
+                check_reach(guest, &manifest, wired, agents, findings);
             }
             Err(cause) => {
                 findings.problem("guest-fails", format!("{}: {cause}", label(guest)), "Correct or remove its table.");
@@ -54,6 +53,12 @@ fn check_folder(folder: &Path, check: &'static str, consequence: &str, findings:
         let message = format!("{} cannot be written ({}), so {consequence}.", folder.display(), error.kind());
         findings.problem(check, message, format!("Make {} a folder that you can write.", existing.display()));
     }
+}
+
+/// Whether the events and the agents that it waits for ever come.
+pub fn check_reach(guest: &Instance, manifest: &Manifest, wired: &[&Setup], agents: &BTreeSet<String>, findings: &mut Findings) {
+    check_events(guest, manifest, wired, findings);
+    check_agents(guest, manifest, agents, findings);
 }
 
 fn check_events(guest: &Instance, manifest: &Manifest, wired: &[&Setup], findings: &mut Findings) {

@@ -12,10 +12,13 @@ mod switches;
 
 use serde::Serialize;
 
+use crate::config::Instance;
+use crate::guest::Manifest;
 use crate::harness::Harness;
 use crate::names::named_enum;
 use crate::pipeline::Pipeline;
 use crate::wiring::{SITES, Site};
+use crate::workspace::Workspace;
 use setup::Setup;
 
 named_enum! {
@@ -91,4 +94,16 @@ pub fn examine(pipeline: &mut Pipeline, named: &[Harness]) -> Vec<Finding> {
         }
     }
     findings.all
+}
+
+/// The problems that correct wiring leaves: an agent's hooks are switched off, or a guest waits for what never comes.
+pub fn beyond_wiring(workspace: &Workspace, loaded: &[(&Instance, Manifest)]) -> Vec<Finding> {
+    let setups: Vec<_> = SITES.iter().map(|site| Setup::read(site, workspace)).collect();
+    let wired: Vec<_> = setups.iter().filter(|setup| !setup.wirings.is_empty()).collect();
+    let (agents, mut findings) = (agents::known(&setups), Findings::default());
+    wired.iter().for_each(|setup| switches::check(setup, &mut findings));
+    for (guest, manifest) in loaded {
+        guests::check_reach(guest, manifest, &wired, &agents, &mut findings);
+    }
+    findings.all.into_iter().filter(|finding| finding.level == Level::Problem).collect()
 }

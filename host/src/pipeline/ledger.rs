@@ -51,8 +51,8 @@ impl Ledger {
         }
         self.set(Scope::Session, &key, None);
         if !allowed.is_empty() {
-            let count = counts.into_values().max().unwrap_or(0);
-            let_stop(decision, &format!("The stop was blocked {count} times in a row (max-blocks)"));
+            let times = text::counted(counts.into_values().max().unwrap_or(0) as usize, "time");
+            let_stop(decision, &format!("The stop was blocked {times} in a row (max-blocks)"));
         }
     }
 

@@ -52,7 +52,7 @@ impl Pipeline {
         Self::sharing(Arc::new(workspace))
     }
 
-    fn sharing(workspace: Arc<Workspace>) -> Self {
+    pub fn sharing(workspace: Arc<Workspace>) -> Self {
         Self { runner: Runner::new(workspace.clone()), workspace, only: None, wiring: None }
     }
 
@@ -219,7 +219,8 @@ impl Judgement {
             }
         }
         if event.name == EventName::SessionStart && !round.paused.is_empty() {
-            decision.notice(format!("Paused: {}. `tenter resume` ends that.", round.paused.join(", ")));
+            let paused = text::joined(text::distinct(&round.paused), ", ");
+            decision.notice(format!("Paused: {paused}. `tenter resume` ends that."));
         }
         if round.held_back && receiver.shows_notices && ledger.should_mention_trust(&round.occasion.workspace) {
             decision.notice(

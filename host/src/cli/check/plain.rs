@@ -9,6 +9,7 @@ use crate::pipeline::Round;
 use crate::text;
 
 const OUTPUT_SHOWN: usize = 8 << 10;
+const NAME_WIDTH: usize = 12;
 
 pub fn print(decision: &Decision, round: Option<&Round>) {
     if let Some(round) = round {
@@ -23,8 +24,7 @@ pub fn print(decision: &Decision, round: Option<&Round>) {
             Err(cause) => say!("unparsed  {cause}"),
         }
         say!("");
-        reports(round).for_each(|report| print_guest(event.name, report));
-        round.paused.iter().for_each(|guest| say!("{guest:12} paused"));
+        print_guests(round);
         for path in round.pending.iter().filter_map(|pending| pending.scaffold.as_ref()).flat_map(|it| it.paths()) {
             say!("would create {path}");
         }
@@ -65,11 +65,21 @@ fn print_facts(facts: &Facts) {
     }
 }
 
-fn print_guest(event: EventName, report: &Report) {
+fn print_guests(round: &Round) {
+    let config = &round.occasion.workspace.config;
+    let rows: Vec<_> = reports(round).map(|report| (config.label(&report.guest, report.layer), report)).collect();
+    let width = rows.iter().map(|(label, _)| label.len()).fold(NAME_WIDTH, usize::max);
+    for (label, report) in rows {
+        print_guest(&format!("{label:width$}"), round.occasion.event.name, report);
+    }
+    text::distinct(&round.paused).iter().for_each(|guest| say!("{guest:width$} paused"));
+}
+
+fn print_guest(label: &str, event: EventName, report: &Report) {
     let Summary { verdict, rules, .. } = Summary::of(event, report);
     let (trace, observed) = (&report.trace, if report.observes { " (observed only)" } else { "" });
     let millis = trace.millis();
-    say!("{}", format!("{:12} {verdict:7} {millis:6.1} ms  {}{observed}", report.guest, rules.join(", ")).trim_end());
+    say!("{}", format!("{label} {verdict:7} {millis:6.1} ms  {}{observed}", rules.join(", ")).trim_end());
     if let Err(failure) = &report.result {
         say!("{}", indented(&failure.cause, 4));
     }

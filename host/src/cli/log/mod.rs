@@ -114,7 +114,7 @@ fn describe((record, line): &(Record, String), as_json: bool) -> String {
     let heading = format!("{}  {decision:5}  {harness} {}  {}", record.time, record.event, subject(record));
     let mut lines = Vec::from_iter(record.reason.lines().map(str::to_owned));
     if !record.paused.is_empty() {
-        lines.push(format!("paused: {}", record.paused.join(", ")));
+        lines.push(format!("paused: {}", text::joined(text::distinct(&record.paused), ", ")));
     }
     for guest in record.guests.iter().filter(|guest| guest.objects()) {
         if guest.observed {

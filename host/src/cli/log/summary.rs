@@ -46,7 +46,8 @@ pub fn print<'a>(records: impl Iterator<Item = &'a Record>, as_json: bool) -> Re
         return output::print_json(&summary);
     }
     let counts = summary.decisions.iter().map(|(decision, count)| format!("{count} {decision}"));
-    say!("{} decisions: {}", summary.decisions.values().sum::<usize>(), text::joined(counts, ", "));
+    let total = text::counted(summary.decisions.values().sum(), "decision");
+    say!("{total}{}{}", if summary.decisions.is_empty() { "" } else { ": " }, text::joined(counts, ", "));
     say!("\nRefused most");
     for RuleCount { rule, verdict, observed, count } in summary.rules.iter().take(RULES_SHOWN) {
         say!("{count:8}  {verdict:5}  {rule}{}", if *observed { "  (observed only)" } else { "" });
