@@ -1,4 +1,4 @@
-//! The audit log, `tenter log` and `tenter state`.
+//! The audit log and `tenter log`.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{Fixture, assert_has, at_once, files_under, guard, no_default_guards, payload, reporter};
+use crate::support::{Fixture, assert_has, at_once, files_under, guard, no_default_guards, payload};
 
 const FORCE_PUSH: &str = "git push --force origin main";
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -240,17 +240,4 @@ fn an_observing_guest_is_logged_and_changes_nothing() {
     let guest = &record["guests"][0];
     assert_eq!(json!([record["decision"], guest["verdict"], guest["observed"]]), json!(["pass", "deny", true]));
     assert_has(&fixture.run(&["log"]).stdout, &["a only observes, and would deny: a.no"]);
-}
-
-#[test]
-fn state_is_shown_and_reset_for_one_guest() {
-    let fixture = Fixture::new();
-    fixture.user_config(&["a", "b"].map(|name| reporter(name, "{ count = 'n' }", "")).concat());
-    fixture.hook(&payload::event("SessionStart"));
-    assert_has(&fixture.run(&["state", "a"]).stdout, &["user.a  (session session-1)", "n = 1"]);
-    fixture.run(&["state", "reset", "a"]).exits(0);
-    fixture.run(&["state", "reset", "a"]).exits(2);
-    assert_eq!(fixture.run(&["state", "a", "--json"]).json()["state"], json!([]));
-    assert_eq!(fixture.run(&["state", "b", "--json"]).json()["state"][0]["values"], json!({ "n": "1" }));
-    assert_eq!(fixture.logged(&["--event", "state"]).len(), 1);
 }

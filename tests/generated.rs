@@ -2,15 +2,9 @@
 
 use std::fs;
 
-use crate::support::{Fixture, assert_has, repository};
+use crate::support::{Fixture, assert_has, repository, subcommands};
 
 const SCHEMA: &str = ".tenter/config.schema.json";
-
-/// The first word of each line that `--help` lists under "Commands:".
-fn subcommands(help: &str) -> Vec<&str> {
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect()
-}
 
 #[test]
 fn the_man_page_has_every_command_with_its_options() {
@@ -46,9 +40,9 @@ fn the_committed_schema_is_fresh() {
 fn init_points_editors_to_a_schema_that_has_no_bearing_on_trust() {
     let fixture = Fixture::new();
     fixture.run(&["init"]).exits(0);
-    assert_eq!(fs::read_to_string(fixture.path(SCHEMA)).unwrap(), fixture.run(&["schema"]).stdout);
+    assert_eq!(fixture.text(SCHEMA), fixture.run(&["schema"]).stdout);
     fixture.run(&["override", "careful.force-push", "pass"]).exits(0);
-    let config = fs::read_to_string(fixture.path(".tenter/config.toml")).unwrap();
+    let config = fixture.text(".tenter/config.toml");
     assert!(config.starts_with("#:schema ./config.schema.json\n\n"), "{config}");
 
     fixture.write(SCHEMA, "not even JSON");

@@ -126,7 +126,7 @@ fn an_observing_guest_changes_nothing() {
 
 #[test]
 fn a_guest_runs_only_where_its_conditions_hold() {
-    let by = |kind: &str| payload::with(payload::shell("ls"), json!({ "agent_id": "a1", "agent_type": kind }));
+    let by = |kind| payload::by(kind, payload::shell("ls"));
     let implementers = "when.agents = '(?<!quick-)implementer$'";
     let cases = [
         ("when.events = ['pre-tool']", payload::shell("ls"), "deny"),

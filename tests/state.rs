@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Fixture, at_once, files_under, guard, guest, no_default_guards, payload, reporter};
+use crate::support::{Fixture, assert_has, at_once, files_under, guard, guest, no_default_guards, payload, reporter};
 
 const COUNT: &str = "{ count = 'n' }";
 
@@ -138,4 +138,17 @@ fn a_file_is_created_within_the_grant_and_never_over_another() {
     assert_eq!(files_under(&fixture.project), expected);
     let contents = ["notes/deep/new.md", "notes/old.md"].map(|path| fixture.text(path));
     assert_eq!(contents, ["new", "old"]);
+}
+
+#[test]
+fn state_is_shown_and_reset_for_one_guest() {
+    let fixture = Fixture::new();
+    fixture.user_config(&["a", "b"].map(|name| reporter(name, "{ count = 'n' }", "")).concat());
+    fixture.hook(&payload::event("SessionStart"));
+    assert_has(&fixture.run(&["state", "a"]).stdout, &["user.a  (session session-1)", "n = 1"]);
+    fixture.run(&["state", "reset", "a"]).exits(0);
+    fixture.run(&["state", "reset", "a"]).exits(2);
+    assert_eq!(fixture.run(&["state", "a", "--json"]).json()["state"], json!([]));
+    assert_eq!(fixture.run(&["state", "b", "--json"]).json()["state"][0]["values"], json!({ "n": "1" }));
+    assert_eq!(fixture.logged(&["--event", "state"]).len(), 1);
 }

@@ -9,7 +9,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Fixture, assert_has, files_under, payload, repository};
+use crate::support::{Fixture, assert_has, files_under, payload, repository, subcommands};
 use page::{Page, manual};
 use reader::Reader;
 
@@ -48,14 +48,14 @@ fn a_marked_block_is_run_by_its_step() {
 #[test]
 fn every_command_line_is_one_that_tenter_takes() {
     let fixture = Fixture::new();
-    let subcommands = usage::subcommands(&fixture);
+    let help = fixture.run(&["--help"]).stdout;
     for page in manual() {
         println!("{}", page.name);
         for line in page.blocks.iter().flat_map(|block| block.commands()) {
             usage::check(&fixture, line);
         }
         for span in &page.spans {
-            let is_bare = subcommands.iter().any(|name| span.starts_with(&format!("{name} --")));
+            let is_bare = subcommands(&help).iter().any(|name| span.starts_with(&format!("{name} --")));
             usage::check(&fixture, &if is_bare { format!("tenter {span}") } else { span.clone() });
         }
     }
@@ -65,12 +65,13 @@ fn every_command_line_is_one_that_tenter_takes() {
 fn every_subcommand_and_option_can_be_looked_up() {
     let fixture = Fixture::new();
     let page = Page::read(&repository().join("docs/commands.md"));
-    let everywhere = usage::options(&fixture.run(&["--help"]).stdout);
-    for name in usage::subcommands(&fixture) {
-        let forms = page.spans.iter().filter(|span| span.split(' ').take(2).eq(["tenter", &name]));
+    let help = fixture.run(&["--help"]).stdout;
+    let everywhere = usage::options(&help);
+    for name in subcommands(&help) {
+        let forms = page.spans.iter().filter(|span| span.split(' ').take(2).eq(["tenter", name]));
         let forms = forms.cloned().collect::<Vec<_>>().join(" ");
         assert!(!forms.is_empty(), "docs/commands.md lacks `tenter {name}`");
-        for option in usage::options(&fixture.run(&[&name, "--help"]).stdout).difference(&everywhere) {
+        for option in usage::options(&fixture.run(&[name, "--help"]).stdout).difference(&everywhere) {
             let is_filter = forms.contains("FILTER") && page.spans.iter().any(|span| span.starts_with(option));
             assert!(is_filter || usage::options(&forms).contains(option), "docs/commands.md lacks `{name} {option}`");
         }

@@ -18,16 +18,14 @@ pub struct Reader {
 
 impl Reader {
     pub fn of(page: &Page, in_step: bool) -> Self {
-        let fixture = if in_step { Fixture::with_own_cache() } else { Fixture::new() };
+        let example = page.name.strip_prefix("examples/").and_then(|name| name.strip_suffix("/README.md"));
+        let fixture = if in_step { Fixture::with_own_cache() } else { example.map_or_else(Fixture::new, Fixture::of_example) };
         furnish(&fixture);
         let mut folder = fixture.project.clone();
-        match page.name.strip_prefix("examples/").and_then(|name| name.strip_suffix("/README.md")) {
+        match example {
             Some(example) if in_step => folder = repository().join("examples").join(example),
-            Some(example) => {
-                fixture.copy_example(example);
-                // Compiles its guests, which an event would not wait for.
-                fixture.run(&["list"]).exits(0);
-            }
+            // Compiles its guests, which an event would not wait for.
+            Some(_) => _ = fixture.run(&["list"]).exits(0),
             None => {}
         }
         Self { fixture, folder, in_step }

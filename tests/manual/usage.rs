@@ -6,13 +6,6 @@ use regex_lite::Regex;
 
 use crate::support::Fixture;
 
-pub fn subcommands(fixture: &Fixture) -> Vec<String> {
-    let help = fixture.run(&["--help"]).stdout;
-    let rows = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names = rows.map_while(|row| row.split_whitespace().next()).filter(|name| *name != "help");
-    names.map(String::from).collect()
-}
-
 /// The long options that the text names.
 pub fn options(text: &str) -> BTreeSet<String> {
     Regex::new("--[a-z][a-z-]*").unwrap().find_iter(text).map(|option| option.as_str().to_owned()).collect()

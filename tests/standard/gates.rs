@@ -2,22 +2,16 @@
 
 mod evidence;
 
-use std::fs;
-
 use serde_json::json;
 
 use crate::adapters::agent::Harness::Claude;
-use crate::support::{Envelope, Fixture, assert_has, payload, repository};
+use crate::support::{Envelope, Fixture, assert_has, payload};
 
 const NOTES: &str = ".tenter/runs/billing/research.md";
 const GOOD_NOTES: &str = "# Findings\nTotals are in cents.\n# Plan\nAdd a discount.\n";
 
 fn example() -> Fixture {
-    let fixture = Fixture::new();
-    for file in [".tenter/config.toml", "billing.py", "test_billing.py"] {
-        fixture.write(file, fs::read(repository().join("examples/gated-phases").join(file)).unwrap());
-    }
-    fixture
+    Fixture::of_example("gated-phases")
 }
 
 fn started() -> Fixture {

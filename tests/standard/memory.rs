@@ -176,8 +176,7 @@ fn the_folder_can_be_moved_and_bad_settings_are_named() {
 
 #[test]
 fn the_example_gives_an_identity_rules_and_recall() {
-    let fixture = Fixture::new();
-    fixture.copy_example("memory");
+    let fixture = Fixture::of_example("memory");
     let start = fixture.hook(&event("SessionStart"));
     assert_has(
         start.context(),

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::roles::by;
-use crate::support::payload::{self, with};
+use crate::support::payload::{self, by, with};
 use crate::support::{Envelope, Fixture};
 
 fn configured(settings: &str) -> Fixture {
@@ -13,9 +12,7 @@ fn configured(settings: &str) -> Fixture {
 }
 
 fn example() -> Fixture {
-    let fixture = Fixture::new();
-    fixture.copy_example("review-team");
-    fixture
+    Fixture::of_example("review-team")
 }
 
 fn stop(kind: &str, text: &str) -> Value {

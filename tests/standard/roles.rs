@@ -1,13 +1,9 @@
 //! `roles`: who may change what.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::payload::{self, shell, with};
+use crate::support::payload::{self, by, shell, with};
 use crate::support::{Fixture, no_default_guards};
-
-pub fn by(kind: &str, payload: Value) -> Value {
-    with(payload, json!({ "agent_id": format!("id-{kind}"), "agent_type": kind }))
-}
 
 fn configured(settings: &str) -> Fixture {
     let fixture = Fixture::new();

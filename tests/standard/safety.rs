@@ -1,13 +1,10 @@
 //! The example `safety`.
 
-use std::fs;
-
-use crate::support::{Fixture, repository};
+use crate::support::Fixture;
 
 #[test]
 fn it_tightens_the_default_guards_with_or_without_trust() {
-    let fixture = Fixture::new();
-    fixture.project_config(&fs::read_to_string(repository().join("examples/safety/.tenter/config.toml")).unwrap());
+    let fixture = Fixture::of_example("safety");
     let play = || {
         fixture.write(".git/HEAD", "ref: refs/heads/main\n");
         fixture.shell("git push").is("ask").because("[policy.push-from-main]");

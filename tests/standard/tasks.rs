@@ -4,16 +4,14 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::payload::{self, event, with};
+use crate::support::payload::{self, by, event, with};
 use crate::support::{Envelope, Fixture, assert_has};
 
 const FILE: &str = ".tenter/tasks/session-1/1.json";
 const OWNS_SRC: &str = r#"{"acceptance": ["test.sh passes"], "owned_paths": ["src"], "doc_targets": ["README.md"]}"#;
 
 fn example() -> Fixture {
-    let fixture = Fixture::new();
-    fixture.copy_example("verified-tasks");
-    fixture
+    Fixture::of_example("verified-tasks")
 }
 
 /// Has one task, with these terms.
@@ -27,10 +25,6 @@ fn working_on(terms: &str) -> Fixture {
 
 fn task(name: &str, id: &str) -> Value {
     with(event(name), json!({ "task_id": id, "task_subject": "Greet \"Zoé\"" }))
-}
-
-fn by(agent: &str, payload: Value) -> Value {
-    with(payload, json!({ "agent_id": "a1", "agent_type": agent }))
 }
 
 fn verifier(payload: Value) -> Value {

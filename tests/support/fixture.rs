@@ -46,6 +46,15 @@ impl Fixture {
         fixture
     }
 
+    /// Its project is a copy of one of `examples/`.
+    pub fn of_example(name: &str) -> Self {
+        let (fixture, source) = (Self::new(), repository().join("examples").join(name));
+        for file in super::files_under(&source) {
+            fixture.write(file.strip_prefix(&source).unwrap(), fs::read(&file).unwrap());
+        }
+        fixture
+    }
+
     /// On a busy machine one event's time may not be enough, so each try goes on from where the last one stopped.
     fn compile_everything(&self) {
         self.user_config(&PUPPETS.map(|name| guest(name, name, "")).concat());
@@ -81,14 +90,6 @@ impl Fixture {
             .into_iter()
             .filter(|file| file.extension() == Some(extension.as_ref()))
             .collect()
-    }
-
-    /// Copies one of `examples/` into the project.
-    pub fn copy_example(&self, name: &str) {
-        let source = repository().join("examples").join(name);
-        for file in super::files_under(&source) {
-            self.write(file.strip_prefix(&source).unwrap(), fs::read(&file).unwrap());
-        }
     }
 
     pub fn user_config(&self, toml: &str) -> PathBuf {

@@ -32,6 +32,12 @@ pub fn assert_has(text: &str, parts: &[&str]) {
     }
 }
 
+/// The first word of each line that `--help` lists under "Commands:".
+pub fn subcommands(help: &str) -> Vec<&str> {
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect()
+}
+
 /// A table for one of the guests in `tests/guests/built`, with further lines of TOML.
 pub fn guest(name: &str, component: &str, lines: &str) -> String {
     format!("[guests.{name}]\nsource = \"{component}.wasm\"\n{lines}\n")

@@ -28,6 +28,11 @@ pub fn write(path: &str, content: &str) -> Value {
     tool("Write", json!({ "file_path": path, "content": content }))
 }
 
+/// The payload as a subagent of this type sends it.
+pub fn by(kind: &str, payload: Value) -> Value {
+    with(payload, json!({ "agent_id": format!("id-{kind}"), "agent_type": kind }))
+}
+
 /// The payload with these fields added or replaced.
 pub fn with(mut payload: Value, fields: Value) -> Value {
     payload.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
