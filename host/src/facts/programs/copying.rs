@@ -103,7 +103,7 @@ pub fn scp(words: &[Word]) -> Effects {
 /// Copies to and from containers and buckets.
 pub fn cloud(name: &str, words: &[Word]) -> Option<Effects> {
     let (subcommands, own_valued) = match name {
-        "docker" | "podman" => ("cp", "-H --host"),
+        "docker" | "podman" => ("cp, compose cp", "-H -f -p --host --file --project-name"),
         "kubectl" => ("cp", "-n --kubeconfig"),
         "gsutil" => ("cp", "-h -o -u"),
         "aws" => ("s3 cp, s3 sync", ""),

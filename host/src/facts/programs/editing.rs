@@ -114,9 +114,12 @@ fn awk_script(script: &str) -> Effects {
 }
 
 pub fn jq(words: &[Word]) -> Effects {
-    let args = Args::parse(words, "-L --indent --arg: --argjson: --slurpfile: --rawfile: --argfile:");
+    let valued = "-L --indent --arg: --argjson: --slurpfile: --rawfile: --argfile:";
+    let args = Args::parse(words, valued);
+    // The operands after these options are values.
+    let (before_values, _) = Args::scan(words, valued, |args| args.has("--args --jsonargs"));
     // With `-f`, the first operand is the filter's file instead of the filter.
-    let files = args.operands_from(1).iter().filter(|_| !args.has("--args --jsonargs"));
+    let files = before_values.operands_from(1);
     Effects::known().with(Read, files).with(Read, args.values("--slurpfile --rawfile --argfile"))
 }
 
