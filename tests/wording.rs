@@ -63,7 +63,8 @@ fn one_of_a_kind_is_singular() {
     assert_has(&replayed.stderr, &["of 1 event.", "1 damaged line.", "1 line from a later version"]);
     assert_has(&fixture.run(&["log", "--summary"]).exits(0).stdout, &["1 decision: 1 pass"]);
 
-    fixture.user_config(&format!("max-blocks = 1\n{}", guest("a", "validator-puppet", "settings.validator.say = [{}]")));
+    fixture
+        .user_config(&format!("max-blocks = 1\n{}", guest("a", "validator-puppet", "settings.validator.say = [{}]")));
     fixture.hook(&payload::event("Stop")).is("block");
     fixture.hook(&payload::event("Stop")).tells_user("blocked 1 time in a row");
 }

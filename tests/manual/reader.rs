@@ -19,7 +19,8 @@ pub struct Reader {
 impl Reader {
     pub fn of(page: &Page, in_step: bool) -> Self {
         let example = page.name.strip_prefix("examples/").and_then(|name| name.strip_suffix("/README.md"));
-        let fixture = if in_step { Fixture::with_own_cache() } else { example.map_or_else(Fixture::new, Fixture::of_example) };
+        let fixture =
+            if in_step { Fixture::with_own_cache() } else { example.map_or_else(Fixture::new, Fixture::of_example) };
         furnish(&fixture);
         let mut folder = fixture.project.clone();
         match example {

@@ -33,7 +33,8 @@ impl Skipped {
     pub fn warnings(self) -> impl Iterator<Item = String> {
         let Self { damaged, later } = self;
         let damaged = (damaged > 0).then(|| format!("Skipped {}.", text::counted(damaged, "damaged line")));
-        let later = (later > 0).then(|| format!("Skipped {} from a later version of tenter.", text::counted(later, "line")));
+        let later =
+            (later > 0).then(|| format!("Skipped {} from a later version of tenter.", text::counted(later, "line")));
         damaged.into_iter().chain(later)
     }
 }

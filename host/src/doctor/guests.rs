@@ -56,7 +56,13 @@ fn check_folder(folder: &Path, check: &'static str, consequence: &str, findings:
 }
 
 /// Whether the events and the agents that it waits for ever come.
-pub fn check_reach(guest: &Instance, manifest: &Manifest, wired: &[&Setup], agents: &BTreeSet<String>, findings: &mut Findings) {
+pub fn check_reach(
+    guest: &Instance,
+    manifest: &Manifest,
+    wired: &[&Setup],
+    agents: &BTreeSet<String>,
+    findings: &mut Findings,
+) {
     check_events(guest, manifest, wired, findings);
     check_agents(guest, manifest, agents, findings);
 }
