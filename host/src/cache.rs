@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 
+const EXTENSIONS: [&str; 5] = ["about", "cwasm", "digest", "lock", "seal"];
+
 #[derive(Clone, Debug)]
 pub struct Cache {
     folder: PathBuf,
@@ -25,7 +27,15 @@ impl Cache {
     }
 
     pub fn path(&self, key: Digest, extension: &str) -> PathBuf {
+        debug_assert!(EXTENSIONS.contains(&extension), "such a file would never be removed");
         self.folder.join(format!("{}.{extension}", key.short()))
+    }
+
+    /// Whether [`Self::path`] gives such names. A person can choose the folder, and other programs name files by a
+    /// hash too.
+    pub fn is_entry(file: &Path) -> bool {
+        let parts = file.file_name().and_then(|name| name.to_str()?.split_once('.'));
+        parts.is_some_and(|(key, extension)| Digest::is_short(key) && EXTENSIONS.contains(&extension))
     }
 
     /// `None` unless the record is whole: one changed letter in a manifest would switch a guard off.

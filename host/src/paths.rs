@@ -1,5 +1,7 @@
 //! Paths as the file system will see them, including those that do not exist yet.
 
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 /// As many links as Linux follows before it calls them a loop.
@@ -47,7 +49,64 @@ fn follow(path: &Path, resolved: &mut PathBuf, links: &mut usize) {
     }
 }
 
+/// Resolves many paths that share their folders. It asks the file system about each folder once, and about nothing
+/// below one that is missing.
+#[derive(Default)]
+pub struct Resolver<'a> {
+    /// Where each path leads, and whether anything may be there.
+    known: BTreeMap<&'a OsStr, (PathBuf, bool)>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn resolve(&mut self, path: &'a Path) -> PathBuf {
+        self.look_up(path).0
+    }
+
+    /// Follows every link but one in the last part.
+    pub fn resolve_folder(&mut self, path: &'a Path) -> PathBuf {
+        let parts = path.parent().zip(path.file_name());
+        parts.map_or_else(|| path.to_owned(), |(folder, name)| self.resolve(folder).join(name))
+    }
+
+    fn look_up(&mut self, path: &'a Path) -> (PathBuf, bool) {
+        if let Some(found) = self.known.get(path.as_os_str()) {
+            return found.clone();
+        }
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return (resolve(path), true) };
+        let (mut named, has_folder) = self.look_up(folder);
+        named.push(name);
+        let found = match has_folder.then(|| named.symlink_metadata()) {
+            Some(Ok(metadata)) if metadata.is_symlink() => (resolve(&named), true),
+            metadata => (named, matches!(metadata, Some(Ok(_)))),
+        };
+        self.known.insert(path.as_os_str(), found.clone());
+        found
+    }
+}
+
 /// The form in which guests and users see a path: text, with `/` on every system.
 pub fn text(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resolving_many_paths_gives_what_resolving_each_does() {
+        let scratch = tempfile::tempdir().unwrap();
+        let root = scratch.path().join("a/a/a/a/a/a");
+        std::fs::create_dir_all(root.join("a/a")).unwrap();
+        for (link, target) in [("near", "a"), ("a/near", "../gone"), ("a/a/near", ".."), ("far", "near/a")] {
+            std::os::unix::fs::symlink(target, root.join(link)).unwrap();
+        }
+        let (mut random, names) = (fastrand::Rng::with_seed(1), ["a", "near", "far", "gone", "..", "."]);
+        let mut path = || (0..random.usize(..6)).fold(root.clone(), |path, _| path.join(random.choice(names).unwrap()));
+        let paths = Vec::from_iter((0..2000).map(|_| path()));
+        let mut resolver = Resolver::default();
+        for path in &paths {
+            assert_eq!(resolver.resolve(path), resolve(path), "{}", path.display());
+        }
+    }
 }

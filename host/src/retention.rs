@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::digest::Digest;
+use crate::cache::Cache;
 use crate::disk::{self, MEGABYTE};
 use crate::event::{Event, EventName};
 use crate::places::Places;
@@ -17,7 +17,6 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 const KEPT_FOR: Duration = DAY.saturating_mul(90);
 /// A smaller cache is left alone: where the system records no reads, code that is in use looks old too.
 const SMALL_CACHE: u64 = 256 * MEGABYTE;
-const CACHE_EXTENSIONS: [&str; 5] = ["about", "cwasm", "digest", "lock", "seal"];
 /// What is left then waits for another day.
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 
@@ -45,17 +44,11 @@ fn claim_today(marker: &Path) -> bool {
 
 fn prune_cache(folder: &Path, deadline: Instant) {
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let files: Vec<_> = entries.filter(|file| is_cache_entry(file)).collect();
+    let files: Vec<_> = entries.filter(|file| Cache::is_entry(file)).collect();
     let size: u64 = files.iter().filter_map(|file| file.symlink_metadata().ok()).map(|it| it.len()).sum();
     if size > SMALL_CACHE {
         remove_unused(files, deadline);
     }
-}
-
-/// Named as by `Cache::path`. A person can choose the folder, and other programs name files by a hash too.
-fn is_cache_entry(file: &Path) -> bool {
-    let parts = file.file_name().and_then(|name| name.to_str()?.split_once('.'));
-    parts.is_some_and(|(key, extension)| Digest::is_short(key) && CACHE_EXTENSIONS.contains(&extension))
 }
 
 /// Files with the same stem are one session's or one cache entry's, and stay or go together.

@@ -116,8 +116,9 @@ impl Workspace {
             _ => Vec::new(),
         };
         // A file that is a link is changed by replacing the link, as well as by writing through it.
-        let mut both: Vec<_> = places.iter().flat_map(|path| [resolve_folder(path), paths::resolve(path)]).collect();
-        both.dedup();
+        let mut resolver = paths::Resolver::default();
+        let mut both = Vec::from_iter(places.iter().flat_map(|it| [resolver.resolve_folder(it), resolver.resolve(it)]));
+        both.dedup_by(|one, next| one.as_os_str() == next.as_os_str());
         both
     }
 
@@ -136,10 +137,4 @@ impl Workspace {
         files.extend(std::env::current_exe());
         files
     }
-}
-
-fn resolve_folder(path: &Path) -> PathBuf {
-    path.parent()
-        .zip(path.file_name())
-        .map_or_else(|| path.to_owned(), |(folder, name)| paths::resolve(folder).join(name))
 }

@@ -24,6 +24,28 @@ struct Seal {
     digest: Digest,
 }
 
+/// The compiled code of every guest, for one engine.
+pub struct Library {
+    pub engine: Engine,
+    pub cache: Cache,
+    /// Stands for wasmtime's version, its settings and this processor.
+    compiler: [u8; 8],
+}
+
+impl Library {
+    pub fn new(engine: Engine, cache: Cache) -> Self {
+        let mut compiler = DefaultHasher::new();
+        engine.precompile_compatibility_hash().hash(&mut compiler);
+        Self { engine, cache, compiler: compiler.finish().to_le_bytes() }
+    }
+
+    pub fn entry(&self, guest: Digest) -> Entry<'_> {
+        let Self { engine, cache, compiler } = self;
+        let key = Digest::of_parts([guest.0.as_slice(), compiler]);
+        Entry { engine, cache, key, path: cache.path(key, "cwasm"), trouble: None }
+    }
+}
+
 pub struct Entry<'a> {
     engine: &'a Engine,
     cache: &'a Cache,
@@ -33,14 +55,7 @@ pub struct Entry<'a> {
     pub trouble: Option<String>,
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(engine: &'a Engine, cache: &'a Cache, guest: Digest) -> Self {
-        let mut compiler = DefaultHasher::new();
-        engine.precompile_compatibility_hash().hash(&mut compiler);
-        let key = Digest::of_parts([guest.0.as_slice(), &compiler.finish().to_le_bytes()]);
-        Self { engine, cache, key, path: cache.path(key, "cwasm"), trouble: None }
-    }
-
+impl Entry<'_> {
     /// Fails if the cache cannot be written.
     pub fn is_being_compiled(&self) -> Result<bool> {
         match disk::lock(&self.cache.path(self.key, "lock"), Duration::ZERO) {

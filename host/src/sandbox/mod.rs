@@ -23,6 +23,7 @@ use crate::digest::Digest;
 use crate::guest::Artifact;
 use crate::watchdog;
 pub use call::{Allowance, Guest};
+use compiled::Library;
 use contract::Contract;
 use host::Host;
 pub use host::Powers;
@@ -51,11 +52,10 @@ pub struct Sandbox {
     /// Time spent on compiling, or on waiting for it.
     compiling: Duration,
     left_compiling: usize,
-    engine: Engine,
+    library: Library,
     linker: Linker<Host>,
     /// Linking WASI costs as much as running a guest, so it waits for a guest that imports it.
     has_wasi: bool,
-    cache: Cache,
     loaded: HashMap<Digest, Rc<Guest>>,
     /// Why compiled code could not be kept.
     pub cache_trouble: Option<String>,
@@ -77,10 +77,9 @@ impl Sandbox {
             caller,
             compiling: Duration::ZERO,
             left_compiling: 0,
-            engine,
+            library: Library::new(engine, cache),
             linker,
             has_wasi: false,
-            cache,
             loaded: HashMap::new(),
             cache_trouble: None,
         })
@@ -90,7 +89,7 @@ impl Sandbox {
         if let Some(guest) = self.loaded.get(&artifact.digest()) {
             return Ok(guest.clone());
         }
-        let cached = compiled::Entry::new(&self.engine, &self.cache, artifact.digest()).load();
+        let cached = self.library.entry(artifact.digest()).load();
         let component = cached.map_or_else(|| self.compile(artifact, trusted), Ok)?;
         let guest = Rc::new(self.link(&component)?);
         self.loaded.insert(artifact.digest(), guest.clone());
@@ -103,7 +102,7 @@ impl Sandbox {
     }
 
     fn compile(&mut self, artifact: &Artifact, trusted: bool) -> Result<Component> {
-        let (mut entry, started) = (compiled::Entry::new(&self.engine, &self.cache, artifact.digest()), Instant::now());
+        let (mut entry, started) = (self.library.entry(artifact.digest()), Instant::now());
         let size = artifact.file().and_then(|file| file.metadata().ok()).map_or(0, |metadata| metadata.len());
         let component = match (self.caller, artifact.file()) {
             // With no cache to leave the code in, another process would be of no use.
@@ -113,7 +112,7 @@ impl Sandbox {
                     "it is not compiled yet; `tenter list` compiles all guests"
                 );
                 let latest = started + HOOK_PATIENCE.saturating_sub(self.compiling);
-                let component = background::compile(&entry, file, self.cache.folder(), latest);
+                let component = background::compile(&entry, file, self.library.cache.folder(), latest);
                 self.left_compiling += usize::from(component.is_err() && Instant::now() >= latest);
                 component
             }
@@ -133,7 +132,7 @@ impl Sandbox {
     }
 
     fn link(&mut self, component: &Component) -> Result<Guest> {
-        let contract = Contract::of(&self.engine, component)?;
+        let contract = Contract::of(&self.library.engine, component)?;
         if contract.needs_wasi() && !self.has_wasi {
             wasi::link(&mut self.linker)?;
             self.has_wasi = true;
