@@ -23,6 +23,11 @@ pub fn configure(out: &Path) -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-static");
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-arg-bins=-L{}", out.display());
+        let layout = std::path::absolute("build/layout.ld")?;
+        if is("PROFILE", "release") && takes_script(&layout, out)? {
+            println!("cargo::rerun-if-changed={}", layout.display());
+            println!("cargo::rustc-link-arg-bins=-T{}", layout.display());
+        }
     }
     Ok(())
 }
@@ -42,6 +47,18 @@ fn links_statically(out: &Path) -> io::Result<bool> {
     let is_merged =
         |name: &str| archive(name).and_then(|path| path.metadata().ok()).is_some_and(|file| file.len() < 100);
     Ok(is_merged("libpthread.a") && is_merged("libdl.a"))
+}
+
+/// The script puts what a hook touches side by side, which saves a third of its time. Not every linker reads one, so
+/// an empty program is linked with it first.
+fn takes_script(script: &Path, out: &Path) -> io::Result<bool> {
+    let source = out.join("probe.rs");
+    fs::write(&source, "fn main() {}")?;
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+    rustc.arg(source).arg("--out-dir").arg(out).arg(format!("-Clink-arg=-T{}", script.display()));
+    rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default().split_terminator('\x1f'));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    Ok(rustc.output()?.status.success() && Command::new(out.join("probe")).status().is_ok_and(|it| it.success()))
 }
 
 fn archive(name: &str) -> Option<PathBuf> {

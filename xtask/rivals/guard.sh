@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# The smallest useful hook in bash and jq: one pattern.
+# The guard of examples/guard-rust as an ordinary hook: one pattern.
 command=$(jq -r '.tool_input.command // ""')
-if [[ $command =~ rm[[:space:]]+-[a-z]*r ]]; then
-  echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"Recursive delete."}}'
+forced='git[^;&|]* push[^;&|]* (--force|-[a-z]*f[a-z]*)($|[ ;&|])'
+if [[ $command =~ $forced ]]; then
+  echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"Use --force-with-lease."}}'
 else
   echo '{}'
 fi

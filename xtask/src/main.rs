@@ -3,6 +3,9 @@
 mod bench;
 mod bundles;
 mod guests;
+mod layout;
+mod release;
+mod stage;
 mod toolchain;
 
 use std::path::Path;
@@ -14,7 +17,9 @@ const USAGE: &str = "usage:
   cargo xtask guests [--check] [NAME...]
       Builds the standard guests and the test guests, or those named. With --check, fails if a committed one is stale.
   cargo xtask bench [BINARY]
-      Times tenter beside other hooks. By default, the release build of this checkout.";
+      Times tenter beside other hooks. By default, the release build of this checkout.
+  cargo xtask layout
+      Traces a few hooks with Valgrind, and rewrites the linker script that orders the release build.";
 
 fn main() -> ExitCode {
     match run(&Vec::from_iter(std::env::args().skip(1))) {
@@ -35,6 +40,7 @@ fn run(args: &[String]) -> Result<()> {
         (["guests", names @ ..], []) => guests::update(root, names),
         (["guests", names @ ..], ["--check"]) => guests::check(root, names),
         (["bench", binary @ ..], []) if binary.len() <= 1 => bench::run(root, binary.first().copied()),
+        (["layout"], []) => layout::update(root),
         _ => bail!(USAGE),
     }
 }

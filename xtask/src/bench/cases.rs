@@ -1,141 +1,132 @@
-//! What is timed.
+//! What tenter is timed at.
 
-use std::ffi::OsStr;
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::timing::Case;
+use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
+
+pub const UNWANTED: &str = "An event that no guest wants";
+pub const ON_HARMLESS: &str = "Default guards, harmless command";
+pub const ON_DANGEROUS: &str = "Default guards, dangerous command";
+pub const LARGE_PROJECT: &str = "The same in a project of 200,000 files";
+pub const SMALL_WRITE: &str = "Default guards, 1 MB write";
+pub const LARGE_WRITE: &str = "Default guards, 10 MB write";
+pub const ONE_GUEST: &str = "One Rust guest";
+pub const MANY_GUESTS: &str = "50 different Rust guests";
+pub const MANY: usize = 50;
 
 const SILENT: &str = "{}";
-const ASKS: &str = r#""permissionDecision":"ask""#;
-const DENIES: &str = r#""deny""#;
+const ASKS: &str = "[careful.force-push]";
 const DEFAULT_GUARDS: [&str; 4] = ["careful", "secrets", "tamper", "freeze"];
 
-pub struct Stage<'a> {
-    pub checkout: &'a Path,
-    pub binary: &'a Path,
-    pub scratch: &'a Path,
+pub fn all(stage: &Stage) -> Result<Vec<Case>> {
+    ["plain", "large", "cold"].into_iter().try_for_each(|home| stage.initialise(home))?;
+    let example = |name, example| alone(stage, name, &[built_example(stage, example)?]);
+    let cold = hook(stage, "First call, empty cache", "cold", shell(DANGEROUS), ASKS)?;
+    Ok(vec![
+        hook(stage, UNWANTED, "plain", json!({ "hook_event_name": "Stop" }), SILENT)?,
+        hook(stage, ON_HARMLESS, "plain", shell(HARMLESS), SILENT)?,
+        hook(stage, ON_DANGEROUS, "plain", shell(DANGEROUS), ASKS)?,
+        in_large_project(stage)?,
+        write(stage, SMALL_WRITE, 1_000_000)?,
+        write(stage, LARGE_WRITE, 10_000_000)?,
+        every_standard_guest(stage)?,
+        example(ONE_GUEST, "guard-rust")?,
+        alone(stage, MANY_GUESTS, &distinct_copies(stage)?)?,
+        example("One C guest", "guard-c")?,
+        example("One JavaScript guest", "guard-ts")?,
+        example("One Python guest", "guard-python")?,
+        recall(stage, "Recall among 5,000 notes, one a file", "files", |note| format!("notes/{note}.md"))?,
+        recall(stage, "Recall among 5,000 notes in one file", "file", |_| "notes.md".into())?,
+        Case { emptied: Some(stage.scratch.join("cold/.cache")), every: 20, ..cold },
+    ])
 }
 
-impl Stage<'_> {
-    /// The first case is the yardstick.
-    pub fn cases(&self) -> Result<Vec<Case>> {
-        let (harmless, dangerous) = (shell("git status --short | head -20"), shell("git commit -m wip && rm -rf src"));
-        let cold_cache = self.scratch.join("cold/.cache");
-        let mut bash = self.case("bash + jq, one pattern", "plain", "bash", &dangerous, ASKS)?;
-        bash.command.arg(self.checkout.join("xtask/rivals/guard.sh"));
-        let mut cases = vec![
-            self.case("`/bin/true`", "plain", "true", &harmless, "")?,
-            self.tenter("an event that no guest wants", "plain", &json!({ "hook_event_name": "Stop" }), SILENT)?,
-            self.tenter("default guards, harmless command", "plain", &harmless, SILENT)?,
-            self.tenter("default guards, dangerous command", "plain", &dangerous, ASKS)?,
-            Case {
-                emptied: Some(cold_cache),
-                every: 20,
-                ..self.tenter("first call, empty cache", "cold", &dangerous, ASKS)?
-            },
-            self.recall("recall among 5,000 notes, one a file", "files", |note| format!("notes/{note}.md"))?,
-            self.recall("recall among 5,000 notes in one file", "file", |_| "notes.md".into())?,
-            bash,
-        ];
-        cases.extend(self.one_guard_in_each_language()?);
-        Ok(cases)
-    }
+fn hook(stage: &Stage, name: &'static str, home: &str, payload: Value, expected: &'static str) -> Result<Case> {
+    let mut case = Case::new(name, stage.command(home, stage.binary)?, stage.payload(home, payload)?, expected);
+    case.command.args(WIRED);
+    Ok(case)
+}
 
-    fn one_guard_in_each_language(&self) -> Result<Vec<Case>> {
-        let push = shell("git commit -m wip && git push --force origin main");
-        let mut cases = Vec::new();
-        for example in ["guard-rust", "guard-c", "guard-ts", "guard-python"] {
-            cases.push(self.example(example, &push)?);
-        }
-        // A version manager's shim would add its own start-up, so each interpreter is asked where it really is.
-        for (program, question, script) in [
-            ("node", ["-p", "process.execPath"], "guard.js"),
-            ("python3", ["-c", "import sys; print(sys.executable)"], "guard.py"),
-        ] {
-            let found = Command::new(program).args(question).output().with_context(|| format!("no `{program}`"))?;
-            let interpreter = str::from_utf8(&found.stdout)?.trim_end();
-            let mut case =
-                self.case(&format!("the same as a `{program}` script"), "plain", interpreter, &push, DENIES)?;
-            case.command.arg(self.checkout.join("xtask/rivals").join(script));
-            cases.push(case);
-        }
-        Ok(cases)
-    }
-
-    /// tenter with this example as its only guest, compiled ahead.
-    fn example(&self, name: &str, payload: &Value) -> Result<Case> {
-        let component = self.checkout.join(format!("examples/{name}/{name}.wasm"));
-        ensure!(component.is_file(), "{} is missing; run `tenter build examples/{name}`", component.display());
-        let mut config = DEFAULT_GUARDS.map(|guard| format!("guests.{guard}.enabled = false\n")).concat();
-        config += &format!("guests.example.source = {}\n", json!(component));
-        let folder = self.scratch.join(name).join(".config/tenter");
+fn in_large_project(stage: &Stage) -> Result<Case> {
+    let source = stage.project("large")?.join("src");
+    for folder in (0..2000).map(|number| source.join(number.to_string())) {
         fs::create_dir_all(&folder)?;
-        fs::write(folder.join("config.toml"), config)?;
-
-        // Unlike a hook, `check` waits for the compiler.
-        let output = self.case(name, name, self.binary, payload, "")?.command.args(["check", "true"]).output()?;
-        ensure!(output.status.success(), "{name} does not load: {output:?}");
-        self.tenter(&format!("{name} alone"), name, payload, "[example.force-push]")
+        (0..100).try_for_each(|number| fs::write(folder.join(format!("{number}.rs")), ""))?;
     }
-
-    /// `file_of` says where each note goes. The index is built by the first run, which is not timed.
-    fn recall(&self, name: &str, home: &str, file_of: fn(usize) -> String) -> Result<Case> {
-        let folder = self.project(home)?.join(".tenter/memory");
-        fs::create_dir_all(folder.join("notes"))?;
-        fs::write(folder.with_file_name("config.toml"), "[guests.memory]\n")?;
-        let mut random = fastrand::Rng::with_seed(1);
-        for note in 0..5000 {
-            // As in prose, a few words are common and most are rare.
-            let words = Vec::from_iter((0..40).map(|_| format!("w{}", 20_000_f64.powf(random.f64()) as u32)));
-            let subject = if note == 2500 { "Refunds are rounded down" } else { "" };
-            let mut file = fs::File::options().create(true).append(true).open(folder.join(file_of(note)))?;
-            writeln!(file, "## Note {note}\n{subject} {}\n", words.join(" "))?;
-        }
-        let prompt = "How are refunds rounded in w1, w2 and w30?";
-        self.tenter(name, home, &json!({ "hook_event_name": "UserPromptSubmit", "prompt": prompt }), "rounded down")
-    }
-
-    fn tenter(&self, name: &str, home: &str, payload: &Value, expected: &'static str) -> Result<Case> {
-        let mut case = self.case(&format!("tenter: {name}"), home, self.binary, payload, expected)?;
-        case.command.arg("hook");
-        Ok(case)
-    }
-
-    /// `home` names a home folder with a project in it, which cases may share.
-    fn case(
-        &self,
-        name: &str,
-        home: &str,
-        program: impl AsRef<OsStr>,
-        payload: &Value,
-        expected: &'static str,
-    ) -> Result<Case> {
-        let (home, project) = (self.scratch.join(home), self.project(home)?);
-        let mut payload = payload.clone();
-        (payload["cwd"], payload["session_id"]) = (json!(project), json!("bench"));
-        let file = self.scratch.join(name.replace(|letter: char| !letter.is_alphanumeric(), "-") + ".json");
-        fs::write(&file, payload.to_string())?;
-
-        // Found now, so that no case pays for a search of PATH.
-        let mut command = Command::new(which::which(program)?);
-        command.current_dir(&project).env_clear().env("HOME", home).env("CLAUDE_PROJECT_DIR", &project);
-        command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        Ok(Case { name: name.to_owned(), command, payload: file, expected, emptied: None, every: 1 })
-    }
-
-    fn project(&self, home: &str) -> Result<PathBuf> {
-        let project = self.scratch.join(home).join("project");
-        fs::create_dir_all(project.join(".git"))?;
-        Ok(project)
-    }
+    succeed(stage.command("large", "git")?.args(["add", "."]))?;
+    hook(stage, LARGE_PROJECT, "large", shell(DANGEROUS), ASKS)
 }
 
-fn shell(command: &str) -> Value {
-    json!({ "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": { "command": command } })
+fn write(stage: &Stage, name: &'static str, bytes: usize) -> Result<Case> {
+    const LINE: &str = r#"    let total = prices.iter().sum::<u64>() + fee(\"card\");\n"#;
+    let call = tool_call("Write", json!({ "file_path": "src/total.rs", "content": "<content>" }));
+    let case = hook(stage, name, "plain", call, SILENT)?;
+    // Written line by line, since every process's peak memory starts at the benchmark's own.
+    let outline = fs::read_to_string(&case.payload)?;
+    let (before, after) = outline.split_once("<content>").unwrap_or_default();
+    let mut file = std::io::BufWriter::new(File::create(&case.payload)?);
+    let parts = [before].into_iter().chain(std::iter::repeat_n(LINE, bytes / LINE.len())).chain([after]);
+    parts.into_iter().try_for_each(|part| file.write_all(part.as_bytes()))?;
+    file.flush()?;
+    Ok(case)
+}
+
+/// The presets supply settings, without which several guests would want no event.
+fn every_standard_guest(stage: &Stage) -> Result<Case> {
+    let mut config = "[guests.plugin-lint]\n".to_owned();
+    for preset in ["safety", "memory", "review-team", "gated-phases", "verified-tasks"] {
+        config += &fs::read_to_string(stage.checkout.join(format!("examples/{preset}/.tenter/config.toml")))?;
+    }
+    stage.configure("standard", &config)?;
+    hook(stage, "All thirteen standard guests, dangerous command", "standard", shell(DANGEROUS), ASKS)
+}
+
+/// These components with no default guard beside them.
+fn alone(stage: &Stage, name: &'static str, components: &[PathBuf]) -> Result<Case> {
+    let mut config = DEFAULT_GUARDS.map(|guard| format!("guests.{guard}.enabled = false\n")).concat();
+    for (number, component) in components.iter().enumerate() {
+        config += &format!("guests.example-{number}.source = {}\n", json!(component));
+    }
+    stage.configure(name, &config)?;
+    hook(stage, name, name, shell(DANGEROUS), "[example-0.force-push]")
+}
+
+fn built_example(stage: &Stage, name: &str) -> Result<PathBuf> {
+    let component = stage.checkout.join(format!("examples/{name}/{name}.wasm"));
+    ensure!(component.is_file(), "{} is missing; run `tenter build examples/{name}`", component.display());
+    Ok(component)
+}
+
+/// Each ends in a custom section of its own, so that no two share compiled code.
+fn distinct_copies(stage: &Stage) -> Result<Vec<PathBuf>> {
+    let component = fs::read(built_example(stage, "guard-rust")?)?;
+    let copy = |number: usize| {
+        let (path, section) = (stage.scratch.join(format!("copy-{number}.wasm")), [0, 3, 1, b'n', number as u8]);
+        fs::write(&path, [component.as_slice(), &section].concat())?;
+        Ok(path)
+    };
+    (0..MANY).map(copy).collect()
+}
+
+/// `file_of` says where each note goes. The index is built by the first run, which is not timed.
+fn recall(stage: &Stage, name: &'static str, home: &str, file_of: fn(usize) -> String) -> Result<Case> {
+    let folder = stage.project(home)?.join(".tenter/memory");
+    fs::create_dir_all(folder.join("notes"))?;
+    fs::write(folder.with_file_name("config.toml"), "[guests.memory]\n")?;
+    let mut random = fastrand::Rng::with_seed(1);
+    for note in 0..5000 {
+        // As in prose, a few words are common and most are rare.
+        let words = Vec::from_iter((0..40).map(|_| format!("w{}", 20_000_f64.powf(random.f64()) as u32)));
+        let subject = if note == 2500 { "Refunds are rounded down" } else { "" };
+        let mut file = File::options().create(true).append(true).open(folder.join(file_of(note)))?;
+        writeln!(file, "## Note {note}\n{subject} {}\n", words.join(" "))?;
+    }
+    let prompt = "How are refunds rounded in w1, w2 and w30?";
+    hook(stage, name, home, json!({ "hook_event_name": "UserPromptSubmit", "prompt": prompt }), "rounded down")
 }

@@ -1,20 +1,18 @@
 //! Timing `tenter replay` on a long log.
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
+use crate::stage::Stage;
+
 pub const EVENTS: usize = 10_000;
 
 /// Every event was logged as a pass, and one in ten would now be asked about.
-pub fn time(binary: &Path, scratch: &Path) -> Result<Duration> {
-    let home = scratch.join("replay");
-    let (project, log) = (home.join("project"), home.join("audit.jsonl"));
-    fs::create_dir_all(project.join(".git"))?;
+pub fn time(stage: &Stage) -> Result<Duration> {
+    let (project, log) = (stage.project("replay")?, stage.scratch.join("audit.jsonl"));
     let line = |number: usize| {
         let (tool, input) = match number % 10 {
             0 => ("Bash", json!({ "command": "git commit -m wip && rm -rf src" })),
@@ -29,15 +27,11 @@ pub fn time(binary: &Path, scratch: &Path) -> Result<Duration> {
         format!("{record}\n")
     };
     fs::write(&log, (0..EVENTS).map(line).collect::<String>())?;
-    let tenter = |subcommand| {
-        let mut command = Command::new(binary);
-        command.current_dir(&project).env_clear().env("HOME", &home).arg(subcommand);
-        command
-    };
-    ensure!(tenter("list").output()?.status.success(), "the default guards do not compile");
+    stage.configure("replay", "")?;
 
+    let mut replay = stage.command("replay", stage.binary)?;
     let started = Instant::now();
-    let output = tenter("replay").arg("--json").arg(&log).output()?;
+    let output = replay.args(["replay", "--json"]).arg(&log).output()?;
     let elapsed = started.elapsed();
     ensure!(output.status.success(), "replay failed: {}", String::from_utf8_lossy(&output.stderr));
     let Value::Object(found) = serde_json::from_slice(&output.stdout)? else { anyhow::bail!("replay gave no object") };

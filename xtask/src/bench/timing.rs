@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
 pub struct Case {
-    pub name: String,
+    pub name: &'static str,
     pub command: Command,
     pub payload: PathBuf,
     /// Part of the right answer. A hook that fails quickly must not count as fast.
@@ -21,12 +21,17 @@ pub struct Case {
 }
 
 pub struct Figures {
-    pub median: Duration,
-    pub p99: Duration,
-    pub peak_bytes: u64,
+    pub name: &'static str,
+    pub median_ms: f64,
+    pub p99_ms: f64,
+    pub peak_mb: f64,
 }
 
 impl Case {
+    pub fn new(name: &'static str, command: Command, payload: PathBuf, expected: &'static str) -> Self {
+        Self { name, command, payload, expected, emptied: None, every: 1 }
+    }
+
     fn ready(&mut self) -> Result<&mut Command> {
         if let Some(folder) = self.emptied.as_ref().filter(|folder| folder.exists()) {
             std::fs::remove_dir_all(folder)?;
@@ -53,8 +58,7 @@ impl Case {
 
 /// Each round runs every case once, in a new order, so that neither noise nor a neighbour favours one.
 pub fn measure(cases: &mut [Case], rounds: usize) -> Result<Vec<Figures>> {
-    let verify_all =
-        |cases: &mut [Case]| cases.iter_mut().try_for_each(|case| case.verify().context(case.name.clone()));
+    let verify_all = |cases: &mut [Case]| cases.iter_mut().try_for_each(|case| case.verify().context(case.name));
     verify_all(cases)?;
     let mut samples = vec![Vec::new(); cases.len()];
     let (mut order, mut random): (Vec<_>, _) = ((0..cases.len()).collect(), fastrand::Rng::with_seed(1));
@@ -63,17 +67,17 @@ pub fn measure(cases: &mut [Case], rounds: usize) -> Result<Vec<Figures>> {
         for &index in &order {
             let case = &mut cases[index];
             if round % case.every == 0 {
-                samples[index].push(case.time().context(case.name.clone())?);
+                samples[index].push(case.time().context(case.name)?);
             }
         }
     }
     verify_all(cases)?;
-    Ok(samples.into_iter().map(summarise).collect())
+    Ok(cases.iter().zip(samples).map(|(case, samples)| summarise(case.name, samples)).collect())
 }
 
-fn summarise(mut samples: Vec<(Duration, u64)>) -> Figures {
+fn summarise(name: &'static str, mut samples: Vec<(Duration, u64)>) -> Figures {
     samples.sort();
-    let percentile = |percent: usize| samples[(samples.len() * percent).div_ceil(100) - 1].0;
-    let peak_bytes = samples.iter().map(|(_, bytes)| *bytes).max().unwrap_or(0);
-    Figures { median: percentile(50), p99: percentile(99), peak_bytes }
+    let percentile = |percent: usize| samples[(samples.len() * percent).div_ceil(100) - 1].0.as_secs_f64() * 1000.0;
+    let peak_mb = samples.iter().map(|(_, bytes)| *bytes).max().unwrap_or(0) as f64 / 1e6;
+    Figures { name, median_ms: percentile(50), p99_ms: percentile(99), peak_mb }
 }

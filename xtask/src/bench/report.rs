@@ -1,0 +1,47 @@
+//! The figures and the targets, as Markdown tables.
+
+use super::cases::{
+    LARGE_PROJECT, LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS, ONE_GUEST, SMALL_WRITE, UNWANTED,
+};
+use super::rivals::{BASH, NODE, PYTHON, SAFETY_NET, TRUE};
+use super::timing::Figures;
+
+enum Bound {
+    AtMost(f64),
+    AtLeast(f64),
+}
+
+pub fn print(all: &[Figures]) {
+    let of = |name: &str| all.iter().find(|figures| figures.name == name).expect("every case with a target is timed");
+    let time = |name: &str| of(name).median_ms;
+    println!("| Case | Median, ms | p99, ms | Peak memory, MB | × {TRUE} |\n|---|--:|--:|--:|--:|");
+    for Figures { name, median_ms, p99_ms, peak_mb } in all {
+        println!("| {name} | {median_ms:.2} | {p99_ms:.2} | {peak_mb:.1} | {:.2} |", median_ms / time(TRUE));
+    }
+
+    // The rivals are given the dangerous command, which also takes tenter longer.
+    let guarded = time(ON_DANGEROUS);
+    let further_guest = (time(MANY_GUESTS) - time(ONE_GUEST)) / (MANY - 1) as f64;
+    let targets = [
+        ("Default guards, harmless command, × `/bin/true`", time(ON_HARMLESS) / time(TRUE), Bound::AtMost(3.0)),
+        ("Default guards, dangerous command, × `/bin/true`", guarded / time(TRUE), Bound::AtMost(3.0)),
+        ("Times faster than bash + jq", time(BASH) / guarded, Bound::AtLeast(8.0)),
+        ("Times faster than Python", time(PYTHON) / guarded, Bound::AtLeast(8.0)),
+        ("Times faster than Node", time(NODE) / guarded, Bound::AtLeast(12.0)),
+        ("Times faster than `cc-safety-net`", time(SAFETY_NET) / guarded, Bound::AtLeast(30.0)),
+        ("Resident memory, MB", of(ON_DANGEROUS).peak_mb, Bound::AtMost(20.0)),
+        ("An event that no guest wants, × `/bin/true`", time(UNWANTED) / time(TRUE), Bound::AtMost(1.3)),
+        ("Each further Rust guest, × `/bin/true`", further_guest / time(TRUE), Bound::AtMost(0.25)),
+        // Two cases that do the same work differ by a few percent.
+        ("200,000 files, × an empty project", time(LARGE_PROJECT) / guarded, Bound::AtMost(1.05)),
+        ("A 10 MB write, × a 1 MB write", time(LARGE_WRITE) / time(SMALL_WRITE), Bound::AtMost(10.0)),
+    ];
+    println!("\n| Target | Bound | Measured | |\n|---|--:|--:|---|");
+    for (name, measured, bound) in targets {
+        let (bound, is_met) = match bound {
+            Bound::AtMost(most) => (format!("≤ {most}"), measured <= most),
+            Bound::AtLeast(least) => (format!("≥ {least}"), measured >= least),
+        };
+        println!("| {name} | {bound} | {measured:.2} | {} |", if is_met { "met" } else { "**missed**" });
+    }
+}

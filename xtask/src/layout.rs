@@ -1,0 +1,135 @@
+//! `cargo xtask layout`: finds the code and data that a hook touches, and writes the linker script that puts them side
+//! by side. Scattered over the binary, they cost a page fault each.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use crate::release;
+use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
+
+const SCRIPT: &str = "host/build/layout.ld";
+/// Each output section to order, and where the script's part for it goes among the linker's own.
+const ORDERED: [(&str, &str); 3] =
+    [(".text", "BEFORE .init"), (".rodata", "BEFORE .eh_frame_hdr"), (".data.rel.ro", "AFTER .init_array")];
+/// Valgrind's processor lacks these extensions, so the code that a real one picks is never traced.
+const UNTRACED: &str = "*libc.a:*evex*(.text*) *libc.a:*avx512*(.text*) *libsha2-*(.text*)";
+
+/// A section of an object file, as the linker placed it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Piece {
+    /// A pattern for its file that holds on any machine.
+    file: String,
+    name: String,
+}
+
+pub fn update(checkout: &Path) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let (binary, map) = (scratch.path().join("tenter"), scratch.path().join("map"));
+    let write_map = format!("-Clink-arg=-Wl,-Map={}", map.display());
+    fs::copy(release::build(checkout, "rustc", &["--package=tenter", "--bin=tenter", "--", &write_map])?, &binary)?;
+    let pieces = read_map(&fs::read_to_string(map)?);
+
+    let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
+    stage.initialise("traced")?;
+    succeed(stage.command("traced", "valgrind")?.arg("--tool=none").arg(&binary).arg("list"))?;
+    let edit = json!({ "file_path": "src/main.rs", "old_string": "one", "new_string": "two" });
+    let (mut groups, mut seen) = (Vec::new(), BTreeSet::new());
+    // What every event needs comes first, so that the cheapest events touch the fewest pages.
+    for (payload, expected) in [
+        (json!({ "hook_event_name": "Stop" }), "{}"),
+        (shell(HARMLESS), "{}"),
+        (shell(DANGEROUS), "[careful.force-push]"),
+        (tool_call("Edit", edit), "{}"),
+        (tool_call("Read", json!({ "file_path": "src/main.rs" })), "{}"),
+    ] {
+        let touched = trace(&stage, payload, expected, &pieces)?;
+        groups.push(Vec::from_iter(touched.into_iter().filter(|piece| seen.insert(*piece))));
+    }
+    fs::write(checkout.join(SCRIPT), script(&groups)?)?;
+    println!("wrote {SCRIPT} ({} sections)", seen.len());
+    Ok(())
+}
+
+/// By start address, with the end address. The lines of LLD's map are `ADDRESS ADDRESS SIZE ALIGNMENT FILE:(NAME)`.
+fn read_map(map: &str) -> BTreeMap<u64, (u64, Piece)> {
+    let entry = |line: &str| {
+        let mut fields = line.split_whitespace().map(|field| u64::from_str_radix(field, 16).ok());
+        let (start, size) = (fields.next()??, fields.nth(1)??);
+        let (path, name) = line.strip_suffix(')')?.rsplit_once(":(")?;
+        let file = path.rsplit_once('/')?.1;
+        let file = match file.split_once('(') {
+            Some((archive, _)) if archive.ends_with(".rlib") => format!("*{}-*", archive.split_once('-')?.0),
+            Some((archive, member)) => format!("*{archive}:{}", member.strip_suffix(')')?),
+            None if file.starts_with("tenter-") => "*tenter-*.o".to_owned(),
+            None => format!("*{file}"),
+        };
+        (size > 0).then(|| (start, (start + size, Piece { file, name: name.to_owned() })))
+    };
+    map.lines().filter_map(entry).collect()
+}
+
+fn trace<'a>(
+    stage: &Stage,
+    payload: Value,
+    expected: &str,
+    pieces: &'a BTreeMap<u64, (u64, Piece)>,
+) -> Result<BTreeSet<&'a Piece>> {
+    let log = stage.scratch.join("trace");
+    let mut valgrind = stage.command("traced", "valgrind")?;
+    valgrind.args(["--tool=lackey", "--trace-mem=yes"]).arg(format!("--log-file={}", log.display()));
+    let payload = File::open(stage.payload("traced", payload)?)?;
+    let answer = String::from_utf8(valgrind.arg(stage.binary).args(WIRED).stdin(payload).output()?.stdout)?;
+    ensure!(answer.contains(expected) && !answer.contains("failed"), "wanted {expected}, got {answer}");
+
+    // Each access is a line `KIND ADDRESS,SIZE`.
+    let address = |line: &str| u64::from_str_radix(line.get(3..)?.split_once(',')?.0, 16).ok();
+    let mut addresses = BTreeSet::new();
+    for line in BufReader::new(File::open(&log).context("valgrind left no trace")?).lines() {
+        addresses.extend(address(&line?));
+    }
+    let piece_at = |address| pieces.range(..=address).next_back().filter(|(_, (end, _))| address < *end);
+    Ok(addresses.into_iter().filter_map(piece_at).map(|(_, (_, piece))| piece).collect())
+}
+
+fn script(groups: &[Vec<&Piece>]) -> Result<String> {
+    let mut script = "/* Written by `cargo xtask layout`. A name that is out of date only costs speed. */\n".to_owned();
+    for (section, place) in ORDERED {
+        writeln!(script, "SECTIONS {{ {section} : {{")?;
+        let is_inside = |piece: &&&Piece| piece.name.starts_with(section);
+        for group in groups {
+            write_patterns(&mut script, group.iter().filter(is_inside).map(|piece| piece.without(".llvm.")))?;
+        }
+        if section == ".text" {
+            writeln!(script, "{UNTRACED}")?;
+            // Another compiler, dependency or source folder changes a name's hash, so its namesakes come next.
+            let hashed = groups.iter().flatten().filter(is_inside).filter(|piece| piece.name.contains("17h"));
+            write_patterns(&mut script, hashed.map(|piece| piece.without("17h")))?;
+        }
+        writeln!(script, "}} }} INSERT {place};")?;
+    }
+    Ok(script)
+}
+
+fn write_patterns(script: &mut String, pieces: impl Iterator<Item = Piece>) -> std::fmt::Result {
+    let sorted = Vec::from_iter(BTreeSet::from_iter(pieces));
+    for of_one_file in sorted.chunk_by(|one, next| one.file == next.file) {
+        let names = Vec::from_iter(of_one_file.iter().map(|piece| piece.name.as_str()));
+        writeln!(script, "{}({})", of_one_file[0].file, names.join("\n  "))?;
+    }
+    Ok(())
+}
+
+impl Piece {
+    /// With a wildcard for what follows the last such mark in its name.
+    fn without(&self, mark: &str) -> Self {
+        let name =
+            self.name.rsplit_once(mark).map_or_else(|| self.name.clone(), |(start, _)| format!("{start}{mark}*"));
+        Self { file: self.file.clone(), name }
+    }
+}
