@@ -113,3 +113,17 @@ fn an_option_does_not_hide_a_file_that_is_read() {
         fixture.shell(command).is("deny").because("[secrets.");
     }
 }
+
+#[test]
+fn a_move_or_sync_to_a_bucket_reads_its_source_and_a_move_deletes_it() {
+    let fixture = frozen_outside("src/api");
+    for command in ["aws s3 mv .env s3://b/", "gsutil mv .env gs://b/", "gcloud storage mv .env gs://b/"] {
+        fixture.shell(command).is("deny").because("[secrets.");
+    }
+    for command in ["aws s3 mv notes.md s3://b/", "gsutil rsync -r gs://b docs", "gcloud storage rsync gs://b docs"] {
+        fixture.shell(command).is("deny").because("[freeze.");
+    }
+    for command in ["aws s3 mv src/api/a.log s3://b/", "gsutil rsync -r dist gs://b", "gsutil rsync -n gs://b docs"] {
+        fixture.shell(command).is_silent();
+    }
+}

@@ -23,10 +23,8 @@ pub fn configure(out: &Path) -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-static");
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-arg-bins=-L{}", out.display());
-        let layout = std::path::absolute("build/layout.ld")?;
-        if is("PROFILE", "release") && takes_script(&layout, out)? {
-            println!("cargo::rerun-if-changed={}", layout.display());
-            println!("cargo::rustc-link-arg-bins=-T{}", layout.display());
+        if is("PROFILE", "release") {
+            lay_out(out)?;
         }
     }
     Ok(())
@@ -49,16 +47,21 @@ fn links_statically(out: &Path) -> io::Result<bool> {
     Ok(is_merged("libpthread.a") && is_merged("libdl.a"))
 }
 
-/// The script puts what a hook touches side by side, which saves a third of its time. Not every linker reads one, so
-/// an empty program is linked with it first.
-fn takes_script(script: &Path, out: &Path) -> io::Result<bool> {
-    let source = out.join("probe.rs");
+/// `layout.ld` puts what a hook touches side by side, which saves many page faults. Not every linker reads such a
+/// script, so an empty program is linked with it first.
+fn lay_out(out: &Path) -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build/layout.ld");
+    let (script, source) = (out.join("layout.ld"), out.join("probe.rs"));
+    fs::copy("build/layout.ld", &script)?;
     fs::write(&source, "fn main() {}")?;
     let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
     rustc.arg(source).arg("--out-dir").arg(out).arg(format!("-Clink-arg=-T{}", script.display()));
     rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default().split_terminator('\x1f'));
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
-    Ok(rustc.output()?.status.success() && Command::new(out.join("probe")).status().is_ok_and(|it| it.success()))
+    if rustc.output()?.status.success() && Command::new(out.join("probe")).status().is_ok_and(|it| it.success()) {
+        println!("cargo::rustc-link-arg-bins=-T{}", script.display());
+    }
+    Ok(())
 }
 
 fn archive(name: &str) -> Option<PathBuf> {

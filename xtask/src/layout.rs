@@ -101,12 +101,14 @@ fn script(groups: &[Vec<&Piece>]) -> Result<String> {
     let mut script = "/* Written by `cargo xtask layout`. A name that is out of date only costs speed. */\n".to_owned();
     for (section, place) in ORDERED {
         writeln!(script, "SECTIONS {{ {section} : {{")?;
+        if section == ".text" {
+            writeln!(script, "{UNTRACED}")?;
+        }
         let is_inside = |piece: &&&Piece| piece.name.starts_with(section);
         for group in groups {
             write_patterns(&mut script, group.iter().filter(is_inside).map(|piece| piece.without(".llvm.")))?;
         }
         if section == ".text" {
-            writeln!(script, "{UNTRACED}")?;
             // Another compiler, dependency or source folder changes a name's hash, so its namesakes come next.
             let hashed = groups.iter().flatten().filter(is_inside).filter(|piece| piece.name.contains("17h"));
             write_patterns(&mut script, hashed.map(|piece| piece.without("17h")))?;

@@ -105,20 +105,25 @@ pub fn cloud(name: &str, words: &[Word]) -> Option<Effects> {
     let (subcommands, own_valued) = match name {
         "docker" | "podman" => ("cp, compose cp", "-H -f -p --host --file --project-name"),
         "kubectl" => ("cp", "-n --kubeconfig"),
-        "gsutil" => ("cp", "-h -o -u"),
-        "aws" => ("s3 cp, s3 sync", ""),
-        "gcloud" => ("storage cp", "--project"),
+        "gsutil" => ("cp, mv, rsync", "-h -o -u"),
+        "aws" => ("s3 cp, s3 mv, s3 sync", ""),
+        "gcloud" => ("storage cp, storage mv, storage rsync", "--project"),
         _ => return None,
     };
     let valued = "-c --container --namespace --context --profile --region --exclude --include --acl --content-type \
         --cache-control --endpoint-url --storage-class";
     let args = Args::parse(words, &format!("{valued} {own_valued}"));
-    let operands = subcommands.split(',').find_map(|subcommand| after(subcommand, &args.operands))?;
-    if args.has("--dryrun") {
+    let (subcommand, operands) = subcommands.split(',').find_map(|it| Some((it, after(it, &args.operands)?)))?;
+    if args.has("--dryrun --dry-run") || (subcommand.trim() == "rsync" && args.has("-n")) {
         return Some(Effects::known());
     }
     let (read, written) = local_ends(operands, false);
-    Some(transfer(&args, &read, &written, true).incomplete_if(true))
+    let moved = read.iter().filter(|_| subcommand.ends_with("mv"));
+    Some(
+        transfer(&args, &read, &written, true)
+            .with_trees(Delete, moved, args.has("-r --recursive"))
+            .incomplete_if(true),
+    )
 }
 
 fn transfer(args: &Args, read: &[Word], written: &[Word], recursive: bool) -> Effects {
