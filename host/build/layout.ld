@@ -244,189 +244,233 @@ SECTIONS { .text : {
   .text.unlikely._RNvMs4_NtCslNYArtu3iFV_5alloc7raw_vecNtB5_11RawVecInner11finish_growCsjrHSEGnQ3l9_3std)
 *libstd_detect-*(.text._RNvNtNtNtCsgEmfK2I1SDS_4core9core_arch3x865xsave7__xgetbv
   .text.unlikely._RNvNtNtCs6d7GoaNTBIz_10std_detect6detect5cache21detect_and_initialize)
-*libtenter-*(.text._RNvMs5_NtNtCsjrHSEGnQ3l9_3std2io5errorNtB5_5Error4kind
-  .text._RNvXsZ_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt5Write9write_str
-  .text._RNvXsl_NtCsjrHSEGnQ3l9_3std4pathNtB5_10ComponentsNtNtCsgEmfK2I1SDS_4core3cmp9PartialEq2eq
-  .text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt
-  .text._RNvXsv_NtNtCsgEmfK2I1SDS_4core3str7patternNtB5_11StrSearcherNtB5_8Searcher4next
-  .text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3nth17hc3085984a7000fbaE
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h9dbb9c308ad5c258E
-  .text._ZN106_$LT$core..iter..adapters..GenericShunt$LT$I$C$R$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h5142bb9a365eb486E
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17ha053936132f84fa0E
-  .text._ZN108_$LT$core..iter..adapters..filter..Filter$LT$I$C$P$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h712a945fb9370a7aE
-  .text._ZN10serde_core2de5impls61_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$u32$GT$11deserialize17h64e7364571a831faE
-  .text._ZN10serde_core2de5impls82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$11deserialize17h7a50efa6ffcc3d80E
-  .text._ZN10serde_core2de9MapAccess10next_value17h323bd2bad71e5596E
-  .text._ZN10serde_core2de9MapAccess10next_value17h4387f5575ee090faE
-  .text._ZN10serde_json2de10from_trait17h1eafc1099b97cb75E
-  .text._ZN10serde_json2de10from_trait17h24e35c0b326e0f9eE
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$12parse_number17h64715b71091d2412E
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$13parse_integer17h9bf7deac58f93502E
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h3d94590b5f8cc15eE
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h782da394ba61c171E
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17h59bde12aefb613c6E
-  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hb5e86f0e2c92d12aE
-  .text._ZN189_$LT$tenter..config..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h1aa397a4c9b25a79E
-  .text._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h096d344eab11bf74E
-  .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17hd80bed83f9647792E
-  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h54eaa683a474681dE
-  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h5789d282443703d1E
-  .text._ZN44_$LT$D$u20$as$u20$digest..digest..Digest$GT$6digest17h1d4ae16cfc1868c6E
-  .text._ZN44_$LT$D$u20$as$u20$digest..digest..Digest$GT$6digest17he9945e88c1a4261fE
-  .text._ZN4core3ptr115drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$tenter..trust..Content$GT$$GT$17hdb7e771708524c70E
-  .text._ZN4core3ptr116drop_in_place$LT$alloc..vec..Vec$LT$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$$GT$17hbdf458ddfeae9d54E
-  .text._ZN4core3ptr159drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$core..iter..adapters..flatten..Flatten$LT$core..result..IntoIter$LT$std..fs..ReadDir$GT$$GT$$GT$$GT$17h699caf79f63e1857E
-  .text._ZN4core3ptr161drop_in_place$LT$alloc..collections..btree..map..IntoIter$LT$serde_spanned..spanned..Spanned$LT$alloc..string..String$GT$$C$tenter..config..schema..Table$GT$$GT$17hd95b02057ddd2766E
-  .text._ZN4core3ptr397drop_in_place$LT$core..iter..adapters..GenericShunt$LT$core..iter..adapters..map..Map$LT$alloc..vec..into_iter..IntoIter$LT$$LP$serde_spanned..spanned..Spanned$LT$alloc..string..String$GT$$C$tenter..config..schema..Table$RP$$GT$$C$tenter..config..file..ConfigFile..parse..$u7b$$u7b$closure$u7d$$u7d$$GT$$C$core..result..Result$LT$core..convert..Infallible$C$tenter..config..file..Fault$GT$$GT$$GT$17hce940f7724f6d88eE
-  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h5708664ee8bec5a8E
-  .text._ZN4core3ptr43drop_in_place$LT$tenter..config..Config$GT$17h83c122839a90ec0bE
-  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17hab9bcaa68314ac34E
-  .text._ZN4core3ptr481drop_in_place$LT$core..iter..adapters..filter..Filter$LT$core..iter..adapters..chain..Chain$LT$alloc..vec..into_iter..IntoIter$LT$alloc..string..String$GT$$C$alloc..vec..into_iter..IntoIter$LT$alloc..string..String$GT$$GT$$C$tenter..text..distinct$LT$alloc..string..String$C$core..iter..adapters..chain..Chain$LT$alloc..vec..into_iter..IntoIter$LT$alloc..string..String$GT$$C$alloc..vec..into_iter..IntoIter$LT$alloc..string..String$GT$$GT$$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h9af9b7df1a3bf753E
-  .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17he14a2d45da80d75fE
-  .text._ZN4core3ptr54drop_in_place$LT$tenter..guest..manifest..Manifest$GT$17hef6f27e44a3899eeE
-  .text._ZN4core3ptr76drop_in_place$LT$alloc..vec..Vec$LT$tenter..config..file..ConfigFile$GT$$GT$17hcce37cdf2bf5cc44E
-  .text._ZN4core3ptr78drop_in_place$LT$alloc..vec..Vec$LT$tenter..config..instance..Instance$GT$$GT$17ha40de95f45819499E
-  .text._ZN4core3ptr89drop_in_place$LT$$u5b$core..option..Option$LT$tenter..state..Page$GT$$u3b$$u20$2$u5d$$GT$17hdd2261a84cdb246fE
-  .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17ha093403bd385c44bE
-  .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17h8ce14885ca7c8825E
-  .text._ZN4core4hash11BuildHasher8hash_one17h8115ef7495f97903E
-  .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17h84c4a42f130e3c55E
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17h0ecdbe8609483b3fE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h0bcbf3b280ff1f5eE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h0c5c1004f845c154E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h24c249e899336481E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h265088edd263dc22E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h45352c52275ee0bbE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h51410e436acf8849E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h58a499e6c42e2a7aE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h78f86bba35301877E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hcf85711dbdc58b8cE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hf9b9a3c376e4b6a2E
-  .text._ZN5alloc3str17join_generic_copy17h813ae74efe562928E
-  .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17h6b4b2773fa923e4eE
-  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hba93bcde23262d62E
-  .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17hdff80e9bbdb34e50E
-  .text._ZN69_$LT$tenter..digest..Digest$u20$as$u20$core..str..traits..FromStr$GT$8from_str17hd146dee03eaac611E
+*libtenter-*(.text._RNvMs5_NtNtCsjrHSEGnQ3l9_3std2io5errorNtB5_5Error4kind.llvm.*
+  .text._RNvXsZ_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt5Write9write_str.llvm.*
+  .text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt.llvm.*
+  .text._RNvXsv_NtNtCsgEmfK2I1SDS_4core3str7patternNtB5_11StrSearcherNtB5_8Searcher4next.llvm.*
+  .text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3nth17h7453fd08637e8e41E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h292df437267dcc69E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h4d44c23e877de0baE
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h710bc3cb6cd8ed9dE.llvm.*
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h333cafda774efdd4E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h010b7b2b57b509feE
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h13d231079c0fa4a3E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h76276a67ecd92589E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h7c9a7fc1a60b4027E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hbc3c5dc8c8e67967E
+  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h38b00a5eeca28e4eE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h49b57f1c32f309caE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hfc42cc9f28b6776aE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h8999d6d26cad03acE
+  .text._ZN10serde_core2de5impls91_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$11deserialize17ha72729db264a4f5aE
+  .text._ZN10serde_core2de9MapAccess10next_entry17hde27795abb92798fE.llvm.*
+  .text._ZN10serde_json2de10from_trait17h03cd69d7b021b945E
+  .text._ZN10serde_json2de10from_trait17h42c2052c4fc8d98cE
+  .text._ZN10serde_json2de10from_trait17h4322e014e241b588E
+  .text._ZN10serde_json2de10from_trait17ha6361a2b38e195adE
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17hb79489c4c0f5312fE
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$12parse_number17h48d1b8074ce20fcbE.llvm.*
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$13parse_integer17hd6aa67d4649ba435E
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h3eff6053bbdea7bdE
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17ha30b7b4f908ed22bE.llvm.*
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17he0f13ca849fec4abE
+  .text._ZN10serde_json5value2de82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$11deserialize17hf5b82da0c689c297E.llvm.*
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h456eb40ce4976cf4E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h58d967d5dd4ea61cE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h62aebc1395f910a4E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h904d0399874a9da8E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h9a41bd08b2aaf6c2E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha1826ae232b71609E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hbc36ce84a6433e20E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hce209ee43d6d1d23E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hfcc0f196a97a76c8E
+  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h8fb5cf1cfda7c57bE
+  .text._ZN136_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17hd4044dce79a7caacE
+  .text._ZN169_$LT$$LT$serde_spanned..spanned..Spanned$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..SpannedVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h28bc2f64472b14b9E
+  .text._ZN175_$LT$serde_json..value..de..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$..deserialize..ValueVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17hf0400868da9de805E
+  .text._ZN189_$LT$tenter..config..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17ha3fdc46e46b3f525E
+  .text._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h834c723c1b6d504cE
+  .text._ZN3std2io19default_read_to_end17h426393c6d5c8b6d5E
+  .text._ZN3std4sync6poison5mutex14Mutex$LT$T$GT$4lock17h1d1ab3b9b7d5a04fE
+  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h3cc43c6eb318c5e7E
+  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17hc6c59b361f721915E
+  .text._ZN4core3ptr159drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$core..iter..adapters..flatten..Flatten$LT$core..result..IntoIter$LT$std..fs..ReadDir$GT$$GT$$GT$$GT$17hc013f8214bc62316E
+  .text._ZN4core3ptr41drop_in_place$LT$tenter..state..Slate$GT$17h95b19ffc80df4c7bE
+  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h3027c530bd32e66aE
+  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h3027c530bd32e66aE.llvm.*
+  .text._ZN4core3ptr43drop_in_place$LT$tenter..config..Config$GT$17h7dc206fd33599540E
+  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h4d345695767fe4cbE.llvm.*
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17h3800e623e8689ae3E.llvm.*
+  .text._ZN4core3ptr54drop_in_place$LT$tenter..guest..manifest..Manifest$GT$17he776f85e994aa552E
+  .text._ZN4core3ptr97drop_in_place$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h46756208e3ea912dE.llvm.*
+  .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h458eca3c2bb672efE
+  .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17he3742ea2f38595c0E
+  .text._ZN4core4hash11BuildHasher8hash_one17h0ef303b33c5261d6E
+  .text._ZN4core4iter8adapters11try_process17h88e29413be9eab7fE
+  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h09cef542ba7e85e2E
+  .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17ha114a4a6cad51771E
+  .text._ZN4toml2de8from_str17h00e82e51e7ee32cbE
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17h3e61dbd323651304E
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h0bfa5a55f31a6e96E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h26304cb36ccfb5aeE.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h3b4a11f4b3a10973E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h54d9478d220a65bfE.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17ha2c810dffeec85e2E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hab6af945904874c1E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hd4f4ebcea627fa88E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hdf457aaeaf76f563E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17he47dbf1742255362E.llvm.*
+  .text._ZN5alloc3str17join_generic_copy17hf60cdf235e7c500bE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h362e9d4d3934efa3E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain17h994d1c1c58bec7f1E
+  .text._ZN5alloc3vec16in_place_collect108_$LT$impl$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$9from_iter17h928ec9a8db253deeE
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h56e5ab04529fabc9E
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h7df00b3877f729bbE
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17hd35e095f94d2da4dE
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17hf42fc50e577a0630E
+  .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17he063a14214f152b0E
+  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h92e64a67a4d2acb3E
+  .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17h4c3dea2ae9d28decE
   .text._ZN6memchr4arch6x86_644avx210packedpair6Finder14with_pair_impl17hb37476f7d57ee630E
-  .text._ZN6memchr6memmem8searcher8Searcher3new17h81147c15be44dfefE
-  .text._ZN6tenter3cli4hook12read_payload17h60b0ff05cd872985E
-  .text._ZN6tenter3cli4hook4lock17h5baa7d212c044623E
-  .text._ZN6tenter3cli4hook4main17h5c1cae9eeed02c6eE
-  .text._ZN6tenter3cli4hook6answer17ha72494fa34bcb50cE
-  .text._ZN6tenter3cli4hook6finish17h8ae7bf2f29901f93E
-  .text._ZN6tenter3cli4main17h937204bad9ec85ecE
-  .text._ZN6tenter4disk4read17h6bc6157cb81b05c7E
-  .text._ZN6tenter4disk9read_text17h50a897ccd69cf8d7E
-  .text._ZN6tenter4text8distinct17h6d13b96270e401a6E
-  .text._ZN6tenter5cache5Cache4path17he2cc3ae7cf6f5609E
-  .text._ZN6tenter5event5Event3new17h2e2dc680d7e04857E
-  .text._ZN6tenter5guest8artifact8Artifact4find17hef340a6edb49d8b0E
-  .text._ZN6tenter5guest8manifest8Manifest11wants_event17h969f8dc69e4ac1f4E
-  .text._ZN6tenter5guest8standard5named17hac1d11e56604a430E
-  .text._ZN6tenter5paths4text17hbc5fa709e39b115eE
-  .text._ZN6tenter5paths4tidy17h4bb9fdbe5c11281dE
-  .text._ZN6tenter5paths6follow17hd72eb8945fd9c0f9E
-  .text._ZN6tenter5pause4load17h528918908b1db225E
-  .text._ZN6tenter5state12session_file17h3f98e4419e7c29a2E
-  .text._ZN6tenter5state4Page4open17ha0ac7b692ae1c057E
-  .text._ZN6tenter5state5Slate3set17hb1d33ecb2b1dedfaE
-  .text._ZN6tenter5state5Slate4page17h1ed1d246e0c81ec1E
-  .text._ZN6tenter5state5Store3new17h6580236f4285e240E
-  .text._ZN6tenter5state5Store5slate17ha269ced211bfe2f9E
-  .text._ZN6tenter5trust5Trust4read17hd7092d238320afceE
-  .text._ZN6tenter5trust5Trust5apply17h3402e8a740903255E
-  .text._ZN6tenter5trust7Content3new17h900a5d97ec2784b8E
-  .text._ZN6tenter6config4file10ConfigFile4read17hfbb50a3a92c9927eE
-  .text._ZN6tenter6config4file10ConfigFile5parse17hbe0ebfd3c5a7acd8E
-  .text._ZN6tenter6config4when4When5holds17h173345bd0add6e8bE
-  .text._ZN6tenter6config6Config7combine17h5c81d3f331b774f8E
-  .text._ZN6tenter6config6schema1_90_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$11deserialize17he27035706dbfcc40E
-  .text._ZN6tenter6config8instance47_$LT$impl$u20$tenter..config..schema..Grant$GT$8asked_by17h5bd84f9073409f4aE
-  .text._ZN6tenter6config8instance4json17hc6dd517faa6aa481E
-  .text._ZN6tenter6config8instance8Instance11asked_grant17h3c77d16d9449fa80E
-  .text._ZN6tenter6config8instance8Instance12is_held_back17ha38e1ca8d3bafddbE
-  .text._ZN6tenter6config8instance8Instance8of_table17hdc176ab793893fdeE
-  .text._ZN6tenter6digest1_80_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..digest..Digest$GT$11deserialize17hfcebaa3b74d2138fE
-  .text._ZN6tenter6digest6Digest2of17h400d19fde5356635E
-  .text._ZN6tenter6digest6Digest8of_parts17hd6287f242f73c083E
-  .text._ZN6tenter6places6Places4find28_$u7b$$u7b$closure$u7d$$u7d$17h7353a9e56c3891deE
-  .text._ZN6tenter6places6Places4find28_$u7b$$u7b$closure$u7d$$u7d$17hf211f0a6945d0a20E
-  .text._ZN6tenter7harness6claude11fill_common17h4b55811803b501e1E
-  .text._ZN6tenter7harness6claude8envelope17h22e0b07d2b4ed50eE
-  .text._ZN6tenter7harness6decode13decode_object17h62858a7874dd6c30E
-  .text._ZN6tenter7harness6decode6decode17hfd7c5524542bc03fE
-  .text._ZN6tenter7harness7Adapter6refine17h450fa9029e228bf0E
-  .text._ZN6tenter7harness7Adapter9normalise17h57425f9839fbacf9E
-  .text._ZN6tenter7harness7Address11project_dir17h02de80f457664ba7E
-  .text._ZN6tenter7harness7Address15rewritten_input17hf7e42e54568fcb9cE
-  .text._ZN6tenter7harness7Harness11event_named17hc6d8814f31a1dc19E
-  .text._ZN6tenter7harness7Harness2of17h1551eafb32868b84E
-  .text._ZN6tenter7harness8subagent17had55866411e7fe5aE
-  .text._ZN6tenter7project10configured17h3cf06d2b10f38a0cE
-  .text._ZN6tenter7project3git8Checkout7holding17h66d7ed164921c221E
-  .text._ZN6tenter7project3git8Checkout7in_main17h8399008a5eb0e849E
-  .text._ZN6tenter7project7Project11config_file17hb7c4edc494a5c8a6E
-  .text._ZN6tenter7project7Project4find17h3654ebe27dbf731bE
-  .text._ZN6tenter7project7Project6search17hf99d58d563c02670E
-  .text._ZN6tenter7project7Project6search28_$u7b$$u7b$closure$u7d$$u7d$17h80c2274a755072aaE
-  .text._ZN6tenter8decision5merge5Tally6decide17hb923414acd678758E
-  .text._ZN6tenter8decision7reasons8by_claim17he66abb30761e5190E
-  .text._ZN6tenter8decision8receiver8Receiver5adapt17h08665302854da21eE
-  .text._ZN6tenter8pipeline5round5Round4play17h0309034192976aa4E
-  .text._ZN6tenter8pipeline5round5Round7consult17hc3aa3b819f62c0f7E
-  .text._ZN6tenter8pipeline5twins6recent17h00d4e8377d9e5b43E
-  .text._ZN6tenter8pipeline6ledger6Ledger3get17hda7d3bbcf8348753E
-  .text._ZN6tenter8pipeline6runner6Runner7prepare17hb742315727a3b4bbE
-  .text._ZN6tenter8pipeline6runner6Runner8artifact17h4245df5d4278e315E
-  .text._ZN6tenter8pipeline6runner6Runner8describe17hd06cd1fcb8b4cfb4E
-  .text._ZN6tenter8pipeline8Pipeline5judge17h3a99b2c287dbb23eE
-  .text._ZN6tenter8pipeline8Pipeline7perform17h1f6c431f26e63417E
-  .text._ZN6tenter8pipeline8Pipeline8for_hook17h9e5b8acaf37a229fE
-  .text._ZN6tenter8pipeline8Pipeline8occasion17hcd02c1142de38f8aE
-  .text._ZN6tenter8pipeline9Judgement3fit17h360da3d8940f565fE
-  .text._ZN6tenter9json_text11well_formed17hfc3faf1a6d0b5ce7E
-  .text._ZN6tenter9retention5prune17h7325e8120a0dd3cfE
-  .text._ZN6tenter9toml_text8TomlText3new17hdf4118ecb600ec5eE
-  .text._ZN6tenter9workspace9Workspace10read_layer17ha4025fcfd9d9fd25E
-  .text._ZN6tenter9workspace9Workspace12config_paths17ha071a951761c3c08E
-  .text._ZN6tenter9workspace9Workspace4open17h901288333e5f2918E
-  .text._ZN6tenter9workspace9Workspace5trust17h952c5f7c79a9ee45E
-  .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17hd70e3cce3491b223E
-  .text._ZN71_$LT$tenter..harness..Harness$u20$as$u20$core..str..traits..FromStr$GT$8from_str17hba3deb24424c067bE
-  .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$2id17hf2e14657c9eb8981E
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$20project_dir_variable17hb80a39d54f2ee88fE
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$4fill17he6022d0529540638E
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17h55caca530d197a8bE
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6events17h9670468da06e7c5fE
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$8receiver17h5977d8c35bcc698cE
-  .text._ZN78_$LT$tenter..harness..copilot..Copilot$u20$as$u20$tenter..harness..Adapter$GT$10recognises17hfbbf7396e2804e6fE
-  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h54e88b77e75c2d5fE
-  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h7db7ebbb4a19c744E
-  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17haa16ad41c1380b9bE
-  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17hc9e30425934fd411E
-  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed16has_next_element17h35d2a58e4367bf25E
-  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h179de6a815a02e5eE
-  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h6d46c76d7ee2f338E
-  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h7c99e43e764f1299E
-  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h80a93becf9aab12dE
-  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h87aaf4d4a58fb826E
-  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17hac1f7772c2d809f1E
-  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17hef6892a8df1456b6E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h39b2757f69af2bdfE
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$24with_capacity_and_hasher17heffdce6faf8dcbd5E
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17hb327db0a6ef7f71eE
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h383f6859cbb3ad2fE
-  .text._ZN95_$LT$alloc..string..String$u20$as$u20$core..iter..traits..collect..FromIterator$LT$char$GT$$GT$9from_iter17h23cc25786b5ed8f7E
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h84f7d7d8526b0880E
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_string17hc98a724d5002f6a5E
-  .text._ZN98_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..cmp..PartialEq$GT$2eq17h95eeffb3eb552ca9E
-  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h157dd59c4d78d962E
-  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hfc2f04af57af4e61E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h04a87a12c37e2020E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h1290d6784f6645beE
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h5ad63fbcfbc5a767E
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h82060e13c97b162dE
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h7c06b52d360ee7afE)
+  .text._ZN6memchr6memmem8searcher8Searcher3new17h2fe7477d3a10c69dE
+  .text._ZN6tenter3cli4hook12read_payload17h905bc0f0b53fe078E
+  .text._ZN6tenter3cli4hook4main17h219195daa0e8a446E
+  .text._ZN6tenter3cli4hook6answer17he5b61ce6665cc7b3E
+  .text._ZN6tenter3cli4hook6finish17hb85a3754e9fd559fE
+  .text._ZN6tenter3cli4main17h5f980e4d3a9240f4E
+  .text._ZN6tenter4disk4read17h44b53f3b06f32f86E
+  .text._ZN6tenter4disk9read_text17h19149ebf02ed3b03E
+  .text._ZN6tenter4text6joined17hde02706ebe29b661E
+  .text._ZN6tenter4text8distinct17he59d1e5b44f1deaaE
+  .text._ZN6tenter4text8distinct17hf13bf8d5d841cd3fE
+  .text._ZN6tenter5cache5Cache4path17h1664e0562f3a9accE
+  .text._ZN6tenter5event5Event3new17h736b84dffd8234f3E
+  .text._ZN6tenter5guest8artifact8Artifact4find17h88f1797c29fa25c4E
+  .text._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E
+  .text._ZN6tenter5guest8standard5named17hcb4f607b127f23b1E
+  .text._ZN6tenter5paths4text17h05964e513afac84eE
+  .text._ZN6tenter5paths4tidy17h59ff41dc48934300E
+  .text._ZN6tenter5paths6follow17ha475365701e26571E.llvm.*
+  .text._ZN6tenter5pause4load17hcf34b33cc1c1ec83E.llvm.*
+  .text._ZN6tenter5pause4read17h9059f08e2c3c1f57E
+  .text._ZN6tenter5state12session_file17h563bc74016702beaE
+  .text._ZN6tenter5state4Page4open17h974dce394dd309d7E
+  .text._ZN6tenter5state5Slate3set17h99c072a162c0c75aE
+  .text._ZN6tenter5state5Slate4page17ha039a58d710e3f6cE.llvm.*
+  .text._ZN6tenter5state5Store3new17h1aa3706e29d39e42E
+  .text._ZN6tenter5state5Store5slate17hea28933f545c24d6E
+  .text._ZN6tenter5trust5Trust3new17h7850fdf94b53b2ddE
+  .text._ZN6tenter5trust5Trust4read17hd4dbcfcaef3d3d43E
+  .text._ZN6tenter5trust5Trust5apply17ha67c929ffffd89a9E
+  .text._ZN6tenter6config4file10ConfigFile4read17h1213ad41c5142b8aE
+  .text._ZN6tenter6config4file10ConfigFile5parse17h0aa70d83af79c17bE
+  .text._ZN6tenter6config4when4When5holds17h0ef0bd5b0a18d275E
+  .text._ZN6tenter6config6Config7combine17h0b2a9046a07a4d21E
+  .text._ZN6tenter6config8instance47_$LT$impl$u20$tenter..config..schema..Grant$GT$8asked_by17hfc33f2faf773da3fE
+  .text._ZN6tenter6config8instance4json17h7fe6a2c8e072edebE
+  .text._ZN6tenter6config8instance8Instance11asked_grant17he75f4dd058fa9ba3E
+  .text._ZN6tenter6config8instance8Instance12is_held_back17h361b9eb99acf24d4E
+  .text._ZN6tenter6config8instance8Instance8of_table17ha6ffee1dc555771aE
+  .text._ZN6tenter6digest6Digest8of_parts17hbb4836329bdb0a56E
+  .text._ZN6tenter6places6Places4find17he1b53867e2ffde22E
+  .text._ZN6tenter6places6Places4find28_$u7b$$u7b$closure$u7d$$u7d$17h1a58381e3087ad72E
+  .text._ZN6tenter6places6Places4find28_$u7b$$u7b$closure$u7d$$u7d$17h8f9fbaae830f14f1E
+  .text._ZN6tenter6stored5parse17h49e2523cdded3d2cE
+  .text._ZN6tenter7harness6claude11fill_common17h056ed478eec5df3cE
+  .text._ZN6tenter7harness6claude8envelope17h5763c359d13a3f27E
+  .text._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE
+  .text._ZN6tenter7harness7Adapter6refine17h405cb942153f830dE
+  .text._ZN6tenter7harness7Adapter9normalise17h026c401f0512632eE
+  .text._ZN6tenter7harness7Address11project_dir17hd4b7faa0a502df17E
+  .text._ZN6tenter7harness7Address15rewritten_input17h4dccd5a371b08596E
+  .text._ZN6tenter7harness7Harness11event_named17h9cc8466384b7e03eE
+  .text._ZN6tenter7harness7Harness2of17hb79b79c33b8d2e7dE
+  .text._ZN6tenter7harness8subagent17h7ce062b99505841eE
+  .text._ZN6tenter7project3git8Checkout6family17h126694de60773553E
+  .text._ZN6tenter7project3git8Checkout7holding17h7ecabfb7202222bcE
+  .text._ZN6tenter7project3git8Checkout7in_main17hb0be15f34c5323baE
+  .text._ZN6tenter7project7Project11config_file17h0b371debdecd1be3E
+  .text._ZN6tenter7project7Project4find17h0f6381ca018477d5E
+  .text._ZN6tenter7project7Project6search17h25d1323e2bf8122fE
+  .text._ZN6tenter8decision5merge5Tally6decide17h8e761b34133558fcE.llvm.*
+  .text._ZN6tenter8decision7context3fit17hee2e8c2f05debd4cE
+  .text._ZN6tenter8decision7reasons13within_budget17h192b28fde02fac79E
+  .text._ZN6tenter8decision7reasons13within_budget17h74a53fccae87045bE
+  .text._ZN6tenter8decision7reasons8by_claim17ha682f9bcc4b9c999E
+  .text._ZN6tenter8decision8receiver8Receiver5adapt17h760e79c3dbfab904E
+  .text._ZN6tenter8pipeline10continuity4note17ha64c900f52516d2bE
+  .text._ZN6tenter8pipeline10continuity6recall17hbbfe7daeefa5246bE
+  .text._ZN6tenter8pipeline5round5Round4play17hc06b12b02affb833E
+  .text._ZN6tenter8pipeline5round5Round7consult17hd84d47cf218b0d0eE
+  .text._ZN6tenter8pipeline5twins4echo17h515a9db22a4c031dE
+  .text._ZN6tenter8pipeline6ledger6Ledger12limit_blocks17h6f9f1268805d0c94E
+  .text._ZN6tenter8pipeline6ledger6Ledger8get_json17h150f0fc857144c08E
+  .text._ZN6tenter8pipeline6runner6Runner7prepare17h45b02efbe72591ffE
+  .text._ZN6tenter8pipeline6runner6Runner8artifact17h9416f4e23e3c8899E
+  .text._ZN6tenter8pipeline6runner6Runner8describe17h760e5b9a164097f3E
+  .text._ZN6tenter8pipeline8Pipeline5judge17h19f2b9aef3e441e0E.llvm.*
+  .text._ZN6tenter8pipeline8Pipeline7perform17h8f57d54566c59627E
+  .text._ZN6tenter8pipeline8Pipeline8for_hook17h4019b29a67c27c9fE
+  .text._ZN6tenter9json_text11well_formed17h7533a6eb6c627623E
+  .text._ZN6tenter9retention5prune17h2f4e99602b67c4e2E
+  .text._ZN6tenter9toml_text8TomlText5parse17h954038f05a0743c2E
+  .text._ZN6tenter9workspace9Workspace10read_layer17hc448acd704020fcfE
+  .text._ZN6tenter9workspace9Workspace12config_paths17h4fc5f6941bfbdf0dE
+  .text._ZN6tenter9workspace9Workspace4open17ha108b5bc38ada0cbE
+  .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17hee1f520a4af952f9E.llvm.*
+  .text._ZN71_$LT$tenter..harness..Harness$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h5ec3932d9f8b508aE
+  .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$2id17he4b06382c8128014E
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$20project_dir_variable17h68a5b58d8e8f609eE.llvm.*
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$4fill17h3fc50e20a9d8e07fE
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hd3f7919cf68d51b6E
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6events17ha162e32c3d1a4f5fE.llvm.*
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$8receiver17h56272eecac23e60dE.llvm.*
+  .text._ZN78_$LT$tenter..harness..copilot..Copilot$u20$as$u20$tenter..harness..Adapter$GT$10recognises17h2ddaadc416816fa4E
+  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h14c5084ccf5db280E.llvm.*
+  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h68008353427be680E.llvm.*
+  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17h28f9f2c5a6d02e7bE
+  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed16has_next_element17hd8e3ae6d63c53ca9E.llvm.*
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h1c32c542f8b911e0E
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h23d3d2e731d3171bE
+  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h4d27a9f94d2daaf3E
+  .text._ZN88_$LT$serde_json..value..de..KeyClassifier$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h6bd01dbc40aeb25aE
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h98b73ace506fbc81E
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17hf6cbe287d15527e9E
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17hcdde0f6e4d370997E
+  .text._ZN94_$LT$tenter..digest..Digest$u20$as$u20$core..convert..TryFrom$LT$alloc..string..String$GT$$GT$8try_from17hc894e2113362265aE
+  .text._ZN95_$LT$alloc..string..String$u20$as$u20$core..iter..traits..collect..FromIterator$LT$char$GT$$GT$9from_iter17hf52179ca25823180E
+  .text._ZN97_$LT$serde_spanned..de..SpannedDeserializer$LT$T$C$E$GT$$u20$as$u20$serde_core..de..MapAccess$GT$15next_value_seed17hd293ff59fab3d70dE
+  .text._ZN97_$LT$toml..de..deserializer..table..TableDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h3da1b60601717be2E
+  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17hb487550b119f432fE
+  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h410582dea3134584E
+  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h54ac104cde4efb1dE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17h33109802024a27aaE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17h68ba352051e9273aE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h02522bd33a38776eE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h188bdabbe227e59fE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h58a6b702863d0d63E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_u3217h5ad3a87c9c592318E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_string17h2170ac2fd1f1521aE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h6d31376e7e777c13E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h82ff87e330c46644E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17hf28b185e3731150fE
+  .text._ZN98_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..cmp..PartialEq$GT$2eq17hab29b1a12d7eef3dE
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h2cabb52ca765eb36E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h4b61afb1c618d5d4E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h4c2ab5d1f4e9e52eE
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h564c4fadaf272ed9E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17ha5c19c885f0989b1E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h0a4cf06d114e47d5E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h9e8283f79cc49a1fE
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17ha99fcdfecdcf0018E
+  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h573d292560d80c21E
+  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h774fe33302a05822E
+  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hb8eda4159a534c0cE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h27e55e4da8a7b576E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h2a1dbbc8817fbf42E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h3665268a5d982355E
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h1e8948392a0280a4E.llvm.*
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h9db9802cbc443383E)
 *libtoml-*(.text._ZN4toml2de12deserializer12Deserializer5parse17h4299d0a883bb9a85E
   .text._ZN4toml2de6parser14parse_document17h57252c137b7c8121E
   .text._ZN4toml2de6parser3key5State9close_key17h56554084a91312bbE
@@ -484,9 +528,9 @@ SECTIONS { .text : {
   .text._RNvCsfLfy6EI15iL_7___rustc14___rust_dealloc
   .text._RNvCsfLfy6EI15iL_7___rustc14___rust_realloc
   .text._RNvCsfLfy6EI15iL_7___rustc35___rust_no_alloc_shim_is_unstable_v2
-  .text._ZN3std2rt10lang_start28_$u7b$$u7b$closure$u7d$$u7d$17h709f01cbd3d684f8E
-  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h3d8546ab2c174793E
-  .text._ZN6tenter4main17h75a469cf744a815cE
+  .text._ZN3std2rt10lang_start28_$u7b$$u7b$closure$u7d$$u7d$17h772ef4a99bc5fc0fE
+  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h189b43d3ffc1b324E
+  .text._ZN6tenter4main17h416d2d68dce4eaceE
   .text.main)
 *liballoc-*(.text._RNvMNtCslNYArtu3iFV_5alloc6stringNtB2_6String11try_reserve
   .text._RNvMNtCslNYArtu3iFV_5alloc6stringNtB2_6String17try_reserve_exact
@@ -529,6 +573,7 @@ SECTIONS { .text : {
   .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h1cf3b8f8083d6d81E.llvm.*)
 *libc.a:__longjmp.o(.text)
 *libc.a:cancellation.o(.text)
+*libc.a:clock_nanosleep.o(.text)
 *libc.a:clone-internal.o(.text)
 *libc.a:clone.o(.text)
 *libc.a:clone3.o(.text)
@@ -541,6 +586,7 @@ SECTIONS { .text : {
 *libc.a:dlsym.o(.text)
 *libc.a:flock.o(.text)
 *libc.a:nptl-stack.o(.text)
+*libc.a:pthread_attr_getguardsize.o(.text)
 *libc.a:pthread_attr_setstacksize.o(.text)
 *libc.a:pthread_create.o(.text)
 *libc.a:pthread_detach.o(.text)
@@ -606,7 +652,8 @@ SECTIONS { .text : {
   .text._ZN4core4hash11BuildHasher8hash_one17h9d986e5aee9169a8E
   .text._ZN55_$LT$str$u20$as$u20$serde_json..value..index..Index$GT$15index_or_insert17h18da176db6643198E
   .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$5entry17h20ab2bdf468753c8E)
-*libstd-*(.text._RNvCsfLfy6EI15iL_7___rustc18___rdl_alloc_zeroed
+*libstd-*(.text._RINvNtCsgEmfK2I1SDS_4core3ptr13drop_in_placeSINtNtCslNYArtu3iFV_5alloc5boxed3BoxDINtNtNtB4_3ops8function6FnOnceuEp6OutputuNtNtB4_6marker4SendEL_EECsjrHSEGnQ3l9_3std
+  .text._RNvCsfLfy6EI15iL_7___rustc18___rdl_alloc_zeroed
   .text._RNvMNtCsjrHSEGnQ3l9_3std4timeNtB2_7Instant7elapsed
   .text._RNvMNtNtCsjrHSEGnQ3l9_3std6thread2idNtB2_8ThreadId3new
   .text._RNvMs0_NtNtNtCsjrHSEGnQ3l9_3std3sys6thread4unixNtB5_6Thread3new
@@ -614,12 +661,15 @@ SECTIONS { .text : {
   .text._RNvMs2_NtCsjrHSEGnQ3l9_3std2fsNtB5_4File8metadata
   .text._RNvMs2_NtCsjrHSEGnQ3l9_3std2fsNtB5_4File8try_lock
   .text._RNvMs_NtNtCsjrHSEGnQ3l9_3std6thread6threadNtB4_6Thread3new
+  .text._RNvMs_NtNtCsjrHSEGnQ3l9_3std6thread9spawnhookNtB4_15ChildSpawnHooks3run
   .text._RNvMsl_NtCsjrHSEGnQ3l9_3std2fsNtB5_11OpenOptions5__open
   .text._RNvMso_NtCsjrHSEGnQ3l9_3std2fsNtB5_8Metadata8modified
   .text._RNvNtCsjrHSEGnQ3l9_3std3env4__var
+  .text._RNvNtNtCsjrHSEGnQ3l9_3std6thread9functions5sleep
   .text._RNvNtNtCsjrHSEGnQ3l9_3std6thread9spawnhook15run_spawn_hooks
   .text._RNvNtNtNtNtCsjrHSEGnQ3l9_3std3sys12thread_local11destructors10linux_like8register
   .text._RNvNtNtNtNtCsjrHSEGnQ3l9_3std3sys12thread_local5guard3key6enable
+  .text._RNvNvMs0_NtNtNtCsjrHSEGnQ3l9_3std3sys6thread4unixNtB7_6Thread3new12thread_start
   .text._RNvXNtNtCsjrHSEGnQ3l9_3std6thread9spawnhookNtB2_10SpawnHooksNtNtNtCsgEmfK2I1SDS_4core3ops4drop4Drop4drop
   .text._RNvXs0_NtCsjrHSEGnQ3l9_3std4timeNtB5_7InstantINtNtNtCsgEmfK2I1SDS_4core3ops5arith9AddAssignNtNtBO_4time8DurationE10add_assign
   .text._RNvXs1_NtNtNtCsjrHSEGnQ3l9_3std3sys6thread4unixNtB5_6ThreadNtNtNtCsgEmfK2I1SDS_4core3ops4drop4Drop4drop
@@ -640,323 +690,511 @@ SECTIONS { .text : {
   .text._ZN84_$LT$target_lexicon..targets..Architecture$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h69317fcd4b2a769bE
   .text._ZN87_$LT$target_lexicon..targets..OperatingSystem$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h2abb09b5731b8253E)
 *libtenter-*(.text._RNvXs3_NtNtCsgEmfK2I1SDS_4core3str4iterNtB5_11CharIndicesNtNtNtNtB9_4iter6traits8iterator8Iterator4next
+  .text._RNvXsZ_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt5Write9write_str.llvm.*
   .text._RNvXs_NtNtCsgEmfK2I1SDS_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match
+  .text._RNvXs_NtNtCsgEmfK2I1SDS_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match.llvm.*
+  .text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt.llvm.*
   .text._RNvXst_NtNtCsgEmfK2I1SDS_4core3str7patternReNtB5_7Pattern15is_contained_in
-  .text._ZN100_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..state..Host$GT$3get17h49ee3864211e44b0E
-  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h05b44d3fcff835ceE
-  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h22c58fbb79153497E
-  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hdc68c561a0d07c6dE
-  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hf8f7c1d00a7bbe89E
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h4254e3524c54a804E
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h92ffe50edef964c2E
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17he23ed959dd0ca349E
-  .text._ZN106_$LT$core..iter..adapters..GenericShunt$LT$I$C$R$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h6baf4c96b1476514E
-  .text._ZN106_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h31cecb9578383048E
-  .text._ZN106_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h50fd3be3986ab7b6E
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h4e5033cc5c5d78c0E
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$7touches17h2940a5b65a0fadcfE
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8commands17h189391f8262422f1E
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$5place17h74e6308c848ad449E
-  .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hf438071b828c1b00E
-  .text._ZN10serde_json3ser18format_escaped_str17h3259f5c598d2aabfE
-  .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17h0552403afd525be9E
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h00c80b7093a1ad42E
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h1d372bae773debe3E
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h4d82246bdd7a91c3E
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h961e8dccd04b3d39E
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hd8198799d9ebc5a2E
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hfca32dd6c72efb4aE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h12f844bc1df78255E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hf565f0687837669eE
-  .text._ZN116_$LT$core..iter..adapters..flatten..FlattenCompat$LT$I$C$U$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold7flatten28_$u7b$$u7b$closure$u7d$$u7d$17h6bedf809bd4e96bcE
-  .text._ZN122_$LT$tenter..sandbox..bindings..tenter..hook..events..Word$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17hd02ae81fdbb3ef93E
-  .text._ZN128_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime..runtime..func..WasmRet$GT$9func_type17h3542cc20f783bc48E
-  .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h13c7465edd938677E
-  .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h3e459de9e0424ae8E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h06bec53f0166c085E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h0cf447f89ca0935aE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h3b3064994f4f2836E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h8185857ce0bfa23bE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17hcf9967f20d9e1181E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h02faf5dbaca6c8e1E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h09d4cba57ec0b6c0E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h0e9fa28f742e1899E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h11f720da3c27bd28E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h19d71ef5897214ccE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h1d049a6e82f9cd0cE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h2cd4a30b8675069dE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h35abc68468bd9828E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h4c5031173b9d7596E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h6961244a85bb9762E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h6a5d9200453fc8caE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17ha2fe1a96179cbf3dE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17hc2a183a95a27a8ecE
+  .text._RNvXsv_NtNtCsgEmfK2I1SDS_4core3str7patternNtB5_11StrSearcherNtB5_8Searcher10next_match
+  .text._ZN100_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..state..Host$GT$3get17he3fffd5288220c04E
+  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h3d54937db8b5e09aE.llvm.*
+  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h66224b461e5262d6E.llvm.*
+  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h6876031d2fbc59e0E.llvm.*
+  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hd56fdc0deef239e8E.llvm.*
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h45bd5d401986f415E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hf180fb1d4b105af7E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h668615f851933431E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17haba5418418816791E.llvm.*
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hc7dde870d7f64109E.llvm.*
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h1c595b7fc561bbfcE
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h41558d168059c260E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h6bca1b6c8179b37aE
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h7a2f2901c9032a4fE
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h6ceea8b75afa1c76E
+  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h81cf01c0220736a3E
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hc03036ab8da43501E
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hd085c4d2b5d1411dE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h1a034cf4049961b9E
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h47e0668bbadb1a4dE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hac04bbc8d2c4f383E
+  .text._ZN106_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h0e046f18684423b7E
+  .text._ZN106_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hb0feac5b404d9e8aE
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h6fc27e435704a1ffE
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$7touches17h2fbf91bc7b077143E
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8commands17hebac8635658923ffE
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$5place17hdd064c26015d27caE
+  .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h5a4c777ba1ee8cc1E
+  .text._ZN10serde_json2de10from_trait17h3ffa32a7b5ed5e7aE
+  .text._ZN10serde_json3ser18format_escaped_str17hc99c2a14d0f0def3E
+  .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hba27b8f3c3f6b291E
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h08544d33bf2af692E.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h8a4d6e8baf27e686E.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h8fd1a74338130a94E.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h9ecd9d44aafa22e2E.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hed327446c6f58964E.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hf4b7ef05f861dfceE.llvm.*
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h0057bf92d89b72dfE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h066b5900fe7f4f27E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h086df1b7b3aa338cE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h150103f5bb508caeE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h1d3c631975c90bd2E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h253305a6846ce880E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h2eb29be1892ea432E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h37322019f5b1b39cE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h3c744640486c2634E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h5409a298e4112622E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h5fec2acf6e61c590E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h6f9a65f5537d101cE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h7e036ef062f93e9cE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h7f85fc6ec89f90c2E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h886ded33881c7d54E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha9133220e5d28703E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hcfff3de10ae064f3E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hd2129d651705e6b8E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17he1c8f2e0d2c75909E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hef4bf342a0ba9aa7E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hf8c47e46aab191b4E
+  .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h4d21959c3bd94de5E
+  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h3ed320e97d781d2eE.llvm.*
+  .text._ZN115_$LT$core..panic..unwind_safe..AssertUnwindSafe$LT$F$GT$$u20$as$u20$core..ops..function..FnOnce$LT$$LP$$RP$$GT$$GT$9call_once17h12775de2128dc4ddE
+  .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17hd6268d5e1e8266fdE.llvm.*
+  .text._ZN120_$LT$alloc..collections..btree..set..BTreeSet$LT$T$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17hacf80be7f20685b0E
+  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17ha59b0182dcf327ecE
+  .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h4df5bd24d148e2ecE
+  .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h864104f1c63afe94E
+  .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h0a04631d78dc9630E.llvm.*
+  .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h6b1786ec98477340E.llvm.*
+  .text._ZN149_$LT$wasmtime..runtime..component..resources..host..HostResource$LT$T$C$D$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h1886861b96513a1bE
+  .text._ZN149_$LT$wasmtime..runtime..component..resources..host..HostResource$LT$T$C$D$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h5a0125d645d429ffE
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h11c3b6b98a14fbe6E
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h1d4b5d387a06e4cfE
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h28ddf39b68d657d8E
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17he9348c8de43d818fE
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17hf127fd109a2ef9c2E
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h009f7bf2d4475ce2E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h1a2fd6b2dfa91e23E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h24a1e5c54e821890E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h2f6e23c8702a0406E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h3920bef99db1a971E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h57cd4861a5bfef2eE.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h6a48c7c207656ef7E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h7e46806626aea73dE.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h8deb5542db651fe2E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17ha1a19531a4275b35E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17hdb85e21712d2a4caE.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17he8567c3045adb184E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17hf9c150640dc466b2E.llvm.*
   .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$29increment_core_instance_count17hf0ce2ceea2851830E
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h09909dea1619fb07E
-  .text._ZN16wasmtime_environ11collections9index_map28TryIndexMap$LT$K$C$V$C$S$GT$6insert17hc94bfb5b59798ddbE
-  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17h4e110611edf34dcbE
-  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$6insert17h84e74aac2aa1a937E
-  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$7context17hb08f01c55fb69127E
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h93285b687933a218E
-  .text._ZN3std2io5Write9write_all17hf4a89e6f44072bdaE
-  .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h5db5f26886cefe53E
-  .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17hce4a8483453c8b57E
-  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h4396d14e21e4dadfE
-  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h7b6f7de24410b110E
-  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17hf6d8d8fb843ba9a5E
-  .text._ZN49_$LT$T$u20$as$u20$alloc..string..SpecToString$GT$14spec_to_string17hbbdd66dc1ffc3ba4E
-  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17hcca8b4ec4fca6650E
-  .text._ZN4core3ops8function6FnOnce9call_once17h34c61065ed5356e1E
-  .text._ZN4core3ptr100drop_in_place$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$$GT$17h7c8a78ec65ac2e2dE
-  .text._ZN4core3ptr107drop_in_place$LT$wasmtime..runtime..component..instance..InstancePre$LT$tenter..sandbox..host..Host$GT$$GT$17h3a1ec745bc0f8ebfE
-  .text._ZN4core3ptr111drop_in_place$LT$$u5b$$LP$tenter..facts..shell..text..Text$C$tenter..facts..shell..walker..Context$RP$$u5d$$GT$17ha014e9961d1e66d8E
-  .text._ZN4core3ptr111drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$usize$C$tenter..facts..shell..syntax..Word$GT$$GT$17h66bec8a56edb6dcfE
-  .text._ZN4core3ptr111drop_in_place$LT$wasmtime_internal_core..slab..Entry$LT$wasmtime..runtime..module..registry..LoadedCode$GT$$GT$17h9c911e73c2e80077E
-  .text._ZN4core3ptr115drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..store..func_refs..Storage$GT$$GT$17h4d0be5ec6529d2d3E
-  .text._ZN4core3ptr116drop_in_place$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$wasmtime..runtime..vm..instance..Instance$GT$$GT$17he4c68ab33ae790cfE
-  .text._ZN4core3ptr125drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$tenter..facts..shell..text..Text$GT$$GT$17hb3bfb2a090cde6f5E
-  .text._ZN4core3ptr133drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$tenter..facts..shell..state..Function$GT$$GT$17h6e29a265d12d6b72E
-  .text._ZN4core3ptr135drop_in_place$LT$wasmtime..runtime..instance..Instance..new_started$LT$tenter..sandbox..host..Host$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h1cedafc8d7190990E
-  .text._ZN4core3ptr142drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$alloc..vec..Vec$LT$tenter..facts..model..Word$GT$$GT$$GT$17h7ee9058498e62931E
-  .text._ZN4core3ptr144drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$$GT$17hf33c2bf84fff3afcE
-  .text._ZN4core3ptr154drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$alloc..rc..Rc$LT$tenter..facts..shell..state..Variable$GT$$GT$$GT$17hdb49e8d6d543985aE
-  .text._ZN4core3ptr154drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$wasmtime..runtime..vm..component..ComponentInstance$GT$$GT$$GT$17h436b5d18ad1ab3ddE
-  .text._ZN4core3ptr156drop_in_place$LT$core..cell..RefCell$LT$alloc..collections..btree..map..BTreeMap$LT$usize$C$alloc..rc..Rc$LT$brush_parser..ast..FunctionBody$GT$$GT$$GT$$GT$17h72cb107e3d355ddcE
-  .text._ZN4core3ptr170drop_in_place$LT$wasmtime_environ..collections..primary_map..TryPrimaryMap$LT$wasmtime..runtime..store..data..InstanceId$C$wasmtime..runtime..store..StoreInstance$GT$$GT$17h3abcb24107280bd0E
-  .text._ZN4core3ptr173drop_in_place$LT$wasmtime_environ..collections..btree_map..TryBTreeMap$LT$wasmtime..runtime..module..registry..RegisteredModuleId$C$wasmtime..runtime..module..Module$GT$$GT$17hd8f1eaf7c9910dd1E
-  .text._ZN4core3ptr207drop_in_place$LT$core..iter..adapters..chain..Chain$LT$core..option..IntoIter$LT$wasmtime..runtime..types..ValType$GT$$C$core..array..iter..IntoIter$LT$wasmtime..runtime..types..ValType$C$1_usize$GT$$GT$$GT$17h002a063530fd400aE
-  .text._ZN4core3ptr240drop_in_place$LT$wasmtime_environ..collections..primary_map..TryPrimaryMap$LT$wasmtime_environ..types..DefinedGlobalIndex$C$wasmtime..runtime..vm..store_box..StoreBox$LT$wasmtime..runtime..trampoline..global..VMHostGlobalContext$GT$$GT$$GT$17hf57111ad337fe567E
-  .text._ZN4core3ptr241drop_in_place$LT$wasmtime_environ..collections..primary_map..TryPrimaryMap$LT$wasmtime_environ..types..DefinedTableIndex$C$$LP$wasmtime..runtime..vm..instance..allocator..TableAllocationIndex$C$wasmtime..runtime..vm..table..Table$RP$$GT$$GT$17hc15db0c5605e42c1E
-  .text._ZN4core3ptr245drop_in_place$LT$wasmtime_environ..collections..primary_map..TryPrimaryMap$LT$wasmtime_environ..types..DefinedMemoryIndex$C$$LP$wasmtime..runtime..vm..instance..allocator..MemoryAllocationIndex$C$wasmtime..runtime..vm..memory..Memory$RP$$GT$$GT$17hb489cc6555e55adeE
-  .text._ZN4core3ptr40drop_in_place$LT$tenter..view..Trail$GT$17h43345eb07d27fc3bE
-  .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17hb2200e3c27f6a54dE
-  .text._ZN4core3ptr45drop_in_place$LT$wasmtime..config..Config$GT$17h571bef0ef6eacdf0E
-  .text._ZN4core3ptr47drop_in_place$LT$brush_parser..ast..Command$GT$17hfe492c3f64e6e7f1E
-  .text._ZN4core3ptr48drop_in_place$LT$brush_parser..ast..Pipeline$GT$17he44c68ca114c5c32E
-  .text._ZN4core3ptr50drop_in_place$LT$tenter..audit..record..Record$GT$17h7cb695caf4de02f6E
-  .text._ZN4core3ptr51drop_in_place$LT$brush_parser..tokenizer..Token$GT$17hddf5011976c847c8E
-  .text._ZN4core3ptr52drop_in_place$LT$brush_parser..ast..CompoundList$GT$17hf667f73d0028d08bE
-  .text._ZN4core3ptr55drop_in_place$LT$tenter..audit..record..GuestRecord$GT$17hee5cc345baf73dabE
-  .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..state..Shell$GT$17h010a17f26d177642E
-  .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h7dc815727e7de2a5E
-  .text._ZN4core3ptr56drop_in_place$LT$brush_parser..ast..CompoundListItem$GT$17h019097bf3fae709eE
-  .text._ZN4core3ptr58drop_in_place$LT$tenter..facts..shell..walker..Context$GT$17h7d6fa8624c40d3b1E
-  .text._ZN4core3ptr58drop_in_place$LT$wasmtime..runtime..store..StoreOpaque$GT$17h983a84b05c189ff0E
-  .text._ZN4core3ptr60drop_in_place$LT$$u5b$tenter..facts..model..FileUse$u5d$$GT$17h6d1655b55d5c2ce2E
-  .text._ZN4core3ptr62drop_in_place$LT$wasmtime..runtime..store..data..StoreData$GT$17h4088717d85302f5eE
-  .text._ZN4core3ptr64drop_in_place$LT$$u5b$wasmtime..runtime..types..ValType$u5d$$GT$17h0dd03ba33785ff7fE
-  .text._ZN4core3ptr65drop_in_place$LT$brush_parser..ast..CommandPrefixOrSuffixItem$GT$17hf0313640de459feeE
-  .text._ZN4core3ptr72drop_in_place$LT$core..option..Option$LT$tenter..event..ToolCall$GT$$GT$17hf98f239b0f33de66E
-  .text._ZN4core3ptr72drop_in_place$LT$wasmtime..runtime..module..registry..ModuleRegistry$GT$17hcfad6214e4d361baE
-  .text._ZN4core3ptr73drop_in_place$LT$wasmtime..runtime..component..instance..Instantiator$GT$17h7cffc3578d466babE
-  .text._ZN4core3ptr75drop_in_place$LT$alloc..vec..Vec$LT$brush_parser..ast..CompoundList$GT$$GT$17h80cc34308880eca6E
-  .text._ZN4core3ptr76drop_in_place$LT$alloc..vec..Vec$LT$tenter..facts..shell..text..Text$GT$$GT$17h170c75258dd0e1bdE
-  .text._ZN4core3ptr77drop_in_place$LT$alloc..vec..Vec$LT$tenter..decision..report..Verdict$GT$$GT$17hd06fb4154018262eE
-  .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$brush_parser..ast..PipelineTimed$GT$$GT$17hf2daaffe6708529dE
-  .text._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..gc..GcStore$GT$$GT$17hd3d8c4c933b1e440E
-  .text._ZN4core3ptr88drop_in_place$LT$alloc..vec..Vec$LT$brush_parser..ast..CommandPrefixOrSuffixItem$GT$$GT$17he6c11ab0cc5b9ca7E
-  .text._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h72db24e84454408fE
-  .text._ZN4core3ptr92drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$tenter..facts..shell..text..Text$GT$$GT$17hb4d8c1b639835a03E
-  .text._ZN4core3ptr92drop_in_place$LT$wasmtime..runtime..store..StoreInner$LT$tenter..sandbox..host..Host$GT$$GT$17he825e77a036f7f37E
-  .text._ZN4core3ptr97drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$tenter..facts..programs..effects..Run$GT$$GT$17h32935d8ed2aa94d6E
-  .text._ZN4core3ptr98drop_in_place$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$$GT$17h9638dbe50f36cf8eE
-  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h5f191b5523404d4fE
-  .text._ZN4core4hash11BuildHasher8hash_one17h943c31cb57f5272bE
-  .text._ZN4core4hash11BuildHasher8hash_one17hc21fad69e08af592E
-  .text._ZN4core4hash4Hash10hash_slice17hf6b140d3430f10bbE
-  .text._ZN4core4iter6traits8iterator8Iterator3nth17h4371859fb57256e1E
-  .text._ZN4core4iter6traits8iterator8Iterator8try_fold17h197ce2323aa25999E
-  .text._ZN54_$LT$$LP$V$C$U$C$T$RP$$u20$as$u20$core..fmt..Debug$GT$3fmt17h465e5b3785ecc40eE
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hc8c4a90c3efbb802E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h08c8ec606d86a5efE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h0b941190501468a6E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h4db8b230e92bad55E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h6c2695e3de3d989cE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h819bb54e55da703fE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hb53d224032f51c7cE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hee4fae3be44d754bE
-  .text._ZN5alloc11collections5btree3map5entry22Entry$LT$K$C$V$C$A$GT$10or_default17h21ba3345bec72069E
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h22e0ea5b55bb4cb9E
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h3bebbb539b4d0c4cE
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h7be4db7181a073acE
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h811c8ef5224b75a9E
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17hc4e06efecbe9931fE
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17hcc3bf2f8c34f461dE
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17he56847bd4b7c5e70E
-  .text._ZN5alloc3str17join_generic_copy17hf1e0a48cb18061b5E
-  .text._ZN5alloc3str21_$LT$impl$u20$str$GT$7replace17h85c15605490d465bE
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h4e91cfde372eb41fE
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h4f0d42e0dd68b4abE
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h2959928a1b61e382E
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h8d7609233ffc3054E
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h90da46e59b21b509E
+  .text._ZN16wasmtime_environ11collections9index_map28TryIndexMap$LT$K$C$V$C$S$GT$6insert17hf5c3fd3793576c4fE
+  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17hec8b6b710f9ea00fE
+  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$6insert17hd08c3b4d757e898dE
+  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h4e2465ebe3d1d212E
+  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h898fb2ef344b82f7E
+  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h8cbc358824756cdeE
+  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17ha5d75a07783ab970E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h193d4a0a8defa64dE
+  .text._ZN3std2io18default_read_exact17hf2b079d10e932ee4E
+  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h0c469960d550c91cE
+  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17hc6bbfc7ddc338b86E
+  .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h5c5dd01b51ec1c92E.llvm.*
+  .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17hbd1b59fd15b7e1c9E.llvm.*
+  .text._ZN3std6thread9lifecycle15spawn_unchecked17hf696174256359e76E
+  .text._ZN3std6thread9lifecycle15spawn_unchecked28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h6533c0da26258677E
+  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h2fe7f9824726d2d5E
+  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h33bebd96d0f84b64E
+  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17hfd6ba170798c46f4E
+  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h096b3d9e4964f470E
+  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h5fdc2d083805e53dE
+  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h7f84d892ad6ee522E
+  .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17h8b87f3829ad04eedE
+  .text._ZN4core3ops8function6FnOnce9call_once17h68f489304c03fff2E
+  .text._ZN4core3ops8function6FnOnce9call_once17h953cfc36e48bc768E
+  .text._ZN4core3ptr104drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..types..ValType$GT$$GT$17h03ec358afe515cbbE
+  .text._ZN4core3ptr107drop_in_place$LT$wasmtime..runtime..component..instance..InstancePre$LT$tenter..sandbox..host..Host$GT$$GT$17h80a0a840f5ac1cb9E
+  .text._ZN4core3ptr107drop_in_place$LT$wasmtime..runtime..component..instance..InstancePre$LT$tenter..sandbox..host..Host$GT$$GT$17h80a0a840f5ac1cb9E.llvm.*
+  .text._ZN4core3ptr111drop_in_place$LT$wasmtime_internal_core..slab..Entry$LT$wasmtime..runtime..module..registry..LoadedCode$GT$$GT$17hc79e1c80b67ef168E.llvm.*
+  .text._ZN4core3ptr119drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..type_registry..RegisteredType$GT$$GT$17h93ba659e30410c25E
+  .text._ZN4core3ptr133drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$tenter..facts..shell..state..Function$GT$$GT$17h1743a904d01a9c79E
+  .text._ZN4core3ptr135drop_in_place$LT$wasmtime..runtime..instance..Instance..new_started$LT$tenter..sandbox..host..Host$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17hc376e0c6eed9a277E
+  .text._ZN4core3ptr144drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$$GT$17h9960ee7dae4db693E
+  .text._ZN4core3ptr154drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$alloc..rc..Rc$LT$tenter..facts..shell..state..Variable$GT$$GT$$GT$17h3dbe0aea471c6fa6E
+  .text._ZN4core3ptr161drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17hca90359927cecd5aE
+  .text._ZN4core3ptr162drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$..DeallocateOnDrop$GT$17h9396f8d15a56b9edE
+  .text._ZN4core3ptr163drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17h35180181cd9f7526E
+  .text._ZN4core3ptr173drop_in_place$LT$wasmtime_environ..collections..btree_map..TryBTreeMap$LT$wasmtime..runtime..module..registry..RegisteredModuleId$C$wasmtime..runtime..module..Module$GT$$GT$17h1006767a8abbfa6aE
+  .text._ZN4core3ptr207drop_in_place$LT$core..iter..adapters..chain..Chain$LT$core..option..IntoIter$LT$wasmtime..runtime..types..ValType$GT$$C$core..array..iter..IntoIter$LT$wasmtime..runtime..types..ValType$C$1_usize$GT$$GT$$GT$17h0a71cda8e58a1338E
+  .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17hd26ea3a3aa430292E.llvm.*
+  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h4d345695767fe4cbE
+  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h4d345695767fe4cbE.llvm.*
+  .text._ZN4core3ptr45drop_in_place$LT$wasmtime..config..Config$GT$17h19627fea0bdbaaf0E
+  .text._ZN4core3ptr47drop_in_place$LT$brush_parser..ast..Command$GT$17h777efc318cfa13c8E.llvm.*
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..audit..record..Record$GT$17hb4f80b89c21baa2cE
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17h3800e623e8689ae3E
+  .text._ZN4core3ptr51drop_in_place$LT$brush_parser..tokenizer..Token$GT$17ha75b55f09e693dbeE.llvm.*
+  .text._ZN4core3ptr52drop_in_place$LT$tenter..decision..report..Trace$GT$17h14d6ea9cdd62a7b6E.llvm.*
+  .text._ZN4core3ptr55drop_in_place$LT$tenter..audit..record..GuestRecord$GT$17h441523eb0d70489bE.llvm.*
+  .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..state..Shell$GT$17h7cb06c10b7fa6fb2E
+  .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h0b1d326446b43260E.llvm.*
+  .text._ZN4core3ptr56drop_in_place$LT$brush_parser..ast..CompoundListItem$GT$17h417fef81a16dc04fE.llvm.*
+  .text._ZN4core3ptr58drop_in_place$LT$tenter..facts..shell..walker..Context$GT$17ha429977070aee91bE
+  .text._ZN4core3ptr58drop_in_place$LT$tenter..facts..shell..walker..Context$GT$17ha429977070aee91bE.llvm.*
+  .text._ZN4core3ptr58drop_in_place$LT$wasmtime..runtime..store..StoreOpaque$GT$17h7027542eeba67aa9E
+  .text._ZN4core3ptr62drop_in_place$LT$wasmtime..runtime..store..data..StoreData$GT$17heccc4a4ebe52d274E
+  .text._ZN4core3ptr65drop_in_place$LT$brush_parser..ast..CommandPrefixOrSuffixItem$GT$17h947ce805722e69a7E.llvm.*
+  .text._ZN4core3ptr66drop_in_place$LT$wasmtime..runtime..store..func_refs..FuncRefs$GT$17h8c20b89473fa6c3dE
+  .text._ZN4core3ptr72drop_in_place$LT$core..option..Option$LT$tenter..event..ToolCall$GT$$GT$17h542cc37b9d654174E
+  .text._ZN4core3ptr72drop_in_place$LT$wasmtime..runtime..module..registry..ModuleRegistry$GT$17h5fd5cdb8b257fbf2E
+  .text._ZN4core3ptr73drop_in_place$LT$core..option..Option$LT$tenter..sandbox..Sandbox$GT$$GT$17h022f510981b32b4aE.llvm.*
+  .text._ZN4core3ptr73drop_in_place$LT$wasmtime..runtime..component..instance..Instantiator$GT$17hd4212c87fa1840e5E
+  .text._ZN4core3ptr77drop_in_place$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$17hd80bc86f2dfd8917E.llvm.*
+  .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$brush_parser..ast..PipelineTimed$GT$$GT$17h10ab7bfafd1fffbdE.llvm.*
+  .text._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..gc..GcStore$GT$$GT$17hd71a6b21aca3008bE
+  .text._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h583f9ce27303f91dE
+  .text._ZN4core3ptr92drop_in_place$LT$wasmtime..runtime..store..StoreInner$LT$tenter..sandbox..host..Host$GT$$GT$17hbf1b9f9c0c4ab1fcE
+  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h6539faae6c93cf1dE
+  .text._ZN4core3str7pattern14TwoWaySearcher4next17h70bcabdf3ca4d3f3E
+  .text._ZN4core4hash11BuildHasher8hash_one17h9f4f7304888d81abE
+  .text._ZN4core4hash11BuildHasher8hash_one17hebf1a5b0604fa3cbE
+  .text._ZN4core4hash4Hash10hash_slice17hc95cef39d7fe6dc0E
+  .text._ZN4core4iter6traits8iterator8Iterator3nth17hce9217b3b7a79256E
+  .text._ZN4core4iter6traits8iterator8Iterator8try_fold17h09b4c7a2fc1c6daaE
+  .text._ZN54_$LT$$LP$V$C$U$C$T$RP$$u20$as$u20$core..fmt..Debug$GT$3fmt17h11cc5f5e9e1f5c6aE
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$27bulk_build_from_sorted_iter17h396374ad9136026fE
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hb522b6357d5ef966E
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hde0559393bad7adaE
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h165fb347d7e75a36E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h1781d2d29a13812cE.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h3acbc41da3891f27E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h70b4e2f51323dde8E
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h82a65bf4f65e0565E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h939ebd15b79f0148E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hb7695bec36d95b40E.llvm.*
+  .text._ZN5alloc11collections5btree3map5entry22Entry$LT$K$C$V$C$A$GT$10or_default17h138a9d3b4cfaca28E
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17h035aa4318be47957E
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17haf403fd23cc2fa45E
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17hd26042e272eaec09E
+  .text._ZN5alloc11collections5btree6append178_$LT$impl$u20$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Owned$C$K$C$V$C$alloc..collections..btree..node..marker..LeafOrInternal$GT$$GT$9bulk_push17h64303d54a7e2f97aE
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h30be2cd80e3acdcaE
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h319b9cd79bedd408E
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h5a44f9c27e3ad6f2E
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h8fa3da244ec9c341E
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17ha0e391e9a5aed79aE
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17hb85e073b2960838eE
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17hcfa798b1bfa5e90aE
+  .text._ZN5alloc3str17join_generic_copy17hc1d05c0c1466b22cE
+  .text._ZN5alloc3str21_$LT$impl$u20$str$GT$7replace17h53ed0711351a0e26E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$10retain_mut17h7e4413d1c06494c7E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$10retain_mut17hb6dca86cd5dc5907E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted17ha359b4d6a098eceeE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h46e2c27083d63112E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$17extend_from_slice17h9a0de353ee5a1403E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain17hc7a8fb706b87889eE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17h95726bfa717a6c26E
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h596b2ec4c2a5b00bE
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h78e5a0b20156c70bE
+  .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11try_reserve17he264dc0322f0d992E
+  .text._ZN61_$LT$$LP$$RP$$u20$as$u20$wasmtime..runtime..func..WasmRet$GT$9func_type17hbcd19d1ee1dbeaf6E
   .text._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..clone..Clone$GT$5clone17h576e10039422a3fdE
-  .text._ZN66_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..fmt..Debug$GT$3fmt17h2b016822ef4fbb8aE
-  .text._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17h013e872c0e5e7612E
-  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h4516384b4196398aE
-  .text._ZN6tenter4disk4lock17h3e8d76c9264e2ef6E
-  .text._ZN6tenter4text4clip17hc7f06bda285acc48E
-  .text._ZN6tenter4view8scaffold8Scaffold3new17h1111b53c1f168a72E
-  .text._ZN6tenter4view8scaffold8Scaffold6create17hba08864e578d0d19E
-  .text._ZN6tenter5audit3Log4file17he3e560caf7ddd448E
-  .text._ZN6tenter5audit3Log4note17h8ce984fad331d50eE
-  .text._ZN6tenter5audit5input3Cut4text17hf979afe05a5742deE
-  .text._ZN6tenter5audit5input3Cut5value17h92a58ff14131aa75E
-  .text._ZN6tenter5audit6record11GuestRecord2of17hd9684ff608da5b60E
-  .text._ZN6tenter5audit6record6Record11of_decision17h0554bc005234b874E
-  .text._ZN6tenter5audit6record6Record9of_person17hb26b9c3169cb12a7E
-  .text._ZN6tenter5audit6record9timestamp17hf16a8e0daf9b0394E
-  .text._ZN6tenter5audit6redact6redact17h15dfd8e4ef194f5cE
-  .text._ZN6tenter5cache5Stamp2of17h561f54a0a59a06aeE
-  .text._ZN6tenter5facts2of17hf9847b9b0ff4116cE
-  .text._ZN6tenter5facts5shell4text4Text11add_sources17h7d6fb0c088324f60E
-  .text._ZN6tenter5facts5shell4text4Text3new17h0b3629848bf83f9fE
-  .text._ZN6tenter5facts5shell4text4Text4push17hf3d656c0e9130a50E
-  .text._ZN6tenter5facts5shell4text4Text4word17h67a845caff33cf46E
-  .text._ZN6tenter5facts5shell4text4Text7content17hc42be1a8b7f08708E
-  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5chain17ha1eecb164f2c8cf7E
-  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8pipeline17hc69d32b5601794bbE
-  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8sequence17h36304a406ae478a8E
-  .text._ZN6tenter5facts5shell5state5Shell3new17ha934ca929bd775feE
-  .text._ZN6tenter5facts5shell5state5Shell7restore17h2de20d3268cf983aE
-  .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6fields17h3819fcf6c06a875dE
-  .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8add_word17h4c5f1775b1b3cfc0E
-  .text._ZN6tenter5facts5shell6expand6Fields12add_unquoted17h8eb6bfec99840f13E
-  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5apply17habeace93670534ddE
-  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17h79dcfa172fffcf8eE
-  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7program17h80c368b20d5e8cc7E
-  .text._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17hf221d6badd22f972E
-  .text._ZN6tenter5facts5shell6simple54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6simple28_$u7b$$u7b$closure$u7d$$u7d$17hefbcf2f7a7e5b6a8E
-  .text._ZN6tenter5facts5shell6syntax10expansions62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10arithmetic17hb79d2949468449d4E
-  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h67b26e0ad46ea76aE
-  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$23at_process_substitution17hc0f591e6e3f031dbE
-  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$5tilde17hc6d1f4317eb4512aE
-  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$7at_word17hc0aeb88d98655646E
-  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor11skip_blanks17hc8aee5e32ff21af7E
-  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor12skip_comment17h0c75112891327ce0E
-  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor9push_text17h996e2eb94607b2c5E
-  .text._ZN6tenter5facts5shell6syntax6cursor8push_run17hee3e51c2603405e2E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer16test_or_negation17h2d78591f85e02666E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer4span17h0cceaaac3fc1d212E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer7keyword17h39a3727037e370d5E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8eat_word17h856d7cbf62c6a0f6E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8operator17h543f2fefb9e50871E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8stand_in17he93c38e72ff8813bE
-  .text._ZN6tenter5facts5shell6syntax6tokens6script17hdc9007bfbe0c5cf4E
-  .text._ZN6tenter5facts5shell6walker6Walker4list17h4d1796179fdb04cfE
-  .text._ZN6tenter5facts5shell6walker6Walker6finish17h7c24ace42ca842c9E
-  .text._ZN6tenter5facts5shell6walker6Walker9run_traps17h74787e1ba12c54eeE
-  .text._ZN6tenter5facts5shell6walker7Context12in_own_shell17hebfed805c74f4539E
-  .text._ZN6tenter5facts5shell6walker7Context3top17h836c4c69bb3cbb65E
-  .text._ZN6tenter5facts5shell6walker7Context5under17hf01b338ab2e4b3d5E
-  .text._ZN6tenter5facts5shell6walker7Context7reading17haf7a47d8441c55c7E
-  .text._ZN6tenter5facts5shell6walker7Context9undecided17hab6d4de231ffa391E
-  .text._ZN6tenter5facts5shell7scripts54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6script17h4573c4968792e634E
-  .text._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17h877bfdc22e5d5b97E
-  .text._ZN6tenter5facts5shell8redirect54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5close17h2219632ee05c6ccbE
-  .text._ZN6tenter5facts8programs13known_effects17hf286acf6324fa90cE
-  .text._ZN6tenter5facts8programs3git6folder17h23446e6bbbad0822E
-  .text._ZN6tenter5facts8programs3git7effects17hfd815b82200e4b4dE
-  .text._ZN6tenter5facts8programs4args4Args11read_option17h3a6f75e6342f7987E
-  .text._ZN6tenter5facts8programs4args4Args3has17hab55f111512e43a5E
-  .text._ZN6tenter5facts8programs4args4Args5parse17h1f4cdff0296fa8e3E
-  .text._ZN6tenter5facts8programs4args4Args6values28_$u7b$$u7b$closure$u7d$$u7d$17h46d9a7183d0a45c1E
-  .text._ZN6tenter5facts8programs4args4Args7leading17he867adb664cac0beE
-  .text._ZN6tenter5facts8programs6search5parse17hb41519faf7fb7840E
-  .text._ZN6tenter5facts8programs6simple7effects17h25cd96a15a3f39c8E
-  .text._ZN6tenter5facts8programs7effects7Effects10with_trees17h3c00eca5d701452cE
-  .text._ZN6tenter5facts8programs7effects7Effects10with_trees17hc697dff6241dd10cE
-  .text._ZN6tenter5facts8programs7effects7Effects7writing17h4b98fb04693aa72fE
-  .text._ZN6tenter5facts8programs7program17hd8d0cd8a641fcfebE
-  .text._ZN6tenter5facts8programs8harmless7effects17h2f69935b3feda8e8E
-  .text._ZN6tenter5paths8Resolver7look_up17hea75e35d71453b3eE
-  .text._ZN6tenter7sandbox4call5Guest4call17h22826527660d96ffE
-  .text._ZN6tenter7sandbox4call5Guest4call28_$u7b$$u7b$closure$u7d$$u7d$17h14e2e3922c28699cE
-  .text._ZN6tenter7sandbox7Sandbox3new17h85c76f46939e45d2E
-  .text._ZN6tenter7sandbox7Sandbox4load17h57667b6c6deb0ff0E
-  .text._ZN6tenter7sandbox8bindings147_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Command$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Command$GT$4from17h08565f5a6a6f4d2eE
-  .text._ZN6tenter7sandbox8bindings6tenter4hook4view13add_to_linker17h1b64ed8465a0fc42E
-  .text._ZN6tenter7sandbox8bindings6tenter4hook5state1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..state..Scope$GT$9typecheck17h204be1825a25fc22E
-  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Word$GT$9typecheck17h01b3e334dd5fa6d4E
-  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_142_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Access$GT$9typecheck17h46f9e38abb5b9546E
-  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_150_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$GT$9typecheck17ha8ce39d782ec843eE
-  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_155_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Replacement$GT$9typecheck17hbac1342e238999d8E
-  .text._ZN6tenter7sandbox8compiled5Entry4load17h9dabf23edf461495E
-  .text._ZN6tenter8decision5merge5Tally3add17h1f2d8dc95d422e8fE
-  .text._ZN6tenter8decision6report6Answer9constrain17h4a1598b59720db9fE
-  .text._ZN6tenter8decision7summary7Summary2of17h38f2bf10723c62a0E
-  .text._ZN6tenter8pipeline6runner6Runner3run17hfae2293aace5be3dE
-  .text._ZN6tenter8pipeline6runner6Runner4load17h3d8a3e6c07f96ca7E
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17hf79067a25c77fc8bE
-  .text._ZN79_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hc8fa75a1ff6ca9c9E
-  .text._ZN80_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h09e067f422ce51dcE
-  .text._ZN82_$LT$$RF$T$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17he47f84a4e92998deE
-  .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17h065e85a3414563c0E
-  .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17h2c98ddb43952d670E
-  .text._ZN89_$LT$$LP$A1$C$A2$C$A3$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$20linear_lower_to_flat17h1ba4b4dc55da16f6E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12get_index_of17h89e9320dcde24d08E
+  .text._ZN66_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..fmt..Debug$GT$3fmt17h17c6f615f6c3161aE.llvm.*
+  .text._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E
+  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h69da346783cdc4b4E
+  .text._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hd6bb88b94a15fb93E
+  .text._ZN6tenter4disk4lock17h5c2f1c090f3f7428E
+  .text._ZN6tenter4text4clip17hb6c97ba122091ef2E
+  .text._ZN6tenter4text6joined17h40b8755d99eeef29E
+  .text._ZN6tenter4text8distinct17he5bcc7b5dca0dcd2E
+  .text._ZN6tenter4view8scaffold8Scaffold6create17hbe92643d07436cb4E
+  .text._ZN6tenter5audit3Log4note17h05c4deaaf0a53e54E
+  .text._ZN6tenter5audit3Log4open17h67e8fe11c9ccc028E
+  .text._ZN6tenter5audit5input3Cut4text17hf7e3a0bb9f039ee3E
+  .text._ZN6tenter5audit5input3Cut5value17h8c3c1969cd05b752E
+  .text._ZN6tenter5audit5input4copy17hc314f78b975410cbE
+  .text._ZN6tenter5audit6record11GuestRecord2of17h84e510b7d95a4ff0E
+  .text._ZN6tenter5audit6record1_86_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$tenter..audit..record..Record$GT$9serialize17h47cdecb8b451994fE
+  .text._ZN6tenter5audit6record6Record11of_decision17hc1bdabddaec3ab13E
+  .text._ZN6tenter5audit6record6Record8of_event17haddd89a3d02b14b6E
+  .text._ZN6tenter5audit6record6Record9of_person17hc86ce20efd3752c7E
+  .text._ZN6tenter5audit6record9timestamp17hcb5e020e6f081ff4E
+  .text._ZN6tenter5audit6redact12is_sensitive17h83cd90ed3067423aE
+  .text._ZN6tenter5audit6redact6redact17hda1fb8fd40af1604E
+  .text._ZN6tenter5cache5Cache6recall17h6725a0c8f16bd5c9E
+  .text._ZN6tenter5cache5Stamp2of17he8f37e79f20e83c2E
+  .text._ZN6tenter5facts2of17hd1d67733a41fbc63E
+  .text._ZN6tenter5facts5shell4text4Text11add_sources17hd81dc68f992bb34eE
+  .text._ZN6tenter5facts5shell4text4Text3new17h55de3abe08974833E.llvm.*
+  .text._ZN6tenter5facts5shell4text4Text4push17h06925d5d63b11d38E
+  .text._ZN6tenter5facts5shell4text4Text4word17h563424851da8d90fE
+  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5chain17hff29c79f7ca76e96E
+  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8pipeline17h27b623e57694cb8aE
+  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8sequence17h05c82dc63ab75bb6E
+  .text._ZN6tenter5facts5shell5state5Shell3new17h0e0208642e8556d2E.llvm.*
+  .text._ZN6tenter5facts5shell5state5Shell7restore17h837f2dbc889d134fE
+  .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6fields17hf124c021deed6a0dE
+  .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8add_word17h6d5839f496c0abf9E
+  .text._ZN6tenter5facts5shell6expand6Fields12add_unquoted17h3771494f6a920ae6E
+  .text._ZN6tenter5facts5shell6expand6Fields3end17h623ad56713ce3246E
+  .text._ZN6tenter5facts5shell6invoke12program_name17h9b84a117d436a45aE
+  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5apply17h53d4dbdfd59e2eabE
+  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17he502ad0713f1d471E
+  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7program17h47f2e6f60c73c8baE
+  .text._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17h1e6faf4157aae29dE
+  .text._ZN6tenter5facts5shell6simple54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6simple28_$u7b$$u7b$closure$u7d$$u7d$17h477f6fe34a5f07f8E
+  .text._ZN6tenter5facts5shell6syntax10expansions62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10arithmetic17hd419368648feac17E
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h479d19e4143db495E
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$23at_process_substitution17h949136395485a606E.llvm.*
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$4word17hd980ad74720f803dE
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$5tilde17h6d818db9917e3a7fE
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$7at_word17h107e676e9308e463E
+  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor11skip_blanks17h832f149626d892a2E
+  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor12skip_comment17h70f3afb259964338E
+  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor7eat_any17h1ee813b6a4090091E
+  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor9push_text17hf3707e47b95ab1ccE
+  .text._ZN6tenter5facts5shell6syntax6cursor8push_run17h6ab2919110392544E
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer16test_or_negation17h2803d4cfc6bde2a3E
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer4span17h08e0b0bdb1197ae2E
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer7keyword17hcf120dffa9970f0bE
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8eat_word17h6bb7db7719d0dee9E
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8operator17h882ae3ba80bcdba0E
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8stand_in17hf1b64be4de5d4b04E
+  .text._ZN6tenter5facts5shell6syntax6tokens6script17h9fc5ef6b4477732dE
+  .text._ZN6tenter5facts5shell6walker6Walker4list17ha50f3d5f6f253706E
+  .text._ZN6tenter5facts5shell6walker6Walker6finish17hdc96cd0b2532ff07E
+  .text._ZN6tenter5facts5shell6walker6Walker9run_traps17hed5700539754f230E
+  .text._ZN6tenter5facts5shell6walker7Context12in_own_shell17hc66aed640e0a727fE
+  .text._ZN6tenter5facts5shell6walker7Context3top17h9369a78af9f52055E
+  .text._ZN6tenter5facts5shell6walker7Context5under17h6704044c92c13ae2E
+  .text._ZN6tenter5facts5shell6walker7Context7reading17h72e25ddb678a328aE
+  .text._ZN6tenter5facts5shell6walker7Context9undecided17h7b2d54b3b8659df8E
+  .text._ZN6tenter5facts5shell7scripts54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6script17h893e92aa9078de37E
+  .text._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17hdc5be13f9eb58335E
+  .text._ZN6tenter5facts5shell8redirect54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5close17h3932fdeb9f0ee335E
+  .text._ZN6tenter5facts5shell8wrappers7Wrapped4find17h2ced3fe2bc46d1dfE
+  .text._ZN6tenter5facts5shell9of_script17hcfaa8816abe8ec1bE
+  .text._ZN6tenter5facts8programs12listed_paths17hcdfa906276c0ef23E
+  .text._ZN6tenter5facts8programs3git6folder17h4d94f551cb49724eE
+  .text._ZN6tenter5facts8programs3git6listed17hef840a25e89c6bd9E
+  .text._ZN6tenter5facts8programs3git7effects17h2cf74892daacf6f0E
+  .text._ZN6tenter5facts8programs4args4Args11read_option17hbba22b9eba117fafE
+  .text._ZN6tenter5facts8programs4args4Args3has17h1c89ec228a7e372dE
+  .text._ZN6tenter5facts8programs4args4Args5parse17h4cbed25cb2da24e0E
+  .text._ZN6tenter5facts8programs4args4Args7leading17h1847422ad752756eE
+  .text._ZN6tenter5facts8programs6search6listed17h21a30648f8db9984E
+  .text._ZN6tenter5facts8programs6simple7effects17ha744790fb75f4b3bE
+  .text._ZN6tenter5facts8programs7effects17h1341a0fa86eb5ee9E
+  .text._ZN6tenter5facts8programs7effects7Effects7writing17h19c3b9db6bb90f30E
+  .text._ZN6tenter5facts8programs7program17h3f5eaa96b0a1d6e1E
+  .text._ZN6tenter5facts8programs8harmless7effects17h91dddb5157ffb5bbE
+  .text._ZN6tenter5paths8Resolver14resolve_folder17h3e8d13a7303c8cffE
+  .text._ZN6tenter5paths8Resolver7look_up17hbb6194ea82a6ee7eE.llvm.*
+  .text._ZN6tenter6digest101_$LT$impl$u20$core..convert..From$LT$tenter..digest..Digest$GT$$u20$for$u20$alloc..string..String$GT$4from17h14c6e1f9dbf45633E
+  .text._ZN6tenter7harness5tools4call17hfde8852ec0cd90c4E
+  .text._ZN6tenter7sandbox4call5Guest4call28_$u7b$$u7b$closure$u7d$$u7d$17h4f08ed163a84e600E
+  .text._ZN6tenter7sandbox7Sandbox3new17h4b4c903f6392f486E
+  .text._ZN6tenter7sandbox7Sandbox3new28_$u7b$$u7b$closure$u7d$$u7d$17h31a3670f9918bda0E
+  .text._ZN6tenter7sandbox7Sandbox4load17h614fe3bd3fa0a058E
+  .text._ZN6tenter7sandbox8bindings147_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Command$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Command$GT$4from17h1cfbe83aa5b0b7dfE
+  .text._ZN6tenter7sandbox8bindings1_54_$LT$impl$u20$tenter..sandbox..bindings..EveryRole$GT$13add_to_linker17h09ac42931a2ddf07E
+  .text._ZN6tenter7sandbox8bindings6tenter4hook4view13add_to_linker17h2bed7cdeae438592E
+  .text._ZN6tenter7sandbox8bindings6tenter4hook5state1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..state..Scope$GT$9typecheck17hef1229ecf82f4073E.llvm.*
+  .text._ZN6tenter7sandbox8bindings6tenter4hook6events13add_to_linker17h5f81cd0b321fd4c5E
+  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Word$GT$9typecheck17h1063126a085880d6E.llvm.*
+  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_142_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Access$GT$9typecheck17hb66eec48810673f7E.llvm.*
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook16context_injector12GuestIndices4load17h64967bf00515db19E
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_150_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$GT$9typecheck17ha78bf2788a9d94eaE.llvm.*
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_155_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Replacement$GT$9typecheck17h2c92fdeb0ed17cdbE.llvm.*
+  .text._ZN6tenter7sandbox8compiled5Entry4load17h32e647cbedf1b5d5E
+  .text._ZN6tenter7sandbox8compiled7Library3new17hbce39d0da8d75196E
+  .text._ZN6tenter7sandbox8contract8Contract2of17hbab6008b51a46626E
+  .text._ZN6tenter8decision5merge5Tally3add17hd64a8a3fe4747041E.llvm.*
+  .text._ZN6tenter8decision7summary7Summary2of17hd27cb734968fc91bE
+  .text._ZN6tenter8pipeline6ledger6Ledger12take_carried17hc8b366a5749beeaeE
+  .text._ZN6tenter8pipeline6runner6Runner3run17h202897c12493c72eE
+  .text._ZN6tenter8pipeline6runner6Runner4load17hfa0151746fe39a78E
+  .text._ZN6tenter8watchdog4wake28_$u7b$$u7b$closure$u7d$$u7d$17haf7c5fcf2205e36fE
+  .text._ZN6tenter8watchdog5after28_$u7b$$u7b$closure$u7d$$u7d$17h9a489bcb72c421b6E
+  .text._ZN6tenter9workspace9Workspace5place17ha42077a8c94ffba8E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h06bbba6a432e8e63E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h432bdc608822515eE
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h58ac7602523fb041E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h692b4740b49472bbE
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hae14376982bfd208E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hc56dbc2f9f4f3447E
+  .text._ZN73_$LT$indexmap..inner..Core$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h193ae4ae8ddf1d3cE
+  .text._ZN75_$LT$$u5b$T$u5d$$u20$as$u20$alloc..slice..SpecCloneIntoVec$LT$T$C$A$GT$$GT$10clone_into17h86aea37d84e0229dE
+  .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$4text17h4dd6d5c27ff90092E
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17hffb2b4e563048779E
+  .text._ZN79_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hefc2b6e546a3c6f3E
+  .text._ZN80_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h8920317e55c89828E
+  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h9835400a0429d4cbE
+  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17hafd51270b66419a3E
+  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17hbfc92c46293e2e65E
+  .text._ZN82_$LT$$RF$T$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h5e349961c4fc0b63E.llvm.*
+  .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17h281c823edbe6612dE
+  .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17h7683e03ad152360cE
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h17058fab6a6a5e7aE
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h8fcae75eefccbc71E
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hdad080721c96ae56E
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hf4e4578290346639E
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h05b5fd80ff576890E
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h0dbc91cae1977720E
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h1010158a559192b7E
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h4581373379086510E
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h514bb93a26be8a0cE
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h62d394d45553923dE
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hf961a275e06e5c4bE
+  .text._ZN89_$LT$$LP$A1$C$A2$C$A3$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$20linear_lower_to_flat17h5cc9fe0917ff7717E
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12get_index_of17hbc0853985568033eE
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$3get17h4577bb9a76708c00E
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17hc4ea7192f0f1b5b4E
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17hcb80423e0ee8afc6E
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17h6b29f846270d6bd5E
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17hd0b33c3cfdcac2b5E
+  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h1f49721260469b70E
+  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h256dbeefd8908a16E
+  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17ha84ade26e50ee32aE
   .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables19validate_scope_exit17h5f1b44cfe7ad1696E
-  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17h27bdb877795733f6E
-  .text._ZN8wasmtime7runtime4func8HostFunc21array_call_trampoline17hae8ff6ba126a3e1dE
-  .text._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17hea9576b4eedfa52eE
-  .text._ZN8wasmtime7runtime5store14Store$LT$T$GT$7try_new17h7ae39aeadb93863cE
-  .text._ZN8wasmtime7runtime8instance8Instance9start_raw17hee7cec47204e2092E
-  .text._ZN8wasmtime7runtime9component4func4Func16post_return_impl17h58e1feb8250b7057E
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h52b7726e80367b28E
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h7aa62c8c320886e7E
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h8036b908c0bd5d9bE
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17ha2b8d9bc1dd92c0cE
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hc93b7677e5716ad7E
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hcc38bd677757b8a5E
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hdfacc0d4c1f6f82eE
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hea8fba2ddf9ed259E
-  .text._ZN8wasmtime7runtime9component4func5typed10lower_list17h1b3513a277245e6fE
-  .text._ZN8wasmtime7runtime9component4func5typed10lower_list17hd5d21714af967dbbE
-  .text._ZN8wasmtime7runtime9component4func5typed10lower_list17he66329400d27bac1E
-  .text._ZN8wasmtime7runtime9component4func5typed12lower_string17h77033a64c04d34c7E
-  .text._ZN8wasmtime7runtime9component4func5typed28lower_pointer_pair_to_memory17h02ab08ec7ae73d53E
-  .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$7realloc17haa568c9c1f1b95c1E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$13into_instance17h5e3d639badc56549E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h014d5e026b34b166E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h0d21ee88d5dcca4fE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h2056a4e93707b453E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h358b2e277fd9cd33E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h3d0fdfe6e9dfff4dE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h569f89470d5c2353E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h65e76ee6e3b8fc9eE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h6afb96bd4b69d442E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h7718eb18b00ad7b4E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h7ef7d891c3e1e298E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h86b05599db463e45E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h870014c24ba92325E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17ha1d27db1908110a2E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hb0da9dc50ebae904E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hbc1f39689e69980bE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hc23473f762834274E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hccbde38438f9e516E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hda196b0f1be1b3adE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17he2276602ef59b4e8E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17heb85b36fbc11c648E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hec43d163fd7429caE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hf7a9abca70ff8e2eE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hfc28655a1bf39132E
-  .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$11instantiate17h04c34e480ca71990E
-  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17h1bd7f94302b4b81fE
-  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17h2f77c29d043870cdE
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h03ad00caafefa619E
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h769d1d59b0a79376E
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h828ee3d731be2fd9E
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h9132f964d9aff25fE
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$3end17haa7ba5a902ba86f2E
-  .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$13table_growing17h57672749ae95d0cfE
-  .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$14memory_growing17hc1a94270089489e5E
-  .text._ZN96_$LT$tenter..event..LazyOutcome$u20$as$u20$core..convert..From$LT$tenter..event..Outcome$GT$$GT$4from17h31d457098f1903a3E
-  .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$12store_opaque17h1d22d2e9c02c382cE
-  .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$33resource_limiter_and_store_opaque17h0942b67fcd24aa6eE
-  .text._ZN98_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17hf7baef647b976564E
-  .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h29725d460f432745E
-  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h2ac29fe952b827c6E
-  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17hf6b9e0b975ea58d1E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h0f71f3aa12714aaaE
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h27ca80798984a6c0E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hbf4e4325292e518eE
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hcca3caa902a49772E
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17hcbb0515ef4311a57E)
+  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17h3b32da767e1f8be7E
+  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17hb71e5e48286adfc2E
+  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17hbdd177abc1ad9543E
+  .text._ZN8wasmtime7runtime4func8HostFunc21array_call_trampoline17h5d0607d240da8bb5E.llvm.*
+  .text._ZN8wasmtime7runtime4func8HostFunc4wrap17h210a6815646416edE
+  .text._ZN8wasmtime7runtime4func8HostFunc4wrap17h4de1977133aeb09aE
+  .text._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17h944cf895016e6181E
+  .text._ZN8wasmtime7runtime5store14Store$LT$T$GT$7try_new17h29aba3950a32b6a1E
+  .text._ZN8wasmtime7runtime8instance8Instance9start_raw17h07d708ab88406559E
+  .text._ZN8wasmtime7runtime9component4func4Func16post_return_impl17ha9300e96e6222da6E
+  .text._ZN8wasmtime7runtime9component4func4Func17with_lift_context17h367130cc093b46c4E
+  .text._ZN8wasmtime7runtime9component4func4Func17with_lift_context17h9b2351dbf5202fc3E
+  .text._ZN8wasmtime7runtime9component4func4Func5typed17h7263373550937321E
+  .text._ZN8wasmtime7runtime9component4func4Func5typed17hf115369e8d142e3cE
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h096c7e8899f8cb9dE.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h189297a54124bc3fE.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h2b6a9abe3e3c4821E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h79e8769ae20da68aE.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h7b2b22187e53a3f1E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hd6f3cb8182d195e9E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hda18dcfb9d2dd145E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17he3d8e28d42ec5d36E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h049e9df408f42319E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h09e725a2d68b8157E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h15a364b20085843cE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h173905a09ba0204fE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h20004e6d9a514e9cE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h2b14e20151aea1e6E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h2b8f3e95f0ce365fE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h2dcb435c6af6b6fcE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h34ea91477b2a5868E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h4015f12e4bafb973E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h568a35d9f78f6bc0E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h5938794e6a73e6e5E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h5f44d1df3ebfd738E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h70a00bd53ec10ef7E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h73316c9af4418149E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h78646d46939ceeeaE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h79cae8d700ab67b6E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h7ca7f7777c6de4faE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h857a068ab0ebc815E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h904e0992e05bf2e6E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h90b40a790acd4918E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h9208f6e7629850a4E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h931eb312f2c4e782E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h957d8c5dc6dffb2dE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hb23761fab21c6b0eE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hb3fafbbf1e43ccbaE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hb94b4d560a610ef2E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hbd4e3b041dc681e5E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hbea699c7bf2062b4E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hc6031944385f8900E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hcc534f20e8823dc1E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hdb870ed37a33bc95E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17heb0b6eca6b4fa09aE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hfc3e8b39834795a1E
+  .text._ZN8wasmtime7runtime9component4func5typed10lower_list17hd4f212f647c76150E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func5typed12lower_string17h077e21e4ef6ce4a2E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func5typed28lower_pointer_pair_to_memory17hc2cef75a70a73c5cE
+  .text._ZN8wasmtime7runtime9component4func5typed32TypedFunc$LT$Params$C$Return$GT$4call17h0bd8bd4212a817deE
+  .text._ZN8wasmtime7runtime9component4func5typed32TypedFunc$LT$Params$C$Return$GT$4call17h9df6ec979ce157daE
+  .text._ZN8wasmtime7runtime9component4func5typed4Lift28linear_lift_list_from_memory17h473592b7cbfbcc9eE
+  .text._ZN8wasmtime7runtime9component4func5typed4Lift28linear_lift_list_from_memory17h4ffa44315863b67eE
+  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hb42ea6d7de2fdceaE
+  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hd6e7cd606255921dE
+  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hed93e451b84dddcbE
+  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hf0c9e04b930479adE
+  .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$19validate_scope_exit17hfc909d46bf3dbe4cE
+  .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$7realloc17h84556d457197620fE.llvm.*
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$13into_instance17h1a0cd64fe9d70653E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$8resource17h84c2462fffc1c5a9E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$8resource17h9412f96f78e136faE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h03e5897fe4e31ec1E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h08caebdef3dbd628E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h14fe0d8f8b40d98aE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h19211d2e2d25224dE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h2ffda55ac62fb1deE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h44ee8496712b34e6E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h5ea15cac91e42d3fE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h687e146bfbed39e7E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h711dc8e476fcd628E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h74499554f96c89ccE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h818ae49b3926a410E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h90dc030640ebaa1fE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h91a2aacccfadab5fE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h94aad37160d8aa00E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17ha23f700738731959E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17ha904a5781a58c791E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hadfb20b598053ec6E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hbd1fd5869fa54d77E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hbdcdb8e7aa1c1f10E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hc262538078542e24E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hd51c040e7cfdee05E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hf3f57bec03593d30E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hffe2f45c09079823E
+  .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$11instantiate17h222ef9204380ede4E
+  .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$13new_unchecked17h078da8a17f1990c8E
+  .text._ZN8wasmtime7runtime9component8instance8Instance14get_typed_func17h5aed1901860b7f9fE
+  .text._ZN8wasmtime7runtime9component9component9Component16deserialize_file17hfdbfdb8d94025561E
+  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17ha5eab51897952d69E.llvm.*
+  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17hd319d9cfc2f4a63fE.llvm.*
+  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17h53228409a43f59f1E
+  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17ha65873e6e54c5469E
+  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h55b3abc29f2d862aE
+  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17hd7213af221549537E
+  .text._ZN93_$LT$$RF$mut$u20$_T$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$4root17h0c14bf25297c9f76E
+  .text._ZN93_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h2a05a3bfabd009dfE
+  .text._ZN93_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17hd7b682c6e02e39ffE
+  .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$13table_growing17hfa60633d5dc2e8ecE
+  .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$14memory_growing17h8f06eb31cdfd9a65E
+  .text._ZN96_$LT$tenter..event..LazyOutcome$u20$as$u20$core..convert..From$LT$tenter..event..Outcome$GT$$GT$4from17h82028274b18e2a98E
+  .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$12store_opaque17h4628d9cea4a8a133E
+  .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$33resource_limiter_and_store_opaque17h2d1db43133c98819E
+  .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17h144451b6abd6479aE
+  .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17h1e003ceb00b14858E
+  .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h22a201d4c9be7e4eE
+  .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h9a5c55049e4bdb18E
+  .text._ZN98_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h785c16de6bc954daE.llvm.*
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h293f12b739c2a0a4E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h610eafd1ed20be8cE
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17hb85ff2e07fc12e90E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17hdf02de0fa202ccd6E
+  .text._ZN98_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17heb6d5cb244ea09a3E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h2e289618202cbbfcE
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h56c3c380c8b5dae2E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17ha49067c86bbd5eaaE
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hbca8e41665c99042E
+  .text._ZN99_$LT$wasmtime_environ..component..names..NameMap$LT$K$C$V$GT$$u20$as$u20$core..default..Default$GT$7default17h15e6a3874f115ca7E
+  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h3974f5096c85e171E
+  .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17hbcb1fbceee666012E.llvm.*
+  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h07b4803d71bfb649E
+  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h33e2ad3e6cc61293E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h0810c26147bd8611E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h1e94d2ee2534e120E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h1ea8c89823c4352aE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17ha3e6be5925b0c2ecE
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h39f67899264eb01aE)
 *libwasmtime-*(.text._ZN106_$LT$wasmtime..profiling_agent..NullProfilerAgent$u20$as$u20$wasmtime..profiling_agent..ProfilingAgent$GT$15register_module17h0dccd06006428b7fE.llvm.*
   .text._ZN108_$LT$cranelift_bforest..map..MapRange$LT$K$C$V$C$C$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h527d86602f8dfc83E.llvm.*
   .text._ZN109_$LT$wasmtime..runtime..vm..instance..Instance$u20$as$u20$wasmtime..runtime..vm..instance..InstanceLayout$GT$6layout17h0d12ec7cc0098decE
@@ -1252,6 +1490,7 @@ SECTIONS { .text : {
   .text._ZN8wasmtime6config6Config32compiler_panicking_wasm_features17h627d4a83a8ee9166E.llvm.*
   .text._ZN8wasmtime6config6Config3new17h6c83ec29ab324597E
   .text._ZN8wasmtime6config6Config8validate17h89e89f59104083deE
+  .text._ZN8wasmtime6engine10EngineWeak7upgrade17h55fc822da06337dbE
   .text._ZN8wasmtime6engine13serialization16check_compatible17h72dd4ea514b0b4e4E
   .text._ZN8wasmtime6engine13serialization1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime..engine..serialization..Metadata$GT$11deserialize17hd1b7a62882b91d1dE
   .text._ZN8wasmtime6engine13serialization8Metadata10check_bool17h63f25c2e4e67f6b6E
@@ -1508,64 +1747,72 @@ SECTIONS { .text : {
 *tenter-*.o(.text._RNvCsfLfy6EI15iL_7___rustc19___rust_alloc_zeroed)
 *libbrush_parser-*(.text._ZN12brush_parser3ast5AndOr3And17h1cd2e00195eb8b89E
   .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h47edbccb637a9c51E)
-*libc.a:clock_nanosleep.o(.text)
-*libc.a:pthread_attr_getguardsize.o(.text)
 *liboci_client-*(.text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17hcb5daa235768ad0cE.llvm.*
   .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h51c60cd431910ae4E)
 *libserde_json-*(.text._ZN10serde_core3ser12SerializeMap15serialize_entry17h748a8f55e2ece060E
   .text._ZN10serde_json3ser18format_escaped_str17h2c0d40bb0f9146dbE
   .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hcff202844bd5009eE.llvm.*
   .text._ZN10serde_json5value4from89_$LT$impl$u20$core..convert..From$LT$$RF$str$GT$$u20$for$u20$serde_json..value..Value$GT$4from17h5df40d45fabb5a3fE)
-*libstd-*(.text._RINvNtCsgEmfK2I1SDS_4core3ptr13drop_in_placeSINtNtCslNYArtu3iFV_5alloc5boxed3BoxDINtNtNtB4_3ops8function6FnOnceuEp6OutputuNtNtB4_6marker4SendEL_EECsjrHSEGnQ3l9_3std
-  .text._RNvMs_NtNtCsjrHSEGnQ3l9_3std6thread9spawnhookNtB4_15ChildSpawnHooks3run
-  .text._RNvNtCsjrHSEGnQ3l9_3std3env11current_exe
-  .text._RNvNtNtCsjrHSEGnQ3l9_3std6thread9functions5sleep
-  .text._RNvNvMs0_NtNtNtCsjrHSEGnQ3l9_3std3sys6thread4unixNtB7_6Thread3new12thread_start)
-*libtenter-*(.text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h0a1c4f02601ef8abE
-  .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h8659f226a7ac27ccE
-  .text._ZN115_$LT$core..panic..unwind_safe..AssertUnwindSafe$LT$F$GT$$u20$as$u20$core..ops..function..FnOnce$LT$$LP$$RP$$GT$$GT$9call_once17h5ea75763c8881c7fE
-  .text._ZN131_$LT$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h6cc44a9aa03846a8E
-  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h2a0899c986a29c33E
-  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h9c2bc00a4cdc9539E
-  .text._ZN3std6thread9lifecycle15spawn_unchecked28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h20d65aef691895f6E
-  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h836036119cc6f749E
-  .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17hd7107b69dc444019E
-  .text._ZN4core3ops8function6FnOnce9call_once17ha84816845b94ea48E
-  .text._ZN4core3ptr46drop_in_place$LT$serde_json..map..IntoIter$GT$17h5f031e8b2437c826E
-  .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17h6f706a6bd48b86f5E
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17h93a73536ef5fe0b2E
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hf3a638c548f226cbE
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$8make_mut17h00eaab4dae52909dE
-  .text._ZN6tenter4text9printable17h53147d41b676e8dcE
-  .text._ZN6tenter5audit6record11GuestRecord2of28_$u7b$$u7b$closure$u7d$$u7d$17he3853f2bfc82a64aE
-  .text._ZN6tenter5facts5place4join17h3143690a73f2153aE
-  .text._ZN6tenter5facts5place5touch17hc9b7a0619f541a90E
-  .text._ZN6tenter5facts5place5touch28_$u7b$$u7b$closure$u7d$$u7d$17hada6fd29d9ba4b2dE
-  .text._ZN6tenter5facts5shell5lists10last_words17hfa16f5c796af2957E
-  .text._ZN6tenter5facts5shell6walker6Walker5touch17hb47849230d206cabE
-  .text._ZN6tenter7harness8settings12managed_file17h5153ce8ee1cd5c15E
-  .text._ZN6tenter7harness8settings12moved_folder17h4117093a76b4890dE
-  .text._ZN6tenter7sandbox8bindings143_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Touch$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$4from17hfb7a24eb34cdb269E
-  .text._ZN6tenter8decision4line17h8d0afb6ee7a1afc1E
-  .text._ZN6tenter8watchdog4wake28_$u7b$$u7b$closure$u7d$$u7d$17ha2fb919f2df0c1e3E
-  .text._ZN89_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h567ec273c673b1e1E
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h1dea037a2ef39ecdE
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17he335709f96eef040E
-  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h88605fedb2fe5dcaE
-  .text.unlikely._ZN4core3str7pattern13simd_contains28_$u7b$$u7b$closure$u7d$$u7d$17h2012196d7cdba5d9E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h06318e33a70adba7E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17ha78b3f697aee070eE
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17hf4a26a2ca42c4234E)
+*libstd-*(.text._RNvNtCsjrHSEGnQ3l9_3std3env11current_exe)
+*libtenter-*(.text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt.llvm.*
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h6a532ac3983cb902E
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h15d67bc2624ecf62E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h02a69ed923ca5c9aE
+  .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h469d50da2b0832d5E
+  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h3ed320e97d781d2eE
+  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h3535b648b2c6345dE
+  .text._ZN131_$LT$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h22fde7bacebb1ebeE
+  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h59983204ce4828a1E
+  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h293314b145434346E
+  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17hc68a8c960aa9893dE
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..facts..model..FileUse$GT$17h595644d032103cabE.llvm.*
+  .text._ZN4core4hash11BuildHasher8hash_one17hc1d332c3508b4d49E
+  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h98286c522338d005E
+  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h9cbcdf8505bae078E
+  .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17hdfe1afb9eb04746aE
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hbd478eff751816feE
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hc73d2c02d6131427E
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17hbb87f856366caa77E
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17he40273261a1102efE
+  .text._ZN5alloc3str21_$LT$impl$u20$str$GT$7replace17h53ed0711351a0e26E.llvm.*
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted17h8b2cd9ff9ba5523fE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h4c840e298f0dcff4E
+  .text._ZN6tenter4text9printable17hb9d8bf4c4c001781E
+  .text._ZN6tenter5facts5place4join17h7276f94cdefde002E
+  .text._ZN6tenter5facts5place5touch17haa93a761b3935056E
+  .text._ZN6tenter5facts5place5touch28_$u7b$$u7b$closure$u7d$$u7d$17h1a5a5fca6645cc6cE
+  .text._ZN6tenter5facts5shell5lists12is_condition17h2a245d59502ad8ddE
+  .text._ZN6tenter5facts5shell6walker6Walker5touch17h6ea81481da02a10eE
+  .text._ZN6tenter5paths7resolve17h3a7df3197e310b40E
+  .text._ZN6tenter7harness8settings12managed_file17h9f6d5cb6517988eeE
+  .text._ZN6tenter7harness8settings12moved_folder17had71d965a6bb6e3aE
+  .text._ZN6tenter7harness8settings14settings_files17h44a747ec89c052f9E
+  .text._ZN6tenter7sandbox8bindings143_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Touch$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$4from17h0e05d926879c1b08E
+  .text._ZN6tenter8decision4line17h3f803fa629f5b1e8E
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hde64869c1ab33891E
+  .text._ZN89_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h567ec273c673b1e1E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func5typed17WasmList$LT$T$GT$14get_from_store17h5a678d2b8539f69bE
+  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17hc9b60564c3c23eadE.llvm.*
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h29ec37a002120f7aE
+  .text._ZN98_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h1691c5905ed743fcE
+  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h1822c03abb56b1b5E
+  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17hbf5dc30908f2734cE
+  .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$16with_capacity_in17hc8dbdd6b9c223abdE
+  .text.unlikely._ZN4core3str7pattern13simd_contains28_$u7b$$u7b$closure$u7d$$u7d$17h516601433440de45E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h00415a9070498fa6E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h51d48cac493a5a4bE
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h5900cee2feb1df83E)
 *libwasmtime-*(.text._ZN8wasmtime7runtime2vm5table5Table8get_func17hb3ec8ca84b2bea72E
   .text._ZN8wasmtime7runtime2vm8instance8Instance24get_table_with_lazy_init17h5a92ecd780030107E
   .text._ZN8wasmtime7runtime2vm8libcalls3raw28table_get_lazy_init_func_ref17hcd5468fb193d16d7E)
 *libtenter-*(.text._RNvXs0_NtNtCsgEmfK2I1SDS_4core3str7patternNtB5_12CharSearcherNtB5_15ReverseSearcher15next_match_back
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8new_text17h9ed285a72629e23cE
-  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17hb456c5716458a2ffE
-  .text._ZN6tenter4view6secret9is_secret17h2668520f964e0e6fE
-  .text._ZN6tenter5facts8of_files17h9c5f4f136b0ef9d7E
-  .text._ZN6tenter7harness5tools7written17hf551687c6e7765ceE
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hbfe1b55bf5bb9a03E)
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8new_text17h2b94bb3456bb0b0bE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h9db5070da1222709E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha184a0388a91b82bE
+  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h9032c3aa79646d22E
+  .text._ZN6tenter4view6secret9is_secret17hb3b37f5a0f555bb7E
+  .text._ZN6tenter7harness5tools7written17h143a1089325febc8E
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hdd3a247f073c7baeE.llvm.*)
 *libbrush_parser-*(.text._ZN12brush_parser3ast5AndOr3And17h*
   .text._ZN12brush_parser4word16expansion_parser19__parse_name_equals17h*
   .text._ZN12brush_parser4word16expansion_parser24name_equals_scalar_value17h*
@@ -1676,12 +1923,18 @@ SECTIONS { .text : {
   .text._ZN84_$LT$target_lexicon..targets..Architecture$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*
   .text._ZN87_$LT$target_lexicon..targets..OperatingSystem$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*)
 *libtenter-*(.text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3nth17h*
-  .text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
   .text._ZN100_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..state..Host$GT$3get17h*
   .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h*
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
-  .text._ZN106_$LT$core..iter..adapters..GenericShunt$LT$I$C$R$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h*
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
+  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h*
+  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h*
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
   .text._ZN106_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h*
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$7touches17h*
@@ -1689,90 +1942,84 @@ SECTIONS { .text : {
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8new_text17h*
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$5place17h*
   .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
-  .text._ZN108_$LT$core..iter..adapters..filter..Filter$LT$I$C$P$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
-  .text._ZN10serde_core2de5impls61_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$u32$GT$11deserialize17h*
-  .text._ZN10serde_core2de5impls82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$11deserialize17h*
-  .text._ZN10serde_core2de9MapAccess10next_value17h*
+  .text._ZN10serde_core2de5impls91_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$11deserialize17h*
+  .text._ZN10serde_core2de9MapAccess10next_entry17h*
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h*
   .text._ZN10serde_json2de10from_trait17h*
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17h*
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$12parse_number17h*
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$13parse_integer17h*
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h*
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17h*
   .text._ZN10serde_json3ser18format_escaped_str17h*
+  .text._ZN10serde_json5value2de82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$11deserialize17h*
   .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17h*
   .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
   .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h*
   .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
-  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
   .text._ZN115_$LT$core..panic..unwind_safe..AssertUnwindSafe$LT$F$GT$$u20$as$u20$core..ops..function..FnOnce$LT$$LP$$RP$$GT$$GT$9call_once17h*
-  .text._ZN116_$LT$core..iter..adapters..flatten..FlattenCompat$LT$I$C$U$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold7flatten28_$u7b$$u7b$closure$u7d$$u7d$17h*
-  .text._ZN122_$LT$tenter..sandbox..bindings..tenter..hook..events..Word$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
-  .text._ZN128_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime..runtime..func..WasmRet$GT$9func_type17h*
+  .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17h*
+  .text._ZN120_$LT$alloc..collections..btree..set..BTreeSet$LT$T$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17h*
+  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h*
+  .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h*
   .text._ZN131_$LT$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h*
+  .text._ZN136_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h*
   .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
+  .text._ZN149_$LT$wasmtime..runtime..component..resources..host..HostResource$LT$T$C$D$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
   .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h*
   .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h*
   .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$29increment_core_instance_count17h*
+  .text._ZN169_$LT$$LT$serde_spanned..spanned..Spanned$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..SpannedVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h*
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h*
   .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h*
   .text._ZN16wasmtime_environ11collections9index_map28TryIndexMap$LT$K$C$V$C$S$GT$6insert17h*
   .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17h*
   .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$6insert17h*
+  .text._ZN175_$LT$serde_json..value..de..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$..deserialize..ValueVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h*
+  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h*
   .text._ZN189_$LT$tenter..config..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
-  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$7context17h*
+  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h*
   .text._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h*
   .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h*
-  .text._ZN3std2io5Write9write_all17h*
+  .text._ZN3std2io18default_read_exact17h*
+  .text._ZN3std2io19default_read_to_end17h*
   .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h*
   .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h*
-  .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17h*
+  .text._ZN3std4sync6poison5mutex14Mutex$LT$T$GT$4lock17h*
+  .text._ZN3std6thread9lifecycle15spawn_unchecked17h*
   .text._ZN3std6thread9lifecycle15spawn_unchecked28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h*
   .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h*
-  .text._ZN44_$LT$D$u20$as$u20$digest..digest..Digest$GT$6digest17h*
-  .text._ZN49_$LT$T$u20$as$u20$alloc..string..SpecToString$GT$14spec_to_string17h*
   .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h*
   .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17h*
   .text._ZN4core3ops8function6FnOnce9call_once17h*
-  .text._ZN4core3ptr100drop_in_place$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$$GT$17h*
+  .text._ZN4core3ptr104drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..types..ValType$GT$$GT$17h*
   .text._ZN4core3ptr107drop_in_place$LT$wasmtime..runtime..component..instance..InstancePre$LT$tenter..sandbox..host..Host$GT$$GT$17h*
-  .text._ZN4core3ptr111drop_in_place$LT$$u5b$$LP$tenter..facts..shell..text..Text$C$tenter..facts..shell..walker..Context$RP$$u5d$$GT$17h*
-  .text._ZN4core3ptr111drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$usize$C$tenter..facts..shell..syntax..Word$GT$$GT$17h*
   .text._ZN4core3ptr111drop_in_place$LT$wasmtime_internal_core..slab..Entry$LT$wasmtime..runtime..module..registry..LoadedCode$GT$$GT$17h*
-  .text._ZN4core3ptr115drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$tenter..trust..Content$GT$$GT$17h*
-  .text._ZN4core3ptr115drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..store..func_refs..Storage$GT$$GT$17h*
-  .text._ZN4core3ptr116drop_in_place$LT$alloc..vec..Vec$LT$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$$GT$17h*
-  .text._ZN4core3ptr116drop_in_place$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$wasmtime..runtime..vm..instance..Instance$GT$$GT$17h*
-  .text._ZN4core3ptr125drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$tenter..facts..shell..text..Text$GT$$GT$17h*
+  .text._ZN4core3ptr119drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..type_registry..RegisteredType$GT$$GT$17h*
   .text._ZN4core3ptr133drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$tenter..facts..shell..state..Function$GT$$GT$17h*
   .text._ZN4core3ptr135drop_in_place$LT$wasmtime..runtime..instance..Instance..new_started$LT$tenter..sandbox..host..Host$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
-  .text._ZN4core3ptr142drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..string..String$C$alloc..vec..Vec$LT$tenter..facts..model..Word$GT$$GT$$GT$17h*
   .text._ZN4core3ptr144drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
   .text._ZN4core3ptr154drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$alloc..rc..Rc$LT$tenter..facts..shell..state..Variable$GT$$GT$$GT$17h*
-  .text._ZN4core3ptr154drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$wasmtime..runtime..vm..component..ComponentInstance$GT$$GT$$GT$17h*
-  .text._ZN4core3ptr156drop_in_place$LT$core..cell..RefCell$LT$alloc..collections..btree..map..BTreeMap$LT$usize$C$alloc..rc..Rc$LT$brush_parser..ast..FunctionBody$GT$$GT$$GT$$GT$17h*
   .text._ZN4core3ptr159drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$core..iter..adapters..flatten..Flatten$LT$core..result..IntoIter$LT$std..fs..ReadDir$GT$$GT$$GT$$GT$17h*
-  .text._ZN4core3ptr161drop_in_place$LT$alloc..collections..btree..map..IntoIter$LT$serde_spanned..spanned..Spanned$LT$alloc..string..String$GT$$C$tenter..config..schema..Table$GT$$GT$17h*
-  .text._ZN4core3ptr170drop_in_place$LT$wasmtime_environ..collections..primary_map..TryPrimaryMap$LT$wasmtime..runtime..store..data..InstanceId$C$wasmtime..runtime..store..StoreInstance$GT$$GT$17h*
+  .text._ZN4core3ptr161drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17h*
+  .text._ZN4core3ptr162drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$..DeallocateOnDrop$GT$17h*
+  .text._ZN4core3ptr163drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17h*
   .text._ZN4core3ptr173drop_in_place$LT$wasmtime_environ..collections..btree_map..TryBTreeMap$LT$wasmtime..runtime..module..registry..RegisteredModuleId$C$wasmtime..runtime..module..Module$GT$$GT$17h*
   .text._ZN4core3ptr207drop_in_place$LT$core..iter..adapters..chain..Chain$LT$core..option..IntoIter$LT$wasmtime..runtime..types..ValType$GT$$C$core..array..iter..IntoIter$LT$wasmtime..runtime..types..ValType$C$1_usize$GT$$GT$$GT$17h*
-  .text._ZN4core3ptr240drop_in_place$LT$wasmtime_environ..collections..primary_map..TryPrimaryMap$LT$wasmtime_environ..types..DefinedGlobalIndex$C$wasmtime..runtime..vm..store_box..StoreBox$LT$wasmtime..runtime..trampoline..global..VMHostGlobalContext$GT$$GT$$GT$17h*
-  .text._ZN4core3ptr241drop_in_place$LT$wasmtime_environ..collections..primary_map..TryPrimaryMap$LT$wasmtime_environ..types..DefinedTableIndex$C$$LP$wasmtime..runtime..vm..instance..allocator..TableAllocationIndex$C$wasmtime..runtime..vm..table..Table$RP$$GT$$GT$17h*
-  .text._ZN4core3ptr245drop_in_place$LT$wasmtime_environ..collections..primary_map..TryPrimaryMap$LT$wasmtime_environ..types..DefinedMemoryIndex$C$$LP$wasmtime..runtime..vm..instance..allocator..MemoryAllocationIndex$C$wasmtime..runtime..vm..memory..Memory$RP$$GT$$GT$17h*
-  .text._ZN4core3ptr397drop_in_place$LT$core..iter..adapters..GenericShunt$LT$core..iter..adapters..map..Map$LT$alloc..vec..into_iter..IntoIter$LT$$LP$serde_spanned..spanned..Spanned$LT$alloc..string..String$GT$$C$tenter..config..schema..Table$RP$$GT$$C$tenter..config..file..ConfigFile..parse..$u7b$$u7b$closure$u7d$$u7d$$GT$$C$core..result..Result$LT$core..convert..Infallible$C$tenter..config..file..Fault$GT$$GT$$GT$17h*
-  .text._ZN4core3ptr40drop_in_place$LT$tenter..view..Trail$GT$17h*
+  .text._ZN4core3ptr41drop_in_place$LT$tenter..state..Slate$GT$17h*
   .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h*
   .text._ZN4core3ptr43drop_in_place$LT$tenter..config..Config$GT$17h*
   .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17h*
   .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h*
   .text._ZN4core3ptr45drop_in_place$LT$wasmtime..config..Config$GT$17h*
-  .text._ZN4core3ptr46drop_in_place$LT$serde_json..map..IntoIter$GT$17h*
   .text._ZN4core3ptr47drop_in_place$LT$brush_parser..ast..Command$GT$17h*
-  .text._ZN4core3ptr481drop_in_place$LT$core..iter..adapters..filter..Filter$LT$core..iter..adapters..chain..Chain$LT$alloc..vec..into_iter..IntoIter$LT$alloc..string..String$GT$$C$alloc..vec..into_iter..IntoIter$LT$alloc..string..String$GT$$GT$$C$tenter..text..distinct$LT$alloc..string..String$C$core..iter..adapters..chain..Chain$LT$alloc..vec..into_iter..IntoIter$LT$alloc..string..String$GT$$C$alloc..vec..into_iter..IntoIter$LT$alloc..string..String$GT$$GT$$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
-  .text._ZN4core3ptr48drop_in_place$LT$brush_parser..ast..Pipeline$GT$17h*
   .text._ZN4core3ptr50drop_in_place$LT$tenter..audit..record..Record$GT$17h*
   .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17h*
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..facts..model..FileUse$GT$17h*
   .text._ZN4core3ptr51drop_in_place$LT$brush_parser..tokenizer..Token$GT$17h*
-  .text._ZN4core3ptr52drop_in_place$LT$brush_parser..ast..CompoundList$GT$17h*
+  .text._ZN4core3ptr52drop_in_place$LT$tenter..decision..report..Trace$GT$17h*
   .text._ZN4core3ptr54drop_in_place$LT$tenter..guest..manifest..Manifest$GT$17h*
   .text._ZN4core3ptr55drop_in_place$LT$tenter..audit..record..GuestRecord$GT$17h*
   .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..state..Shell$GT$17h*
@@ -1780,54 +2027,61 @@ SECTIONS { .text : {
   .text._ZN4core3ptr56drop_in_place$LT$brush_parser..ast..CompoundListItem$GT$17h*
   .text._ZN4core3ptr58drop_in_place$LT$tenter..facts..shell..walker..Context$GT$17h*
   .text._ZN4core3ptr58drop_in_place$LT$wasmtime..runtime..store..StoreOpaque$GT$17h*
-  .text._ZN4core3ptr60drop_in_place$LT$$u5b$tenter..facts..model..FileUse$u5d$$GT$17h*
   .text._ZN4core3ptr62drop_in_place$LT$wasmtime..runtime..store..data..StoreData$GT$17h*
-  .text._ZN4core3ptr64drop_in_place$LT$$u5b$wasmtime..runtime..types..ValType$u5d$$GT$17h*
   .text._ZN4core3ptr65drop_in_place$LT$brush_parser..ast..CommandPrefixOrSuffixItem$GT$17h*
+  .text._ZN4core3ptr66drop_in_place$LT$wasmtime..runtime..store..func_refs..FuncRefs$GT$17h*
   .text._ZN4core3ptr72drop_in_place$LT$core..option..Option$LT$tenter..event..ToolCall$GT$$GT$17h*
   .text._ZN4core3ptr72drop_in_place$LT$wasmtime..runtime..module..registry..ModuleRegistry$GT$17h*
+  .text._ZN4core3ptr73drop_in_place$LT$core..option..Option$LT$tenter..sandbox..Sandbox$GT$$GT$17h*
   .text._ZN4core3ptr73drop_in_place$LT$wasmtime..runtime..component..instance..Instantiator$GT$17h*
-  .text._ZN4core3ptr75drop_in_place$LT$alloc..vec..Vec$LT$brush_parser..ast..CompoundList$GT$$GT$17h*
-  .text._ZN4core3ptr76drop_in_place$LT$alloc..vec..Vec$LT$tenter..config..file..ConfigFile$GT$$GT$17h*
-  .text._ZN4core3ptr76drop_in_place$LT$alloc..vec..Vec$LT$tenter..facts..shell..text..Text$GT$$GT$17h*
-  .text._ZN4core3ptr77drop_in_place$LT$alloc..vec..Vec$LT$tenter..decision..report..Verdict$GT$$GT$17h*
-  .text._ZN4core3ptr78drop_in_place$LT$alloc..vec..Vec$LT$tenter..config..instance..Instance$GT$$GT$17h*
+  .text._ZN4core3ptr77drop_in_place$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$17h*
   .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$brush_parser..ast..PipelineTimed$GT$$GT$17h*
   .text._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..gc..GcStore$GT$$GT$17h*
-  .text._ZN4core3ptr88drop_in_place$LT$alloc..vec..Vec$LT$brush_parser..ast..CommandPrefixOrSuffixItem$GT$$GT$17h*
-  .text._ZN4core3ptr89drop_in_place$LT$$u5b$core..option..Option$LT$tenter..state..Page$GT$$u3b$$u20$2$u5d$$GT$17h*
   .text._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h*
-  .text._ZN4core3ptr92drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$tenter..facts..shell..text..Text$GT$$GT$17h*
   .text._ZN4core3ptr92drop_in_place$LT$wasmtime..runtime..store..StoreInner$LT$tenter..sandbox..host..Host$GT$$GT$17h*
-  .text._ZN4core3ptr97drop_in_place$LT$alloc..vec..into_iter..IntoIter$LT$tenter..facts..programs..effects..Run$GT$$GT$17h*
-  .text._ZN4core3ptr98drop_in_place$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$$GT$17h*
+  .text._ZN4core3ptr97drop_in_place$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
   .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h*
   .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17h*
   .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h*
+  .text._ZN4core3str7pattern14TwoWaySearcher4next17h*
   .text._ZN4core4hash11BuildHasher8hash_one17h*
   .text._ZN4core4hash4Hash10hash_slice17h*
   .text._ZN4core4iter6traits8iterator8Iterator3nth17h*
   .text._ZN4core4iter6traits8iterator8Iterator8try_fold17h*
+  .text._ZN4core4iter8adapters11try_process17h*
+  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h*
   .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17h*
+  .text._ZN4toml2de8from_str17h*
   .text._ZN54_$LT$$LP$V$C$U$C$T$RP$$u20$as$u20$core..fmt..Debug$GT$3fmt17h*
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$27bulk_build_from_sorted_iter17h*
   .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17h*
   .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h*
   .text._ZN5alloc11collections5btree3map5entry22Entry$LT$K$C$V$C$A$GT$10or_default17h*
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$8make_mut17h*
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17h*
+  .text._ZN5alloc11collections5btree6append178_$LT$impl$u20$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Owned$C$K$C$V$C$alloc..collections..btree..node..marker..LeafOrInternal$GT$$GT$9bulk_push17h*
   .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h*
   .text._ZN5alloc3str17join_generic_copy17h*
   .text._ZN5alloc3str21_$LT$impl$u20$str$GT$7replace17h*
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$10retain_mut17h*
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted17h*
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h*
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$17extend_from_slice17h*
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain17h*
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17h*
+  .text._ZN5alloc3vec16in_place_collect108_$LT$impl$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$9from_iter17h*
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h*
+  .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11try_reserve17h*
+  .text._ZN61_$LT$$LP$$RP$$u20$as$u20$wasmtime..runtime..func..WasmRet$GT$9func_type17h*
   .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17h*
   .text._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text._ZN66_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..fmt..Debug$GT$3fmt17h*
   .text._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17h*
   .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17h*
-  .text._ZN69_$LT$tenter..digest..Digest$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*
+  .text._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text._ZN6memchr4arch6x86_644avx210packedpair6Finder14with_pair_impl17h*
   .text._ZN6memchr6memmem8searcher8Searcher3new17h*
   .text._ZN6tenter3cli4hook12read_payload17h*
-  .text._ZN6tenter3cli4hook4lock17h*
   .text._ZN6tenter3cli4hook4main17h*
   .text._ZN6tenter3cli4hook6answer17h*
   .text._ZN6tenter3cli4hook6finish17h*
@@ -1836,22 +2090,26 @@ SECTIONS { .text : {
   .text._ZN6tenter4disk4read17h*
   .text._ZN6tenter4disk9read_text17h*
   .text._ZN6tenter4text4clip17h*
+  .text._ZN6tenter4text6joined17h*
   .text._ZN6tenter4text8distinct17h*
   .text._ZN6tenter4text9printable17h*
   .text._ZN6tenter4view6secret9is_secret17h*
-  .text._ZN6tenter4view8scaffold8Scaffold3new17h*
   .text._ZN6tenter4view8scaffold8Scaffold6create17h*
-  .text._ZN6tenter5audit3Log4file17h*
   .text._ZN6tenter5audit3Log4note17h*
+  .text._ZN6tenter5audit3Log4open17h*
   .text._ZN6tenter5audit5input3Cut4text17h*
   .text._ZN6tenter5audit5input3Cut5value17h*
+  .text._ZN6tenter5audit5input4copy17h*
   .text._ZN6tenter5audit6record11GuestRecord2of17h*
-  .text._ZN6tenter5audit6record11GuestRecord2of28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text._ZN6tenter5audit6record1_86_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$tenter..audit..record..Record$GT$9serialize17h*
   .text._ZN6tenter5audit6record6Record11of_decision17h*
+  .text._ZN6tenter5audit6record6Record8of_event17h*
   .text._ZN6tenter5audit6record6Record9of_person17h*
   .text._ZN6tenter5audit6record9timestamp17h*
+  .text._ZN6tenter5audit6redact12is_sensitive17h*
   .text._ZN6tenter5audit6redact6redact17h*
   .text._ZN6tenter5cache5Cache4path17h*
+  .text._ZN6tenter5cache5Cache6recall17h*
   .text._ZN6tenter5cache5Stamp2of17h*
   .text._ZN6tenter5event5Event3new17h*
   .text._ZN6tenter5facts2of17h*
@@ -1862,8 +2120,7 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell4text4Text3new17h*
   .text._ZN6tenter5facts5shell4text4Text4push17h*
   .text._ZN6tenter5facts5shell4text4Text4word17h*
-  .text._ZN6tenter5facts5shell4text4Text7content17h*
-  .text._ZN6tenter5facts5shell5lists10last_words17h*
+  .text._ZN6tenter5facts5shell5lists12is_condition17h*
   .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5chain17h*
   .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8pipeline17h*
   .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8sequence17h*
@@ -1872,6 +2129,8 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6fields17h*
   .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8add_word17h*
   .text._ZN6tenter5facts5shell6expand6Fields12add_unquoted17h*
+  .text._ZN6tenter5facts5shell6expand6Fields3end17h*
+  .text._ZN6tenter5facts5shell6invoke12program_name17h*
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5apply17h*
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17h*
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7program17h*
@@ -1880,10 +2139,12 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell6syntax10expansions62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10arithmetic17h*
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h*
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$23at_process_substitution17h*
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$4word17h*
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$5tilde17h*
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$7at_word17h*
   .text._ZN6tenter5facts5shell6syntax6cursor6Cursor11skip_blanks17h*
   .text._ZN6tenter5facts5shell6syntax6cursor6Cursor12skip_comment17h*
+  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor7eat_any17h*
   .text._ZN6tenter5facts5shell6syntax6cursor6Cursor9push_text17h*
   .text._ZN6tenter5facts5shell6syntax6cursor8push_run17h*
   .text._ZN6tenter5facts5shell6syntax6tokens5Lexer16test_or_negation17h*
@@ -1905,18 +2166,19 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell7scripts54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6script17h*
   .text._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17h*
   .text._ZN6tenter5facts5shell8redirect54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5close17h*
-  .text._ZN6tenter5facts8of_files17h*
-  .text._ZN6tenter5facts8programs13known_effects17h*
+  .text._ZN6tenter5facts5shell8wrappers7Wrapped4find17h*
+  .text._ZN6tenter5facts5shell9of_script17h*
+  .text._ZN6tenter5facts8programs12listed_paths17h*
   .text._ZN6tenter5facts8programs3git6folder17h*
+  .text._ZN6tenter5facts8programs3git6listed17h*
   .text._ZN6tenter5facts8programs3git7effects17h*
   .text._ZN6tenter5facts8programs4args4Args11read_option17h*
   .text._ZN6tenter5facts8programs4args4Args3has17h*
   .text._ZN6tenter5facts8programs4args4Args5parse17h*
-  .text._ZN6tenter5facts8programs4args4Args6values28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter5facts8programs4args4Args7leading17h*
-  .text._ZN6tenter5facts8programs6search5parse17h*
+  .text._ZN6tenter5facts8programs6search6listed17h*
   .text._ZN6tenter5facts8programs6simple7effects17h*
-  .text._ZN6tenter5facts8programs7effects7Effects10with_trees17h*
+  .text._ZN6tenter5facts8programs7effects17h*
   .text._ZN6tenter5facts8programs7effects7Effects7writing17h*
   .text._ZN6tenter5facts8programs7program17h*
   .text._ZN6tenter5facts8programs8harmless7effects17h*
@@ -1926,35 +2188,38 @@ SECTIONS { .text : {
   .text._ZN6tenter5paths4text17h*
   .text._ZN6tenter5paths4tidy17h*
   .text._ZN6tenter5paths6follow17h*
+  .text._ZN6tenter5paths7resolve17h*
+  .text._ZN6tenter5paths8Resolver14resolve_folder17h*
   .text._ZN6tenter5paths8Resolver7look_up17h*
   .text._ZN6tenter5pause4load17h*
+  .text._ZN6tenter5pause4read17h*
   .text._ZN6tenter5state12session_file17h*
   .text._ZN6tenter5state4Page4open17h*
   .text._ZN6tenter5state5Slate3set17h*
   .text._ZN6tenter5state5Slate4page17h*
   .text._ZN6tenter5state5Store3new17h*
   .text._ZN6tenter5state5Store5slate17h*
+  .text._ZN6tenter5trust5Trust3new17h*
   .text._ZN6tenter5trust5Trust4read17h*
   .text._ZN6tenter5trust5Trust5apply17h*
-  .text._ZN6tenter5trust7Content3new17h*
   .text._ZN6tenter6config4file10ConfigFile4read17h*
   .text._ZN6tenter6config4file10ConfigFile5parse17h*
   .text._ZN6tenter6config4when4When5holds17h*
   .text._ZN6tenter6config6Config7combine17h*
-  .text._ZN6tenter6config6schema1_90_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$11deserialize17h*
   .text._ZN6tenter6config8instance47_$LT$impl$u20$tenter..config..schema..Grant$GT$8asked_by17h*
   .text._ZN6tenter6config8instance4json17h*
   .text._ZN6tenter6config8instance8Instance11asked_grant17h*
   .text._ZN6tenter6config8instance8Instance12is_held_back17h*
   .text._ZN6tenter6config8instance8Instance8of_table17h*
-  .text._ZN6tenter6digest1_80_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..digest..Digest$GT$11deserialize17h*
-  .text._ZN6tenter6digest6Digest2of17h*
+  .text._ZN6tenter6digest101_$LT$impl$u20$core..convert..From$LT$tenter..digest..Digest$GT$$u20$for$u20$alloc..string..String$GT$4from17h*
   .text._ZN6tenter6digest6Digest8of_parts17h*
+  .text._ZN6tenter6places6Places4find17h*
   .text._ZN6tenter6places6Places4find28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text._ZN6tenter6stored5parse17h*
+  .text._ZN6tenter7harness5tools4call17h*
   .text._ZN6tenter7harness5tools7written17h*
   .text._ZN6tenter7harness6claude11fill_common17h*
   .text._ZN6tenter7harness6claude8envelope17h*
-  .text._ZN6tenter7harness6decode13decode_object17h*
   .text._ZN6tenter7harness6decode6decode17h*
   .text._ZN6tenter7harness7Adapter6refine17h*
   .text._ZN6tenter7harness7Adapter9normalise17h*
@@ -1964,38 +2229,48 @@ SECTIONS { .text : {
   .text._ZN6tenter7harness7Harness2of17h*
   .text._ZN6tenter7harness8settings12managed_file17h*
   .text._ZN6tenter7harness8settings12moved_folder17h*
+  .text._ZN6tenter7harness8settings14settings_files17h*
   .text._ZN6tenter7harness8subagent17h*
-  .text._ZN6tenter7project10configured17h*
+  .text._ZN6tenter7project3git8Checkout6family17h*
   .text._ZN6tenter7project3git8Checkout7holding17h*
   .text._ZN6tenter7project3git8Checkout7in_main17h*
   .text._ZN6tenter7project7Project11config_file17h*
   .text._ZN6tenter7project7Project4find17h*
   .text._ZN6tenter7project7Project6search17h*
-  .text._ZN6tenter7project7Project6search28_$u7b$$u7b$closure$u7d$$u7d$17h*
-  .text._ZN6tenter7sandbox4call5Guest4call17h*
   .text._ZN6tenter7sandbox4call5Guest4call28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter7sandbox7Sandbox3new17h*
+  .text._ZN6tenter7sandbox7Sandbox3new28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter7sandbox7Sandbox4load17h*
   .text._ZN6tenter7sandbox8bindings143_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Touch$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$4from17h*
   .text._ZN6tenter7sandbox8bindings147_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Command$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Command$GT$4from17h*
+  .text._ZN6tenter7sandbox8bindings1_54_$LT$impl$u20$tenter..sandbox..bindings..EveryRole$GT$13add_to_linker17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook4view13add_to_linker17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook5state1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..state..Scope$GT$9typecheck17h*
+  .text._ZN6tenter7sandbox8bindings6tenter4hook6events13add_to_linker17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Word$GT$9typecheck17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_142_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Access$GT$9typecheck17h*
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook16context_injector12GuestIndices4load17h*
   .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_150_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$GT$9typecheck17h*
   .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_155_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Replacement$GT$9typecheck17h*
   .text._ZN6tenter7sandbox8compiled5Entry4load17h*
+  .text._ZN6tenter7sandbox8compiled7Library3new17h*
+  .text._ZN6tenter7sandbox8contract8Contract2of17h*
   .text._ZN6tenter8decision4line17h*
   .text._ZN6tenter8decision5merge5Tally3add17h*
   .text._ZN6tenter8decision5merge5Tally6decide17h*
-  .text._ZN6tenter8decision6report6Answer9constrain17h*
+  .text._ZN6tenter8decision7context3fit17h*
+  .text._ZN6tenter8decision7reasons13within_budget17h*
   .text._ZN6tenter8decision7reasons8by_claim17h*
   .text._ZN6tenter8decision7summary7Summary2of17h*
   .text._ZN6tenter8decision8receiver8Receiver5adapt17h*
+  .text._ZN6tenter8pipeline10continuity4note17h*
+  .text._ZN6tenter8pipeline10continuity6recall17h*
   .text._ZN6tenter8pipeline5round5Round4play17h*
   .text._ZN6tenter8pipeline5round5Round7consult17h*
-  .text._ZN6tenter8pipeline5twins6recent17h*
-  .text._ZN6tenter8pipeline6ledger6Ledger3get17h*
+  .text._ZN6tenter8pipeline5twins4echo17h*
+  .text._ZN6tenter8pipeline6ledger6Ledger12limit_blocks17h*
+  .text._ZN6tenter8pipeline6ledger6Ledger12take_carried17h*
+  .text._ZN6tenter8pipeline6ledger6Ledger8get_json17h*
   .text._ZN6tenter8pipeline6runner6Runner3run17h*
   .text._ZN6tenter8pipeline6runner6Runner4load17h*
   .text._ZN6tenter8pipeline6runner6Runner7prepare17h*
@@ -2004,19 +2279,22 @@ SECTIONS { .text : {
   .text._ZN6tenter8pipeline8Pipeline5judge17h*
   .text._ZN6tenter8pipeline8Pipeline7perform17h*
   .text._ZN6tenter8pipeline8Pipeline8for_hook17h*
-  .text._ZN6tenter8pipeline8Pipeline8occasion17h*
-  .text._ZN6tenter8pipeline9Judgement3fit17h*
   .text._ZN6tenter8watchdog4wake28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text._ZN6tenter8watchdog5after28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter9json_text11well_formed17h*
   .text._ZN6tenter9retention5prune17h*
-  .text._ZN6tenter9toml_text8TomlText3new17h*
+  .text._ZN6tenter9toml_text8TomlText5parse17h*
   .text._ZN6tenter9workspace9Workspace10read_layer17h*
   .text._ZN6tenter9workspace9Workspace12config_paths17h*
   .text._ZN6tenter9workspace9Workspace4open17h*
-  .text._ZN6tenter9workspace9Workspace5trust17h*
+  .text._ZN6tenter9workspace9Workspace5place17h*
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17h*
   .text._ZN71_$LT$tenter..harness..Harness$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*
+  .text._ZN73_$LT$indexmap..inner..Core$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text._ZN75_$LT$$u5b$T$u5d$$u20$as$u20$alloc..slice..SpecCloneIntoVec$LT$T$C$A$GT$$GT$10clone_into17h*
   .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$2id17h*
+  .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$4text17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$20project_dir_variable17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$4fill17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17h*
@@ -2024,52 +2302,88 @@ SECTIONS { .text : {
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6events17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$8receiver17h*
   .text._ZN78_$LT$tenter..harness..copilot..Copilot$u20$as$u20$tenter..harness..Adapter$GT$10recognises17h*
-  .text._ZN79_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text._ZN79_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN80_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
   .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h*
   .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17h*
   .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed16has_next_element17h*
+  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
   .text._ZN82_$LT$$RF$T$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
   .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17h*
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h*
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
+  .text._ZN88_$LT$serde_json..value..de..KeyClassifier$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h*
   .text._ZN89_$LT$$LP$A1$C$A2$C$A3$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$20linear_lower_to_flat17h*
   .text._ZN89_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h*
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h*
   .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12get_index_of17h*
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$24with_capacity_and_hasher17h*
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$3get17h*
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h*
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17h*
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17h*
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h*
+  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h*
   .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables19validate_scope_exit17h*
   .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17h*
   .text._ZN8wasmtime7runtime4func8HostFunc21array_call_trampoline17h*
+  .text._ZN8wasmtime7runtime4func8HostFunc4wrap17h*
   .text._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN8wasmtime7runtime5store14Store$LT$T$GT$7try_new17h*
   .text._ZN8wasmtime7runtime8instance8Instance9start_raw17h*
   .text._ZN8wasmtime7runtime9component4func4Func16post_return_impl17h*
+  .text._ZN8wasmtime7runtime9component4func4Func17with_lift_context17h*
+  .text._ZN8wasmtime7runtime9component4func4Func5typed17h*
   .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h*
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h*
   .text._ZN8wasmtime7runtime9component4func5typed10lower_list17h*
   .text._ZN8wasmtime7runtime9component4func5typed12lower_string17h*
+  .text._ZN8wasmtime7runtime9component4func5typed17WasmList$LT$T$GT$14get_from_store17h*
   .text._ZN8wasmtime7runtime9component4func5typed28lower_pointer_pair_to_memory17h*
+  .text._ZN8wasmtime7runtime9component4func5typed32TypedFunc$LT$Params$C$Return$GT$4call17h*
+  .text._ZN8wasmtime7runtime9component4func5typed4Lift28linear_lift_list_from_memory17h*
+  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17h*
+  .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$19validate_scope_exit17h*
   .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$7realloc17h*
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$13into_instance17h*
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$8resource17h*
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h*
   .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$11instantiate17h*
+  .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$13new_unchecked17h*
+  .text._ZN8wasmtime7runtime9component8instance8Instance14get_typed_func17h*
+  .text._ZN8wasmtime7runtime9component9component9Component16deserialize_file17h*
+  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17h*
   .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17h*
   .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h*
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$3end17h*
+  .text._ZN93_$LT$$RF$mut$u20$_T$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$4root17h*
+  .text._ZN93_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
+  .text._ZN94_$LT$tenter..digest..Digest$u20$as$u20$core..convert..TryFrom$LT$alloc..string..String$GT$$GT$8try_from17h*
   .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$13table_growing17h*
   .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$14memory_growing17h*
   .text._ZN95_$LT$alloc..string..String$u20$as$u20$core..iter..traits..collect..FromIterator$LT$char$GT$$GT$9from_iter17h*
   .text._ZN96_$LT$tenter..event..LazyOutcome$u20$as$u20$core..convert..From$LT$tenter..event..Outcome$GT$$GT$4from17h*
   .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$12store_opaque17h*
   .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$33resource_limiter_and_store_opaque17h*
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*
+  .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17h*
+  .text._ZN97_$LT$serde_spanned..de..SpannedDeserializer$LT$T$C$E$GT$$u20$as$u20$serde_core..de..MapAccess$GT$15next_value_seed17h*
+  .text._ZN97_$LT$toml..de..deserializer..table..TableDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*
+  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*
+  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h*
+  .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17h*
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h*
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_u3217h*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_string17h*
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h*
   .text._ZN98_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..cmp..PartialEq$GT$2eq17h*
+  .text._ZN98_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h*
   .text._ZN98_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
+  .text._ZN99_$LT$wasmtime_environ..component..names..NameMap$LT$K$C$V$GT$$u20$as$u20$core..default..Default$GT$7default17h*
   .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h*
   .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h*
+  .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$16with_capacity_in17h*
   .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h*
   .text.unlikely._ZN4core3str7pattern13simd_contains28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h*
@@ -2273,6 +2587,7 @@ SECTIONS { .text : {
   .text._ZN8wasmtime6config6Config32compiler_panicking_wasm_features17h*
   .text._ZN8wasmtime6config6Config3new17h*
   .text._ZN8wasmtime6config6Config8validate17h*
+  .text._ZN8wasmtime6engine10EngineWeak7upgrade17h*
   .text._ZN8wasmtime6engine13serialization16check_compatible17h*
   .text._ZN8wasmtime6engine13serialization1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime..engine..serialization..Metadata$GT$11deserialize17h*
   .text._ZN8wasmtime6engine13serialization8Metadata10check_bool17h*
@@ -2519,58 +2834,68 @@ SECTIONS { .rodata : {
   .rodata._RNvNtCsjrHSEGnQ3l9_3std2rt19lang_start_internal
   .rodata._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys4path4unix8absolute
   .rodata.unlikely._RNvMs0_NtNtNtNtCsjrHSEGnQ3l9_3std3sys4sync4once5futexNtB5_4Once4call)
-*libtenter-*(.rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1301
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1344
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1362
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1368
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.15
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1947
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2212
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2420
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2421
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2500
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2507
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2508
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2930
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4200
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4213
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4335
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4483
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4484
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4485
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4486
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4487
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4488
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4670
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4672
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4744
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4745
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4748
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4752
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4754
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4786
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4827
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4829
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.484
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.5499
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.5792
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.5827
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.5828
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.593
-  .rodata..Lswitch.table._ZN6tenter9authoring5cases3run17hd045b4eccbd959a7E
-  .rodata..Lswitch.table._ZN71_$LT$tenter..event..EventName$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h465590b32fdede7aE
-  .rodata._RNvMs5_NtNtCsjrHSEGnQ3l9_3std2io5errorNtB5_5Error4kind
-  .rodata._ZN10serde_core2de5impls61_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$u32$GT$11deserialize17h64e7364571a831faE
-  .rodata._ZN10serde_core2de9MapAccess10next_value17h4387f5575ee090faE
-  .rodata._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h096d344eab11bf74E
-  .rodata._ZN6tenter3cli4main17h937204bad9ec85ecE
-  .rodata._ZN6tenter5guest8standard5named17hac1d11e56604a430E
-  .rodata._ZN6tenter5paths4tidy17h4bb9fdbe5c11281dE
-  .rodata._ZN6tenter5paths6follow17hd72eb8945fd9c0f9E
-  .rodata._ZN6tenter6config6schema1_90_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$11deserialize17he27035706dbfcc40E
-  .rodata._ZN6tenter6config8instance4json17hc6dd517faa6aa481E
-  .rodata._ZN6tenter8pipeline8Pipeline5judge17h3a99b2c287dbb23eE
-  .rodata._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h84f7d7d8526b0880E)
+*libtenter-*(.rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.258
+  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.526
+  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.527
+  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.528
+  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.529
+  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.530
+  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.531
+  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.532
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.654
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.309
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.433
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.435
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.436
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.438
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.440
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.444
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.446
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.463
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.127
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.128
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.129
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.130
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.479
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.215
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.296
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.303
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.307
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.417
+  .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E
+  .rodata..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.1886
+  .rodata..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.1887.rel
+  .rodata._RNvMs5_NtNtCsjrHSEGnQ3l9_3std2io5errorNtB5_5Error4kind.llvm.*
+  .rodata._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17hb79489c4c0f5312fE
+  .rodata._ZN10serde_json5value2de82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$11deserialize17hf5b82da0c689c297E.llvm.*
+  .rodata._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h834c723c1b6d504cE
+  .rodata._ZN6tenter3cli4main17h5f980e4d3a9240f4E
+  .rodata._ZN6tenter5guest8standard5named17hcb4f607b127f23b1E
+  .rodata._ZN6tenter5paths4tidy17h59ff41dc48934300E
+  .rodata._ZN6tenter5paths6follow17ha475365701e26571E.llvm.*
+  .rodata._ZN6tenter6config8instance4json17h7fe6a2c8e072edebE
+  .rodata._ZN6tenter8pipeline10continuity4note17ha64c900f52516d2bE
+  .rodata._ZN97_$LT$toml..de..deserializer..table..TableDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h3da1b60601717be2E
+  .rodata._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17hb487550b119f432fE
+  .rodata._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h410582dea3134584E
+  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.179.llvm.*
+  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.180.llvm.*
+  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.181.llvm.*
+  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.523.llvm.*
+  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.61.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.1033.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.1034.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.1077.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.1079.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.28.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.3.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.655.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.656.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.286.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.327.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.294.llvm.*
+  .rodata.anon.d373cc00566f8404799ad9869ede7618.436.llvm.*
+  .rodata.anon.d6189d761f3635611ca64408b9b19058.520.llvm.*)
 *libtoml-*(.rodata._ZN4toml2de6parser5value5value17h1c00f5e0561155e2E
   .rodata._ZN4toml2de6parser5value9on_scalar17h168122c03d88f6d3E)
 *libtoml_parser-*(.rodata._ZN11toml_parser6parser8document10on_comment17h6015b54d32158da9E
@@ -2665,248 +2990,292 @@ SECTIONS { .rodata : {
   .rodata._ZN83_$LT$target_lexicon..targets..Environment$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h57a36c4895c39a0dE
   .rodata._ZN84_$LT$target_lexicon..targets..Architecture$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h69317fcd4b2a769bE
   .rodata._ZN87_$LT$target_lexicon..targets..OperatingSystem$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h2abb09b5731b8253E)
-*libtenter-*(.rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1058
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.113
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1156
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1226
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1233
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1240
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1241
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1250
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1293
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1311
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1319
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1320
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1342
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1343
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1348
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1353
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1396
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1397
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1398
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1435
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2017
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2131
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2183
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2584
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2587
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2588
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2591
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2592
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2767
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2841
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2855
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2856
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2857
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2858
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2859
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2860
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2863
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2866
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2871
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2872
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2878
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2886
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2887
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2890
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2891
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2892
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2895
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2931
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2990
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2991
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2992
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2997
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2998
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2999
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3000
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3002
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3003
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3005
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3006
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3022
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3024
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3026
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3028
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3033
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3034
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3039
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3047
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3051
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3054
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3060
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3064
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3065
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3072
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3075
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3078
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3081
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3083
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3084
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3090
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3095
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3096
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3097
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3102
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3103
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3104
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3105
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3106
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3111
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3112
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3113
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3115
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3116
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3117
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3118
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3119
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3121
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3122
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3124
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3125
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3126
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3127
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3128
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3129
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3130
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3131
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3134
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3135
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3138
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3143
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3148
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3149
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3150
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3151
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3152
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3153
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3154
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3155
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3156
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3157
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3158
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3159
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3164
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3165
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3166
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3167
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3351
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3352
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3359
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3398
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3527
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3543
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3549
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3619
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3622
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3789
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3863
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3869
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3874
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3882
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3884
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3885
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3887
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3889
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3891
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3894
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3896
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3897
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3898
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3902
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3903
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3905
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3906
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3972
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4055
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4102
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4105
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4113
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4116
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4142
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4298
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4393
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4663
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4673
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4674
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4710
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.479
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.480
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.481
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4865
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4868
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4869
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4870
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4871
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4873
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4874
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4875
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4876
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4877
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4878
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4879
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4880
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4881
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4882
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4883
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4885
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4891
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4892
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4893
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4894
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4895
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4896
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4897
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4898
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4899
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4900
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4901
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4902
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4903
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4904
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4905
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4906
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4907
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4908
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4909
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4910
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4911
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4912
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4913
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4914
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4916
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4927
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4947
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4981
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.546
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.5895
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.612
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.65
-  .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17h969f8dc69e4ac1f4E.15320
-  .rodata..Lswitch.table._ZN6tenter8pipeline6ledger6Ledger8set_json17h2381430cba106540E.15364
-  .rodata..Lswitch.table._ZN6tenter8pipeline9Judgement3fit17h360da3d8940f565fE
-  .rodata._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17h0552403afd525be9E
-  .rodata._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h7dc815727e7de2a5E
-  .rodata._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h72db24e84454408fE
+*libtenter-*(.rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.145
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.230
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.233
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.234
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.317
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.369
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.370
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.371
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.372
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.373
+  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.375
+  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.355
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.443
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.537
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.540
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.542
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.548
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.551
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.554
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.632
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.471
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.472
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.473
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.474
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.133
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.141
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.221
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.396
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.403
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.415
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.416
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.417
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.418
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.419
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.420
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.421
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.422
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.423
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.424
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.425
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.426
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.427
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.428
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.429
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.430
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.431
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.432
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.433
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.434
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.435
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.436
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.438
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.461
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.63
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.549
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.552
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.555
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.561
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.563
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.569
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.577
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.578
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.581
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.582
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.583
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.586
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.666
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.667
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.669
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.670
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.672
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.674
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.676
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.680
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.682
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.684
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.685
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.688
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.690
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.691
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.693
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.694
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.762
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.279
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.280
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.281
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.282
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.283
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.284
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.285
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.286
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.287
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.288
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.289
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.290
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.292
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.293
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.294
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.295
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.296
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.297
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.298
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.299
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.300
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.302
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.312
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.372
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.378
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.383
+  .rodata..Lanon.7d190a2d82749fb0c7c3009259dc4bd6.639
+  .rodata..Lanon.d373cc00566f8404799ad9869ede7618.466
+  .rodata..Lanon.d6189d761f3635611ca64408b9b19058.415
+  .rodata..Lanon.d6189d761f3635611ca64408b9b19058.511
+  .rodata..Lanon.d6189d761f3635611ca64408b9b19058.548
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.308
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.321
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.322
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.341
+  .rodata..Lswitch.table._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h6fc27e435704a1ffE
+  .rodata..Lswitch.table._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E
+  .rodata..Lswitch.table._ZN6tenter5audit6record11GuestRecord2of17h84e510b7d95a4ff0E
+  .rodata..Lswitch.table._ZN6tenter5audit6record6Record11of_decision17hc1bdabddaec3ab13E
+  .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1065
+  .rodata..Lswitch.table._ZN6tenter8pipeline5twins8identity17h38ecdd1faf22ee9eE.1366
+  .rodata._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hba27b8f3c3f6b291E
+  .rodata._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h0b1d326446b43260E.llvm.*
+  .rodata._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h583f9ce27303f91dE
+  .rodata._ZN5alloc3str17join_generic_copy17hc1d05c0c1466b22cE
   .rodata._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..clone..Clone$GT$5clone17h576e10039422a3fdE
-  .rodata._ZN6tenter3cli4hook4main17h5c1cae9eeed02c6eE
-  .rodata._ZN6tenter5facts2of17hf9847b9b0ff4116cE
-  .rodata._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17h79dcfa172fffcf8eE
-  .rodata._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17hf221d6badd22f972E
-  .rodata._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h67b26e0ad46ea76aE
-  .rodata._ZN6tenter5facts5shell6syntax6tokens6script17hdc9007bfbe0c5cf4E
-  .rodata._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17h877bfdc22e5d5b97E
-  .rodata._ZN6tenter5facts8programs13known_effects17hf286acf6324fa90cE
-  .rodata._ZN6tenter5facts8programs6simple7effects17h25cd96a15a3f39c8E
-  .rodata._ZN6tenter7harness6decode13decode_object17h62858a7874dd6c30E
-  .rodata._ZN6tenter7harness7Address15rewritten_input17hf7e42e54568fcb9cE
-  .rodata._ZN6tenter7sandbox7Sandbox3new17h85c76f46939e45d2E
-  .rodata._ZN6tenter7sandbox7Sandbox4load17h57667b6c6deb0ff0E
-  .rodata._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17hf79067a25c77fc8bE
-  .rodata._ZN79_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hc8fa75a1ff6ca9c9E
-  .rodata._ZN89_$LT$$LP$A1$C$A2$C$A3$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$20linear_lower_to_flat17h1ba4b4dc55da16f6E
-  .rodata._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17hea9576b4eedfa52eE
-  .rodata._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$11instantiate17h04c34e480ca71990E)
+  .rodata._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hd6bb88b94a15fb93E
+  .rodata._ZN6tenter3cli4hook4main17h219195daa0e8a446E
+  .rodata._ZN6tenter5facts2of17hd1d67733a41fbc63E
+  .rodata._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17he502ad0713f1d471E
+  .rodata._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17h1e6faf4157aae29dE
+  .rodata._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h479d19e4143db495E
+  .rodata._ZN6tenter5facts5shell6syntax6tokens6script17h9fc5ef6b4477732dE
+  .rodata._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17hdc5be13f9eb58335E
+  .rodata._ZN6tenter5facts8programs12listed_paths17hcdfa906276c0ef23E
+  .rodata._ZN6tenter5facts8programs6simple7effects17ha744790fb75f4b3bE
+  .rodata._ZN6tenter5facts8programs7effects17h1341a0fa86eb5ee9E
+  .rodata._ZN6tenter7harness5tools4call17hfde8852ec0cd90c4E
+  .rodata._ZN6tenter7harness7Address15rewritten_input17h4dccd5a371b08596E
+  .rodata._ZN6tenter7sandbox7Sandbox4load17h614fe3bd3fa0a058E
+  .rodata._ZN6tenter7sandbox8compiled7Library3new17hbce39d0da8d75196E
+  .rodata._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17hffb2b4e563048779E
+  .rodata._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17h944cf895016e6181E
+  .rodata._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$11instantiate17h222ef9204380ede4E
+  .rodata._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17ha5eab51897952d69E.llvm.*
+  .rodata._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17hd319d9cfc2f4a63fE.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.130.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.133.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.134.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.135.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.140.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.141.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.142.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.143.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.145.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.146.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.148.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.149.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.165.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.167.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.171.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.176.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.177.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.182.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.190.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.194.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.197.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.204.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.208.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.209.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.213.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.217.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.220.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.223.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.226.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.228.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.229.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.235.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.240.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.241.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.242.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.247.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.248.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.249.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.250.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.251.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.256.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.257.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.258.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.260.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.261.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.262.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.263.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.264.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.266.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.267.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.269.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.270.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.271.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.272.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.273.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.274.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.275.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.276.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.279.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.280.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.283.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.286.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.289.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.294.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.295.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.296.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.297.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.298.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.299.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.300.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.301.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.302.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.303.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.304.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.305.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.310.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.311.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.312.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.313.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.657.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.658.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.18.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.213.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.215.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.216.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.217.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.218.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.219.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.223.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.230.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.233.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.234.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.235.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.236.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.629.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.107.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.12.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.25.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.308.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.312.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.397.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.399.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.406.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.407.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.408.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.409.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.443.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.445.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.460.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.463.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.61.llvm.*
+  .rodata.anon.48264dc223dde05ec025f91767ce3693.62.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1024.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1026.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1027.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1028.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1029.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1030.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1031.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1032.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1033.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1034.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.542.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.543.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.544.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.545.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.547.llvm.*
+  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.548.llvm.*
+  .rodata.anon.8f68fce2045c4c1b3f3613d9b22d9c81.87.llvm.*
+  .rodata.anon.d373cc00566f8404799ad9869ede7618.295.llvm.*
+  .rodata.anon.d373cc00566f8404799ad9869ede7618.34.llvm.*
+  .rodata.anon.d6189d761f3635611ca64408b9b19058.303.llvm.*
+  .rodata.anon.d6189d761f3635611ca64408b9b19058.470.llvm.*
+  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.163.llvm.*
+  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.343.llvm.*
+  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.345.llvm.*
+  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.37.llvm.*)
 *libwasmtime-*(.rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.387
   .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.393
   .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.396
@@ -2989,77 +3358,82 @@ SECTIONS { .rodata : {
   .rodata._ZN27wasmtime_internal_cranelift13to_flag_value17ha0971397b67793e5E)
 *libzmij-*(.rodata._ZN4zmij11STATIC_DATA17h4a6a35aee6327366E)
 *libserde_json-*(.rodata._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hcff202844bd5009eE.llvm.*)
-*libtenter-*(.rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1352
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2479
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2956
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2957
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2958
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2959
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2960
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2961
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3347
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3356
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3372
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.3883
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4337
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4338
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4340
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4417
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4422
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4575
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4578
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4581
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4584
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4585
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4720
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4721
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4722
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4804
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4805
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4807
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4809
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4811
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4813
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4816
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4817
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4818
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4819
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.482
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4820
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4821
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4822
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4823
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4824
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4825
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4826
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.5515
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.98
-  .rodata..Lswitch.table._ZN6tenter7harness8settings12managed_file17h5153ce8ee1cd5c15E
-  .rodata..Lswitch.table._ZN6tenter7harness8settings12managed_file17h5153ce8ee1cd5c15E.15358.rel
-  .rodata..Lswitch.table._ZN6tenter8decision7summary7Summary2of17h38f2bf10723c62a0E.15362.rel
-  .rodata..Lswitch.table._ZN76_$LT$tenter..harness..gemini..Gemini$u20$as$u20$tenter..harness..Adapter$GT$6encode17h2865bf1411a21372E
-  .rodata._ZN5alloc3str17join_generic_copy17h813ae74efe562928E
-  .rodata._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5chain17ha1eecb164f2c8cf7E
-  .rodata._ZN6tenter5facts8programs3git7effects17hfd815b82200e4b4dE
-  .rodata._ZN6tenter7sandbox4call5Guest4call17h22826527660d96ffE
-  .rodata._ZN6tenter8decision5merge5Tally3add17h1f2d8dc95d422e8fE)
-*libtenter-*(.rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.1450
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.2451
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4664
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4736
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4737
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4738
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4739
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4740
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4769
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.4770
-  .rodata..Lanon.91bf667b318ae964b4bc0de2463f27eb.585
-  .rodata._ZN6tenter4view6secret9is_secret17h2668520f964e0e6fE)
+*libtenter-*(.rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.1029
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.459
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.586
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.588
+  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.590
+  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.64
+  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.668
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.246
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.247
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.248
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.249
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.250
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.251
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.308
+  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.322
+  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.73
+  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.74
+  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.75
+  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.76
+  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.77
+  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.78
+  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.79
+  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.80
+  .rodata..Lanon.d373cc00566f8404799ad9869ede7618.276
+  .rodata..Lanon.d373cc00566f8404799ad9869ede7618.33
+  .rodata..Lswitch.table._ZN6tenter7harness8settings12managed_file17h9f6d5cb6517988eeE
+  .rodata..Lswitch.table._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hd3f7919cf68d51b6E
+  .rodata..Lswitch.table._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hd3f7919cf68d51b6E.1367.rel
+  .rodata._ZN5alloc3str17join_generic_copy17hf60cdf235e7c500bE
+  .rodata._ZN5alloc3vec16in_place_collect18from_iter_in_place17h596b2ec4c2a5b00bE
+  .rodata._ZN6tenter5facts5shell5lists12is_condition17h2a245d59502ad8ddE
+  .rodata._ZN6tenter5facts8programs3git7effects17h2cf74892daacf6f0E
+  .rodata._ZN6tenter8decision5merge5Tally3add17hd64a8a3fe4747041E.llvm.*
+  .rodata._ZN8wasmtime7runtime9component4func5typed17WasmList$LT$T$GT$14get_from_store17h5a678d2b8539f69bE
+  .rodata.anon.23a1362cb1b01b7034f9c0e0ed7542f2.81.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.227.llvm.*
+  .rodata.anon.47a193692b5b53863717c4467cedb1d1.237.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.649.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.651.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.652.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.654.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.735.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.736.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.737.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.739.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.740.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.742.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.743.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.744.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.746.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.747.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.748.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.749.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.751.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.754.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.755.llvm.*
+  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.756.llvm.*
+  .rodata.anon.d6189d761f3635611ca64408b9b19058.340.llvm.*
+  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.69.llvm.*)
+*libtenter-*(.rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.575
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.634
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.635
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.639
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.640
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.642
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.643
+  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.644
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.314
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.315
+  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.316
+  .rodata._ZN6tenter4view6secret9is_secret17hb3b37f5a0f555bb7E
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.580.llvm.*
+  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.641.llvm.*
+  .rodata.anon.d6189d761f3635611ca64408b9b19058.304.llvm.*)
 } } INSERT BEFORE .eh_frame_hdr;
 SECTIONS { .data.rel.ro : {
-*liballoc-*(.data.rel.ro..Lanon.3b8318f7dfe3dcd00c7681abddb39c6c.34)
-*libc.a:C-ctype.o(.data.rel.ro.local)
-*libc.a:C-numeric.o(.data.rel.ro.local)
 *libc.a:dl-find_object.o(.data.rel.ro)
 *libc.a:dl-load.o(.data.rel.ro)
 *libc.a:dl-rseq-symbols.o(.data.rel.ro)
@@ -3069,14 +3443,23 @@ SECTIONS { .data.rel.ro : {
 *libstd-*(.data.rel.ro..Lanon.eb89d4395b0ead844ef0b45b8b54da85.10
   .data.rel.ro..Lanon.eb89d4395b0ead844ef0b45b8b54da85.3
   .data.rel.ro..Lanon.eb89d4395b0ead844ef0b45b8b54da85.7)
-*libtenter-*(.data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.1729
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.375
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4198
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4202
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4702
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.5826
-  .data.rel.ro..Lswitch.table._ZN6tenter7harness7Harness6events17h53a18834bdb07c96E
-  .data.rel.ro..Lswitch.table._ZN6tenter9authoring5cases3run17hd045b4eccbd959a7E.15369)
+*libtenter-*(.data.rel.ro..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.495
+  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.131
+  .data.rel.ro..Lanon.7d190a2d82749fb0c7c3009259dc4bd6.758
+  .data.rel.ro..Lanon.d6189d761f3635611ca64408b9b19058.523
+  .data.rel.ro..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.297
+  .data.rel.ro..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.489
+  .data.rel.ro..Lswitch.table._ZN6tenter3cli4hook6answer17he5b61ce6665cc7b3E.1754
+  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1063
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.1883
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness7Harness6events17h6c12a0b3946bbd90E
+  .data.rel.ro.anon.31ee7170dbf137c64c972a1cc41a7ddb.496.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.330.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.643.llvm.*
+  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.474.llvm.*
+  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.109.llvm.*
+  .data.rel.ro.anon.d6189d761f3635611ca64408b9b19058.404.llvm.*)
 *libtoml-*(.data.rel.ro..Lanon.27032b11fdbd630d50d0aab82ec54191.26
   .data.rel.ro..Lanon.7459268d5b8f439a58ff368a23bcfc1d.16
   .data.rel.ro..Lanon.bf9bf111496876d8921f0e46578fdd52.4
@@ -3085,107 +3468,120 @@ SECTIONS { .data.rel.ro : {
   .data.rel.ro.anon.6679b46f1d2bcd60cd607c04222f42b2.2.llvm.*)
 *libtoml_parser-*(.data.rel.ro..Lanon.ffcae67b819814b33412d3b4f02f6de4.11
   .data.rel.ro..Lanon.ffcae67b819814b33412d3b4f02f6de4.5)
-*tenter-*.o(.data.rel.ro..Lanon.15b4c509cf4cf3e0b21719e99c4341d1.0)
+*tenter-*.o(.data.rel.ro..Lanon.08c6cdda0b87941d880ce07973b450b1.0)
 *libcranelift_codegen-*(.data.rel.ro..Lanon.88ceb70c59092cde927a7a663e422dd5.367
   .data.rel.ro._ZN17cranelift_codegen3isa3x648settings11DESCRIPTORS17h8966ce2b438d75ecE
   .data.rel.ro._ZN17cranelift_codegen3isa3x648settings8TEMPLATE17h87e79fd71da837f4E
   .data.rel.ro._ZN17cranelift_codegen8settings11DESCRIPTORS17hb4c254ff8d1f485dE
   .data.rel.ro._ZN17cranelift_codegen8settings11ENUMERATORS17h3f06e367aa0978c1E
   .data.rel.ro._ZN17cranelift_codegen8settings8TEMPLATE17hc77d52b6ea65d76bE)
-*libtenter-*(.data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.138
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.1714
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.1715
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.1930
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2861
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2864
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2867
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2869
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2873
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2876
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2879
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2884
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2888
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2893
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2896
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2898
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2988
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2993
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.2996
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3004
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3007
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3010
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3018
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3025
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3029
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3036
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3040
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3045
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3048
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3052
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3055
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3058
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3061
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3066
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3070
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3073
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3076
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3086
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3092
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3099
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3108
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3114
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3120
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3123
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3132
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3136
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3139
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3141
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3144
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3160
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3168
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3169
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3281
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.3966
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4115
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4841
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4872
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4884
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4886
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4887
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4888
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4889
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4920
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4930
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4931
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4932
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4982
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.59
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6484
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6487
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6489
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6490
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6824
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6825
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6826
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6831
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6834
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6839
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6854
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6862
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6869
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6870
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6871
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6874
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6899
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6901
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6922
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6923
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6961
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.6968
-  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17h969f8dc69e4ac1f4E.15319
-  .data.rel.ro..Lswitch.table._ZN6tenter8pipeline6ledger6Ledger8set_json17h2381430cba106540E
-  .data.rel.ro..Lswitch.table._ZN6tenter8pipeline9Judgement3fit17h360da3d8940f565fE.15368
-  .data.rel.ro..Lswitch.table._ZN71_$LT$tenter..event..EventName$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h465590b32fdede7aE.15377)
+*libtenter-*(.data.rel.ro..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.374
+  .data.rel.ro..Lanon.2cdd073d29088e899dd851640aec0905.37
+  .data.rel.ro..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.136
+  .data.rel.ro..Lanon.43f1dddaac86345ca3b737c5fd4df23d.412
+  .data.rel.ro..Lanon.43f1dddaac86345ca3b737c5fd4df23d.553
+  .data.rel.ro..Lanon.47a193692b5b53863717c4467cedb1d1.475
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.208
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.374
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.398
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.404
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.442
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.448
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.662
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.665
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.668
+  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.669
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.315
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.344
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.550
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.553
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.556
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.558
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.564
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.567
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.570
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.575
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.579
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.584
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.587
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.589
+  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.761
+  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.291
+  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.301
+  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.472
+  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.473
+  .data.rel.ro..Lanon.d373cc00566f8404799ad9869ede7618.467
+  .data.rel.ro..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.342
+  .data.rel.ro..Lswitch.table._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h6fc27e435704a1ffE.2318
+  .data.rel.ro..Lswitch.table._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E.1880
+  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record11GuestRecord2of17h84e510b7d95a4ff0E.1362
+  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record6Record11of_decision17hc1bdabddaec3ab13E.1363
+  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1064
+  .data.rel.ro..Lswitch.table._ZN6tenter8pipeline5twins8identity17h38ecdd1faf22ee9eE
+  .data.rel.ro.anon.23a1362cb1b01b7034f9c0e0ed7542f2.527.llvm.*
+  .data.rel.ro.anon.23a1362cb1b01b7034f9c0e0ed7542f2.530.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.131.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.136.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.139.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.147.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.150.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.153.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.161.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.168.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.172.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.179.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.183.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.188.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.191.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.195.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.198.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.201.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.205.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.210.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.215.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.218.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.221.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.231.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.237.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.244.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.253.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.259.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.265.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.268.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.277.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.281.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.284.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.287.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.290.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.306.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.314.llvm.*
+  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.315.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.259.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.703.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.706.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.713.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.721.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.722.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.728.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.729.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.732.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.759.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.762.llvm.*
+  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.767.llvm.*
+  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.184.llvm.*
+  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.402.llvm.*
+  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.410.llvm.*
+  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.447.llvm.*
+  .data.rel.ro.anon.5f23c467d08b7a5b2529763652894ac0.335.llvm.*
+  .data.rel.ro.anon.8f68fce2045c4c1b3f3613d9b22d9c81.99.llvm.*
+  .data.rel.ro.anon.d373cc00566f8404799ad9869ede7618.715.llvm.*
+  .data.rel.ro.anon.d373cc00566f8404799ad9869ede7618.725.llvm.*
+  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.119.llvm.*
+  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.124.llvm.*
+  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.126.llvm.*
+  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.349.llvm.*
+  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.531.llvm.*
+  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.533.llvm.*)
 *libwasmtime-*(.data.rel.ro..Lanon.1617ef09c82bec7651b4a81e8603b3d9.367
   .data.rel.ro..Lanon.5d181c9f4600baa9fa48d2c5ff050233.184
   .data.rel.ro..Lanon.a836b4bdc31666687ee7777d8d6eca7e.24
@@ -3214,13 +3610,14 @@ SECTIONS { .data.rel.ro : {
 *libwasmtime_internal_cranelift-*(.data.rel.ro..Lanon.c31922850c6794d935cb7557a5c1ecb9.115
   .data.rel.ro..Lanon.c31922850c6794d935cb7557a5c1ecb9.21
   .data.rel.ro..Lanon.c31922850c6794d935cb7557a5c1ecb9.77)
-*libtenter-*(.data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.1721
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4806
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4808
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4810
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4812
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4814
-  .data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4815
-  .data.rel.ro..Lswitch.table._ZN76_$LT$tenter..harness..gemini..Gemini$u20$as$u20$tenter..harness..Adapter$GT$6encode17h2865bf1411a21372E.15381)
-*libtenter-*(.data.rel.ro..Lanon.91bf667b318ae964b4bc0de2463f27eb.4741)
+*libtenter-*(.data.rel.ro..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.81
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness8settings12managed_file17h9f6d5cb6517988eeE.900
+  .data.rel.ro..Lswitch.table._ZN6tenter8decision7summary7Summary2of17hd27cb734968fc91bE.1075
+  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.738.llvm.*
+  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.741.llvm.*
+  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.745.llvm.*
+  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.750.llvm.*
+  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.752.llvm.*
+  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.753.llvm.*)
+*libtenter-*(.data.rel.ro..Lanon.43f1dddaac86345ca3b737c5fd4df23d.645)
 } } INSERT AFTER .init_array;
