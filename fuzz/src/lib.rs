@@ -22,12 +22,22 @@ mod facts;
 mod guest;
 #[path = "../../host/src/harness/mod.rs"]
 mod harness;
+#[path = "../../host/src/json_text.rs"]
+mod json_text;
 #[path = "../../host/src/names.rs"]
 mod names;
 #[path = "../../host/src/paths.rs"]
 mod paths;
+#[path = "../../host/src/places.rs"]
+mod places;
+#[path = "../../host/src/project/mod.rs"]
+mod project;
+#[path = "../../host/src/stored.rs"]
+mod stored;
 #[path = "../../host/src/text.rs"]
 mod text;
+#[path = "../../host/src/toml_text.rs"]
+mod toml_text;
 #[path = "../../host/src/view/mod.rs"]
 mod view;
 #[path = "../../host/src/watchdog.rs"]
