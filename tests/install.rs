@@ -152,6 +152,8 @@ fn a_file_that_cannot_be_edited_is_named_and_no_file_is_written() {
         (HERMES, "a: 1\nb: c: d\n", "line 2"),
         (HERMES, "hooks: off\n", "`hooks` is not a mapping"),
         (HERMES, "a: 1\n---\nb: 2\n", "more than one"),
+        (HERMES, "a: 1\rb: 2\r", "carriage return"),
+        (HERMES, "a: 1\r\nb: 2\rhooks: {}\n", "carriage return"),
         (HERMES, &deep, "nested"),
     ] {
         let fixture = Fixture::new();

@@ -2,7 +2,7 @@
 
 mod tree;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::command::is_ours;
@@ -18,6 +18,10 @@ pub fn parse(text: &str) -> Result<Value> {
 }
 
 pub fn rewire(text: &str, wanted: Wanted) -> Result<String> {
+    ensure!(
+        !text.replace("\r\n", "").contains('\r'),
+        "a line ends in a carriage return alone; save the file with LF or CRLF line endings"
+    );
     let mut editor = Editor { text: text.to_owned(), newline: text::line_ending(text) };
     for _ in 0..REMOVAL_LIMIT {
         if Node::parse(&editor.text).ok().context(UNSAFE)?.and_then(|root| editor.remove_one(&root)).is_none() {
