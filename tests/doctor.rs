@@ -348,3 +348,12 @@ fn following_what_install_says_leaves_a_preset_with_no_problem() {
     assert_has(&again, &["Left for you to do:\n  - Restart"]);
     finds(&fixture, &[]);
 }
+
+#[test]
+fn add_tells_when_the_new_guest_would_never_run() {
+    let fixture = Fixture::new();
+    fixture.succeed("install --harness claude");
+    assert_eq!(fixture.succeed("add rules").stderr, "");
+    assert_has(&fixture.succeed("add tasks").stderr, &[r#"{"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}"#]);
+    assert_has(&fixture.succeed("add rules --set when.agents=nobody").stderr, &["`nobody` matches no known agent"]);
+}

@@ -12,6 +12,7 @@ use super::edit::{Edit, Scope};
 use super::output::{self, say};
 use crate::authoring::Folder;
 use crate::config::Grant;
+use crate::doctor::{self, Finding};
 use crate::guest::{Address, Artifact, Manifest, Source, standard};
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
@@ -59,14 +60,17 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         edit.draft.set(&name, &["roles"], Array::from_iter(prepared.roles.iter().map(|role| role.name())))?;
         offer_grants(&name, &prepared.manifest, instance.asked_grant(&prepared.manifest), args.yes, &mut edit)?;
     }
-    let granted = edit.try_out(&name, &mut pipeline)?.0.grant(&prepared.manifest);
-    describe::grant(&granted).iter().for_each(|line| say!("  {line}"));
+    let (instance, _) = edit.try_out(&name, &mut pipeline)?;
+    describe::grant(&instance.grant(&prepared.manifest)).iter().for_each(|line| say!("  {line}"));
     if let Source::File(file) = &source {
         settle_file(&name, file, &prepared.artifact, args.scope, &mut edit, &pipeline.workspace)?;
     }
     let path = edit.path.clone();
     edit.save(&[&name], &mut pipeline)?;
     say!("{verb} {name} in {}.", path.display());
+    for Finding { message, fix, .. } in doctor::beyond_wiring(&pipeline.workspace, &[(&instance, prepared.manifest)]) {
+        output::warn(format!("warning: {message} {}", fix.unwrap_or_default()).trim_end());
+    }
     output::exit(true)
 }
 
