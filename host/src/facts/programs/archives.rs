@@ -34,7 +34,7 @@ fn tar(words: &[Word]) -> Effects {
     } else if !args.has("-x --extract --get") {
         effects.with(Write, archive.filter(|_| args.has("--delete -A --concatenate")))
     } else if args.has("-O --to-stdout") {
-        effects.with(Read, archive)
+        effects.with(Read, archive).with(Read, &args.operands)
     } else if args.operands.is_empty() || args.has("--strip-components --transform") {
         effects.with(Read, archive).with_trees(Write, [folder.unwrap_or(&here())], true)
     } else {
@@ -72,7 +72,10 @@ fn without_exclusions(words: &[Word]) -> Vec<Word> {
 }
 
 fn zip(words: &[Word]) -> Effects {
-    let args = Args::parse(&without_exclusions(words), "-P -b -n -t -Z");
+    let args = Args::parse(&without_exclusions(words), "-P -b -n -t -Z -sf?");
+    if args.has("-sf --show-files") || args.has("-T --test") && args.operands.len() == 1 {
+        return Effects::known();
+    }
     let members = || args.operands_from(1).iter().filter(|_| !args.has("-d --delete"));
     let recursive = args.has("-r -R --recurse-paths");
     let effects = Effects::known().with_trees(Read, members(), recursive).with(Write, args.operands.first());
@@ -84,8 +87,10 @@ fn unzip(words: &[Word]) -> Effects {
     if args.has("-l -t -v -z -Z") {
         return Effects::known();
     }
+    if args.has("-p -c") {
+        return Effects::known().with(Read, args.operands.iter().map(as_pattern));
+    }
     let written = match (args.value("-d"), args.operands_from(1)) {
-        _ if args.has("-p -c") => Vec::new(),
         (folder, members) if members.is_empty() || args.has("-j") => vec![folder.cloned().unwrap_or_else(here)],
         (folder, members) => members.iter().map(|member| within(folder, &as_pattern(member))).collect(),
     };

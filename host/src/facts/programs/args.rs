@@ -3,13 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::words::part;
-use crate::facts::Word;
+use crate::facts::{Word, among};
+
+const WITHOUT_CLUSTERS: &str = "clang-format gofmt gofumpt goimports shfmt terraform tofu xmllint";
 
 /// The words after a subcommand such as `"mod tidy"`, if they start with it.
 pub fn after<'a>(subcommand: &str, words: &'a [Word]) -> Option<&'a [Word]> {
     subcommand.split_ascii_whitespace().try_fold(words, |words, expected| {
         words.split_first().filter(|(first, _)| first.text == expected).map(|(_, rest)| rest)
     })
+}
+
+/// The words after whichever of these commands, such as `"black, ruff format"`, the call is.
+pub fn after_command<'a>(commands: &str, name: &str, words: &'a [Word]) -> Option<&'a [Word]> {
+    let subcommands = commands.split(", ").filter_map(|command| command.strip_prefix(name));
+    subcommands.filter(|rest| rest.is_empty() || rest.starts_with(' ')).find_map(|subcommand| after(subcommand, words))
 }
 
 #[derive(Default)]
@@ -19,6 +27,7 @@ pub struct Args {
     pub operands: Vec<Word>,
     /// How many operands came before `--`.
     pub separator: Option<usize>,
+    has_no_clusters: bool,
 }
 
 enum Takes {
@@ -34,6 +43,16 @@ impl Args {
         Self::scan(words, valued, |_| false).0
     }
 
+    /// As this program reads them.
+    pub fn of(name: &str, words: &[Word], valued: &str) -> Self {
+        if among(WITHOUT_CLUSTERS, name) { Self::whole_words(words, valued) } else { Self::parse(words, valued) }
+    }
+
+    /// For a program to which `-noout` is one option, and not five.
+    pub fn whole_words(words: &[Word], valued: &str) -> Self {
+        Self { has_no_clusters: true, ..Self::default() }.read(words, valued, |_| false).0
+    }
+
     /// Reads options only as far as the first operand, and gives the words from there on.
     pub fn leading<'a>(words: &'a [Word], valued: &str) -> (Self, &'a [Word]) {
         let (args, rest) = Self::scan(words, valued, |args| !args.operands.is_empty());
@@ -43,27 +62,30 @@ impl Args {
 
     /// Reads until `done` says so, and gives the words that are left.
     pub fn scan<'a>(words: &'a [Word], valued: &str, done: impl Fn(&Self) -> bool) -> (Self, &'a [Word]) {
-        let mut args = Self::default();
+        Self::default().read(words, valued, done)
+    }
+
+    fn read<'a>(mut self, words: &'a [Word], valued: &str, done: impl Fn(&Self) -> bool) -> (Self, &'a [Word]) {
         let mut rest = words.iter();
-        while !done(&args)
+        while !done(&self)
             && let Some(word) = rest.next()
         {
             let text = word.text.as_str();
-            if args.separator.is_some() || text == "-" || !text.starts_with('-') {
-                args.operands.push(word.clone());
+            if self.separator.is_some() || text == "-" || !text.starts_with('-') {
+                self.operands.push(word.clone());
             } else if text == "--" {
-                args.separator = Some(args.operands.len());
+                self.separator = Some(self.operands.len());
             } else {
-                args.read_option(word, valued, &mut rest);
+                self.read_option(word, valued, &mut rest);
             }
         }
-        (args, rest.as_slice())
+        (self, rest.as_slice())
     }
 
     fn read_option(&mut self, word: &Word, valued: &str, rest: &mut std::slice::Iter<'_, Word>) {
         let (name, attached) =
             word.text.split_once('=').map_or((&*word.text, None), |(name, value)| (name, Some(value)));
-        if name.starts_with("--") || (name.len() > 2 && takes(valued, name).is_some()) {
+        if self.has_no_clusters || name.starts_with("--") || (name.len() > 2 && takes(valued, name).is_some()) {
             return self.record(name, takes(valued, name), attached.map(|value| part(word, value)), rest);
         }
         for (at, letter) in word.text.char_indices().skip(1) {

@@ -78,7 +78,8 @@ fn local_ends(operands: &[Word], slash_means_contents: bool) -> (Vec<Word>, Vec<
 pub fn rsync(words: &[Word]) -> Effects {
     let valued = "-e -f -B -T -M --rsh --filter --exclude --include --exclude-from --include-from --files-from --chmod \
         --chown --port --bwlimit --timeout --rsync-path --link-dest --compare-dest --backup-dir --suffix --log-file \
-        --max-size --min-size --max-delete --password-file --temp-dir --partial-dir --out-format --info";
+        --max-size --min-size --max-delete --password-file --temp-dir --partial-dir --out-format --info \
+        --block-size --modify-window --compress-level --contimeout --copy-dest --log-file-format --usermap --groupmap";
     let args = Args::parse(words, valued);
     if args.has("-n --dry-run --list-only") {
         return Effects::known();

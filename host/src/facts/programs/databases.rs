@@ -6,13 +6,10 @@ use crate::facts::Access::Write;
 use crate::facts::{Word, among};
 
 const VALUED: &str = "-c -s -cmd -init -separator -newline -nullvalue -vfs";
-/// Whole words, which would otherwise be read as clusters of letters.
-const SWITCHES: &str = "-ascii? -bail? -batch? -box? -column? -csv? -echo? -header? -noheader? -json? -line? -list? \
-    -markdown? -readonly? -safe? -stats? -table? -tabs?";
 const CHANGES: &str = "insert update delete replace create alter drop truncate .import .restore";
 
 pub fn file_client(words: &[Word], stdin: Option<&str>) -> Effects {
-    let args = Args::parse(words, &format!("{VALUED} {SWITCHES}"));
+    let args = Args::whole_words(words, VALUED);
     let given = args.operands_from(1).iter().chain(args.values("-c -s -cmd"));
     let changes = given.map(|word| word.text.as_str()).chain(stdin).any(changes_data);
     let file =

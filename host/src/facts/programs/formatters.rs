@@ -1,10 +1,10 @@
 //! Formatters and fixers, which rewrite the files that they are given.
 
 use super::Effects;
-use super::args::{Args, after};
+use super::args::{Args, after, after_command};
 use super::words::{as_pattern, looks_like_file, or_here};
 use crate::facts::Access::Write;
-use crate::facts::Word;
+use crate::facts::{Word, among};
 
 enum Writes {
     With(&'static str),
@@ -33,7 +33,8 @@ const FORMATTERS: &[(&str, Writes, NoPath, &str)] = &[
         With("-w --write"),
         Input,
         "--config --ignore-path --parser --plugin --log-level --print-width --tab-width --trailing-comma \
-        --cache-location --cache-strategy --end-of-line --prose-wrap --arrow-parens --quote-props --loglevel",
+        --cache-location --cache-strategy --end-of-line --prose-wrap --arrow-parens --quote-props --loglevel \
+        --embedded-language-formatting --html-whitespace-sensitivity --config-precedence --object-wrap",
     ),
     (
         "eslint, oxlint, standard",
@@ -41,7 +42,7 @@ const FORMATTERS: &[(&str, Writes, NoPath, &str)] = &[
         Folder,
         "-c -f -o --config --ext --format --rule --max-warnings --ignore-pattern --ignore-path \
         --cache-location --cache-strategy --output-file --fix-type --parser --parser-options --plugin --env --global \
-        --rulesdir --resolve-plugins-relative-to --concurrency --flag",
+        --rulesdir --resolve-plugins-relative-to --concurrency --flag --report-unused-disable-directives-severity",
     ),
     ("stylelint, markdownlint", With("--fix"), Input, "-c --config --ignore-path"),
     ("biome format, biome check, biome lint", With("--write --fix --apply --apply-unsafe"), Folder, BIOME),
@@ -56,7 +57,7 @@ const FORMATTERS: &[(&str, Writes, NoPath, &str)] = &[
         "isort",
         Unless("-c --check --check-only --diff --stdout"),
         Input,
-        "-l -p -s --profile --line-length --skip --settings-path",
+        "-l -p -s --profile --line-length --skip --settings-path --src --skip-glob --project",
     ),
     ("ruff format", Unless("--check --diff"), Folder, RUFF),
     ("ruff check, ruff", With("--fix --fix-only --add-noqa"), Folder, RUFF),
@@ -69,7 +70,12 @@ const FORMATTERS: &[(&str, Writes, NoPath, &str)] = &[
     ("gofmt, goimports, gofumpt, shfmt", With("-w --write"), Input, "-r -i -local -ln"),
     ("go fmt", Unless("-n"), Folder, ""),
     ("golangci-lint run", With("--fix"), Folder, "-c --config --timeout -E -D"),
-    ("rustfmt", Unless("--check --print-config"), Input, "--edition --config --config-path --emit"),
+    (
+        "rustfmt",
+        Unless("--check --print-config"),
+        Input,
+        "--edition --config --config-path --emit --color --style-edition",
+    ),
     ("cargo fmt", Unless("--check"), Folder, CARGO),
     ("cargo fix", Unless(""), Folder, CARGO),
     ("cargo clippy", With("--fix"), Folder, CARGO),
@@ -77,16 +83,21 @@ const FORMATTERS: &[(&str, Writes, NoPath, &str)] = &[
         "rubocop, standardrb",
         With("-a -A -x --fix --autocorrect --autocorrect-all --auto-correct"),
         Folder,
-        "-c -f --config --only --except --format",
+        "-c -f --config --only --except --format -r --require --plugin --fail-level",
     ),
-    ("terraform fmt, tofu fmt", Unless("-check"), Folder, "-check? -diff? -recursive? -write? -list?"),
+    ("terraform fmt, tofu fmt", Unless("-check"), Folder, ""),
     (
         "dart format, zig fmt, mix format, stylua, taplo fmt",
         Unless("--check --check-formatted -o --output"),
         Folder,
         "-l -o",
     ),
-    ("dotnet format", Unless("--verify-no-changes"), Folder, "-v --verbosity --severity"),
+    (
+        "dotnet format whitespace, dotnet format style, dotnet format analyzers, dotnet format",
+        Unless("--verify-no-changes"),
+        Folder,
+        "-v --verbosity --severity --diagnostics --exclude",
+    ),
     ("codespell, typos", With("-w --write-changes"), Folder, "-L -S -I --skip --config"),
 ];
 
@@ -95,15 +106,13 @@ pub fn effects(name: &str, words: &[Word]) -> Option<Effects> {
         [toolchain, rest @ ..] if toolchain.text.starts_with('+') => rest,
         words => words,
     };
-    let (rest, (_, writes, default, valued)) = FORMATTERS.iter().find_map(|row| {
-        let mut subcommands = row.0.split(", ").filter_map(|command| command.strip_prefix(name));
-        let rest = subcommands.find_map(|sub| after(sub, words).filter(|_| sub.is_empty() || sub.starts_with(' ')))?;
-        Some((rest, row))
-    })?;
+    let (rest, (_, writes, default, valued)) =
+        FORMATTERS.iter().find_map(|row| Some((after_command(row.0, name, words)?, row)))?;
     let is_cargo = name == "cargo";
     // Cargo hands what follows `--` to the tool, so it is options still.
     let own: Vec<Word> = rest.iter().filter(|word| !(is_cargo && word.text == "--")).cloned().collect();
-    let args = Args::parse(&own, &format!("{valued} {}", if is_cargo { "-D -W -A" } else { "" }));
+    let args =
+        Args::of(name, &own, &format!("{valued} {}", if is_cargo { "-D -W -A --emit --config --edition" } else { "" }));
     let rewrites = match writes {
         With(options) => args.has(options),
         Unless(options) => !args.has(options),
@@ -113,10 +122,13 @@ pub fn effects(name: &str, words: &[Word]) -> Option<Effects> {
         || (is_cargo && after("fmt", words).is_none())
         || (name == "ruff" && after("clean", words).is_some());
     let effects = Effects::known().incomplete_if(does_more).with(Write, args.values("--output-file"));
-    if !rewrites || args.has("--help --diff --no-fix --dry-run") {
+    let only_prints = args.values("--emit -write").any(|value| among("stdout false", &value.text));
+    if !rewrites || only_prints || args.has("--help --diff --no-fix --dry-run") {
         return Some(effects);
     }
-    let paths = if *default == Folder { or_here(&args.operands) } else { args.operands };
+    // A number is the value of some option that is not listed here.
+    let named = Vec::from_iter(args.operands.into_iter().filter(|word| word.text.parse::<f32>().is_err()));
+    let paths = if *default == Folder { or_here(&named) } else { named };
     Some(paths.iter().fold(effects, |effects, path| {
         // Go writes a tree as `./...`.
         let path = as_pattern(&Word { text: path.text.trim_end_matches("/...").into(), ..path.clone() });

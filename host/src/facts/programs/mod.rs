@@ -5,20 +5,24 @@
 
 mod archives;
 mod args;
+mod awk;
 mod copying;
 mod databases;
+mod delimited;
 mod diffs;
 mod editing;
 mod effects;
 mod fd;
 mod find;
 mod formatters;
+mod generators;
 mod git;
 mod harmless;
 mod inline;
 mod network;
 mod packages;
 mod search;
+mod sed;
 mod simple;
 #[cfg(test)]
 mod tests;
@@ -64,8 +68,8 @@ fn known_effects(name: &str, words: &[Word], stdin: Option<&str>) -> Option<Effe
         "scp" => copying::scp(words),
         "dd" => copying::dd(words),
         "chmod" | "chown" | "chgrp" => editing::permissions(words),
-        "sed" => editing::sed(words),
-        "awk" | "mawk" | "nawk" => editing::awk(words),
+        "sed" => sed::effects(words),
+        "awk" | "mawk" | "nawk" => awk::effects(words),
         "jq" | "gojq" | "jaq" => editing::jq(words),
         "yq" => editing::yq(words),
         "find" => find::effects(words),
@@ -74,7 +78,6 @@ fn known_effects(name: &str, words: &[Word], stdin: Option<&str>) -> Option<Effe
         "patch" => diffs::patch(words, stdin),
         "apply_patch" | "applypatch" | "apply-patch" => diffs::apply_patch(words, stdin),
         "sqlite3" | "duckdb" => databases::file_client(words, stdin),
-        "go" if words.first().is_some_and(|word| word.text == "build") => packages::go_build(words),
         "curl" => network::curl(words),
         "wget" => network::wget(words),
         "openssl" => network::openssl(words),
@@ -85,6 +88,7 @@ fn known_effects(name: &str, words: &[Word], stdin: Option<&str>) -> Option<Effe
                 .or_else(|| search::effects(name, words, stdin))
                 .or_else(|| archives::effects(name, words))
                 .or_else(|| formatters::effects(name, words))
+                .or_else(|| generators::effects(name, words))
                 .or_else(|| inline::effects(name, words, stdin))
                 .or_else(|| copying::cloud(name, words))
                 .or_else(|| packages::effects(name, words));

@@ -15,7 +15,7 @@ const CURL_OTHERS: &str = "-o -T -F -K -X -u -A -e -b -m -w -x -r -E -C -U -y -Y
 
 pub fn curl(words: &[Word]) -> Effects {
     let args = Args::parse(words, &[CURL_DATA, CURL_LOGS, CURL_OTHERS].join(" "));
-    let urls = || args.operands.iter().chain(args.values("--url"));
+    let urls = || args.operands.iter().filter(is_url).chain(args.values("--url"));
     let after_prefix = |word: &Word, prefix| Some(part(word, word.text.strip_prefix(prefix)?));
     let data = args.values(CURL_DATA).filter_map(|word| after_prefix(word, "@"));
     let encoded = args.values("--data-urlencode").filter_map(|word| {
@@ -49,8 +49,13 @@ pub fn wget(words: &[Word]) -> Effects {
     } else if args.has("-r -m -p -i --recursive --mirror --page-requisites --input-file") {
         effects.with_trees(Write, [folder.unwrap_or(&here())], true)
     } else {
-        effects.with(Write, args.operands.iter().map(|url| within(folder, &download_name(url))))
+        effects.with(Write, args.operands.iter().filter(is_url).map(|url| within(folder, &download_name(url))))
     }
+}
+
+/// As opposed to the value of an option that is not listed here.
+fn is_url(word: &&Word) -> bool {
+    !word.literal || word.text.contains(['/', '.']) || word.text.starts_with("localhost")
 }
 
 fn download_name(url: &Word) -> Word {

@@ -1,8 +1,8 @@
-//! Package managers. Only their changes to the manifest and its lock file, and a named output, are known.
+//! Package managers. Only their changes to the manifest and its lock file are known.
 
 use super::args::{Args, after};
-use super::words::{part, within};
-use super::{Effects, formatters, simple};
+use super::words::within;
+use super::{Effects, formatters, generators, simple};
 use crate::facts::Access::Write;
 use crate::facts::{Word, among};
 
@@ -57,13 +57,15 @@ const MANAGERS: &[Manager] = &[
 ];
 
 const FOLDER: &str = "-C --prefix --cwd --dir --directory --project";
+const VALUED: &str = "--registry --cache --cache-dir --store-dir --loglevel --reporter --omit --include --features \
+    --before --tag --install-strategy --backend --network-timeout --network-concurrency --python -diff?";
 /// Options that leave the manifest alone, or choose one by a name whose folder is not known.
-const ELSEWHERE: &str =
-    "-g --global --no-save --dry-run --check --help -w --workspace --filter -p --package --manifest-path";
+const ELSEWHERE: &str = "-g --global --no-save --dry-run --check --help -w --workspace --filter -p --package --manifest-path \
+    --locked --frozen-lockfile --immutable -diff";
 
 /// Packages' programs that are often started with no `exec`, as in `pnpm prettier`.
 const NODE_TOOLS: &str = "prettier eslint oxlint stylelint markdownlint biome dprint rimraf del-cli openapi-typescript \
-    tailwindcss";
+    tailwindcss tsc esbuild";
 
 pub fn effects(name: &str, words: &[Word]) -> Option<Effects> {
     node_tool(name, words).or_else(|| manifest_change(name, words))
@@ -76,13 +78,15 @@ fn node_tool(name: &str, words: &[Word]) -> Option<Effects> {
     {
         return None;
     }
-    let effects = formatters::effects(&tool.text, own).or_else(|| simple::effects(&tool.text, own, None))?;
+    let effects = formatters::effects(&tool.text, own)
+        .or_else(|| generators::effects(&tool.text, own))
+        .or_else(|| simple::effects(&tool.text, own, None))?;
     Some(effects.incomplete_if(true))
 }
 
 fn manifest_change(name: &str, words: &[Word]) -> Option<Effects> {
     let manager = MANAGERS.iter().find(|manager| manager.name == name)?;
-    let args = Args::parse(words, &format!("{FOLDER} --registry --cache --loglevel --omit --include --features"));
+    let args = Args::parse(words, &format!("{FOLDER} {VALUED}"));
     let operands = |subcommands: &str| subcommands.split(',').find_map(|subcommand| after(subcommand, &args.operands));
     let changes =
         operands(manager.always).is_some() || operands(manager.with_operand).is_some_and(|rest| !rest.is_empty());
@@ -92,16 +96,4 @@ fn manifest_change(name: &str, words: &[Word]) -> Option<Effects> {
     let only_locks = among("update lock upgrade audit", args.subcommand());
     let files = manager.files.split(' ').skip(usize::from(only_locks));
     Some(Effects::default().with(Write, files.map(|file| within(args.value(FOLDER), &Word::literal(file)))))
-}
-
-/// Go's options are whole words after one dash, so `-mod` holds no `-o`.
-pub fn go_build(words: &[Word]) -> Effects {
-    let value = |option: &str| {
-        words.iter().enumerate().find_map(|(at, word)| match word.text.strip_prefix(option)? {
-            "" => words.get(at + 1).cloned(),
-            attached => attached.strip_prefix('=').map(|value| part(word, value)),
-        })
-    };
-    let output = value("-o").filter(|_| !words.iter().any(|word| word.text == "-n"));
-    Effects::default().with(Write, output.map(|file| within(value("-C").as_ref(), &file)))
 }

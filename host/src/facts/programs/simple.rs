@@ -51,11 +51,6 @@ const fn deleter(names: &'static str, valued: &'static str) -> Program {
     program(names, Operands::All(Delete), valued)
 }
 
-/// A program of which only the output file is known.
-const fn tool(names: &'static str, writes: &'static str) -> Program {
-    Program { writes, complete: false, ..program(names, Operands::NotFiles, "") }
-}
-
 const PROGRAMS: &[Program] = &[
     Program { recursive: "-r -R --recursive", ..deleter("rm", "") },
     deleter("rmdir unlink", ""),
@@ -65,11 +60,11 @@ const PROGRAMS: &[Program] = &[
     writer("mkdir mkfifo", "-m --mode"),
     writer("truncate", "-s -r --size --reference"),
     writer("fallocate", "-l -o --length --offset"),
-    writer("dos2unix unix2dos", "-c"),
+    Program { inert: "-i --info", ..writer("dos2unix unix2dos", "-c") },
     Program { saves_input: true, ..writer("tee sponge", "") },
     Program { inert: "-p --preview", ..program("sd", Operands::After(2, Write), "-f -n --flags --max-replacements") },
     Program { inert: "-n --no-act --dry-run", complete: false, ..program("rename", Operands::After(1, Write), "") },
-    reader("cat rev zcat bzcat xzcat zstdcat zless zmore more most colordiff comm", ""),
+    reader("cat rev zcat bzcat xzcat zstdcat zless zmore more most colordiff comm pygmentize mdcat glow", ""),
     reader("tac", "-s --separator"),
     reader("head tail", "-n -c -s --lines --bytes --pid --sleep-interval"),
     Program { writes: "-o -O --log-file", ..reader("less", "-b -h -j -p -P -t -x -y -z --pattern") },
@@ -90,26 +85,31 @@ const PROGRAMS: &[Program] = &[
     Program { writes: "-o --output", ..reader("iconv", "-f -t --from-code --to-code") },
     Program { writes: "-o --output", ..reader("sort", "-k -t -S -T --key --field-separator --parallel") },
     Program { writes: "-o --output", inert: "-e --echo", ..reader("shuf", "-n -i --head-count") },
-    Program { writes: "-o --output", inert: "--noout", ..reader("xmllint", "--xpath --schema --encode") },
+    Program {
+        writes: "-o --output",
+        inert: "--noout -noout",
+        ..reader("xmllint", "--xpath --schema --encode -xpath -schema -encode")
+    },
     Program {
         recursive: "-r --recursive",
         inert: "-q --brief",
         ..reader("diff sdiff diff3 difft delta", "-C -U -I -x -X -W -L -F --exclude --label --width")
     },
-    program("uniq", Operands::InputThenOutput, "-f -s -w"),
-    program("xxd", Operands::InputThenOutput, "-c -g -l -o -s -n -cols -len -ps? -plain?"),
+    program("uniq", Operands::InputThenOutput, "-f -s -w --skip-fields --skip-chars --check-chars"),
+    program("xxd", Operands::InputThenOutput, "-c -g -l -o -s -n -cols -len -seek -groupsize -ps? -plain?"),
     program("json.tool", Operands::InputThenOutput, "--indent"),
-    Program { complete: false, ..program("split csplit", Operands::First(Read), "-a -b -C -l -n -f") },
+    Program {
+        complete: false,
+        ..program(
+            "split",
+            Operands::InputThenOutput,
+            "-a -b -C -l -n -t --bytes --lines --number --suffix-length --additional-suffix --filter",
+        )
+    },
+    Program { complete: false, ..program("csplit", Operands::First(Read), "-b -n -f") },
     Program { complete: false, ..program("source .", Operands::First(Read), "") },
     Program { complete: false, ..reader("view code open xdg-open", "-a") },
     Program { writes: "-o", ..program("tree", Operands::NotFiles, "-L -I -P") },
-    tool("cc gcc g++ c++ clang clang++ rustc pandoc", "-o"),
-    tool("openapi-typescript tailwindcss postcss terser mmdc json2ts datamodel-codegen", "-o --output"),
-    tool("babel swc", "-o -d --out-file --out-dir"),
-    tool("esbuild", "--outfile --outdir"),
-    tool("dot nasm swiftc", "-o"),
-    tool("pg_dump pg_dumpall", "-f --file"),
-    tool("mysqldump", "-r --result-file"),
 ];
 
 const EDITORS: &str = "vi vim nvim ex ed nano pico emacs micro hx";
@@ -119,7 +119,7 @@ pub fn effects(name: &str, words: &[Word], stdin: Option<&str>) -> Option<Effect
         return Some(editor(words));
     }
     let program = PROGRAMS.iter().find(|program| among(program.names, name))?;
-    let args = Args::parse(words, &[program.valued, program.reads, program.writes].join(" "));
+    let args = Args::of(name, words, &[program.valued, program.reads, program.writes].join(" "));
     let recursive = program.always_recursive || args.has(program.recursive);
     let effects = Effects::known().incomplete_if(!program.complete);
     let effects = match program.operands {

@@ -5,7 +5,7 @@ use super::functions::Does::{
     ChangeFolder, Duplicate, EnvConfig, EnvValues, File, Files, Gives, Glob, Import, Link, Move, Open, Path, PerlOpen,
     Save, Shell, Spawn, Split, Tree, Trees, Variable,
 };
-use super::functions::{Does, function, path_method};
+use super::functions::{Does, function, method_with_a_path, path_method};
 use super::value::{Arguments, Value};
 use crate::facts::Access::{self, Delete, Read, Write};
 use crate::facts::Word;
@@ -43,8 +43,11 @@ impl Calls {
         if self.language == JavaScript && name == "parsed" {
             self.touch(Read, &receiver, false, None);
         }
-        if self.language != Python || receiver.words().is_empty() {
+        if self.language != Python {
             return Value::Unknown;
+        }
+        if receiver.words().is_empty() {
+            return method_with_a_path(name).map_or(Value::Unknown, |does| self.apply(does, arguments));
         }
         let pattern = || as_pattern(&arguments.at(0).clone().into_word());
         match name {
@@ -99,6 +102,9 @@ impl Calls {
             EnvConfig => return env_file(&arguments),
             Gives(path) => return Value::text(path),
             Variable if first.as_str() == Some("HOME") => return Value::text("~"),
+            Import if first.as_str().is_some_and(|name| name.ends_with(".json")) => {
+                self.touch(Read, first, false, None)
+            }
             Import => return module(first),
             Split if arguments.positional.len() == 1 => {
                 let word = |text: String| Word { literal: !text.contains(UNKNOWN), ..Word::literal(text) };

@@ -49,14 +49,16 @@ use Does::{
 const PYTHON: &[(&str, Does)] = &[
     ("open io.open codecs.open gzip.open", Open),
     ("dotenv.dotenv_values", EnvValues),
-    ("pandas.read_csv pandas.read_json fileinput.input", File(Read)),
+    ("pandas.read_csv pandas.read_json pandas.read_table pandas.read_excel pandas.read_parquet", File(Read)),
+    ("fileinput.input toml.load numpy.loadtxt", File(Read)),
+    ("numpy.save numpy.savez numpy.savetxt cv2.imwrite", File(Write)),
     ("os.mkdir os.makedirs os.chmod os.chown os.truncate", File(Write)),
     ("os.remove os.unlink os.rmdir os.removedirs", File(Delete)),
     ("shutil.rmtree", Tree(Delete)),
     ("shutil.copy shutil.copy2 shutil.copyfile", Duplicate { recursive: false }),
     ("shutil.copytree", Duplicate { recursive: true }),
     ("shutil.move os.rename os.renames os.replace", Move),
-    ("os.symlink os.link urllib.request.urlretrieve", Link),
+    ("os.symlink os.link urllib.request.urlretrieve torch.save joblib.dump", Link),
     ("os.system os.popen subprocess.run subprocess.call subprocess.check_call subprocess.check_output", Shell),
     ("subprocess.Popen subprocess.getoutput subprocess.getstatusoutput", Shell),
     ("os.chdir", ChangeFolder),
@@ -145,9 +147,16 @@ const PATH_METHODS: &[(&str, Does)] = &[
     ("split", Split),
 ];
 
+/// Python methods that take a path, whatever they are called on: a data frame, a figure, a parser of settings.
+const METHODS_WITH_A_PATH: &[(&str, Does)] = &[
+    ("read", File(Read)),
+    ("to_csv to_json to_parquet to_excel to_pickle to_feather to_html to_markdown", File(Write)),
+    ("write_csv write_parquet savefig", File(Write)),
+];
+
 pub fn function(language: Language, name: &str) -> Option<Does> {
     match language {
-        Python => look_up(PYTHON, name),
+        Python => look_up(PYTHON, name).or_else(|| method_with_a_path(name.rsplit_once('.')?.1)),
         JavaScript => {
             let name = JAVASCRIPT_MODULES.iter().find_map(|module| name.strip_prefix(module)).unwrap_or(name);
             look_up(JAVASCRIPT, name.strip_suffix("Sync").unwrap_or(name))
@@ -160,6 +169,10 @@ pub fn function(language: Language, name: &str) -> Option<Does> {
 
 pub fn path_method(name: &str) -> Option<Does> {
     look_up(PATH_METHODS, name)
+}
+
+pub fn method_with_a_path(name: &str) -> Option<Does> {
+    look_up(METHODS_WITH_A_PATH, name)
 }
 
 fn look_up(table: &[(&str, Does)], name: &str) -> Option<Does> {

@@ -8,7 +8,7 @@ mod tokens;
 mod value;
 
 use super::args::{Args, after};
-use super::{Effects, formatters, harmless, simple};
+use super::{Effects, formatters, generators, harmless, simple};
 use crate::facts::Access::{Read, Write};
 use crate::facts::Word;
 
@@ -60,7 +60,9 @@ fn python_command(words: &[Word], stdin: Option<&str>) -> Effects {
     match args.value("-m").map(|module| module.text.as_str()) {
         Some(module @ "json.tool") => simple::effects(module, rest, stdin).unwrap_or_default(),
         Some(module @ "pip") => harmless::effects(module, rest).unwrap_or_default(),
-        Some(module) => formatters::effects(module, rest).unwrap_or_default(),
+        Some(module) => {
+            formatters::effects(module, rest).or_else(|| generators::effects(module, rest)).unwrap_or_default()
+        }
         None => code(Language::Python, args.values("-c"), &args.operands, stdin),
     }
 }
