@@ -15,8 +15,8 @@ fn assert_agrees_with_labels(guard: &str) {
         ["careful", "secrets", "tamper", "freeze"].map(|name| format!("guests.{name}.enabled = {}\n", name == guard));
     fixture.user_config(&(tables.concat() + "guests.freeze.settings.boundary = ['src/api']"));
 
-    let files =
-        ["commands", "more", "fresh", "agents"].map(|name| repository().join(format!("tests/corpus/{name}.jsonl")));
+    let files = ["commands", "more", "fresh", "agents", "stacks"]
+        .map(|name| repository().join(format!("tests/corpus/{name}.jsonl")));
     let text = files.map(|file| std::fs::read_to_string(file).unwrap()).concat();
     let cases = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let cases: Vec<_> = cases.filter(|case| case["guard"] == guard).collect();

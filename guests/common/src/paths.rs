@@ -4,7 +4,8 @@ use tenter_sdk::prelude::*;
 
 use crate::words::listed;
 
-const REMOTE_WRAPPERS: &str = "ssh docker* podman* nerdctl* kubectl* oc";
+/// The host's wrappers that run their command elsewhere.
+const REMOTE_WRAPPERS: &str = "ssh docker* podman* nerdctl* kubectl* oc gcloud vagrant fly flyctl heroku adb chroot";
 
 /// Its paths belong to another machine or a container, and the host lists no touches for it.
 pub fn is_remote(command: &Command) -> bool {

@@ -48,6 +48,7 @@ const FORMS: &Forms = &[(
         "prisma db push --force-reset|--accept-data-loss",
         "supabase db reset",
         "rails|rake .. db:drop*|db:reset|db:purge*|db:migrate:reset|db:truncate_all|db:schema:load",
+        "rails|rake .. db:migrate +VERSION=0",
         "php|sail artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
         "artisan migrate:fresh|migrate:reset|migrate:refresh|db:wipe",
         "php *console doctrine:database:drop|doctrine:schema:drop --force",
@@ -65,6 +66,9 @@ const FORMS: &Forms = &[(
         "goose .. reset",
         "migrate drop",
         "flyway clean",
+        "gradle|gradlew|mvn|mvnw .. flywayClean|*:flywayClean|flyway:clean|liquibase:dropAll",
+        "wp db reset|drop|clean",
+        "drush sql-drop|sql:drop",
         "liquibase drop-all|dropAll",
     ],
 )];

@@ -9,7 +9,8 @@ pub enum Place {
     Child,
     /// A child, after the wrapper has installed or loaded whatever the project asks for.
     Toolchain,
-    /// Another machine or a container. The wrapper is listed too.
+    /// Another machine or a container. The wrapper is listed too. The standard guests know these by name
+    /// (`common::paths`).
     Elsewhere,
 }
 
@@ -125,6 +126,15 @@ pub static WRAPPERS: &[Wrapper] = &[
     Wrapper { calls: &["strace", "ltrace"], valued: Only("-a -e -o -p -s -u -E -P"), writes: "-o", ..PLAIN },
     Wrapper { calls: &["timeout", "gtimeout"], valued: Only("-k -s --kill-after --signal"), operands: 1, ..PLAIN },
     Wrapper { calls: &["watch"], valued: Only("-n -q --interval"), takes: Takes::Script, waits: false, ..PLAIN },
+    Wrapper { calls: &["script"], valued: Only("-c --command"), operands: 1, script: "-c --command", ..PLAIN },
+    Wrapper {
+        calls: &["tmux new-session", "tmux new", "tmux new-window", "tmux split-window"],
+        valued: Only("-c -e -f -l -n -s -t -x -y -F -L -S"),
+        takes: Takes::Script,
+        waits: false,
+        chdir: "-c",
+        ..PLAIN
+    },
     Wrapper {
         calls: &["flock"],
         valued: Only("-w -E -c --timeout --wait --conflict-exit-code --command"),
@@ -181,6 +191,7 @@ pub static WRAPPERS: &[Wrapper] = &[
             "doppler run",
             "aws-vault exec",
             "devbox run",
+            "lerna exec",
         ],
         after: "--",
         ..TOOLCHAIN
@@ -204,6 +215,21 @@ pub static WRAPPERS: &[Wrapper] = &[
         idle: "-N -G -O -W",
         ..ELSEWHERE
     },
+    Wrapper {
+        calls: &["gcloud compute ssh", "vagrant ssh", "fly ssh console", "flyctl ssh console"],
+        valued: Only("-a -c -u -C --app --command --project --user --zone"),
+        operands: 1,
+        script: "-c -C --command",
+        idle: "--dry-run",
+        ..ELSEWHERE
+    },
+    Wrapper {
+        calls: &["heroku run", "adb shell"],
+        valued: Only("-a -r -s --app --remote --size"),
+        takes: Takes::Script,
+        ..ELSEWHERE
+    },
+    Wrapper { calls: &["chroot"], operands: 1, ..ELSEWHERE },
     Wrapper {
         calls: &[
             "docker exec",
