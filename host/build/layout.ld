@@ -251,6 +251,7 @@ SECTIONS { .text : {
   .text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3nth17h7453fd08637e8e41E
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h292df437267dcc69E
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h4d44c23e877de0baE
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hb2027e01564ff9e6E
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h710bc3cb6cd8ed9dE.llvm.*
   .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h333cafda774efdd4E
   .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h010b7b2b57b509feE
@@ -262,8 +263,9 @@ SECTIONS { .text : {
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h49b57f1c32f309caE
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hfc42cc9f28b6776aE
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h8999d6d26cad03acE
+  .text._ZN10serde_core2de5impls79_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..string..String$GT$11deserialize17hd7fea1db3bedf0daE
   .text._ZN10serde_core2de5impls91_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$11deserialize17ha72729db264a4f5aE
-  .text._ZN10serde_core2de9MapAccess10next_entry17hde27795abb92798fE.llvm.*
+  .text._ZN10serde_core2de9MapAccess10next_value17h0dfa21255f346674E
   .text._ZN10serde_json2de10from_trait17h03cd69d7b021b945E
   .text._ZN10serde_json2de10from_trait17h42c2052c4fc8d98cE
   .text._ZN10serde_json2de10from_trait17h4322e014e241b588E
@@ -274,7 +276,6 @@ SECTIONS { .text : {
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h3eff6053bbdea7bdE
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17ha30b7b4f908ed22bE.llvm.*
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17he0f13ca849fec4abE
-  .text._ZN10serde_json5value2de82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$11deserialize17hf5b82da0c689c297E.llvm.*
   .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h456eb40ce4976cf4E
   .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h58d967d5dd4ea61cE
   .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h62aebc1395f910a4E
@@ -287,22 +288,23 @@ SECTIONS { .text : {
   .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h8fb5cf1cfda7c57bE
   .text._ZN136_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17hd4044dce79a7caacE
   .text._ZN169_$LT$$LT$serde_spanned..spanned..Spanned$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..SpannedVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h28bc2f64472b14b9E
-  .text._ZN175_$LT$serde_json..value..de..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$..deserialize..ValueVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17hf0400868da9de805E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h50390da61f6e2672E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h77536103239fdb5bE
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hdbae36ae9cd341faE
   .text._ZN189_$LT$tenter..config..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17ha3fdc46e46b3f525E
-  .text._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h834c723c1b6d504cE
   .text._ZN3std2io19default_read_to_end17h426393c6d5c8b6d5E
-  .text._ZN3std4sync6poison5mutex14Mutex$LT$T$GT$4lock17h1d1ab3b9b7d5a04fE
+  .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17hbb65796818388c44E
   .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h3cc43c6eb318c5e7E
   .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17hc6c59b361f721915E
+  .text._ZN4core3ops8function6FnOnce9call_once17he7bc0a0999228b7dE
   .text._ZN4core3ptr159drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$core..iter..adapters..flatten..Flatten$LT$core..result..IntoIter$LT$std..fs..ReadDir$GT$$GT$$GT$$GT$17hc013f8214bc62316E
-  .text._ZN4core3ptr41drop_in_place$LT$tenter..state..Slate$GT$17h95b19ffc80df4c7bE
   .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h3027c530bd32e66aE
   .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h3027c530bd32e66aE.llvm.*
-  .text._ZN4core3ptr43drop_in_place$LT$tenter..config..Config$GT$17h7dc206fd33599540E
+  .text._ZN4core3ptr43drop_in_place$LT$tenter..config..Config$GT$17h7dc206fd33599540E.llvm.*
   .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h4d345695767fe4cbE.llvm.*
   .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17h3800e623e8689ae3E.llvm.*
-  .text._ZN4core3ptr54drop_in_place$LT$tenter..guest..manifest..Manifest$GT$17he776f85e994aa552E
-  .text._ZN4core3ptr97drop_in_place$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h46756208e3ea912dE.llvm.*
+  .text._ZN4core3ptr54drop_in_place$LT$tenter..guest..manifest..Manifest$GT$17he776f85e994aa552E.llvm.*
+  .text._ZN4core3ptr68drop_in_place$LT$core..option..Option$LT$tenter..state..Page$GT$$GT$17h7e6a6bfedcabb9b3E
   .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h458eca3c2bb672efE
   .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17he3742ea2f38595c0E
   .text._ZN4core4hash11BuildHasher8hash_one17h0ef303b33c5261d6E
@@ -328,12 +330,14 @@ SECTIONS { .text : {
   .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h7df00b3877f729bbE
   .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17hd35e095f94d2da4dE
   .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17hf42fc50e577a0630E
+  .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$15try_allocate_in17h06a5fb32eadfea49E
   .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17he063a14214f152b0E
   .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h92e64a67a4d2acb3E
   .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17h4c3dea2ae9d28decE
   .text._ZN6memchr4arch6x86_644avx210packedpair6Finder14with_pair_impl17hb37476f7d57ee630E
-  .text._ZN6memchr6memmem8searcher8Searcher3new17h2fe7477d3a10c69dE
+  .text._ZN6memchr6memmem8searcher8Searcher3new17h2fe7477d3a10c69dE.llvm.*
   .text._ZN6tenter3cli4hook12read_payload17h905bc0f0b53fe078E
+  .text._ZN6tenter3cli4hook4lock17h15d96ed385b47507E
   .text._ZN6tenter3cli4hook4main17h219195daa0e8a446E
   .text._ZN6tenter3cli4hook6answer17he5b61ce6665cc7b3E
   .text._ZN6tenter3cli4hook6finish17hb85a3754e9fd559fE
@@ -344,6 +348,7 @@ SECTIONS { .text : {
   .text._ZN6tenter4text8distinct17he59d1e5b44f1deaaE
   .text._ZN6tenter4text8distinct17hf13bf8d5d841cd3fE
   .text._ZN6tenter5cache5Cache4path17h1664e0562f3a9accE
+  .text._ZN6tenter5cache5Cache6recall17h5d3f1992874816e9E
   .text._ZN6tenter5event5Event3new17h736b84dffd8234f3E
   .text._ZN6tenter5guest8artifact8Artifact4find17h88f1797c29fa25c4E
   .text._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E
@@ -370,6 +375,7 @@ SECTIONS { .text : {
   .text._ZN6tenter6config8instance4json17h7fe6a2c8e072edebE
   .text._ZN6tenter6config8instance8Instance11asked_grant17he75f4dd058fa9ba3E
   .text._ZN6tenter6config8instance8Instance12is_held_back17h361b9eb99acf24d4E
+  .text._ZN6tenter6config8instance8Instance13default_guard17hb8ff4158d5ee723bE
   .text._ZN6tenter6config8instance8Instance8of_table17ha6ffee1dc555771aE
   .text._ZN6tenter6digest6Digest8of_parts17hbb4836329bdb0a56E
   .text._ZN6tenter6places6Places4find17he1b53867e2ffde22E
@@ -386,14 +392,12 @@ SECTIONS { .text : {
   .text._ZN6tenter7harness7Harness11event_named17h9cc8466384b7e03eE
   .text._ZN6tenter7harness7Harness2of17hb79b79c33b8d2e7dE
   .text._ZN6tenter7harness8subagent17h7ce062b99505841eE
-  .text._ZN6tenter7project3git8Checkout6family17h126694de60773553E
   .text._ZN6tenter7project3git8Checkout7holding17h7ecabfb7202222bcE
   .text._ZN6tenter7project3git8Checkout7in_main17hb0be15f34c5323baE
   .text._ZN6tenter7project7Project11config_file17h0b371debdecd1be3E
   .text._ZN6tenter7project7Project4find17h0f6381ca018477d5E
   .text._ZN6tenter7project7Project6search17h25d1323e2bf8122fE
   .text._ZN6tenter8decision5merge5Tally6decide17h8e761b34133558fcE.llvm.*
-  .text._ZN6tenter8decision7context3fit17hee2e8c2f05debd4cE
   .text._ZN6tenter8decision7reasons13within_budget17h192b28fde02fac79E
   .text._ZN6tenter8decision7reasons13within_budget17h74a53fccae87045bE
   .text._ZN6tenter8decision7reasons8by_claim17ha682f9bcc4b9c999E
@@ -411,6 +415,7 @@ SECTIONS { .text : {
   .text._ZN6tenter8pipeline8Pipeline5judge17h19f2b9aef3e441e0E.llvm.*
   .text._ZN6tenter8pipeline8Pipeline7perform17h8f57d54566c59627E
   .text._ZN6tenter8pipeline8Pipeline8for_hook17h4019b29a67c27c9fE
+  .text._ZN6tenter8watchdog5after17he031f106d8157172E
   .text._ZN6tenter9json_text11well_formed17h7533a6eb6c627623E
   .text._ZN6tenter9retention5prune17h2f4e99602b67c4e2E
   .text._ZN6tenter9toml_text8TomlText5parse17h954038f05a0743c2E
@@ -427,13 +432,16 @@ SECTIONS { .text : {
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$8receiver17h56272eecac23e60dE.llvm.*
   .text._ZN78_$LT$tenter..harness..copilot..Copilot$u20$as$u20$tenter..harness..Adapter$GT$10recognises17h2ddaadc416816fa4E
   .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h14c5084ccf5db280E.llvm.*
-  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h68008353427be680E.llvm.*
-  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17h28f9f2c5a6d02e7bE
+  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h68008353427be680E
   .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed16has_next_element17hd8e3ae6d63c53ca9E.llvm.*
+  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed17h593c9acb0ae6dd51E
+  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed17ha6c42be1e806fa7eE
+  .text._ZN85_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..EnumAccess$GT$12variant_seed17he6623ca63f9a84a6E
   .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h1c32c542f8b911e0E
   .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h23d3d2e731d3171bE
   .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h4d27a9f94d2daaf3E
-  .text._ZN88_$LT$serde_json..value..de..KeyClassifier$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h6bd01dbc40aeb25aE
+  .text._ZN88_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..VariantAccess$GT$20newtype_variant_seed17h1db7aff1ba33d309E
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h6b71ae9beb759544E
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h98b73ace506fbc81E
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17hf6cbe287d15527e9E
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17hcdde0f6e4d370997E
@@ -444,6 +452,7 @@ SECTIONS { .text : {
   .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17hb487550b119f432fE
   .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h410582dea3134584E
   .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h54ac104cde4efb1dE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h71359ed62b52ce1eE.llvm.*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17h33109802024a27aaE
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17h68ba352051e9273aE
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h02522bd33a38776eE
@@ -466,6 +475,7 @@ SECTIONS { .text : {
   .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h573d292560d80c21E
   .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h774fe33302a05822E
   .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hb8eda4159a534c0cE
+  .text.unlikely._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$16get_or_init_slow17h30bed11471f5b8c6E
   .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h27e55e4da8a7b576E
   .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h2a1dbbc8817fbf42E
   .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h3665268a5d982355E
@@ -693,8 +703,7 @@ SECTIONS { .text : {
   .text._RNvXsZ_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt5Write9write_str.llvm.*
   .text._RNvXs_NtNtCsgEmfK2I1SDS_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match
   .text._RNvXs_NtNtCsgEmfK2I1SDS_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match.llvm.*
-  .text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt.llvm.*
-  .text._RNvXst_NtNtCsgEmfK2I1SDS_4core3str7patternReNtB5_7Pattern15is_contained_in
+  .text._RNvXst_NtNtCsgEmfK2I1SDS_4core3str7patternReNtB5_7Pattern15is_contained_in.llvm.*
   .text._RNvXsv_NtNtCsgEmfK2I1SDS_4core3str7patternNtB5_11StrSearcherNtB5_8Searcher10next_match
   .text._ZN100_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..state..Host$GT$3get17he3fffd5288220c04E
   .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h3d54937db8b5e09aE.llvm.*
@@ -703,15 +712,16 @@ SECTIONS { .text : {
   .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hd56fdc0deef239e8E.llvm.*
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h45bd5d401986f415E
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hf180fb1d4b105af7E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hf9674b65a9064afbE
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h668615f851933431E
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17haba5418418816791E.llvm.*
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hc7dde870d7f64109E.llvm.*
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h1c595b7fc561bbfcE
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h41558d168059c260E
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h6bca1b6c8179b37aE
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h7a2f2901c9032a4fE
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hd4e733dcf3e5a445E
   .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h6ceea8b75afa1c76E
-  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h81cf01c0220736a3E
+  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h5cada043c6b43626E
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hc03036ab8da43501E
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hd085c4d2b5d1411dE
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h1a034cf4049961b9E
@@ -723,6 +733,7 @@ SECTIONS { .text : {
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$7touches17h2fbf91bc7b077143E
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8commands17hebac8635658923ffE
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$5place17hdd064c26015d27caE
+  .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h0164d1fdc8b91734E
   .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h5a4c777ba1ee8cc1E
   .text._ZN10serde_json2de10from_trait17h3ffa32a7b5ed5e7aE
   .text._ZN10serde_json3ser18format_escaped_str17hc99c2a14d0f0def3E
@@ -759,6 +770,7 @@ SECTIONS { .text : {
   .text._ZN115_$LT$core..panic..unwind_safe..AssertUnwindSafe$LT$F$GT$$u20$as$u20$core..ops..function..FnOnce$LT$$LP$$RP$$GT$$GT$9call_once17h12775de2128dc4ddE
   .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17hd6268d5e1e8266fdE.llvm.*
   .text._ZN120_$LT$alloc..collections..btree..set..BTreeSet$LT$T$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17hacf80be7f20685b0E
+  .text._ZN122_$LT$tenter..sandbox..bindings..tenter..hook..events..Word$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h111f92117a0a0cdcE.llvm.*
   .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17ha59b0182dcf327ecE
   .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h4df5bd24d148e2ecE
   .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h864104f1c63afe94E
@@ -795,10 +807,11 @@ SECTIONS { .text : {
   .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$6insert17hd08c3b4d757e898dE
   .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h4e2465ebe3d1d212E
   .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h898fb2ef344b82f7E
-  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h8cbc358824756cdeE
+  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h85dfb7274d9fa497E
   .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17ha5d75a07783ab970E
   .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h193d4a0a8defa64dE
   .text._ZN3std2io18default_read_exact17hf2b079d10e932ee4E
+  .text._ZN3std2io5Write9write_all17hf3134921fa064954E
   .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h0c469960d550c91cE
   .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17hc6bbfc7ddc338b86E
   .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h5c5dd01b51ec1c92E.llvm.*
@@ -816,7 +829,6 @@ SECTIONS { .text : {
   .text._ZN4core3ops8function6FnOnce9call_once17h953cfc36e48bc768E
   .text._ZN4core3ptr104drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..types..ValType$GT$$GT$17h03ec358afe515cbbE
   .text._ZN4core3ptr107drop_in_place$LT$wasmtime..runtime..component..instance..InstancePre$LT$tenter..sandbox..host..Host$GT$$GT$17h80a0a840f5ac1cb9E
-  .text._ZN4core3ptr107drop_in_place$LT$wasmtime..runtime..component..instance..InstancePre$LT$tenter..sandbox..host..Host$GT$$GT$17h80a0a840f5ac1cb9E.llvm.*
   .text._ZN4core3ptr111drop_in_place$LT$wasmtime_internal_core..slab..Entry$LT$wasmtime..runtime..module..registry..LoadedCode$GT$$GT$17hc79e1c80b67ef168E.llvm.*
   .text._ZN4core3ptr119drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..type_registry..RegisteredType$GT$$GT$17h93ba659e30410c25E
   .text._ZN4core3ptr133drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$tenter..facts..shell..state..Function$GT$$GT$17h1743a904d01a9c79E
@@ -829,14 +841,13 @@ SECTIONS { .text : {
   .text._ZN4core3ptr173drop_in_place$LT$wasmtime_environ..collections..btree_map..TryBTreeMap$LT$wasmtime..runtime..module..registry..RegisteredModuleId$C$wasmtime..runtime..module..Module$GT$$GT$17h1006767a8abbfa6aE
   .text._ZN4core3ptr207drop_in_place$LT$core..iter..adapters..chain..Chain$LT$core..option..IntoIter$LT$wasmtime..runtime..types..ValType$GT$$C$core..array..iter..IntoIter$LT$wasmtime..runtime..types..ValType$C$1_usize$GT$$GT$$GT$17h0a71cda8e58a1338E
   .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17hd26ea3a3aa430292E.llvm.*
-  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h4d345695767fe4cbE
   .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h4d345695767fe4cbE.llvm.*
   .text._ZN4core3ptr45drop_in_place$LT$wasmtime..config..Config$GT$17h19627fea0bdbaaf0E
   .text._ZN4core3ptr47drop_in_place$LT$brush_parser..ast..Command$GT$17h777efc318cfa13c8E.llvm.*
-  .text._ZN4core3ptr50drop_in_place$LT$tenter..audit..record..Record$GT$17hb4f80b89c21baa2cE
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..audit..record..Record$GT$17hb4f80b89c21baa2cE.llvm.*
   .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17h3800e623e8689ae3E
   .text._ZN4core3ptr51drop_in_place$LT$brush_parser..tokenizer..Token$GT$17ha75b55f09e693dbeE.llvm.*
-  .text._ZN4core3ptr52drop_in_place$LT$tenter..decision..report..Trace$GT$17h14d6ea9cdd62a7b6E.llvm.*
+  .text._ZN4core3ptr52drop_in_place$LT$tenter..decision..report..Trace$GT$17h14d6ea9cdd62a7b6E
   .text._ZN4core3ptr55drop_in_place$LT$tenter..audit..record..GuestRecord$GT$17h441523eb0d70489bE.llvm.*
   .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..state..Shell$GT$17h7cb06c10b7fa6fb2E
   .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h0b1d326446b43260E.llvm.*
@@ -856,7 +867,7 @@ SECTIONS { .text : {
   .text._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..gc..GcStore$GT$$GT$17hd71a6b21aca3008bE
   .text._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h583f9ce27303f91dE
   .text._ZN4core3ptr92drop_in_place$LT$wasmtime..runtime..store..StoreInner$LT$tenter..sandbox..host..Host$GT$$GT$17hbf1b9f9c0c4ab1fcE
-  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h6539faae6c93cf1dE
+  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h6539faae6c93cf1dE.llvm.*
   .text._ZN4core3str7pattern14TwoWaySearcher4next17h70bcabdf3ca4d3f3E
   .text._ZN4core4hash11BuildHasher8hash_one17h9f4f7304888d81abE
   .text._ZN4core4hash11BuildHasher8hash_one17hebf1a5b0604fa3cbE
@@ -903,14 +914,12 @@ SECTIONS { .text : {
   .text._ZN66_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..fmt..Debug$GT$3fmt17h17c6f615f6c3161aE.llvm.*
   .text._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E
   .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h69da346783cdc4b4E
-  .text._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hd6bb88b94a15fb93E
   .text._ZN6tenter4disk4lock17h5c2f1c090f3f7428E
   .text._ZN6tenter4text4clip17hb6c97ba122091ef2E
   .text._ZN6tenter4text6joined17h40b8755d99eeef29E
   .text._ZN6tenter4text8distinct17he5bcc7b5dca0dcd2E
   .text._ZN6tenter4view8scaffold8Scaffold6create17hbe92643d07436cb4E
   .text._ZN6tenter5audit3Log4note17h05c4deaaf0a53e54E
-  .text._ZN6tenter5audit3Log4open17h67e8fe11c9ccc028E
   .text._ZN6tenter5audit5input3Cut4text17hf7e3a0bb9f039ee3E
   .text._ZN6tenter5audit5input3Cut5value17h8c3c1969cd05b752E
   .text._ZN6tenter5audit5input4copy17hc314f78b975410cbE
@@ -937,7 +946,6 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6fields17hf124c021deed6a0dE
   .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8add_word17h6d5839f496c0abf9E
   .text._ZN6tenter5facts5shell6expand6Fields12add_unquoted17h3771494f6a920ae6E
-  .text._ZN6tenter5facts5shell6expand6Fields3end17h623ad56713ce3246E
   .text._ZN6tenter5facts5shell6invoke12program_name17h9b84a117d436a45aE
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5apply17h53d4dbdfd59e2eabE
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17he502ad0713f1d471E
@@ -945,6 +953,9 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17h1e6faf4157aae29dE
   .text._ZN6tenter5facts5shell6simple54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6simple28_$u7b$$u7b$closure$u7d$$u7d$17h477f6fe34a5f07f8E
   .text._ZN6tenter5facts5shell6syntax10expansions62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10arithmetic17hd419368648feac17E
+  .text._ZN6tenter5facts5shell6syntax5parse17hb104e133b5411914E
+  .text._ZN6tenter5facts5shell6syntax5words15assigns_element17hddc5482fd48b07d0E
+  .text._ZN6tenter5facts5shell6syntax5words17assignment_length17h96889f2fcb60025eE
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h479d19e4143db495E
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$23at_process_substitution17h949136395485a606E.llvm.*
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$4word17hd980ad74720f803dE
@@ -976,13 +987,13 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell8wrappers7Wrapped4find17h2ced3fe2bc46d1dfE
   .text._ZN6tenter5facts5shell9of_script17hcfaa8816abe8ec1bE
   .text._ZN6tenter5facts8programs12listed_paths17hcdfa906276c0ef23E
-  .text._ZN6tenter5facts8programs3git6folder17h4d94f551cb49724eE
+  .text._ZN6tenter5facts8programs3git6folder17hc57a93d13b91a357E
   .text._ZN6tenter5facts8programs3git6listed17hef840a25e89c6bd9E
   .text._ZN6tenter5facts8programs3git7effects17h2cf74892daacf6f0E
-  .text._ZN6tenter5facts8programs4args4Args11read_option17hbba22b9eba117fafE
-  .text._ZN6tenter5facts8programs4args4Args3has17h1c89ec228a7e372dE
-  .text._ZN6tenter5facts8programs4args4Args5parse17h4cbed25cb2da24e0E
-  .text._ZN6tenter5facts8programs4args4Args7leading17h1847422ad752756eE
+  .text._ZN6tenter5facts8programs4args4Args11read_option17hf1478259441d9901E
+  .text._ZN6tenter5facts8programs4args4Args3has17h205a417801a77733E
+  .text._ZN6tenter5facts8programs4args4Args5parse17h32aaf31e44bd6fe5E
+  .text._ZN6tenter5facts8programs4args4Args7leading17hf2f746099cc47e81E
   .text._ZN6tenter5facts8programs6search6listed17h21a30648f8db9984E
   .text._ZN6tenter5facts8programs6simple7effects17ha744790fb75f4b3bE
   .text._ZN6tenter5facts8programs7effects17h1341a0fa86eb5ee9E
@@ -995,18 +1006,17 @@ SECTIONS { .text : {
   .text._ZN6tenter7harness5tools4call17hfde8852ec0cd90c4E
   .text._ZN6tenter7sandbox4call5Guest4call28_$u7b$$u7b$closure$u7d$$u7d$17h4f08ed163a84e600E
   .text._ZN6tenter7sandbox7Sandbox3new17h4b4c903f6392f486E
-  .text._ZN6tenter7sandbox7Sandbox3new28_$u7b$$u7b$closure$u7d$$u7d$17h31a3670f9918bda0E
   .text._ZN6tenter7sandbox7Sandbox4load17h614fe3bd3fa0a058E
   .text._ZN6tenter7sandbox8bindings147_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Command$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Command$GT$4from17h1cfbe83aa5b0b7dfE
   .text._ZN6tenter7sandbox8bindings1_54_$LT$impl$u20$tenter..sandbox..bindings..EveryRole$GT$13add_to_linker17h09ac42931a2ddf07E
   .text._ZN6tenter7sandbox8bindings6tenter4hook4view13add_to_linker17h2bed7cdeae438592E
   .text._ZN6tenter7sandbox8bindings6tenter4hook5state1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..state..Scope$GT$9typecheck17hef1229ecf82f4073E.llvm.*
-  .text._ZN6tenter7sandbox8bindings6tenter4hook6events13add_to_linker17h5f81cd0b321fd4c5E
-  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Word$GT$9typecheck17h1063126a085880d6E.llvm.*
+  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Word$GT$9typecheck17h1063126a085880d6E
   .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_142_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Access$GT$9typecheck17hb66eec48810673f7E.llvm.*
   .text._ZN6tenter7sandbox8bindings7exports6tenter4hook16context_injector12GuestIndices4load17h64967bf00515db19E
-  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_150_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$GT$9typecheck17ha78bf2788a9d94eaE.llvm.*
-  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_155_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Replacement$GT$9typecheck17h2c92fdeb0ed17cdbE.llvm.*
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard12GuestIndices4load17hd562cb63d1d7f702E
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_150_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$GT$9typecheck17ha78bf2788a9d94eaE
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_155_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Replacement$GT$9typecheck17h2c92fdeb0ed17cdbE
   .text._ZN6tenter7sandbox8compiled5Entry4load17h32e647cbedf1b5d5E
   .text._ZN6tenter7sandbox8compiled7Library3new17hbce39d0da8d75196E
   .text._ZN6tenter7sandbox8contract8Contract2of17hbab6008b51a46626E
@@ -1016,7 +1026,7 @@ SECTIONS { .text : {
   .text._ZN6tenter8pipeline6runner6Runner3run17h202897c12493c72eE
   .text._ZN6tenter8pipeline6runner6Runner4load17hfa0151746fe39a78E
   .text._ZN6tenter8watchdog4wake28_$u7b$$u7b$closure$u7d$$u7d$17haf7c5fcf2205e36fE
-  .text._ZN6tenter8watchdog5after28_$u7b$$u7b$closure$u7d$$u7d$17h9a489bcb72c421b6E
+  .text._ZN6tenter8watchdog7on_tick17h33db24881080f8aaE
   .text._ZN6tenter9workspace9Workspace5place17ha42077a8c94ffba8E
   .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h06bbba6a432e8e63E
   .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h432bdc608822515eE
@@ -1040,20 +1050,17 @@ SECTIONS { .text : {
   .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h8fcae75eefccbc71E
   .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hdad080721c96ae56E
   .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hf4e4578290346639E
-  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h05b5fd80ff576890E
   .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h0dbc91cae1977720E
   .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h1010158a559192b7E
-  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h4581373379086510E
-  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h514bb93a26be8a0cE
   .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h62d394d45553923dE
   .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hf961a275e06e5c4bE
   .text._ZN89_$LT$$LP$A1$C$A2$C$A3$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$20linear_lower_to_flat17h5cc9fe0917ff7717E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12get_index_of17hbc0853985568033eE
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$3get17h4577bb9a76708c00E
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$7get_mut17h247620968a69b9cdE
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17hc4ea7192f0f1b5b4E
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17hcb80423e0ee8afc6E
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17h6b29f846270d6bd5E
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17hd0b33c3cfdcac2b5E
+  .text._ZN8wasmtime7runtime2vm12assert_ready17h0167b885bc3d1d18E
   .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h1f49721260469b70E
   .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h256dbeefd8908a16E
   .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17ha84ade26e50ee32aE
@@ -1123,7 +1130,6 @@ SECTIONS { .text : {
   .text._ZN8wasmtime7runtime9component4func5typed4Lift28linear_lift_list_from_memory17h4ffa44315863b67eE
   .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hb42ea6d7de2fdceaE
   .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hd6e7cd606255921dE
-  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hed93e451b84dddcbE
   .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hf0c9e04b930479adE
   .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$19validate_scope_exit17hfc909d46bf3dbe4cE
   .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$7realloc17h84556d457197620fE.llvm.*
@@ -1134,6 +1140,7 @@ SECTIONS { .text : {
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h08caebdef3dbd628E
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h14fe0d8f8b40d98aE
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h19211d2e2d25224dE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h2529129d57f4b6cfE
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h2ffda55ac62fb1deE
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h44ee8496712b34e6E
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h5ea15cac91e42d3fE
@@ -1151,12 +1158,11 @@ SECTIONS { .text : {
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hbdcdb8e7aa1c1f10E
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hc262538078542e24E
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hd51c040e7cfdee05E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hefbd139862a1a2fcE
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hf3f57bec03593d30E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hfad37a05e6da5859E
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hffe2f45c09079823E
-  .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$11instantiate17h222ef9204380ede4E
   .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$13new_unchecked17h078da8a17f1990c8E
-  .text._ZN8wasmtime7runtime9component8instance8Instance14get_typed_func17h5aed1901860b7f9fE
-  .text._ZN8wasmtime7runtime9component9component9Component16deserialize_file17hfdbfdb8d94025561E
   .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17ha5eab51897952d69E.llvm.*
   .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17hd319d9cfc2f4a63fE.llvm.*
   .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17h53228409a43f59f1E
@@ -1171,11 +1177,11 @@ SECTIONS { .text : {
   .text._ZN96_$LT$tenter..event..LazyOutcome$u20$as$u20$core..convert..From$LT$tenter..event..Outcome$GT$$GT$4from17h82028274b18e2a98E
   .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$12store_opaque17h4628d9cea4a8a133E
   .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$33resource_limiter_and_store_opaque17h2d1db43133c98819E
-  .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17h144451b6abd6479aE
   .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17h1e003ceb00b14858E
+  .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17h39c4908fba1f83afE
   .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h22a201d4c9be7e4eE
   .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h9a5c55049e4bdb18E
-  .text._ZN98_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h785c16de6bc954daE.llvm.*
+  .text._ZN98_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h785c16de6bc954daE
   .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h293f12b739c2a0a4E
   .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h610eafd1ed20be8cE
   .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17hb85ff2e07fc12e90E
@@ -1490,7 +1496,6 @@ SECTIONS { .text : {
   .text._ZN8wasmtime6config6Config32compiler_panicking_wasm_features17h627d4a83a8ee9166E.llvm.*
   .text._ZN8wasmtime6config6Config3new17h6c83ec29ab324597E
   .text._ZN8wasmtime6config6Config8validate17h89e89f59104083deE
-  .text._ZN8wasmtime6engine10EngineWeak7upgrade17h55fc822da06337dbE
   .text._ZN8wasmtime6engine13serialization16check_compatible17h72dd4ea514b0b4e4E
   .text._ZN8wasmtime6engine13serialization1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime..engine..serialization..Metadata$GT$11deserialize17hd1b7a62882b91d1dE
   .text._ZN8wasmtime6engine13serialization8Metadata10check_bool17h63f25c2e4e67f6b6E
@@ -1754,7 +1759,9 @@ SECTIONS { .text : {
   .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hcff202844bd5009eE.llvm.*
   .text._ZN10serde_json5value4from89_$LT$impl$u20$core..convert..From$LT$$RF$str$GT$$u20$for$u20$serde_json..value..Value$GT$4from17h5df40d45fabb5a3fE)
 *libstd-*(.text._RNvNtCsjrHSEGnQ3l9_3std3env11current_exe)
-*libtenter-*(.text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt.llvm.*
+*libtenter-*(.text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt
+  .text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt.llvm.*
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h6d8a3bbc959a5c3eE
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h6a532ac3983cb902E
   .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h15d67bc2624ecf62E
   .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h02a69ed923ca5c9aE
@@ -1765,6 +1772,7 @@ SECTIONS { .text : {
   .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h59983204ce4828a1E
   .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h293314b145434346E
   .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17hc68a8c960aa9893dE
+  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h3027c530bd32e66aE.llvm.*
   .text._ZN4core3ptr50drop_in_place$LT$tenter..facts..model..FileUse$GT$17h595644d032103cabE.llvm.*
   .text._ZN4core4hash11BuildHasher8hash_one17hc1d332c3508b4d49E
   .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h98286c522338d005E
@@ -1806,6 +1814,7 @@ SECTIONS { .text : {
   .text._ZN8wasmtime7runtime2vm8instance8Instance24get_table_with_lazy_init17h5a92ecd780030107E
   .text._ZN8wasmtime7runtime2vm8libcalls3raw28table_get_lazy_init_func_ref17hcd5468fb193d16d7E)
 *libtenter-*(.text._RNvXs0_NtNtCsgEmfK2I1SDS_4core3str7patternNtB5_12CharSearcherNtB5_15ReverseSearcher15next_match_back
+  .text._RNvXs_NtNtCsgEmfK2I1SDS_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match.llvm.*
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8new_text17h2b94bb3456bb0b0bE
   .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h9db5070da1222709E
   .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha184a0388a91b82bE
@@ -1813,6 +1822,9 @@ SECTIONS { .text : {
   .text._ZN6tenter4view6secret9is_secret17hb3b37f5a0f555bb7E
   .text._ZN6tenter7harness5tools7written17h143a1089325febc8E
   .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hdd3a247f073c7baeE.llvm.*)
+*libtenter-*(.text._ZN6tenter7sandbox7Sandbox3new28_$u7b$$u7b$closure$u7d$$u7d$17h31a3670f9918bda0E.llvm.*
+  .text._ZN6tenter8watchdog5after28_$u7b$$u7b$closure$u7d$$u7d$17h9a489bcb72c421b6E.llvm.*)
+*libwasmtime-*(.text._ZN8wasmtime6engine10EngineWeak7upgrade17h55fc822da06337dbE)
 *libbrush_parser-*(.text._ZN12brush_parser3ast5AndOr3And17h*
   .text._ZN12brush_parser4word16expansion_parser19__parse_name_equals17h*
   .text._ZN12brush_parser4word16expansion_parser24name_equals_scalar_value17h*
@@ -1942,8 +1954,9 @@ SECTIONS { .text : {
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8new_text17h*
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$5place17h*
   .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+  .text._ZN10serde_core2de5impls79_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..string..String$GT$11deserialize17h*
   .text._ZN10serde_core2de5impls91_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$11deserialize17h*
-  .text._ZN10serde_core2de9MapAccess10next_entry17h*
+  .text._ZN10serde_core2de9MapAccess10next_value17h*
   .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h*
   .text._ZN10serde_json2de10from_trait17h*
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17h*
@@ -1952,7 +1965,6 @@ SECTIONS { .text : {
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h*
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17h*
   .text._ZN10serde_json3ser18format_escaped_str17h*
-  .text._ZN10serde_json5value2de82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$11deserialize17h*
   .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17h*
   .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
   .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h*
@@ -1961,6 +1973,7 @@ SECTIONS { .text : {
   .text._ZN115_$LT$core..panic..unwind_safe..AssertUnwindSafe$LT$F$GT$$u20$as$u20$core..ops..function..FnOnce$LT$$LP$$RP$$GT$$GT$9call_once17h*
   .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17h*
   .text._ZN120_$LT$alloc..collections..btree..set..BTreeSet$LT$T$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17h*
+  .text._ZN122_$LT$tenter..sandbox..bindings..tenter..hook..events..Word$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
   .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h*
   .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h*
   .text._ZN131_$LT$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h*
@@ -1976,17 +1989,17 @@ SECTIONS { .text : {
   .text._ZN16wasmtime_environ11collections9index_map28TryIndexMap$LT$K$C$V$C$S$GT$6insert17h*
   .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17h*
   .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$6insert17h*
-  .text._ZN175_$LT$serde_json..value..de..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$..deserialize..ValueVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h*
   .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h*
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h*
   .text._ZN189_$LT$tenter..config..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
   .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h*
-  .text._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h*
   .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h*
   .text._ZN3std2io18default_read_exact17h*
   .text._ZN3std2io19default_read_to_end17h*
+  .text._ZN3std2io5Write9write_all17h*
   .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h*
   .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h*
-  .text._ZN3std4sync6poison5mutex14Mutex$LT$T$GT$4lock17h*
+  .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17h*
   .text._ZN3std6thread9lifecycle15spawn_unchecked17h*
   .text._ZN3std6thread9lifecycle15spawn_unchecked28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h*
@@ -2008,7 +2021,6 @@ SECTIONS { .text : {
   .text._ZN4core3ptr163drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17h*
   .text._ZN4core3ptr173drop_in_place$LT$wasmtime_environ..collections..btree_map..TryBTreeMap$LT$wasmtime..runtime..module..registry..RegisteredModuleId$C$wasmtime..runtime..module..Module$GT$$GT$17h*
   .text._ZN4core3ptr207drop_in_place$LT$core..iter..adapters..chain..Chain$LT$core..option..IntoIter$LT$wasmtime..runtime..types..ValType$GT$$C$core..array..iter..IntoIter$LT$wasmtime..runtime..types..ValType$C$1_usize$GT$$GT$$GT$17h*
-  .text._ZN4core3ptr41drop_in_place$LT$tenter..state..Slate$GT$17h*
   .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h*
   .text._ZN4core3ptr43drop_in_place$LT$tenter..config..Config$GT$17h*
   .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17h*
@@ -2030,6 +2042,7 @@ SECTIONS { .text : {
   .text._ZN4core3ptr62drop_in_place$LT$wasmtime..runtime..store..data..StoreData$GT$17h*
   .text._ZN4core3ptr65drop_in_place$LT$brush_parser..ast..CommandPrefixOrSuffixItem$GT$17h*
   .text._ZN4core3ptr66drop_in_place$LT$wasmtime..runtime..store..func_refs..FuncRefs$GT$17h*
+  .text._ZN4core3ptr68drop_in_place$LT$core..option..Option$LT$tenter..state..Page$GT$$GT$17h*
   .text._ZN4core3ptr72drop_in_place$LT$core..option..Option$LT$tenter..event..ToolCall$GT$$GT$17h*
   .text._ZN4core3ptr72drop_in_place$LT$wasmtime..runtime..module..registry..ModuleRegistry$GT$17h*
   .text._ZN4core3ptr73drop_in_place$LT$core..option..Option$LT$tenter..sandbox..Sandbox$GT$$GT$17h*
@@ -2039,7 +2052,6 @@ SECTIONS { .text : {
   .text._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..gc..GcStore$GT$$GT$17h*
   .text._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h*
   .text._ZN4core3ptr92drop_in_place$LT$wasmtime..runtime..store..StoreInner$LT$tenter..sandbox..host..Host$GT$$GT$17h*
-  .text._ZN4core3ptr97drop_in_place$LT$serde_json..map..Map$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
   .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h*
   .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17h*
   .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h*
@@ -2071,6 +2083,7 @@ SECTIONS { .text : {
   .text._ZN5alloc3vec16in_place_collect108_$LT$impl$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$9from_iter17h*
   .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h*
   .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11try_reserve17h*
+  .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$15try_allocate_in17h*
   .text._ZN61_$LT$$LP$$RP$$u20$as$u20$wasmtime..runtime..func..WasmRet$GT$9func_type17h*
   .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17h*
   .text._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..clone..Clone$GT$5clone17h*
@@ -2078,10 +2091,10 @@ SECTIONS { .text : {
   .text._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17h*
   .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17h*
-  .text._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text._ZN6memchr4arch6x86_644avx210packedpair6Finder14with_pair_impl17h*
   .text._ZN6memchr6memmem8searcher8Searcher3new17h*
   .text._ZN6tenter3cli4hook12read_payload17h*
+  .text._ZN6tenter3cli4hook4lock17h*
   .text._ZN6tenter3cli4hook4main17h*
   .text._ZN6tenter3cli4hook6answer17h*
   .text._ZN6tenter3cli4hook6finish17h*
@@ -2096,7 +2109,6 @@ SECTIONS { .text : {
   .text._ZN6tenter4view6secret9is_secret17h*
   .text._ZN6tenter4view8scaffold8Scaffold6create17h*
   .text._ZN6tenter5audit3Log4note17h*
-  .text._ZN6tenter5audit3Log4open17h*
   .text._ZN6tenter5audit5input3Cut4text17h*
   .text._ZN6tenter5audit5input3Cut5value17h*
   .text._ZN6tenter5audit5input4copy17h*
@@ -2129,7 +2141,6 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6fields17h*
   .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8add_word17h*
   .text._ZN6tenter5facts5shell6expand6Fields12add_unquoted17h*
-  .text._ZN6tenter5facts5shell6expand6Fields3end17h*
   .text._ZN6tenter5facts5shell6invoke12program_name17h*
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5apply17h*
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17h*
@@ -2137,6 +2148,9 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17h*
   .text._ZN6tenter5facts5shell6simple54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6simple28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter5facts5shell6syntax10expansions62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10arithmetic17h*
+  .text._ZN6tenter5facts5shell6syntax5parse17h*
+  .text._ZN6tenter5facts5shell6syntax5words15assigns_element17h*
+  .text._ZN6tenter5facts5shell6syntax5words17assignment_length17h*
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h*
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$23at_process_substitution17h*
   .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$4word17h*
@@ -2210,6 +2224,7 @@ SECTIONS { .text : {
   .text._ZN6tenter6config8instance4json17h*
   .text._ZN6tenter6config8instance8Instance11asked_grant17h*
   .text._ZN6tenter6config8instance8Instance12is_held_back17h*
+  .text._ZN6tenter6config8instance8Instance13default_guard17h*
   .text._ZN6tenter6config8instance8Instance8of_table17h*
   .text._ZN6tenter6digest101_$LT$impl$u20$core..convert..From$LT$tenter..digest..Digest$GT$$u20$for$u20$alloc..string..String$GT$4from17h*
   .text._ZN6tenter6digest6Digest8of_parts17h*
@@ -2231,7 +2246,6 @@ SECTIONS { .text : {
   .text._ZN6tenter7harness8settings12moved_folder17h*
   .text._ZN6tenter7harness8settings14settings_files17h*
   .text._ZN6tenter7harness8subagent17h*
-  .text._ZN6tenter7project3git8Checkout6family17h*
   .text._ZN6tenter7project3git8Checkout7holding17h*
   .text._ZN6tenter7project3git8Checkout7in_main17h*
   .text._ZN6tenter7project7Project11config_file17h*
@@ -2246,10 +2260,10 @@ SECTIONS { .text : {
   .text._ZN6tenter7sandbox8bindings1_54_$LT$impl$u20$tenter..sandbox..bindings..EveryRole$GT$13add_to_linker17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook4view13add_to_linker17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook5state1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..state..Scope$GT$9typecheck17h*
-  .text._ZN6tenter7sandbox8bindings6tenter4hook6events13add_to_linker17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Word$GT$9typecheck17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_142_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Access$GT$9typecheck17h*
   .text._ZN6tenter7sandbox8bindings7exports6tenter4hook16context_injector12GuestIndices4load17h*
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard12GuestIndices4load17h*
   .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_150_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$GT$9typecheck17h*
   .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_155_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Replacement$GT$9typecheck17h*
   .text._ZN6tenter7sandbox8compiled5Entry4load17h*
@@ -2258,7 +2272,6 @@ SECTIONS { .text : {
   .text._ZN6tenter8decision4line17h*
   .text._ZN6tenter8decision5merge5Tally3add17h*
   .text._ZN6tenter8decision5merge5Tally6decide17h*
-  .text._ZN6tenter8decision7context3fit17h*
   .text._ZN6tenter8decision7reasons13within_budget17h*
   .text._ZN6tenter8decision7reasons8by_claim17h*
   .text._ZN6tenter8decision7summary7Summary2of17h*
@@ -2280,7 +2293,9 @@ SECTIONS { .text : {
   .text._ZN6tenter8pipeline8Pipeline7perform17h*
   .text._ZN6tenter8pipeline8Pipeline8for_hook17h*
   .text._ZN6tenter8watchdog4wake28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text._ZN6tenter8watchdog5after17h*
   .text._ZN6tenter8watchdog5after28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text._ZN6tenter8watchdog7on_tick17h*
   .text._ZN6tenter9json_text11well_formed17h*
   .text._ZN6tenter9retention5prune17h*
   .text._ZN6tenter9toml_text8TomlText5parse17h*
@@ -2305,23 +2320,25 @@ SECTIONS { .text : {
   .text._ZN79_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN80_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
   .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h*
-  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17h*
   .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed16has_next_element17h*
+  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed17h*
   .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
   .text._ZN82_$LT$$RF$T$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
   .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17h*
+  .text._ZN85_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..EnumAccess$GT$12variant_seed17h*
   .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h*
   .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
-  .text._ZN88_$LT$serde_json..value..de..KeyClassifier$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h*
+  .text._ZN88_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..VariantAccess$GT$20newtype_variant_seed17h*
   .text._ZN89_$LT$$LP$A1$C$A2$C$A3$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$20linear_lower_to_flat17h*
   .text._ZN89_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h*
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12get_index_of17h*
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$3get17h*
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h*
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$7get_mut17h*
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h*
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17h*
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17h*
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h*
+  .text._ZN8wasmtime7runtime2vm12assert_ready17h*
   .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h*
   .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables19validate_scope_exit17h*
   .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17h*
@@ -2347,10 +2364,7 @@ SECTIONS { .text : {
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$13into_instance17h*
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$8resource17h*
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h*
-  .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$11instantiate17h*
   .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$13new_unchecked17h*
-  .text._ZN8wasmtime7runtime9component8instance8Instance14get_typed_func17h*
-  .text._ZN8wasmtime7runtime9component9component9Component16deserialize_file17h*
   .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17h*
   .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17h*
   .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h*
@@ -2369,6 +2383,7 @@ SECTIONS { .text : {
   .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*
   .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h*
   .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17h*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_u3217h*
@@ -2384,6 +2399,7 @@ SECTIONS { .text : {
   .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h*
   .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h*
   .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$16with_capacity_in17h*
+  .text.unlikely._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$16get_or_init_slow17h*
   .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h*
   .text.unlikely._ZN4core3str7pattern13simd_contains28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h*
@@ -2825,7 +2841,6 @@ SECTIONS { .rodata : {
 *libc.a:libc-start.o(.rodata)
 *libc.a:strtol_l.o(.rodata)
 *libc.a:sysconf.o(.rodata)
-*libc.a:varshift.o(.rodata)
 *libc.a:vfscanf-internal.o(.rodata)
 *libserde_json-*(.rodata._ZN10serde_json5value5index87_$LT$impl$u20$core..ops..index..Index$LT$I$GT$$u20$for$u20$serde_json..value..Value$GT$5index4NULL17h40f2ed656648b498E
   .rodata._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..fmt..Display$GT$3fmt17h3c5f390c44f30ff5E)
@@ -2834,68 +2849,70 @@ SECTIONS { .rodata : {
   .rodata._RNvNtCsjrHSEGnQ3l9_3std2rt19lang_start_internal
   .rodata._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys4path4unix8absolute
   .rodata.unlikely._RNvMs0_NtNtNtNtCsjrHSEGnQ3l9_3std3sys4sync4once5futexNtB5_4Once4call)
-*libtenter-*(.rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.258
-  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.526
-  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.527
-  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.528
-  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.529
-  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.530
-  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.531
-  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.532
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.654
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.309
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.433
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.435
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.436
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.438
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.440
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.444
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.446
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.463
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.127
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.128
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.129
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.130
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.479
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.215
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.296
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.303
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.307
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.417
+*libtenter-*(.rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.195
+  .rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.196
+  .rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.197
+  .rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.73
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.397
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.464
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.478
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.73
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.631
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.883
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.885
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.886
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.887
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.892
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.896
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.898
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.992
+  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.524
+  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.525
+  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.528
+  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.658
+  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.346
+  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.347
+  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.348
+  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.349
+  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.350
+  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.351
+  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.352
+  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.353
+  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.391
   .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E
-  .rodata..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.1886
-  .rodata..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.1887.rel
+  .rodata..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.2412
+  .rodata..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.2413.rel
   .rodata._RNvMs5_NtNtCsjrHSEGnQ3l9_3std2io5errorNtB5_5Error4kind.llvm.*
   .rodata._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17hb79489c4c0f5312fE
-  .rodata._ZN10serde_json5value2de82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$11deserialize17hf5b82da0c689c297E.llvm.*
-  .rodata._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h834c723c1b6d504cE
   .rodata._ZN6tenter3cli4main17h5f980e4d3a9240f4E
   .rodata._ZN6tenter5guest8standard5named17hcb4f607b127f23b1E
   .rodata._ZN6tenter5paths4tidy17h59ff41dc48934300E
   .rodata._ZN6tenter5paths6follow17ha475365701e26571E.llvm.*
   .rodata._ZN6tenter6config8instance4json17h7fe6a2c8e072edebE
   .rodata._ZN6tenter8pipeline10continuity4note17ha64c900f52516d2bE
+  .rodata._ZN88_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..VariantAccess$GT$20newtype_variant_seed17h1db7aff1ba33d309E
   .rodata._ZN97_$LT$toml..de..deserializer..table..TableDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h3da1b60601717be2E
   .rodata._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17hb487550b119f432fE
   .rodata._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h410582dea3134584E
-  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.179.llvm.*
-  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.180.llvm.*
-  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.181.llvm.*
-  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.523.llvm.*
-  .rodata.anon.31ee7170dbf137c64c972a1cc41a7ddb.61.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.1033.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.1034.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.1077.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.1079.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.28.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.3.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.655.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.656.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.286.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.327.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.294.llvm.*
-  .rodata.anon.d373cc00566f8404799ad9869ede7618.436.llvm.*
-  .rodata.anon.d6189d761f3635611ca64408b9b19058.520.llvm.*)
+  .rodata._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h71359ed62b52ce1eE.llvm.*
+  .rodata.anon.2cbe19158ce75ed5f6084c250262d458.137.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.153.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.374.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.376.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.392.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.482.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.615.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.616.llvm.*
+  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.577.llvm.*
+  .rodata.anon.7006c836baee5ac35a6f300c8995b9fe.0.llvm.*
+  .rodata.anon.7006c836baee5ac35a6f300c8995b9fe.27.llvm.*
+  .rodata.anon.b720fd2a2cf698458963ab4d788b1fb7.383.llvm.*
+  .rodata.anon.b720fd2a2cf698458963ab4d788b1fb7.384.llvm.*
+  .rodata.anon.ca3f17769a01f22f7948ee1527b11d5c.343.llvm.*
+  .rodata.anon.ca3f17769a01f22f7948ee1527b11d5c.597.llvm.*
+  .rodata.anon.ca3f17769a01f22f7948ee1527b11d5c.599.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.312.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.348.llvm.*)
 *libtoml-*(.rodata._ZN4toml2de6parser5value5value17h1c00f5e0561155e2E
   .rodata._ZN4toml2de6parser5value9on_scalar17h168122c03d88f6d3E)
 *libtoml_parser-*(.rodata._ZN11toml_parser6parser8document10on_comment17h6015b54d32158da9E
@@ -2990,136 +3007,223 @@ SECTIONS { .rodata : {
   .rodata._ZN83_$LT$target_lexicon..targets..Environment$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h57a36c4895c39a0dE
   .rodata._ZN84_$LT$target_lexicon..targets..Architecture$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h69317fcd4b2a769bE
   .rodata._ZN87_$LT$target_lexicon..targets..OperatingSystem$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h2abb09b5731b8253E)
-*libtenter-*(.rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.145
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.230
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.233
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.234
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.317
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.369
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.370
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.371
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.372
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.373
-  .rodata..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.375
-  .rodata..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.355
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.443
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.537
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.540
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.542
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.548
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.551
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.554
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.632
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.471
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.472
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.473
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.474
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.133
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.141
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.221
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.396
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.403
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.415
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.416
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.417
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.418
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.419
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.420
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.421
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.422
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.423
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.424
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.425
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.426
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.427
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.428
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.429
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.430
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.431
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.432
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.433
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.434
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.435
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.436
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.438
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.461
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.63
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.549
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.552
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.555
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.561
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.563
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.569
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.577
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.578
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.581
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.582
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.583
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.586
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.666
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.667
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.669
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.670
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.672
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.674
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.676
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.680
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.682
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.684
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.685
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.688
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.690
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.691
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.693
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.694
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.762
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.279
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.280
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.281
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.282
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.283
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.284
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.285
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.286
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.287
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.288
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.289
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.290
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.292
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.293
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.294
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.295
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.296
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.297
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.298
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.299
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.300
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.302
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.312
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.372
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.378
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.383
-  .rodata..Lanon.7d190a2d82749fb0c7c3009259dc4bd6.639
-  .rodata..Lanon.d373cc00566f8404799ad9869ede7618.466
-  .rodata..Lanon.d6189d761f3635611ca64408b9b19058.415
-  .rodata..Lanon.d6189d761f3635611ca64408b9b19058.511
-  .rodata..Lanon.d6189d761f3635611ca64408b9b19058.548
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.308
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.321
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.322
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.341
+*libtenter-*(.rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.439
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.442
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.445
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.451
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.453
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.459
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.467
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.468
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.471
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.472
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.473
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.476
+  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.591
+  .rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.373
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.483
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.496
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.497
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.516
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.517
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.518
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.519
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.521
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.522
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.524
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.534
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.547
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.548
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.549
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.55
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.550
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.551
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.552
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.553
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.554
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.555
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.556
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.557
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.558
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.559
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.560
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.561
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.562
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.563
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.564
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.565
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.566
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.567
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.568
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.701
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.865
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.928
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.929
+  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.479
+  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.567
+  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.605
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.186
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.189
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.190
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.191
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.196
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.197
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.198
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.199
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.201
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.202
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.204
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.205
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.221
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.223
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.227
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.232
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.233
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.238
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.246
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.250
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.253
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.260
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.264
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.265
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.269
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.273
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.275
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.280
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.281
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.284
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.287
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.290
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.292
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.293
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.299
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.304
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.305
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.306
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.311
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.312
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.313
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.314
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.315
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.320
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.321
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.322
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.324
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.325
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.326
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.327
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.328
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.330
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.331
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.333
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.334
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.335
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.336
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.337
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.338
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.339
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.340
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.341
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.344
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.345
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.348
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.351
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.354
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.359
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.360
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.361
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.362
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.367
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.368
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.370
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.373
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.374
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.375
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.376
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.377
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.378
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.379
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.380
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.381
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.382
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.383
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.384
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.389
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.390
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.391
+  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.392
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.173
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.181
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.258
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.261
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.262
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.294
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.296
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.297
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.299
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.301
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.303
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.307
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.309
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.311
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.312
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.315
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.317
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.318
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.320
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.321
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.230
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.231
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.232
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.233
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.234
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.235
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.236
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.237
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.238
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.239
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.240
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.241
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.243
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.244
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.245
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.246
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.247
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.248
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.249
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.250
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.251
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.253
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.263
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.284
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.290
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.295
+  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.402
+  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.405
+  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.407
+  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.416
+  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.419
+  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.565
+  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.24
+  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.476
+  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.477
+  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.478
+  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.479
+  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.499
+  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.501
+  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.9
   .rodata..Lswitch.table._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h6fc27e435704a1ffE
   .rodata..Lswitch.table._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E
   .rodata..Lswitch.table._ZN6tenter5audit6record11GuestRecord2of17h84e510b7d95a4ff0E
   .rodata..Lswitch.table._ZN6tenter5audit6record6Record11of_decision17hc1bdabddaec3ab13E
-  .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1065
-  .rodata..Lswitch.table._ZN6tenter8pipeline5twins8identity17h38ecdd1faf22ee9eE.1366
+  .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1188
+  .rodata..Lswitch.table._ZN6tenter8pipeline5twins8identity17h38ecdd1faf22ee9eE.1436
+  .rodata._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h5cada043c6b43626E
   .rodata._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hba27b8f3c3f6b291E
   .rodata._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h0b1d326446b43260E.llvm.*
   .rodata._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h583f9ce27303f91dE
   .rodata._ZN5alloc3str17join_generic_copy17hc1d05c0c1466b22cE
   .rodata._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..clone..Clone$GT$5clone17h576e10039422a3fdE
-  .rodata._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hd6bb88b94a15fb93E
   .rodata._ZN6tenter3cli4hook4main17h219195daa0e8a446E
   .rodata._ZN6tenter5facts2of17hd1d67733a41fbc63E
   .rodata._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17he502ad0713f1d471E
@@ -3135,147 +3239,72 @@ SECTIONS { .rodata : {
   .rodata._ZN6tenter7sandbox7Sandbox4load17h614fe3bd3fa0a058E
   .rodata._ZN6tenter7sandbox8compiled7Library3new17hbce39d0da8d75196E
   .rodata._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17hffb2b4e563048779E
+  .rodata._ZN8wasmtime7runtime2vm12assert_ready17h0167b885bc3d1d18E
   .rodata._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17h944cf895016e6181E
-  .rodata._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$11instantiate17h222ef9204380ede4E
   .rodata._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17ha5eab51897952d69E.llvm.*
   .rodata._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17hd319d9cfc2f4a63fE.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.130.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.133.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.134.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.135.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.140.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.141.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.142.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.143.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.145.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.146.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.148.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.149.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.165.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.167.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.171.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.176.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.177.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.182.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.190.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.194.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.197.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.204.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.208.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.209.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.213.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.217.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.220.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.223.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.226.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.228.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.229.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.235.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.240.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.241.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.242.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.247.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.248.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.249.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.250.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.251.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.256.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.257.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.258.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.260.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.261.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.262.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.263.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.264.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.266.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.267.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.269.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.270.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.271.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.272.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.273.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.274.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.275.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.276.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.279.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.280.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.283.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.286.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.289.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.294.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.295.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.296.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.297.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.298.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.299.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.300.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.301.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.302.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.303.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.304.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.305.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.310.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.311.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.312.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.313.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.657.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.658.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.18.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.213.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.215.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.216.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.217.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.218.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.219.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.223.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.230.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.233.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.234.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.235.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.236.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.629.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.107.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.12.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.25.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.308.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.312.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.397.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.399.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.406.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.407.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.408.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.409.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.443.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.445.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.460.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.463.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.61.llvm.*
-  .rodata.anon.48264dc223dde05ec025f91767ce3693.62.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1024.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1026.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1027.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1028.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1029.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1030.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1031.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1032.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1033.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.1034.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.542.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.543.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.544.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.545.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.547.llvm.*
-  .rodata.anon.55dfa3c4abcf5e817d5131be642e3d43.548.llvm.*
-  .rodata.anon.8f68fce2045c4c1b3f3613d9b22d9c81.87.llvm.*
-  .rodata.anon.d373cc00566f8404799ad9869ede7618.295.llvm.*
-  .rodata.anon.d373cc00566f8404799ad9869ede7618.34.llvm.*
-  .rodata.anon.d6189d761f3635611ca64408b9b19058.303.llvm.*
-  .rodata.anon.d6189d761f3635611ca64408b9b19058.470.llvm.*
-  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.163.llvm.*
-  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.343.llvm.*
-  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.345.llvm.*
-  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.37.llvm.*)
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.151.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.433.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.434.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.435.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.437.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.438.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.807.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.809.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.810.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.811.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.812.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.813.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.814.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.815.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.816.llvm.*
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.817.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.127.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.236.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.237.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.526.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.528.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.53.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.532.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.537.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.538.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.539.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.54.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.540.llvm.*
+  .rodata.anon.58287b76db4efb986fc0796d91c546cd.76.llvm.*
+  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.647.llvm.*
+  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.927.llvm.*
+  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.933.llvm.*
+  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.304.llvm.*
+  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.533.llvm.*
+  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.534.llvm.*
+  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.543.llvm.*
+  .rodata.anon.9da3bcf383250b557885d39a22cb3bcc.87.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.69.llvm.*
+  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.236.llvm.*
+  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.251.llvm.*
+  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.28.llvm.*
+  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.356.llvm.*
+  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.413.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.233.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.235.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.236.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.237.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.238.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.239.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.243.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.248.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.250.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.253.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.254.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.255.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.256.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.481.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.483.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.49.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.494.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.496.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.616.llvm.*)
 *libwasmtime-*(.rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.387
   .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.393
   .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.396
@@ -3358,82 +3387,86 @@ SECTIONS { .rodata : {
   .rodata._ZN27wasmtime_internal_cranelift13to_flag_value17ha0971397b67793e5E)
 *libzmij-*(.rodata._ZN4zmij11STATIC_DATA17h4a6a35aee6327366E)
 *libserde_json-*(.rodata._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hcff202844bd5009eE.llvm.*)
-*libtenter-*(.rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.1029
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.459
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.586
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.588
-  .rodata..Lanon.47a193692b5b53863717c4467cedb1d1.590
-  .rodata..Lanon.48264dc223dde05ec025f91767ce3693.64
-  .rodata..Lanon.55dfa3c4abcf5e817d5131be642e3d43.668
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.246
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.247
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.248
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.249
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.250
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.251
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.308
-  .rodata..Lanon.5f23c467d08b7a5b2529763652894ac0.322
-  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.73
-  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.74
-  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.75
-  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.76
-  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.77
-  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.78
-  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.79
-  .rodata..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.80
-  .rodata..Lanon.d373cc00566f8404799ad9869ede7618.276
-  .rodata..Lanon.d373cc00566f8404799ad9869ede7618.33
+*libtenter-*(.rodata..Lanon.58287b76db4efb986fc0796d91c546cd.56
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.1027
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.1029
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.1031
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.921
+  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.73
+  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.74
+  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.75
+  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.76
+  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.77
+  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.78
+  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.79
+  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.80
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.295
+  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.530
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.187
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.188
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.189
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.190
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.191
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.192
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.259
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.273
+  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.389
+  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.27
+  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.370
   .rodata..Lswitch.table._ZN6tenter7harness8settings12managed_file17h9f6d5cb6517988eeE
+  .rodata..Lswitch.table._ZN6tenter8decision7summary7Summary2of17hd27cb734968fc91bE.927.rel
   .rodata..Lswitch.table._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hd3f7919cf68d51b6E
-  .rodata..Lswitch.table._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hd3f7919cf68d51b6E.1367.rel
+  .rodata..Lswitch.table._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hd3f7919cf68d51b6E.800.rel
   .rodata._ZN5alloc3str17join_generic_copy17hf60cdf235e7c500bE
   .rodata._ZN5alloc3vec16in_place_collect18from_iter_in_place17h596b2ec4c2a5b00bE
   .rodata._ZN6tenter5facts5shell5lists12is_condition17h2a245d59502ad8ddE
   .rodata._ZN6tenter5facts8programs3git7effects17h2cf74892daacf6f0E
   .rodata._ZN6tenter8decision5merge5Tally3add17hd64a8a3fe4747041E.llvm.*
   .rodata._ZN8wasmtime7runtime9component4func5typed17WasmList$LT$T$GT$14get_from_store17h5a678d2b8539f69bE
-  .rodata.anon.23a1362cb1b01b7034f9c0e0ed7542f2.81.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.227.llvm.*
-  .rodata.anon.47a193692b5b53863717c4467cedb1d1.237.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.649.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.651.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.652.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.654.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.735.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.736.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.737.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.739.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.740.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.742.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.743.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.744.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.746.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.747.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.748.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.749.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.751.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.754.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.755.llvm.*
-  .rodata.anon.7d190a2d82749fb0c7c3009259dc4bd6.756.llvm.*
-  .rodata.anon.d6189d761f3635611ca64408b9b19058.340.llvm.*
-  .rodata.anon.d890a9cfe5c058d0e065e2390dfbff6f.69.llvm.*)
-*libtenter-*(.rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.575
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.634
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.635
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.639
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.640
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.642
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.643
-  .rodata..Lanon.43f1dddaac86345ca3b737c5fd4df23d.644
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.314
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.315
-  .rodata..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.316
+  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.424.llvm.*
+  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.118.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.420.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.422.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.423.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.425.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.506.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.507.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.508.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.510.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.511.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.513.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.514.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.515.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.517.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.518.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.519.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.520.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.522.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.525.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.526.llvm.*
+  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.527.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.247.llvm.*
+  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.257.llvm.*)
+*libtenter-*(.rodata..Lanon.58287b76db4efb986fc0796d91c546cd.489
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.490
+  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.491
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.867
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.868
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.869
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.874
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.875
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.878
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.879
+  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.880
   .rodata._ZN6tenter4view6secret9is_secret17hb3b37f5a0f555bb7E
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.580.llvm.*
-  .rodata.anon.43f1dddaac86345ca3b737c5fd4df23d.641.llvm.*
-  .rodata.anon.d6189d761f3635611ca64408b9b19058.304.llvm.*)
+  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.857.llvm.*
+  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.877.llvm.*
+  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.305.llvm.*)
 } } INSERT BEFORE .eh_frame_hdr;
 SECTIONS { .data.rel.ro : {
+*liballoc-*(.data.rel.ro..Lanon.3b8318f7dfe3dcd00c7681abddb39c6c.34)
+*libc.a:C-ctype.o(.data.rel.ro.local)
+*libc.a:C-numeric.o(.data.rel.ro.local)
 *libc.a:dl-find_object.o(.data.rel.ro)
 *libc.a:dl-load.o(.data.rel.ro)
 *libc.a:dl-rseq-symbols.o(.data.rel.ro)
@@ -3443,23 +3476,23 @@ SECTIONS { .data.rel.ro : {
 *libstd-*(.data.rel.ro..Lanon.eb89d4395b0ead844ef0b45b8b54da85.10
   .data.rel.ro..Lanon.eb89d4395b0ead844ef0b45b8b54da85.3
   .data.rel.ro..Lanon.eb89d4395b0ead844ef0b45b8b54da85.7)
-*libtenter-*(.data.rel.ro..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.495
-  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.131
-  .data.rel.ro..Lanon.7d190a2d82749fb0c7c3009259dc4bd6.758
-  .data.rel.ro..Lanon.d6189d761f3635611ca64408b9b19058.523
-  .data.rel.ro..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.297
-  .data.rel.ro..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.489
-  .data.rel.ro..Lswitch.table._ZN6tenter3cli4hook6answer17he5b61ce6665cc7b3E.1754
-  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1063
+*libtenter-*(.data.rel.ro..Lanon.2cbe19158ce75ed5f6084c250262d458.198
+  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.472
+  .data.rel.ro..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.1115
+  .data.rel.ro..Lanon.6c7bcb6ac04dcc00797e47a21322072b.2
+  .data.rel.ro..Lanon.6c7bcb6ac04dcc00797e47a21322072b.580
+  .data.rel.ro..Lanon.6c7bcb6ac04dcc00797e47a21322072b.619
+  .data.rel.ro..Lanon.a2202ec3ade3b7be0c49c244903195c5.534
+  .data.rel.ro..Lswitch.table._ZN6tenter3cli4hook6answer17he5b61ce6665cc7b3E.1614
+  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1186
   .data.rel.ro..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE
-  .data.rel.ro..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.1883
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.2409
   .data.rel.ro..Lswitch.table._ZN6tenter7harness7Harness6events17h6c12a0b3946bbd90E
-  .data.rel.ro.anon.31ee7170dbf137c64c972a1cc41a7ddb.496.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.330.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.643.llvm.*
-  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.474.llvm.*
-  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.109.llvm.*
-  .data.rel.ro.anon.d6189d761f3635611ca64408b9b19058.404.llvm.*)
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.396.llvm.*
+  .data.rel.ro.anon.6c7bcb6ac04dcc00797e47a21322072b.468.llvm.*
+  .data.rel.ro.anon.b85f9855d4808ff34d6c0fb0990677de.551.llvm.*
+  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.286.llvm.*
+  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.351.llvm.*)
 *libtoml-*(.data.rel.ro..Lanon.27032b11fdbd630d50d0aab82ec54191.26
   .data.rel.ro..Lanon.7459268d5b8f439a58ff368a23bcfc1d.16
   .data.rel.ro..Lanon.bf9bf111496876d8921f0e46578fdd52.4
@@ -3475,113 +3508,115 @@ SECTIONS { .data.rel.ro : {
   .data.rel.ro._ZN17cranelift_codegen8settings11DESCRIPTORS17hb4c254ff8d1f485dE
   .data.rel.ro._ZN17cranelift_codegen8settings11ENUMERATORS17h3f06e367aa0978c1E
   .data.rel.ro._ZN17cranelift_codegen8settings8TEMPLATE17hc77d52b6ea65d76bE)
-*libtenter-*(.data.rel.ro..Lanon.23a1362cb1b01b7034f9c0e0ed7542f2.374
-  .data.rel.ro..Lanon.2cdd073d29088e899dd851640aec0905.37
-  .data.rel.ro..Lanon.31ee7170dbf137c64c972a1cc41a7ddb.136
-  .data.rel.ro..Lanon.43f1dddaac86345ca3b737c5fd4df23d.412
-  .data.rel.ro..Lanon.43f1dddaac86345ca3b737c5fd4df23d.553
-  .data.rel.ro..Lanon.47a193692b5b53863717c4467cedb1d1.475
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.208
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.374
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.398
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.404
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.442
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.448
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.662
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.665
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.668
-  .data.rel.ro..Lanon.48264dc223dde05ec025f91767ce3693.669
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.315
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.344
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.550
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.553
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.556
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.558
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.564
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.567
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.570
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.575
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.579
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.584
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.587
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.589
-  .data.rel.ro..Lanon.55dfa3c4abcf5e817d5131be642e3d43.761
-  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.291
-  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.301
-  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.472
-  .data.rel.ro..Lanon.5f23c467d08b7a5b2529763652894ac0.473
-  .data.rel.ro..Lanon.d373cc00566f8404799ad9869ede7618.467
-  .data.rel.ro..Lanon.d890a9cfe5c058d0e065e2390dfbff6f.342
-  .data.rel.ro..Lswitch.table._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h6fc27e435704a1ffE.2318
-  .data.rel.ro..Lswitch.table._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E.1880
-  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record11GuestRecord2of17h84e510b7d95a4ff0E.1362
-  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record6Record11of_decision17hc1bdabddaec3ab13E.1363
-  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1064
+*libtenter-*(.data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.214
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.243
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.440
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.443
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.446
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.448
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.454
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.457
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.460
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.465
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.469
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.474
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.477
+  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.479
+  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.520
+  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.527
+  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.535
+  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.838
+  .data.rel.ro..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.162
+  .data.rel.ro..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.679
+  .data.rel.ro..Lanon.676d42ce8f09aa790404cb0f8079cf95.54
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.187
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.192
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.195
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.203
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.206
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.209
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.217
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.224
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.228
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.235
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.239
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.244
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.247
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.251
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.254
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.257
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.261
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.266
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.271
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.274
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.276
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.282
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.285
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.295
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.301
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.308
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.317
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.323
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.329
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.332
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.342
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.346
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.349
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.352
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.355
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.363
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.369
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.371
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.385
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.393
+  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.394
+  .data.rel.ro..Lanon.a2202ec3ade3b7be0c49c244903195c5.378
+  .data.rel.ro..Lanon.b720fd2a2cf698458963ab4d788b1fb7.242
+  .data.rel.ro..Lanon.b720fd2a2cf698458963ab4d788b1fb7.252
+  .data.rel.ro..Lanon.b720fd2a2cf698458963ab4d788b1fb7.326
+  .data.rel.ro..Lanon.b85f9855d4808ff34d6c0fb0990677de.176
+  .data.rel.ro..Lanon.b85f9855d4808ff34d6c0fb0990677de.418
+  .data.rel.ro..Lanon.b85f9855d4808ff34d6c0fb0990677de.566
+  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.362
+  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.523
+  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.549
+  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.552
+  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.555
+  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.556
+  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.480
+  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.487
+  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.498
+  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.503
+  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.504
+  .data.rel.ro..Lswitch.table._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h6fc27e435704a1ffE.2137
+  .data.rel.ro..Lswitch.table._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E.2406
+  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record11GuestRecord2of17h84e510b7d95a4ff0E.1432
+  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record6Record11of_decision17hc1bdabddaec3ab13E.1433
+  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1187
   .data.rel.ro..Lswitch.table._ZN6tenter8pipeline5twins8identity17h38ecdd1faf22ee9eE
-  .data.rel.ro.anon.23a1362cb1b01b7034f9c0e0ed7542f2.527.llvm.*
-  .data.rel.ro.anon.23a1362cb1b01b7034f9c0e0ed7542f2.530.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.131.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.136.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.139.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.147.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.150.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.153.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.161.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.168.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.172.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.179.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.183.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.188.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.191.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.195.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.198.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.201.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.205.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.210.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.215.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.218.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.221.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.231.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.237.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.244.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.253.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.259.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.265.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.268.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.277.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.281.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.284.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.287.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.290.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.306.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.314.llvm.*
-  .data.rel.ro.anon.43f1dddaac86345ca3b737c5fd4df23d.315.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.259.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.703.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.706.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.713.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.721.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.722.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.728.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.729.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.732.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.759.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.762.llvm.*
-  .data.rel.ro.anon.47a193692b5b53863717c4467cedb1d1.767.llvm.*
-  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.184.llvm.*
-  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.402.llvm.*
-  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.410.llvm.*
-  .data.rel.ro.anon.48264dc223dde05ec025f91767ce3693.447.llvm.*
-  .data.rel.ro.anon.5f23c467d08b7a5b2529763652894ac0.335.llvm.*
-  .data.rel.ro.anon.8f68fce2045c4c1b3f3613d9b22d9c81.99.llvm.*
-  .data.rel.ro.anon.d373cc00566f8404799ad9869ede7618.715.llvm.*
-  .data.rel.ro.anon.d373cc00566f8404799ad9869ede7618.725.llvm.*
-  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.119.llvm.*
-  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.124.llvm.*
-  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.126.llvm.*
-  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.349.llvm.*
-  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.531.llvm.*
-  .data.rel.ro.anon.d890a9cfe5c058d0e065e2390dfbff6f.533.llvm.*)
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.193.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.533.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.541.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.798.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.803.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.806.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.819.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.835.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.839.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.859.llvm.*
+  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.860.llvm.*
+  .data.rel.ro.anon.5b80cc877a147c048e71b8b39c0c4b2d.154.llvm.*
+  .data.rel.ro.anon.5b80cc877a147c048e71b8b39c0c4b2d.158.llvm.*
+  .data.rel.ro.anon.9da3bcf383250b557885d39a22cb3bcc.99.llvm.*
+  .data.rel.ro.anon.b85f9855d4808ff34d6c0fb0990677de.782.llvm.*
+  .data.rel.ro.anon.b85f9855d4808ff34d6c0fb0990677de.792.llvm.*
+  .data.rel.ro.anon.ca3f17769a01f22f7948ee1527b11d5c.142.llvm.*
+  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.701.llvm.*
+  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.706.llvm.*
+  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.714.llvm.*
+  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.715.llvm.*
+  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.719.llvm.*
+  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.721.llvm.*)
 *libwasmtime-*(.data.rel.ro..Lanon.1617ef09c82bec7651b4a81e8603b3d9.367
   .data.rel.ro..Lanon.5d181c9f4600baa9fa48d2c5ff050233.184
   .data.rel.ro..Lanon.a836b4bdc31666687ee7777d8d6eca7e.24
@@ -3610,14 +3645,15 @@ SECTIONS { .data.rel.ro : {
 *libwasmtime_internal_cranelift-*(.data.rel.ro..Lanon.c31922850c6794d935cb7557a5c1ecb9.115
   .data.rel.ro..Lanon.c31922850c6794d935cb7557a5c1ecb9.21
   .data.rel.ro..Lanon.c31922850c6794d935cb7557a5c1ecb9.77)
-*libtenter-*(.data.rel.ro..Lanon.8f68fce2045c4c1b3f3613d9b22d9c81.81
-  .data.rel.ro..Lswitch.table._ZN6tenter7harness8settings12managed_file17h9f6d5cb6517988eeE.900
-  .data.rel.ro..Lswitch.table._ZN6tenter8decision7summary7Summary2of17hd27cb734968fc91bE.1075
-  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.738.llvm.*
-  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.741.llvm.*
-  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.745.llvm.*
-  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.750.llvm.*
-  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.752.llvm.*
-  .data.rel.ro.anon.7d190a2d82749fb0c7c3009259dc4bd6.753.llvm.*)
-*libtenter-*(.data.rel.ro..Lanon.43f1dddaac86345ca3b737c5fd4df23d.645)
+*libtenter-*(.data.rel.ro..Lanon.9da3bcf383250b557885d39a22cb3bcc.81
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness8settings12managed_file17h9f6d5cb6517988eeE.924
+  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.509.llvm.*
+  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.512.llvm.*
+  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.516.llvm.*
+  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.521.llvm.*
+  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.523.llvm.*
+  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.524.llvm.*)
+*libtenter-*(.data.rel.ro..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.881)
+*libtenter-*(.data.rel.ro.anon.676d42ce8f09aa790404cb0f8079cf95.51.llvm.*
+  .data.rel.ro.anon.676d42ce8f09aa790404cb0f8079cf95.52.llvm.*)
 } } INSERT AFTER .init_array;
