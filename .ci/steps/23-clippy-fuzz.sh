@@ -1,2 +1,3 @@
 # The fuzz targets take host modules by path, so this also shows that they still build.
-cargo clippy --locked --manifest-path fuzz/Cargo.toml --all-targets -- -D warnings
+# In the host's build folder, most of their dependencies are already checked.
+cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir "${CARGO_TARGET_DIR:-target}" --all-targets -- -D warnings
