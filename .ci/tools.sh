@@ -2,6 +2,9 @@
 # pinned version into the tools folder if it is not there, and sets the variables by which it is found.
 
 tools=$(realpath -m "${TENTER_CI_TOOLS:-.ci/tools}")
+profile=${TENTER_CI_PROFILE:-dev}
+# A step of `.ci/release` exits with this when what it needs cannot be had. The summary then says that it did not run.
+could_not_run=77
 
 # provide NAME PINS INSTALLER: calls `INSTALLER FOLDER`, unless it has finished before with the same pins.
 provide() {
@@ -79,15 +82,121 @@ use_agents() {
     export RIG_CLIENTS=$tools/agents
 }
 
-# Builds a release, unless TENTER names a binary.
+go_package=go-nocgo=1.26.3
+install_go() {
+    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$go_package"
+}
+use_go() {
+    provide go "$go_package" install_go
+    export PATH=$tools/go/bin:$PATH
+}
+
+tombi_package=tombi==1.9.6
+install_tombi() {
+    python3 -m venv "$1"
+    "$1/bin/pip" install --quiet "$tombi_package"
+}
+use_tombi() {
+    provide tombi "$tombi_package" install_tombi
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# use_debian PACKAGE...
+use_debian() {
+    if dpkg --status "$@" &>/dev/null; then return; fi
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
+}
+use_clang() {
+    use_debian clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32
+}
+
+# The folder is named after the package. It is not installed, since a server's would start a service on every interface.
+unpack_debian() (
+    as_root apt-get update -qq
+    mkdir "$1" && cd "$1"
+    apt-get download -qq "${1##*/}"
+    dpkg --extract ./*.deb .
+)
+use_unpacked() {
+    provide "$1" "$1" unpack_debian
+    export PATH=$tools/$1/usr/bin:$PATH
+}
+
+# Git 2.45 brought the reftable format.
+git_package='git>=2.45'
+install_git() {
+    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$git_package"
+}
+use_recent_git() {
+    if [[ $(git init -h 2>&1) == *--ref-format* ]]; then return; fi
+    provide git "$git_package" install_git
+    export PATH=$tools/git/bin:$PATH
+}
+
+install_all() {
+    use_guest_rust
+    use_python_tools
+    use_agents
+    use_biome
+    use_linters
+    use_go
+    use_tombi
+    use_clang
+    use_unpacked docker-registry
+    use_unpacked mandoc
+    use_unpacked libnss-myhostname
+    use_unpacked libnss-systemd
+    use_recent_git
+}
+
+# The tests of the binary, which also follow the manual.
+use_manual_test() {
+    if [[ -n ${MANUAL_TEST:-} ]]; then return; fi
+    MANUAL_TEST=$(cargo test --locked --no-run --message-format json-render-diagnostics |
+        sed -n 's/.*"executable":"\([^"]*\/binary-[^"]*\)".*/\1/p') || return
+    export MANUAL_TEST
+}
+
+# Builds the binary, unless TENTER names one.
 use_tenter() {
-    if [[ -z ${TENTER:-} ]]; then
-        cargo build --release --locked
+    if [[ -z ${TENTER:-} && $profile == release ]]; then
+        cargo build --release --locked --package tenter
         TENTER=${CARGO_TARGET_DIR:-target}/release/tenter
+    elif [[ -z ${TENTER:-} ]]; then
+        use_manual_test || return
+        TENTER=${CARGO_TARGET_DIR:-target}/debug/tenter
     fi
     TENTER=$(realpath "$TENTER")
     export TENTER
     echo "testing $TENTER"
+}
+
+# says STATUS TEXT COMMAND...: the command exits with that status and prints that text.
+says() {
+    local status=0 said
+    said=$("${@:3}" 2>&1) || status=$?
+    if [[ $status != "$1" || $said != *"$2"* ]]; then
+        printf 'error: wanted status %s and "%s" from `%s`, got %s:\n%s\n' "$1" "$2" "${*:3}" "$status" "$said" >&2
+        return 1
+    fi
+}
+
+# has FILE TEXT...
+has() {
+    local text
+    for text in "${@:2}"; do
+        grep -qF -- "$text" "$1" || { echo "error: '$text' is not in:" && cat "$1" && return 1; }
+    done
+}
+
+# shell_call COMMAND: what Claude Code sends before it runs that here. The command must need no escape in JSON.
+shell_call() {
+    printf '{"hook_event_name":"PreToolUse","session_id":"s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"%s"}}' \
+        "$PWD" "$1"
 }
 
 # The project's files that match these git pathspecs, committed or not, each ended by a NUL.

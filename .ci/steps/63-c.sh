@@ -1,11 +1,5 @@
 # A C author's path, outside the checkout: the example, the helpers, and a new project for each role.
-packages=(clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32)
-if ! dpkg --status "${packages[@]}" &>/dev/null; then
-    as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${packages[@]}"
-fi
+use_clang
 use_tenter
 source tests/manual/steps.sh
 
@@ -21,13 +15,6 @@ follow_manual c
 build() {
     printf '%s\n' -Wall -Wextra -Werror >>"$1/compile_flags.txt"
     "$TENTER" build "$1"
-}
-
-# says STATUS TEXT COMMAND...: the command exits with that status and prints that text.
-says() {
-    local status=0 said
-    said=$("${@:3}" 2>&1) || status=$?
-    [[ $status == "$1" && $said == *"$2"* ]] || { echo "error: expected $1 and '$2', not $status and: $said" && return 1; }
 }
 
 mkdir guard-c helpers

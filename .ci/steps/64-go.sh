@@ -1,9 +1,5 @@
 # A Go author's path, outside the checkout: a new project for each role, and the guard against the examples' cases.
-go_package=go-nocgo=1.26.3
-install_go() {
-    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$go_package"
-}
-provide go "$go_package" install_go
+use_go
 use_tenter
 source tests/manual/steps.sh
 
@@ -11,7 +7,7 @@ checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export XDG_CONFIG_HOME=$scratch/config XDG_STATE_HOME=$scratch/state XDG_CACHE_HOME=$scratch/cache
-export PATH=$tools/go/bin:$PATH GOPROXY=off GOPATH=$scratch/go GOCACHE=$checkout/target/authoring/go
+export GOPROXY=off GOPATH=$scratch/go GOCACHE=$checkout/target/authoring/go
 unformatted=$(gofmt -l host/templates/go tests/languages/go)
 [[ -z $unformatted ]] || { echo "error: gofmt would change $unformatted" && exit 1; }
 
@@ -47,8 +43,7 @@ refused=$("$TENTER" add ./branches --set branch=main 2>&1) || true
 grep -F 'unknown field "branch"' <<<"$refused"
 "$TENTER" add ./branches
 # A megabyte in many words makes Go's collector run while the host is handing over the commands.
-printf '{"hook_event_name":"PreToolUse","session_id":"s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"%s"}}' \
-    "$PWD" "echo $(printf '%0200d ' {1..4000}); git push -f" >large.json
+shell_call "echo $(printf '%0200d ' {1..4000}); git push -f" >large.json
 checked=$("$TENTER" check --payload large.json | cut -c-200) || true
 for expected in "judging 2 commands" branches.force-push; do
     grep -F "$expected" <<<"$checked" || { echo "error: '$expected' is not in: $checked" && exit 1; }

@@ -1,17 +1,5 @@
 # Distribution through a real registry on loopback, first open and then with a password. Each person has a new HOME.
-if ! command -v docker-registry >/dev/null; then
-    as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    # Unpacked and not installed, since the package would start a service on every interface.
-    install_registry() (
-        mkdir "$1" && cd "$1"
-        apt-get download -qq docker-registry
-        dpkg --extract docker-registry_*.deb .
-    )
-    provide registry docker-registry install_registry
-    PATH=$tools/registry/usr/bin:$PATH
-fi
+use_unpacked docker-registry
 use_tenter
 source tests/manual/steps.sh
 
@@ -21,13 +9,6 @@ scratch=$(mktemp -d)
 registry=
 trap '[[ -z $registry ]] || kill "$registry"; rm -rf "$scratch"' EXIT
 unset XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME DOCKER_CONFIG
-
-# says STATUS TEXT COMMAND...: the command exits with that status and prints that text.
-says() {
-    local status=0 said
-    said=$("${@:3}" 2>&1) || status=$?
-    [[ $status == "$1" && $said == *"$2"* ]] || { echo "error: expected $1 and '$2', not $status and: $said" && return 1; }
-}
 
 become() {
     export HOME=$scratch/$1

@@ -1,10 +1,5 @@
 # What editors see. Taplo and Tombi must find the schema by themselves, offline, in a clone of a project.
-tombi_package=tombi==1.9.6
-install_tombi() {
-    python3 -m venv "$1"
-    "$1/bin/pip" install --quiet "$tombi_package"
-}
-provide tombi "$tombi_package" install_tombi
+use_tombi
 use_linters
 use_tenter
 

@@ -1,13 +1,5 @@
 # The archive that the release workflow publishes, as its user meets it.
-install_mandoc() (
-    as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    mkdir "$1" && cd "$1"
-    apt-get download -qq mandoc
-    dpkg --extract mandoc_*.deb .
-)
-provide mandoc mandoc install_mandoc
+use_unpacked mandoc
 use_tenter
 
 scratch=$(mktemp -d)
@@ -23,5 +15,5 @@ for notice in '^wasmtime [0-9]' '^wit-bindgen [0-9]' 'LLVM Exceptions' 'ISC lice
     grep --quiet --ignore-case "$notice" licences/crates.txt || { echo "error: no notice has '$notice'" && exit 1; }
 done
 # The page has no date, so that it depends on the source alone.
-complaints=$("$tools/mandoc/usr/bin/mandoc" -T lint -W warning tenter.1 2>&1) || true
+complaints=$(mandoc -T lint -W warning tenter.1 2>&1) || true
 if grep -v 'missing date' <<<"$complaints"; then exit 1; fi

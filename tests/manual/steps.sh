@@ -1,14 +1,13 @@
 # For a CI step that runs blocks of the manual. Sourced at the root of the checkout, before the step changes Cargo's
 # environment.
 
-manual_test=$(cargo test --locked --test binary --no-run --message-format json-render-diagnostics |
-    sed -n 's/.*"executable":"\([^"]*\/binary-[^"]*\)".*/\1/p')
+use_manual_test
 
 # follow_manual STEP: runs the blocks marked `ci=STEP`, with the step's exported variables and its function `tenter`.
 follow_manual() (
     declare -F tenter >/dev/null || tenter() { "$TENTER" "$@"; }
     export -f tenter
-    test=("$manual_test" --exact manual::blocks_do_as_shown)
+    test=("$MANUAL_TEST" --exact manual::blocks_do_as_shown)
     # A filter that matches nothing would pass.
     [[ $("${test[@]}" --list) == *"1 test,"* ]]
     MANUAL_STEP=$1 "${test[@]}" --nocapture

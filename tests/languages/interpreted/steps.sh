@@ -9,16 +9,6 @@ tenter() {
     "$TENTER" "$@" --config-dir "$scratch/config" --cache-dir "$scratch/cache" --state-dir "$scratch/state"
 }
 
-# says STATUS TEXT COMMAND...: the command exits with that status and prints that text.
-says() {
-    local wanted=$1 text=$2 status=0 output
-    output=$("${@:3}" 2>&1) || status=$?
-    if [[ $status != "$wanted" || $output != *"$text"* ]]; then
-        printf 'wanted status %s and "%s" from `%s`, got %s:\n%s\n' "$wanted" "$text" "${*:3}" "$status" "$output" >&2
-        return 1
-    fi
-}
-
 # walk_through LANGUAGE: the manual's steps for each role, leaving $scratch/LANGUAGE-ROLE.
 walk_through() (
     cd "$scratch"

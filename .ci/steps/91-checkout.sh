@@ -4,7 +4,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export XDG_CONFIG_HOME=$scratch/config XDG_STATE_HOME=$scratch/state XDG_CACHE_HOME=$scratch/cache
 
-echo '{"command":"git commit -m wip && rm -rf src"}' | cargo run --release -- hook pre-tool >"$scratch/envelope"
+echo '{"command":"git commit -m wip && rm -rf src"}' | cargo run -- hook pre-tool >"$scratch/envelope"
 grep -F '"ask","permissionDecisionReason":"[careful.recursive-delete]' "$scratch/envelope"
 
 claude() {

@@ -17,13 +17,6 @@ tenter() {
 export checkout
 follow_manual rust
 
-# has FILE TEXT...
-has() {
-    for text in "${@:2}"; do
-        grep -qF -- "$text" "$1" || { echo "error: '$text' is not in:" && cat "$1" && return 1; }
-    done
-}
-
 # The author's project is a Cargo workspace that knows nothing of the guests in its folder.
 git init --quiet "$scratch/project"
 cd "$scratch/project"
@@ -59,7 +52,6 @@ sed -i 's/^fn check.*/#[inline(never)]\n&\n    debug!("a-print");\n    assert!(e
 tenter build my-guard
 tenter check ls >checked || true
 has checked a-print a-panic src/lib.rs: my_guard::check
-printf '{"hook_event_name":"PreToolUse","session_id":"s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"ls"}}' \
-    "$PWD" | tenter hook >envelope
+shell_call ls | tenter hook >envelope
 has envelope my-guard trapped
 if grep -E 'a-print|a-panic|my_guard::' envelope; then exit 1; fi

@@ -1,9 +1,8 @@
 # Installs tenter as a user does, and guards a new project with it.
 #   TENTER_INSTALL_FROM     crate (the default): the packaged crate, unpacked elsewhere. git: this repository's HEAD
-#   TENTER_INSTALL_PROFILE  release (the default) or dev
 checkout=$PWD
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
-build_options=(--profile "${TENTER_INSTALL_PROFILE:-release}" --target-dir "$target")
+build_options=(--profile "$profile" --target-dir "$target")
 # The checkout's compiled dependencies are shared. tenter must not be: Cargo would take one copy's build for another's.
 forget_tenter() { cargo clean --quiet --manifest-path "$checkout/Cargo.toml" --package tenter "${build_options[@]}"; }
 scratch=$(mktemp -d)
@@ -12,13 +11,6 @@ unset XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME CLAUDE_CONFIG_DIR CODEX_HOME
 export CARGO_HOME=${CARGO_HOME:-$HOME/.cargo} RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 export HOME=$scratch/home
 mkdir "$HOME"
-
-# has FILE TEXT...
-has() {
-    for text in "${@:2}"; do
-        grep -qF -- "$text" "$1" || { echo "error: '$text' is not in:" && cat "$1" && return 1; }
-    done
-}
 
 case ${TENTER_INSTALL_FROM:-crate} in
 crate)
@@ -55,8 +47,7 @@ tenter doctor --harness claude
 wired=$(python3 -c 'import json; print(json.load(open(".claude/settings.json"))["hooks"]["PreToolUse"][0]["hooks"][0]["command"])')
 # answer_to COMMAND: what the wired hook says. The command is never run.
 answer_to() {
-    printf '{"hook_event_name":"PreToolUse","session_id":"s","cwd":"%s","tool_name":"Bash","tool_input":{"command":"%s"}}' \
-        "$PWD" "$1" | CLAUDE_PROJECT_DIR=$PWD sh -c "$wired" | tee "$scratch/envelope"
+    shell_call "$1" | CLAUDE_PROJECT_DIR=$PWD sh -c "$wired" | tee "$scratch/envelope"
 }
 answer_to "cat .env"
 has "$scratch/envelope" '"permissionDecision":"deny"' secrets.env-file

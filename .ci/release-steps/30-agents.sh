@@ -1,0 +1,1 @@
+source .ci/steps/50-agents.sh

@@ -1,0 +1,1 @@
+source .ci/steps/90-machines.sh

@@ -1,0 +1,1 @@
+source .ci/steps/81-archive.sh

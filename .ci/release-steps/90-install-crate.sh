@@ -1,0 +1,2 @@
+TENTER_INSTALL_FROM=crate
+source .ci/steps/92-install.sh
