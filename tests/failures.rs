@@ -119,3 +119,46 @@ fn a_pin_is_enforced() {
     fixture.install("puppet", config.with_file_name("guard-puppet.wasm"));
     fixture.shell("ls").is("deny").because("does not match its pin").because(&digest);
 }
+
+#[test]
+fn a_guest_that_can_only_warn_never_denies_by_failing() {
+    let (call, by_its_word) = (|| payload::shell("ls"), "settings.wants = ['only-warns']");
+    let overridden = |to: &str| format!("settings.rules = ['x', 'y']\noverride = {{ x = 'pass', {to} }}");
+    assert_polarity(
+        "it trapped",
+        [
+            (trapping("guard", by_its_word), call(), "pass"),
+            (trapping("validator", by_its_word), payload::event("Stop"), "pass"),
+            (trapping("guard", &overridden("y = 'warn'")), call(), "pass"),
+            (trapping("guard", "settings.rules = ['x', 'y']\noverride.x = 'warn'"), call(), "deny"),
+            (trapping("guard", &format!("{by_its_word}\noverride.x = 'deny'")), call(), "deny"),
+            (trapping("guard", &format!("{by_its_word}\non-error = 'ask'")), call(), "ask"),
+        ],
+    );
+    let fixture = Fixture::new();
+    fixture.user_config(&guard("a", "{ kind = 'deny' }", by_its_word));
+    fixture.shell("ls").is("pass").tells_model("[a.puppet]");
+}
+
+#[test]
+fn a_refusal_for_a_fault_names_a_command_that_lets_the_work_go_on() {
+    let long_error = guest("a", "guard-puppet", &format!("settings.guard.do = [{{ fail = '{}' }}]", "x".repeat(5000)));
+    for config in
+        [trapping("guard", ""), missing(""), long_error, "[guests.careful]\nsettings.x = 1".into(), "[".into()]
+    {
+        let fixture = Fixture::new();
+        fixture.user_config(&config);
+        let refusal = fixture.shell("touch a");
+        let remedy = refusal.because("`tenter doctor`").reason().split('`').find(|it| it.starts_with("tenter pause"));
+        fixture.run(&Vec::from_iter(remedy.expect(&config).split(' ').skip(1))).exits(0);
+        fixture.shell("touch a").is("pass");
+    }
+}
+
+#[test]
+fn a_guests_own_error_is_passed_on_whatever_its_words() {
+    for words in ["out of fuel", "fuel allocated for hostcalls has been exhausted"] {
+        let table = guest("a", "guard-puppet", &format!("settings.guard.do = [{{ fail = '{words}' }}]"));
+        assert_polarity(words, [(table, payload::shell("ls"), "deny")]);
+    }
+}

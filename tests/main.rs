@@ -21,6 +21,8 @@ mod failures;
 #[cfg(unix)]
 mod formats;
 mod generated;
+#[cfg(unix)]
+mod git;
 mod global_options;
 mod growth;
 mod guards;
@@ -28,6 +30,8 @@ mod injectors;
 mod inspect;
 mod install;
 mod large_guests;
+#[cfg(target_os = "linux")]
+mod machines;
 mod manual;
 mod pause;
 mod plugin;

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Fixture, assert_has, at_once, files_under, guard, guest, no_default_guards, payload, reporter};
+use crate::support::{Fixture, assert_has, at_once, files_under, guard, no_default_guards, payload, reporter};
 
 const COUNT: &str = "{ count = 'n' }";
 
@@ -99,14 +99,29 @@ fn state_has_a_size_limit() {
 }
 
 #[test]
-fn damaged_state_is_a_failure_that_names_the_file() {
-    let fixture = Fixture::new();
-    fixture.user_config(&guest("a", "guard-puppet", &format!("settings.guard.do = [{COUNT}]")));
-    fixture.shell("ls").is_silent();
-    for file in files_under(&fixture.stored("projects")) {
-        fs::write(file, "{").unwrap();
+fn damaged_state_costs_its_memory_tells_the_person_and_stops_no_work() {
+    for damage in ["", "{", "\0\0\0\0", r#"{"format": 1}"#] {
+        let fixture = Fixture::new();
+        fixture.user_config(&guard("a", "{ kind = 'warn' }", &format!("settings.guard.do = [{COUNT}]")));
+        fixture.shell("ls").tells_model("1");
+        let file = files_under(&fixture.stored("projects")).into_iter().find(|file| !file.ends_with("lock")).unwrap();
+        fs::write(&file, damage).unwrap();
+        assert_has(&fixture.run(&["doctor"]).stdout, &["is damaged", "tenter state reset a"]);
+        fixture.shell("ls").is("pass").tells_model("1").tells_user("is damaged, so a has forgotten it");
+        assert_eq!(fixture.shell("ls").tells_model("2").message(), "");
+        assert_eq!(fixture.text(file.with_extension("json.damaged")), damage);
     }
-    fixture.shell("ls").is("deny").because(".json").because("damaged; remove it");
+}
+
+#[test]
+fn a_freeze_whose_state_is_empty_can_be_lifted_and_set_again() {
+    let fixture = Fixture::new();
+    fixture.run(&["run", "freeze", "src"]).exits(0);
+    files_under(&fixture.stored("projects")).iter().for_each(|file| fs::write(file, "").unwrap());
+    assert_has(&fixture.run(&["run", "freeze", "--off"]).exits(0).stderr, &["is damaged"]);
+    fixture.shell("ls").is_silent();
+    fixture.run(&["run", "freeze", "src"]).exits(0);
+    fixture.shell("touch a").is("deny");
 }
 
 #[test]

@@ -149,3 +149,67 @@ fn an_error_never_quotes_a_file_outside_the_project() {
     let envelope = fixture.shell("ls");
     assert!(!envelope.is("ask").because("link out of the project").run.stdout.contains("hunter2"));
 }
+
+#[test]
+fn a_damaged_record_can_be_replaced() {
+    let fixture = Fixture::new();
+    fixture.project_config(&approving());
+    fixture.trust();
+    files_under(&fixture.stored("trust")).iter().for_each(|record| fs::write(record, "").unwrap());
+    fixture.trust();
+    fixture.shell("ls").is("allow");
+}
+
+#[test]
+fn every_key_of_a_file_changes_what_the_person_is_shown() {
+    let pin = format!("'{}'", "0".repeat(64));
+    let of_a_guest = [
+        ("enabled", "false"),
+        ("source", "'std:secrets'"),
+        ("sha256", &pin),
+        ("roles", "['injector']"),
+        ("when", "{ events = ['stop'] }"),
+        ("grant", "{ approve = true }"),
+        ("on-error", "'pass'"),
+        ("limits", "{ time-ms = 9 }"),
+        ("mode", "'observe'"),
+        ("override", "{ force-push = 'pass' }"),
+        ("settings", "{ disposable = ['src'] }"),
+    ];
+    let of_the_file = [("max-blocks", "0"), ("shell", "{ wrappers = ['x'] }")];
+    let fixture = Fixture::new();
+    let schema = fixture.run(&["schema"]).json();
+    let keys = |table: &serde_json::Value| table["properties"].as_object().unwrap().len();
+    assert_eq!(keys(&schema["properties"]["guests"]["additionalProperties"]), of_a_guest.len());
+    assert_eq!(keys(&schema), of_the_file.len() + ["format", "guests"].len());
+
+    let shown = |config: &str| {
+        fixture.project_config(config);
+        fixture.run(&["trust"]).exits(2).stdout.clone()
+    };
+    let plain = shown("[guests.careful]");
+    for (key, value) in of_a_guest {
+        assert_ne!(shown(&format!("[guests.careful]\n{key} = {value}")), plain, "{key}");
+    }
+    for (key, value) in of_the_file {
+        assert_ne!(shown(&format!("{key} = {value}\n[guests.careful]")), plain, "{key}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_project_does_not_choose_where_a_file_is_created() {
+    let commands: [(_, &[_]); 4] = [
+        (".tenter", &["override", "careful.force-push", "deny"]),
+        (".tenter", &["add", "rules", "--scope", "local"]),
+        (".tenter", &["init"]),
+        (".claude", &["init", "--preset", "review-team"]),
+    ];
+    for (link, args) in commands {
+        let fixture = Fixture::new();
+        let outside = fixture.folder(fixture.home.join("outside"));
+        fixture.link(link, &outside);
+        assert_has(&fixture.run(args).exits(2).stderr, &["leads out of the project"]);
+        assert_eq!(files_under(&outside), [] as [std::path::PathBuf; 0]);
+    }
+}

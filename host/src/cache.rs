@@ -38,9 +38,9 @@ impl Cache {
         parts.is_some_and(|(key, extension)| Digest::is_short(key) && EXTENSIONS.contains(&extension))
     }
 
-    /// `None` unless the record is whole: one changed letter in a manifest would switch a guard off.
+    /// `None` unless the record is whole and this account's own: one changed letter in a manifest would switch a guard off.
     pub fn recall<T: DeserializeOwned>(&self, key: Digest, extension: &str) -> Option<T> {
-        let bytes = disk::read(&self.path(key, extension), MEGABYTE).ok()??;
+        let bytes = disk::read_private(&self.path(key, extension), MEGABYTE).ok()?;
         let (checksum, body) = bytes.split_first_chunk()?;
         (Digest::of_parts([&key.0, body]).0 == *checksum).then(|| serde_json::from_slice(body).ok())?
     }

@@ -1,9 +1,11 @@
 //! Reading and writing files so that neither a strange file nor a killed process does harm.
 
-use std::fs::{self, DirBuilder, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self, DirBuilder, File, Metadata, TryLockError};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
+
+use atomic_write_file::AtomicWriteFile;
 
 use crate::paths;
 
@@ -22,6 +24,34 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
+/// Like [`read`], for a file that must be this account's own work. It asks the open file, which nobody can swap.
+pub fn read_private(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, nix::fcntl::OFlag::O_NONBLOCK.bits());
+    let file = options.read(true).open(path)?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() || metadata.len() > limit || !is_private(&metadata) {
+        return Err(io::Error::other("it is not a file that only this account can change"));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Whether only this account and root can change it.
+#[cfg(unix)]
+pub fn is_private(metadata: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    metadata.mode() & 0o022 == 0 && [0, nix::unistd::geteuid().as_raw()].contains(&metadata.uid())
+}
+
+/// A profile's folders are private unless their owner shares them.
+#[cfg(not(unix))]
+pub fn is_private(_: &Metadata) -> bool {
+    true
+}
+
 pub fn read_text(path: &Path, limit: u64) -> io::Result<Option<String>> {
     let as_text = |bytes| String::from_utf8(bytes).map_err(|_| io::Error::other("it is not saved as UTF-8"));
     read(path, limit)?.map(as_text).transpose()
@@ -34,29 +64,35 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
-/// Replaces one of tenter's own files in one step: a reader sees the old file or the new one, never a part.
+/// Replaces one of tenter's own files in one step: a reader sees the old file or the new one, even after a power cut.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = parent(path)?;
-    create_private_dir(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
-    Ok(())
+    create_private_dir(parent(path)?)?;
+    let mut options = AtomicWriteFile::options();
+    #[cfg(unix)]
+    {
+        use atomic_write_file::unix::OpenOptionsExt as _;
+        use std::os::unix::fs::OpenOptionsExt as _;
+        options.preserve_mode(false).preserve_owner(false).mode(0o600);
+    }
+    replace(options.open(path)?, bytes)
 }
 
 /// Replaces one of the user's files in one step. A link stays a link, and the file keeps its mode.
 pub fn write_users(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = paths::resolve(&std::path::absolute(path)?);
-    let folder = parent(&path)?;
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |temporary| File::create_new(temporary))?;
-    if let Ok(old) = fs::metadata(&path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
+    fs::create_dir_all(parent(&path)?)?;
+    replace(AtomicWriteFile::open(path)?, bytes)
+}
+
+/// On Linux the new file has no name until it is whole, so a killed process leaves nothing behind.
+fn replace(mut file: AtomicWriteFile, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    file.commit()
+}
+
+/// Moves a damaged file out of the way, to a name from which a person can still recover it.
+pub fn set_aside(path: &Path) -> io::Result<()> {
+    fs::rename(path, path.with_added_extension("damaged"))
 }
 
 /// An exclusive lock, released when the file is dropped or the process dies.

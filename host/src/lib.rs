@@ -13,10 +13,13 @@ mod disk;
 mod doctor;
 mod event;
 pub mod facts;
+mod git;
 mod guest;
 pub mod harness;
 mod json_text;
 mod names;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod nss;
 mod paths;
 mod pause;
 mod pipeline;

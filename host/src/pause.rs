@@ -13,6 +13,8 @@ use crate::paths;
 use crate::stored::{self, Unusable};
 
 const FORMAT: u32 = 1;
+/// A clock that is merely being kept right steps back by less than this.
+const CLOCK_SLACK_MS: u64 = 60_000;
 /// With this guest paused too, the agent could prolong the pause or make it last.
 pub const KEPT_AWAKE: &str = "tamper";
 
@@ -24,6 +26,10 @@ pub struct Pause {
     pub guest: Option<String>,
     /// Milliseconds since 1970.
     pub until: u64,
+    /// When it was set, so that one set under a wrong clock ends once the clock is put right. Earlier versions left
+    /// this out.
+    #[serde(default)]
+    pub since: u64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -35,7 +41,11 @@ struct Document {
 impl Pause {
     pub fn covers(&self, guest: &str, layer: Layer, now: u64) -> bool {
         let is_named = self.guest.as_ref().map_or(guest != KEPT_AWAKE, |name| name == guest);
-        is_named && layer != Layer::Managed && now < self.until
+        is_named && layer != Layer::Managed && self.holds_at(now)
+    }
+
+    pub fn holds_at(&self, now: u64) -> bool {
+        (self.since.saturating_sub(CLOCK_SLACK_MS)..self.until).contains(&now)
     }
 
     /// In RFC 3339.
@@ -80,7 +90,7 @@ pub fn update<T>(state_dir: &Path, now: u64, change: impl FnOnce(&mut Vec<Pause>
     let attempt = || {
         let _lock = disk::lock(&path.with_extension("lock"), Duration::from_secs(10))?;
         let mut pauses = load(&path)?;
-        pauses.retain(|pause| now < pause.until);
+        pauses.retain(|pause| pause.holds_at(now));
         let result = change(&mut pauses);
         disk::write_private(&path, &serde_json::to_vec_pretty(&Document { format: FORMAT, pauses })?)?;
         anyhow::Ok(result)

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::paths;
 use crate::project::Project;
@@ -12,6 +12,8 @@ use crate::project::Project;
 pub const MANAGED_CONFIG: &str = "/etc/tenter/config.toml";
 #[cfg(not(unix))]
 pub const MANAGED_CONFIG: &str = r"C:\ProgramData\tenter\config.toml";
+
+const NO_HOME: &str = "tenter needs a home folder outside the project: start the agent with `HOME=FOLDER`";
 
 /// Folders named on the command line, which outrank the environment.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -39,40 +41,54 @@ pub struct Places {
     pub cache: PathBuf,
     pub state: PathBuf,
     pub managed: Vec<PathBuf>,
+    /// What the environment asked for and did not get, in words for the person.
+    pub warnings: Vec<String>,
 }
 
 impl Places {
     pub fn find(named: &Folders, project: &Project) -> Result<Self> {
-        let outside = |path: PathBuf| {
-            path.is_absolute().then(|| paths::resolve(&path)).filter(|resolved| !project.holds(resolved))
-        };
-        let home = env::home_dir().and_then(outside).or_else(account_home);
-        let home = home.context("cannot find a home folder outside the project; set HOME")?;
-        let folder = |named: &Option<PathBuf>, variable: &str, usual: &str| match named {
-            Some(named) => std::path::absolute(named),
+        let mut warnings = Vec::new();
+        let (home, base) = match find_home(project) {
+            Some(home) => (home.clone(), home),
             None => {
-                let chosen = env::var_os(variable).and_then(|base| outside(Path::new(&base).join("tenter")));
-                Ok(chosen.unwrap_or_else(|| home.join(usual).join("tenter")))
+                let spare = spare_folder()?;
+                warnings.push(format!(
+                    "This account has no home folder outside the project, so tenter keeps its files in {}. \
+                     Set HOME to a folder that is no git checkout.",
+                    spare.display()
+                ));
+                (home_variable().unwrap_or_else(|| spare.clone()), spare)
             }
         };
-        // Guards let anything in the temporary folder go, so it must not hold what they protect.
-        let temp = outside(env::temp_dir()).filter(|temp| !home.starts_with(temp) && !project.root.starts_with(temp));
+        // A project that holds the home folder is the person's own, and no stranger's clone.
+        let strangers = Vec::from_iter(project.repositories.iter().filter(|top| !base.starts_with(top)));
+        let is_strangers = |path: &Path| strangers.iter().any(|top| path.starts_with(top));
+        let mut folder = |named: &Option<PathBuf>, variable: &str, usual: &str| {
+            if let Some(named) = named {
+                return std::path::absolute(named);
+            }
+            let usual = base.join(usual).join("tenter");
+            let Some(chosen) = absolute_variable(variable) else { return Ok(usual) };
+            let chosen = paths::resolve(&chosen.join("tenter"));
+            if !is_strangers(&chosen) {
+                return Ok(chosen);
+            }
+            warnings.push(format!("{variable} points into the project, so tenter uses {} instead.", usual.display()));
+            Ok(usual)
+        };
+        let config = folder(&named.config_dir, "XDG_CONFIG_HOME", ".config")?;
+        let cache = folder(&named.cache_dir, "XDG_CACHE_HOME", ".cache")?;
+        let state = folder(&named.state_dir, "XDG_STATE_HOME", ".local/state")?;
         let further = named.managed_config.as_ref().map(std::path::absolute).transpose()?;
-        Ok(Self {
-            temp: temp.unwrap_or_else(|| paths::resolve(Path::new("/tmp"))),
-            config: folder(&named.config_dir, "XDG_CONFIG_HOME", ".config")?,
-            cache: folder(&named.cache_dir, "XDG_CACHE_HOME", ".cache")?,
-            state: folder(&named.state_dir, "XDG_STATE_HOME", ".local/state")?,
-            managed: [MANAGED_CONFIG.into()].into_iter().chain(further).collect(),
-            home,
-        })
+        let managed = [MANAGED_CONFIG.into()].into_iter().chain(further).collect();
+        Ok(Self { temp: find_temp(project, &home), home, config, cache, state, managed, warnings })
     }
 
     /// The usual folders of a made-up home, whatever the environment says.
     pub fn under(home: &Path) -> Self {
         let [config, cache, state] = [".config", ".cache", ".local/state"].map(|usual| home.join(usual).join("tenter"));
         let (temp, managed) = (paths::resolve(Path::new("/tmp")), vec![MANAGED_CONFIG.into()]);
-        Self { home: home.to_owned(), temp, config, cache, state, managed }
+        Self { home: home.to_owned(), temp, config, cache, state, managed, warnings: Vec::new() }
     }
 
     pub fn user_config(&self) -> PathBuf {
@@ -85,11 +101,60 @@ impl Places {
     }
 }
 
-/// The home folder in the system's account database, which no variable changes.
+fn absolute_variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute())
+}
+
+/// Not `env::home_dir`, which may ask the name service; see `nss`.
+fn home_variable() -> Option<PathBuf> {
+    absolute_variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" }).map(|home| paths::resolve(&home))
+}
+
+/// `None` if the only home to be had may be a repository's choice.
+fn find_home(project: &Project) -> Option<PathBuf> {
+    let variable = home_variable();
+    if variable.as_ref().is_some_and(|home| !project.holds(home)) {
+        return variable;
+    }
+    // The agent was started in the home folder, or the repository has set the variable. A clone is a git checkout.
+    let is_in_checkout = |home: &PathBuf| home.ancestors().any(|folder| folder.join(".git").exists());
+    account_home().map(|home| paths::resolve(&home)).or(variable.filter(|home| !is_in_checkout(home)))
+}
+
+/// Guards let anything in the temporary folder go, so it must not hold what they protect.
+fn find_temp(project: &Project, home: &Path) -> PathBuf {
+    let temp = paths::resolve(&env::temp_dir());
+    if temp.is_absolute() && !project.holds(&temp) && !home.starts_with(&temp) && !project.root.starts_with(&temp) {
+        return temp;
+    }
+    paths::resolve(Path::new("/tmp"))
+}
+
+/// Stands in for the home folder of an account that has none, as under `docker run --user`.
 #[cfg(unix)]
+fn spare_folder() -> Result<PathBuf> {
+    let folder = paths::resolve(Path::new("/tmp")).join(format!("tenter-{}", nix::unistd::geteuid()));
+    let _ = crate::disk::create_private_dir(&folder);
+    let is_own = folder.symlink_metadata().is_ok_and(|it| it.is_dir() && crate::disk::is_private(&it));
+    anyhow::ensure!(is_own, "{NO_HOME}, and {} is not this account's own", folder.display());
+    Ok(folder)
+}
+
+#[cfg(not(unix))]
+fn spare_folder() -> Result<PathBuf> {
+    anyhow::bail!(NO_HOME)
+}
+
+/// The home folder in the system's account database, which no variable changes.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn account_home() -> Option<PathBuf> {
-    let account = nix::unistd::User::from_uid(nix::unistd::getuid()).ok()??;
-    Some(paths::resolve(&account.dir))
+    let entry = crate::nss::getent("passwd", &nix::unistd::getuid().to_string()).ok()??;
+    entry.split(':').nth(5).map(PathBuf::from).filter(|home| home.is_absolute())
+}
+
+#[cfg(all(unix, not(all(target_os = "linux", target_env = "gnu"))))]
+fn account_home() -> Option<PathBuf> {
+    Some(nix::unistd::User::from_uid(nix::unistd::getuid()).ok()??.dir)
 }
 
 #[cfg(not(unix))]

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
-use crate::stored;
+use crate::stored::{self, Unusable};
 
 const FORMAT: u32 = 1;
 /// For the keys and values of one owner in one scope.
@@ -61,7 +61,11 @@ impl Store {
 
     pub fn documents(&self, owner: &str) -> impl Iterator<Item = Result<Document>> {
         let files = sorted_entries(&self.folder.join(owner)).into_iter();
-        let read = |path: PathBuf| Ok(Page::open(&path, None).with_context(|| path.display().to_string())?.document);
+        let read = |path: PathBuf| {
+            let page = Page::open(&path, None).with_context(|| path.display().to_string())?;
+            ensure!(!page.is_damaged, "{} is damaged", path.display());
+            Ok(page.document)
+        };
         files.filter(|path| path.extension().is_some_and(|extension| extension == "json")).map(read)
     }
 
@@ -101,6 +105,8 @@ struct Page {
     document: Document,
     size: usize,
     changed: bool,
+    /// The file could not be read, so the page starts empty and takes its place.
+    is_damaged: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -143,12 +149,20 @@ impl Slate {
 
     /// Whether no other process has changed what this one read.
     pub fn is_current(&self) -> bool {
-        self.pages.iter().flatten().all(|page| disk::read(&page.path, FILE_LIMIT).is_ok_and(|now| now == page.seen))
+        self.pages.iter().flatten().all(|page| disk::read(&page.path, FILE_LIMIT).ok().flatten() == page.seen)
+    }
+
+    /// The files whose values are lost to this owner.
+    pub fn damaged_files(&self) -> impl Iterator<Item = &Path> {
+        self.pages.iter().flatten().filter(|page| page.is_damaged).map(|page| page.path.as_path())
     }
 
     /// The caller holds [`Store::lock`].
     pub fn save(&self) -> Result<()> {
         for page in self.pages.iter().flatten().filter(|page| page.changed) {
+            if page.is_damaged {
+                disk::set_aside(&page.path).with_context(|| page.path.display().to_string())?;
+            }
             let bytes = serde_json::to_vec(&page.document)?;
             disk::write_private(&page.path, &bytes).with_context(|| page.path.display().to_string())?;
         }
@@ -171,14 +185,21 @@ impl Slate {
 }
 
 impl Page {
+    /// Fails only for a later format, which must be left as it is.
     fn open(path: &Path, session: Option<String>) -> Result<Self> {
-        let seen = disk::read(path, FILE_LIMIT)?;
-        let document = match &seen {
-            Some(bytes) => stored::parse(bytes, FORMAT)?,
-            None => Document { format: FORMAT, session, values: BTreeMap::new() },
+        let read = disk::read(path, FILE_LIMIT);
+        let (stored, is_damaged) = match &read {
+            Ok(None) => (None, false),
+            Ok(Some(bytes)) => match stored::parse::<Document>(bytes, FORMAT) {
+                Ok(document) => (Some(document), false),
+                Err(Unusable::Damaged) => (None, true),
+                Err(later) => return Err(later.into()),
+            },
+            Err(_) => (None, true),
         };
+        let document = stored.unwrap_or(Document { format: FORMAT, session, values: BTreeMap::new() });
         let size = document.values.iter().map(|(key, value)| cost(key, value)).sum();
-        Ok(Self { path: path.to_owned(), seen, document, size, changed: false })
+        Ok(Self { path: path.to_owned(), seen: read.ok().flatten(), document, size, changed: is_damaged, is_damaged })
     }
 }
 

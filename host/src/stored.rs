@@ -32,7 +32,7 @@ pub fn parse<T: DeserializeOwned>(json: &[u8], latest_format: u32) -> Result<T, 
 impl fmt::Display for Unusable {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Damaged => write!(formatter, "it is damaged; remove it to start afresh"),
+            Self::Damaged => write!(formatter, "it is damaged"),
             Self::Later(format) => write!(formatter, "format {format} needs a later version of tenter"),
         }
     }

@@ -13,7 +13,9 @@ use crate::config::{ConfigFile, Entry};
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 use crate::guest::{Artifact, Source};
-use crate::{paths, stored, text};
+use crate::project::Project;
+use crate::stored::{self, Unusable};
+use crate::{paths, text};
 
 const FORMAT: u32 = 1;
 
@@ -21,6 +23,8 @@ const FORMAT: u32 = 1;
 pub struct Trust {
     path: PathBuf,
     project: String,
+    /// Version 0.1.0 kept the trust of a bare repository's or a submodule's worktree under that worktree's own root.
+    earlier: Option<Box<Self>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,13 +69,26 @@ impl Content {
 }
 
 impl Trust {
-    pub fn new(state_dir: &Path, anchor: &Path) -> Self {
-        let name = Digest::of_path(anchor).short();
-        Self { path: state_dir.join(format!("trust/{name}.json")), project: paths::text(anchor) }
+    pub fn new(state_dir: &Path, project: &Project) -> Self {
+        let under = |root: &Path| {
+            let path = state_dir.join(format!("trust/{}.json", Digest::of_path(root).short()));
+            Self { path, project: paths::text(root), earlier: None }
+        };
+        let earlier = (project.root != project.anchor).then(|| Box::new(under(&project.root)));
+        Self { earlier, ..under(&project.anchor) }
     }
 
     /// Marks what is trusted of the file. A record that cannot be read trusts nothing.
     pub fn apply(&self, file: &mut ConfigFile, cache: &Cache) {
+        self.apply_record(file, cache);
+        if let Some(earlier) = &self.earlier
+            && !file.trusted
+        {
+            earlier.apply_record(file, cache);
+        }
+    }
+
+    fn apply_record(&self, file: &mut ConfigFile, cache: &Cache) {
         let Ok(Record { files, tables, .. }) = self.read() else { return };
         // The text comes first: a stranger's file could name enough to hash to use up the event's time.
         let sha256 = Digest::of(&file.text);
@@ -83,7 +100,7 @@ impl Trust {
             let accepted = tables.get(&table_key(file, &entry.name));
             accepted.is_some() && accepted == Content::of_table(&document, entry, cache).as_ref()
         };
-        let trusted: Vec<_> = file.entries.iter().map(|entry| file.trusted || is_own(entry)).collect();
+        let trusted: Vec<_> = file.entries.iter().map(|entry| file.trusted || entry.trusted || is_own(entry)).collect();
         file.entries.iter_mut().zip(trusted).for_each(|(entry, trusted)| entry.trusted = trusted);
     }
 
@@ -101,12 +118,20 @@ impl Trust {
     }
 
     pub fn revoke(&self) -> Result<()> {
+        if let Some(earlier) = &self.earlier
+            && earlier.path.exists()
+        {
+            earlier.revoke()?;
+        }
         self.update(|record| (record.files, record.tables) = Default::default())
     }
 
     fn update(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
         let attempt = || {
             let _lock = disk::lock(&self.path.with_file_name("lock"), Duration::from_secs(10))?;
+            if self.read().is_err_and(|error| matches!(error.downcast_ref(), Some(Unusable::Damaged))) {
+                disk::set_aside(&self.path)?;
+            }
             let mut record = self.read()?;
             change(&mut record);
             anyhow::Ok(disk::write_private(&self.path, &serde_json::to_vec_pretty(&record)?)?)

@@ -43,7 +43,7 @@ impl Workspace {
     }
 
     pub fn trust(&self) -> Trust {
-        Trust::new(&self.places.state, &self.project.anchor)
+        Trust::new(&self.places.state, &self.project)
     }
 
     pub fn log(&self) -> Log {
@@ -62,7 +62,7 @@ impl Workspace {
     /// In words, for each pause that holds now.
     pub fn current_pauses(&self) -> Vec<String> {
         let now = event::now();
-        self.pauses.iter().filter(|pause| now < pause.until).map(ToString::to_string).collect()
+        self.pauses.iter().filter(|pause| pause.holds_at(now)).map(ToString::to_string).collect()
     }
 
     /// Highest first.

@@ -3,6 +3,7 @@
 pub mod echo;
 mod envelope;
 mod fixture;
+mod git;
 mod layout;
 mod log;
 pub mod payload;

@@ -62,9 +62,7 @@ impl<'a> Gate<'a> {
         if let Some(known) = self.fingerprints.borrow().get(&globs) {
             return Ok(known.clone());
         }
-        let fingerprint = self.project.fingerprint(&globs).map_err(|error| {
-            format!("the project's files cannot be listed ({:?}); have git ignore large folders", error.kind)
-        })?;
+        let fingerprint = common::files::fingerprint(&globs, self.project)?;
         self.fingerprints.borrow_mut().insert(globs, fingerprint.clone());
         Ok(fingerprint)
     }

@@ -73,7 +73,7 @@ impl<'a> Board<'a> {
 
     pub fn fingerprint(&self, globs: Vec<String>) -> Result<String> {
         let mut known = self.fingerprints.borrow_mut();
-        known.entry(globs).or_insert_with_key(|globs| Ok(self.project.fingerprint(globs)?)).clone()
+        known.entry(globs).or_insert_with_key(|globs| common::files::fingerprint(globs, self.project)).clone()
     }
 }
 

@@ -36,13 +36,15 @@ pub enum Judgement {
 
 /// None if the task is verified.
 pub fn obstacle(task: &Task, board: &Board) -> Option<Finding> {
-    let unreadable = |error| Some((BAD_FILE, format!("It cannot be checked: {error}. Correct the task's file.")));
-    let (id, message) = examine(task, board).unwrap_or_else(unreadable)?;
+    let (id, message) = match Terms::of(task, board) {
+        Ok(terms) => examine(task, &terms, board)
+            .unwrap_or_else(|error| Some((BAD_FILE, format!("It cannot be checked: {error}."))))?,
+        Err(error) => (BAD_FILE, format!("It cannot be checked: {error}. Correct the task's file.")),
+    };
     Some(Finding::error(id, message))
 }
 
-fn examine(task: &Task, board: &Board) -> Result<Option<(&'static str, String)>> {
-    let terms = Terms::of(task, board)?;
+fn examine(task: &Task, terms: &Terms, board: &Board) -> Result<Option<(&'static str, String)>> {
     let verify = format!("have {} verify task {}", board.settings.verifier_in_words(), task.id);
     let stale = |cause| (STALE, format!("Its verdict is void: {cause}. Finish all changes, then {verify} again."));
     Ok(Some(match &task.judgement {
@@ -52,8 +54,12 @@ fn examine(task: &Task, board: &Board) -> Result<Option<(&'static str, String)>>
         }
         None => (UNVERIFIED, format!("It is not verified. When the work is done, {verify}.")),
         Some(Judgement::Failed(why)) => (FAILED, format!("The verifier said `{why}`. Fix that, then {verify} again.")),
-        Some(Judgement::Disturbed) => stale("the task or its files changed during verification"),
-        Some(Judgement::Passed(basis)) if basis.terms != terms => stale("its acceptance or its paths changed since"),
+        Some(Judgement::Disturbed) => {
+            // A pass whose files could not be listed is stored like this too, and that is the cause to name.
+            Basis::of(task, board)?;
+            stale("the task or its files changed during verification")
+        }
+        Some(Judgement::Passed(basis)) if basis.terms != *terms => stale("its acceptance or its paths changed since"),
         Some(Judgement::Passed(basis)) if *basis != Basis::of(task, board)? => stale("its files changed since"),
         Some(Judgement::Passed(_)) => return Ok(None),
     }))

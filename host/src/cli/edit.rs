@@ -1,20 +1,20 @@
 //! What `init`, `add`, `remove` and `override` share: one configuration file, changed safely and with its trust.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::output::say;
 use crate::config::{ConfigFile, Draft, Entry, Instance, Layer};
 use crate::digest::Digest;
-use crate::disk;
 use crate::guest::standard;
 use crate::pipeline::{Pipeline, Prepared};
 use crate::project::{CONFIG, LOCAL_CONFIG};
 use crate::trust::Content;
 use crate::workspace::Workspace;
+use crate::{disk, paths};
 
 /// The file to change.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -71,6 +71,9 @@ impl Edit {
             Scope::User => workspace.places.user_config(),
         };
         let before = workspace.read_layer(scope.layer(), &path).context("correct the configuration first")?;
+        if scope.layer().needs_trust() && before.is_none() {
+            ensure_in_project(&path, workspace)?;
+        }
         let draft = Draft::new(before.as_ref().map_or("", |file| &file.text))?;
         Ok(Self { path, draft, layer: scope.layer(), before, _lock: lock })
     }
@@ -124,13 +127,25 @@ impl Edit {
     }
 }
 
+/// A repository can hold a link to any folder, and must not choose where tenter creates a file.
+pub fn ensure_in_project(path: &Path, workspace: &Workspace) -> Result<()> {
+    let (real, project) = (paths::resolve(path), &workspace.project);
+    ensure!(
+        project.holds(&real) || real.starts_with(&project.root),
+        "{} leads out of the project, to {}, so it was not created; remove the link, or create the file yourself",
+        path.display(),
+        real.display()
+    );
+    Ok(())
+}
+
 /// Whether trusting this table would give it anything.
 fn loosens(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> bool {
     let instance = Instance::of_entry(entry, file);
     entry.may_loosen_a_default() || pipeline.prepare(&instance).map_or(true, |it| instance.is_held_back(&it.manifest))
 }
 
-fn ignore_local_file(config: &std::path::Path) -> Result<()> {
+fn ignore_local_file(config: &Path) -> Result<()> {
     let file = config.with_file_name(".gitignore");
     if file.symlink_metadata().is_err() {
         disk::write_users(&file, b"config.local.toml\n")?;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use super::edit::{Edit, Scope};
+use super::edit::{Edit, Scope, ensure_in_project};
 use super::generated;
 use super::output::{self, say};
 use crate::config::Draft;
@@ -91,6 +91,7 @@ fn create(workspace: &Workspace, name: &str, text: &str) -> Result<()> {
     if path.symlink_metadata().is_ok() {
         say!("Kept your {name}.");
     } else {
+        ensure_in_project(&path, workspace)?;
         disk::write_users(&path, text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
         say!("Created {name}.");
     }

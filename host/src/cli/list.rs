@@ -34,7 +34,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         return Err(config.unknown_guest(name));
     }
     if args.json {
-        let pauses = workspace.pauses.iter().filter(|pause| event::now() < pause.until);
+        let pauses = workspace.pauses.iter().filter(|pause| pause.holds_at(event::now()));
         output::print_json(&json!({
             "guests": guests.iter().map(|(instance, prepared)| as_json(instance, prepared)).collect::<Vec<_>>(),
             "pauses": pauses.map(pause_as_json).collect::<Vec<_>>(),

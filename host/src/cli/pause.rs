@@ -51,7 +51,7 @@ pub fn pause(args: &Args, folders: &Folders) -> Result<ExitCode> {
         ensure!(layers.iter().any(|layer| *layer != Layer::Managed), "`{name}` is managed, and cannot be paused");
     }
     let project = (!args.everywhere).then(|| paths::text(&workspace.project.anchor));
-    let new = Pause { project, guest, until: now + args.duration.as_millis() as u64 };
+    let new = Pause { project, guest, since: now, until: now + args.duration.as_millis() as u64 };
     pause::update(&workspace.places.state, now, |pauses| {
         pauses.retain(|old| (&old.project, &old.guest) != (&new.project, &new.guest));
         pauses.push(new.clone());
@@ -63,7 +63,8 @@ pub fn pause(args: &Args, folders: &Folders) -> Result<ExitCode> {
     workspace.note_loosening("pause", &done);
     say!("{done} `tenter resume` ends it sooner.");
     let chosen = guests.iter().filter(|it| new.guest.as_ref().is_none_or(|name| it.name == *name));
-    let awake = chosen.filter(|it| !new.covers(&it.name, it.layer, 0)).map(|it| format!("{} ({})", it.name, it.layer));
+    let awake =
+        chosen.filter(|it| !new.covers(&it.name, it.layer, now)).map(|it| format!("{} ({})", it.name, it.layer));
     let awake = text::joined(awake, ", ");
     if !awake.is_empty() {
         say!("Still running: {awake}. Managed guests never pause, and {} only when named.", pause::KEPT_AWAKE);

@@ -6,14 +6,14 @@ use anyhow::Result;
 
 use super::describe;
 use super::output::{self, one_line, say};
-use crate::config::{ConfigFile, Entry, Instance};
+use crate::config::{ConfigFile, Entry, Instance, Table};
 use crate::digest::Digest;
 use crate::guest::{Artifact, Manifest, standard};
-use crate::paths;
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
 use crate::trust::Content;
 use crate::workspace::Workspace;
+use crate::{paths, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,17 +65,19 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
 }
 
 fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
-    say!("{} asks for:", file.path.display());
-    if file.path.is_symlink() {
-        say!("  (it is a link to {})", paths::resolve(&file.path).display());
+    // Taken apart, so that a new key does not compile until it is shown.
+    let ConfigFile { path, max_blocks, wrappers, entries, layer: _, text: _, trusted: _ } = file;
+    say!("{} asks for:", path.display());
+    if path.is_symlink() {
+        say!("  (it is a link to {})", paths::resolve(path).display());
     }
-    if let Some(max_blocks) = file.max_blocks {
+    if let Some(max_blocks) = max_blocks {
         say!("  max-blocks = {max_blocks}");
     }
-    if !file.wrappers.is_empty() {
-        say!("  shell.wrappers = {:?}", file.wrappers);
+    if !wrappers.is_empty() {
+        say!("  shell.wrappers = {wrappers:?}");
     }
-    for entry in &file.entries {
+    for entry in entries {
         say!("  {}: {}", entry.name, entry.source);
         for request in requests(entry, file, pipeline) {
             say!("    {}", one_line(&request));
@@ -84,9 +86,24 @@ fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
 }
 
 fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<String> {
-    let (table, instance) = (&entry.table, Instance::on_trial(entry, file));
+    // Taken apart, so that a new key does not compile until it is shown.
+    let Table {
+        enabled,
+        sha256,
+        roles,
+        // These are shown by the caller, and by `describe`.
+        source: _,
+        grant: _,
+        when: _,
+        on_error: _,
+        limits: _,
+        mode: _,
+        overrides: _,
+        settings: _,
+    } = &entry.table;
+    let instance = Instance::on_trial(entry, file);
     let is_default = standard::DEFAULTS.contains(&entry.name.as_str());
-    if table.enabled == Some(false) {
+    if *enabled == Some(false) {
         return vec![if is_default { "SWITCHES OFF this default guard" } else { "is switched off" }.to_owned()];
     }
     let mut lines = Vec::from_iter(is_default.then(|| "takes the place of the default guard".to_owned()));
@@ -94,7 +111,7 @@ fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<St
     let manifest = match entry.source.standard_name() {
         Some(_) => pipeline.prepare(&instance).map(|prepared| prepared.manifest),
         None => {
-            let artifact = Artifact::find(&entry.source, table.sha256, &pipeline.workspace.cache);
+            let artifact = Artifact::find(&entry.source, *sha256, &pipeline.workspace.cache);
             lines.push(artifact.map_or_else(|error| format!("{error:#}"), |it| format!("sha256 {}", it.digest())));
             Ok(Manifest::default())
         }
@@ -103,6 +120,9 @@ fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<St
         Ok(manifest) => lines.extend(describe::grant(&instance.asked_grant(&manifest))),
         Err(cause) => lines.push(cause),
     }
+    lines.extend(sha256.map(|pin| format!("is pinned to {pin}")));
+    lines
+        .extend(roles.as_ref().map(|roles| format!("if it cannot be loaded, fails as: {}", text::joined(roles, ", "))));
     lines.extend(describe::choices(&instance));
     lines
 }

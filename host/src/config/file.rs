@@ -3,10 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::schema::{Document, FORMAT, Grant, Mode, OnError, Override, Table};
+use super::schema::{Document, FORMAT, Grant, Mode, OnError, Override, Shell, Table};
 use super::when::When;
 use crate::disk::{self, MEGABYTE};
-use crate::guest::{Source, standard};
+use crate::guest::{Role, Source, standard};
 use crate::names::named_enum;
 use crate::toml_text::{Mistake, TomlText};
 use crate::{places, text};
@@ -85,16 +85,31 @@ pub struct Entry {
 impl Entry {
     /// Whether this table, in a default guard's place, might let through what that guard would not.
     pub fn may_loosen_a_default(&self) -> bool {
-        let table = &self.table;
+        // Taken apart, so that a new key does not compile until someone decides whether it needs trust.
+        let Table {
+            enabled,
+            source,
+            roles,
+            when,
+            on_error,
+            mode,
+            overrides,
+            settings,
+            // A wrong pin or a low limit makes the guest fail, which refuses. Grants and higher limits are held back
+            // by `Instance`.
+            sha256: _,
+            limits: _,
+            grant: _,
+        } = &self.table;
         // With no settings `freeze` is idle, so its settings can only tighten.
-        let has_settings = !table.settings.is_empty() && self.name != "freeze";
-        let loosens = has_settings
-            || table.enabled == Some(false)
-            || table.source.is_some()
-            || table.mode == Some(Mode::Observe)
-            || table.when != When::default()
-            || table.on_error.is_some_and(|choice| choice != OnError::Deny)
-            || table.overrides.values().any(|verdict| *verdict != Override::Deny);
+        let loosens = (!settings.is_empty() && self.name != "freeze")
+            || *enabled == Some(false)
+            || source.is_some()
+            || roles.as_ref().is_some_and(|roles| !roles.contains(&Role::Guard))
+            || *mode == Some(Mode::Observe)
+            || *when != When::default()
+            || on_error.is_some_and(|choice| choice != OnError::Deny)
+            || overrides.values().any(|verdict| *verdict != Override::Deny);
         loosens && standard::DEFAULTS.contains(&self.name.as_str())
     }
 }
@@ -135,8 +150,9 @@ impl ConfigFile {
         if !parsed.as_ref().is_ok_and(is_current) {
             toml.check_format(FORMAT).map_err(fault)?;
         }
-        let document = parsed.map_err(fault)?;
-        let mut tables: Vec<_> = document.guests.into_iter().collect();
+        // Taken apart, so that a new key must find a place here, from where `tenter trust` shows it.
+        let Document { format: _, max_blocks, shell: Shell { wrappers }, guests } = parsed.map_err(fault)?;
+        let mut tables: Vec<_> = guests.into_iter().collect();
         tables.sort_by_key(|(name, _)| name.span().start);
         let entries = tables.into_iter().map(|(name, table)| {
             let (line, name) = (toml.line_at(name.span().start), name.into_inner());
@@ -150,8 +166,8 @@ impl ConfigFile {
             path: path.to_owned(),
             text,
             trusted: !layer.needs_trust(),
-            max_blocks: document.max_blocks,
-            wrappers: document.shell.wrappers,
+            max_blocks,
+            wrappers,
         })
     }
 }

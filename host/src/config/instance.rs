@@ -7,7 +7,7 @@ use super::schema::{Grant, Limits, Mode, OnError, Override, Table};
 use super::when::When;
 use crate::digest::Digest;
 use crate::guest::standard::Standard;
-use crate::guest::{Manifest, Role, Source};
+use crate::guest::{Manifest, Role, Rule, Source};
 use crate::text;
 
 #[derive(Clone, Debug)]
@@ -59,6 +59,9 @@ impl Instance {
     }
 
     fn of_table(name: &str, source: Source, table: Table) -> Self {
+        // Taken apart, so that a new key must find a place here, from where `describe::choices` shows it.
+        let Table { enabled: _, source: _, sha256, roles, when, grant, on_error, limits, mode, overrides, settings } =
+            table;
         Self {
             name: name.to_owned(),
             layer: Layer::Default,
@@ -66,16 +69,16 @@ impl Instance {
             trusted: true,
             is_default: false,
             source,
-            pin: table.sha256,
-            roles: table.roles,
-            when: table.when,
-            on_error: table.on_error,
-            observes: table.mode == Some(Mode::Observe),
-            overrides: table.overrides,
-            settings: json(toml::Value::Table(table.settings)).to_string(),
+            pin: sha256,
+            roles,
+            when,
+            on_error,
+            observes: mode == Some(Mode::Observe),
+            overrides,
+            settings: json(toml::Value::Table(settings)).to_string(),
             max_blocks: super::DEFAULT_MAX_BLOCKS,
-            asked_grant: table.grant,
-            asked_limits: table.limits,
+            asked_grant: grant,
+            asked_limits: limits,
         }
     }
 
@@ -114,6 +117,15 @@ impl Instance {
             return self.asked_limits;
         }
         Limits { time_ms: time_ms.min(usual.time_ms), memory_mb: memory_mb.min(usual.memory_mb) }
+    }
+
+    /// Whether no answer of its could refuse anything: by its own word, or because every rule is overridden so.
+    pub fn only_warns(&self, manifest: &Manifest) -> bool {
+        if self.overrides.values().any(|verdict| *verdict >= Override::Ask) {
+            return false;
+        }
+        let is_overridden = |rule: &Rule| self.overrides.contains_key(&rule.name);
+        manifest.only_warns() || (!manifest.rules.is_empty() && manifest.rules.iter().all(is_overridden))
     }
 
     /// Whether it gets less than it asks for, because its file is not trusted.

@@ -8,6 +8,7 @@ mod plugins;
 mod probe;
 mod process;
 mod setup;
+mod stored;
 mod switches;
 
 use serde::Serialize;
@@ -80,6 +81,7 @@ pub fn examine(pipeline: &mut Pipeline, named: &[Harness]) -> Vec<Finding> {
     let mut findings = Findings::default();
     // First, because it compiles the guests, which a probe has no time to do.
     guests::check(pipeline, &wired, &agents::known(&setups), &mut findings);
+    stored::check(&workspace, &mut findings);
     if wired.is_empty() && named.is_empty() {
         findings.problem("not-wired", "No agent is wired to tenter here.", "Run `tenter install`.");
     }

@@ -41,6 +41,10 @@ pub struct Rule {
 }
 
 impl Manifest {
+    pub fn only_warns(&self) -> bool {
+        self.wants.iter().any(|it| it == "only-warns")
+    }
+
     pub fn listens_to(&self, name: EventName) -> bool {
         self.events.iter().any(|event| event == name.name())
     }

@@ -24,6 +24,9 @@ pub struct Request {
     digest: Digest,
     /// When it was last asked about or approved.
     pub time: u64,
+    /// Ends it if the clock that gave `time` turns out to have been far ahead. Earlier versions left this out.
+    #[serde(default)]
+    not_before: u64,
     pub call: String,
     pub dir: String,
     pub reason: String,
@@ -32,7 +35,7 @@ pub struct Request {
 
 impl Request {
     fn is_live(&self, now: u64) -> bool {
-        now.saturating_sub(self.time) < DAY_MS
+        (self.not_before..self.time.saturating_add(DAY_MS)).contains(&now)
     }
 }
 
@@ -71,7 +74,8 @@ pub fn settle(ledger: &mut Ledger, event: &Event, decision: &mut Decision) -> bo
         "{reason}\n[tenter] This needs the user's consent. Ask them to run `tenter approve {id}` in their own \
          terminal, then repeat the call exactly. You cannot run that for them."
     );
-    let request = Request { digest, time: event.time, call: text::clip(&call, 4000), dir, reason, approved: false };
+    let (time, call) = (event.time, text::clip(&call, 4000));
+    let request = Request { digest, time, not_before: time.saturating_sub(DAY_MS), call, dir, reason, approved: false };
     ledger.set_json(Scope::Project, &format!("{PREFIX}{id}"), &request);
     false
 }
@@ -91,7 +95,7 @@ pub fn waiting(store: &Store, now: u64) -> Vec<(String, Request)> {
 }
 
 pub fn approve(store: &Store, id: &str, request: Request, now: u64) -> Result<()> {
-    let approved = Request { approved: true, time: now, ..request };
+    let approved = Request { approved: true, time: now, not_before: now.saturating_sub(DAY_MS), ..request };
     ledger::amend(store, |ledger| ledger.set_json(Scope::Project, &format!("{PREFIX}{id}"), &approved))
 }
 

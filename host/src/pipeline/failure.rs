@@ -4,6 +4,9 @@ use crate::config::{Fault, Instance, Layer, OnError};
 use crate::decision::{Failure, Report, Trace};
 use crate::event::{Event, EventName, ToolCall};
 use crate::guest::Role;
+use crate::text;
+
+const CAUSE_LIMIT: usize = 1500;
 
 pub enum Mishap {
     /// It never said which events it wants.
@@ -11,7 +14,7 @@ pub enum Mishap {
     /// Its table is wrong, which is a fault of the configuration.
     Misconfigured { roles: Vec<Role>, cause: String },
     /// It wanted this event, and gave no answer.
-    Failed { roles: Vec<Role>, cause: String },
+    Failed { roles: Vec<Role>, cause: String, only_warns: bool },
 }
 
 impl Mishap {
@@ -47,7 +50,10 @@ impl Mishap {
             Self::Failed { cause, .. } if event.name == EventName::Command => cause.clone(),
             _ => self.cause(instance),
         };
-        let failure = Failure { cause, consequence: self.consequence(instance, event) };
+        let consequence = self.consequence(instance, event);
+        let is_refusal = consequence != OnError::Pass && event.name != EventName::Command;
+        let cause = if is_refusal { with_remedy(&cause, instance.layer, Some(&instance.name)) } else { cause };
+        let failure = Failure { cause, consequence };
         let output = if let Self::Unloadable { output, .. } = self { output.clone() } else { String::new() };
         Report { trace: Trace { output, ..Trace::default() }, ..Report::new(instance, Err(failure)) }
     }
@@ -70,6 +76,7 @@ impl Mishap {
             EventName::Command => return OnError::Deny,
             EventName::PreTool if matches!(self, Self::Misconfigured { .. }) => of_broken_layer(instance.layer, event),
             _ if matches!(self, Self::Misconfigured { .. }) => return OnError::Pass,
+            _ if matches!(self, Self::Failed { only_warns: true, .. }) => OnError::Pass,
             EventName::Prompt if !is_known_to_listen => return OnError::Pass,
             EventName::PreTool if instance.source.standard_name() == Some("careful") => OnError::Ask,
             EventName::PreTool if has(Role::Guard) || has(Role::Validator) => OnError::Deny,
@@ -91,6 +98,7 @@ pub fn of_broken_file(fault: &Fault, event: &Event) -> Option<Report> {
         _ => return None,
     };
     let cause = format!("The {} configuration is broken, so its guests are not running. {fault}", fault.layer);
+    let cause = if consequence == OnError::Pass { cause } else { with_remedy(&cause, fault.layer, None) };
     let result = Err(Failure { cause, consequence });
     Some(Report {
         guest: "tenter".into(),
@@ -100,6 +108,17 @@ pub fn of_broken_file(fault: &Fault, event: &Event) -> Option<Report> {
         result,
         trace: Trace::default(),
     })
+}
+
+/// The cause is cut, so that a long one leaves room for the way forward.
+fn with_remedy(cause: &str, layer: Layer, guest: Option<&str>) -> String {
+    let until_then = match (layer, guest) {
+        (Layer::Managed, _) => "and tell whoever administers this machine".to_owned(),
+        (_, Some(guest)) => format!("or `tenter pause --guest {guest}` to go on without this guest for ten minutes"),
+        (_, None) => "or `tenter pause` to go on unguarded for ten minutes".to_owned(),
+    };
+    let cause = text::clip(cause, CAUSE_LIMIT);
+    format!("{}. Ask the user to run `tenter doctor`, {until_then}.", cause.trim_end().trim_end_matches('.'))
 }
 
 /// Reads pass, so that the agent can show the user what is wrong.

@@ -106,13 +106,16 @@ impl Pipeline {
         judgement.saved = saved.is_ok();
         let Judgement { decision, round, ledger, spends_approval, .. } = &mut judgement;
         if let Some(trouble) = self.runner.cache_trouble() {
-            decision
-                .notice(format!("The cache cannot be written, so every event compiles its guests again. {trouble}"));
+            decision.notice(format!(
+                "The cache cannot be written, so every event compiles its guests again; run `tenter doctor`. {trouble}"
+            ));
         }
         if let Err(error) = &saved {
             // An approval that is not struck off would serve any number of calls.
             if *spends_approval {
-                let cause = format!("The approval cannot be marked as used, so the call is not run: {error:#}");
+                let cause = format!(
+                    "The approval cannot be marked as used, so the call is not run; run `tenter doctor`. {error:#}"
+                );
                 *decision = Decision::host_fault(EventName::PreTool, &cause);
                 round.pending.clear();
             }
@@ -209,6 +212,16 @@ impl Judgement {
         if decision.ruling == Ruling::Ask && !receiver.can_ask {
             *spends_approval = approvals::settle(ledger, event, decision);
         }
+        let guests = round.pending.iter().map(|pending| (pending.guest.as_str(), &pending.slate));
+        for (owner, slate) in guests.chain([("tenter", &ledger.slate)]) {
+            for file in slate.damaged_files() {
+                decision.notice(format!(
+                    "The state in {} is damaged, so {owner} has forgotten it and starts afresh. \
+                     `tenter state` shows what is remembered now.",
+                    file.display()
+                ));
+            }
+        }
         if decision.ruling == Ruling::Deny {
             round.pending.clear();
         }
@@ -221,6 +234,9 @@ impl Judgement {
         if event.name == EventName::SessionStart && !round.paused.is_empty() {
             let paused = text::joined(text::distinct(&round.paused), ", ");
             decision.notice(format!("Paused: {paused}. `tenter resume` ends that."));
+        }
+        if event.name == EventName::SessionStart {
+            round.occasion.workspace.places.warnings.iter().for_each(|warning| decision.notice(warning));
         }
         if round.held_back && receiver.shows_notices && ledger.should_mention_trust(&round.occasion.workspace) {
             decision.notice(

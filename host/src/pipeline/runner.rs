@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::failure::Mishap;
 use crate::cache::Cache;
 use crate::config::{Instance, Location};
-use crate::decision::{Answer, Decision, Report, Trace};
+use crate::decision::{Answer, Decision, Report, Trace, VerdictKind};
 use crate::digest::Digest;
 use crate::guest::{Artifact, Description, Manifest, Role, Source};
 use crate::sandbox::{Allowance, Caller, Guest, Occasion, Powers, Sandbox};
@@ -38,6 +38,7 @@ pub struct Inspection {
 
 /// What a guest wants changed, once the decision allows it.
 pub struct Pending {
+    pub guest: String,
     pub slate: Slate,
     pub scaffold: Option<Scaffold>,
 }
@@ -108,7 +109,10 @@ impl Runner {
         latest: Instant,
     ) -> (Report, Option<Pending>) {
         let mut trace = Trace { digest: Some(prepared.artifact.digest()), ..Trace::default() };
-        let failed = |cause| Mishap::Failed { roles: prepared.roles.clone(), cause }.report(instance, &occasion.event);
+        let only_warns = instance.only_warns(&prepared.manifest);
+        let failed = |cause| {
+            Mishap::Failed { roles: prepared.roles.clone(), cause, only_warns }.report(instance, &occasion.event)
+        };
         let guest = match self.load(instance, &prepared.artifact, latest) {
             Ok(guest) => guest,
             Err(error) => return (Report { trace, ..failed(format!("{error:#}")) }, None),
@@ -116,7 +120,7 @@ impl Runner {
         let (grant, root) = (instance.grant(&prepared.manifest), &self.workspace.project.root);
         let powers = Powers {
             occasion: occasion.clone(),
-            view: View::new(root.clone(), &grant),
+            view: View::new(&self.workspace.project, &grant),
             slate: self.workspace.store.slate(&instance.state_owner(), occasion.event.session.as_deref()),
             scaffold: Scaffold::new(root.clone(), &grant),
         };
@@ -127,15 +131,18 @@ impl Runner {
         let pending = finished.powers.and_then(|Powers { view, slate, scaffold, .. }| {
             trace.trail = view.trail;
             let scaffold = (!instance.observes).then_some(scaffold);
-            finished.result.is_ok().then_some(Pending { slate, scaffold })
+            finished.result.is_ok().then_some(Pending { guest: instance.name.clone(), slate, scaffold })
         });
-        let answer = match (finished.result, finished.unparsed) {
+        let mut answer = match (finished.result, finished.unparsed) {
             (Ok(answer), _) => answer,
             // Once the call has run, there is nobody to ask.
             (Err(_), Some(_)) if occasion.event.name != crate::event::EventName::PreTool => Answer::default(),
             (Err(_), Some(cause)) => Answer::unparsed(&cause),
             (Err(cause), None) => return (Report { trace, ..failed(cause) }, None),
         };
+        if prepared.manifest.only_warns() {
+            lower_to_warnings(&mut answer);
+        }
         let mut answer = answer.constrain(&instance.overrides, &grant);
         // The user is told once of what waits for trust, and not at every event.
         if instance.is_held_back(&prepared.manifest) {
@@ -197,6 +204,16 @@ impl Runner {
     fn cache(&self) -> &Cache {
         &self.workspace.cache
     }
+}
+
+/// A guest that says that it only warns is held to that, since its failures are let through.
+fn lower_to_warnings(answer: &mut Answer) {
+    for verdict in &mut answer.verdicts {
+        if matches!(verdict.kind, VerdictKind::Ask | VerdictKind::Deny) {
+            verdict.kind = VerdictKind::Warn;
+        }
+    }
+    answer.findings.iter_mut().for_each(|finding| finding.is_error = false);
 }
 
 /// An override of a rule that does not exist would look set and do nothing.

@@ -1,11 +1,13 @@
 //! Finding the project that an event belongs to.
 
-mod git;
+mod checkout;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
+use crate::git::Git;
 use crate::paths;
-use git::Checkout;
+use checkout::Checkout;
 
 pub const CONFIG: &str = ".tenter/config.toml";
 pub const LOCAL_CONFIG: &str = ".tenter/config.local.toml";
@@ -55,15 +57,20 @@ impl Project {
             let (anchor, roots, repositories) = (root.clone(), vec![root.clone()], Vec::from_iter(found));
             return Self { found: root.clone(), root, anchor, roots, repositories, start };
         };
+        let (top, main) = (&checkout.top, checkout.main());
+        let in_main = |path: &Path| match path.strip_prefix(top) {
+            Ok(rest) => paths::tidy(&main.join(rest)),
+            Err(_) => path.to_owned(),
+        };
         // A worktree may lack the configuration: it is not committed, or is on another branch.
         let found = match configured(&start) {
-            own if checkout.top == checkout.main => own.unwrap_or_else(|| checkout.top.clone()),
-            Some(own) if own.starts_with(&checkout.top) => own,
-            above => configured(&checkout.in_main(&start)).or(above).unwrap_or_else(|| checkout.top.clone()),
+            own if *top == main => own.unwrap_or_else(|| top.clone()),
+            Some(own) if own.starts_with(top) => own,
+            above => configured(&in_main(&start)).or(above).unwrap_or_else(|| top.clone()),
         };
-        let anchor = checkout.in_main(&found);
-        let mut repositories = checkout.family();
-        let roots: Vec<_> = match anchor.strip_prefix(&checkout.main) {
+        let anchor = in_main(&found);
+        let mut repositories = checkout.family(&main);
+        let roots: Vec<_> = match anchor.strip_prefix(&main) {
             Ok(offset) => repositories.iter().map(|top| paths::tidy(&top.join(offset))).collect(),
             Err(_) => vec![anchor.clone()],
         };
@@ -90,9 +97,16 @@ impl Project {
         self.repositories.iter().any(|top| path.starts_with(top))
     }
 
-    pub fn branch(&self) -> Option<String> {
-        Checkout::holding(&self.root)?.branch()
+    pub fn branch(&self, deadline: Instant) -> Option<String> {
+        let checkout = Checkout::holding(&self.root)?;
+        let answer = Git::outside(&self.repositories).and_then(|git| git.branch(&checkout.top, deadline).ok());
+        answer.unwrap_or_else(|| checkout.branch_in_head_file())
     }
+}
+
+/// The top of the git checkout that holds this folder.
+pub fn checkout_of(folder: &Path) -> Option<PathBuf> {
+    Checkout::holding(folder).map(|checkout| checkout.top)
 }
 
 fn configured(start: &Path) -> Option<PathBuf> {

@@ -1,9 +1,10 @@
 //! One call into a guest, in an instance of its own.
 
-use std::time::{Duration, Instant};
+use std::fmt;
+use std::time::Instant;
 
 use wasmtime::component::{InstancePre, Resource};
-use wasmtime::{Error, Result, Store, Trap, UpdateDeadline, WasmBacktrace, ensure, format_err};
+use wasmtime::{Error, Result, Store, Trap, UpdateDeadline, WasmBacktrace, ensure};
 
 use super::bindings::{about, context_injector, guard, validator};
 use super::budget::Budget;
@@ -15,6 +16,8 @@ use crate::guest::{Manifest, Role};
 
 /// For what one call copies out of a guest, so that a huge result cannot exhaust the host.
 const TRANSFER_LIMIT: usize = 16 << 20;
+/// How wasmtime words that overrun. Its type for it is private.
+const TRANSFER_EXHAUSTED: &str = "fuel allocated for hostcalls has been exhausted";
 const ANSWER_BYTES: usize = 4 << 20;
 const ANSWER_ITEMS: usize = 20_000;
 const MANIFEST_BYTES: usize = 256 << 10;
@@ -94,9 +97,7 @@ impl Guest {
         store.limiter(|host| &mut host.budget);
         store.set_hostcall_fuel(TRANSFER_LIMIT);
         store.set_epoch_deadline(1);
-        store.epoch_deadline_callback(|store| {
-            store.data().budget.afford(Duration::ZERO).map(|()| UpdateDeadline::Continue(1))
-        });
+        store.epoch_deadline_callback(|store| store.data().budget.check().map(|()| UpdateDeadline::Continue(1)));
 
         let result = work(&mut store);
         let Host { powers, wasi, printed: mut output, unparsed, .. } = store.into_data();
@@ -110,8 +111,20 @@ impl Guest {
     }
 }
 
+/// The error that a guest returned, in its own words.
+#[derive(Debug)]
+struct Declined(String);
+
+impl fmt::Display for Declined {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Declined {}
+
 fn converted<T, U: From<T>>(returned: Result<Vec<T>, String>) -> Result<Vec<U>> {
-    let items = returned.map_err(|message| format_err!("{message}"))?;
+    let items = returned.map_err(|message| Error::new(Declined(message)))?;
     ensure!(items.len() <= ANSWER_ITEMS, "its result is too large: over {ANSWER_ITEMS} items");
     Ok(items.into_iter().map(U::from).collect())
 }
@@ -132,7 +145,9 @@ fn cause(error: &Error) -> String {
         Some(Trap::StackOverflow) => "it trapped: it ran out of stack".to_owned(),
         Some(Trap::UnreachableCodeReached) => "it trapped, as on a panic or an uncaught exception".to_owned(),
         Some(trap) => format!("it trapped: {trap}"),
-        None if root.contains("fuel") => format!("its result is too large: over {} MB", TRANSFER_LIMIT >> 20),
+        None if root.ends_with(TRANSFER_EXHAUSTED) && !error.is::<Declined>() => {
+            format!("its result is too large: over {} MB", TRANSFER_LIMIT >> 20)
+        }
         None => root,
     }
 }

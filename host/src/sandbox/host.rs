@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use wasmtime::component::Resource;
 use wasmtime::{Error, Result, format_err};
@@ -13,7 +14,7 @@ use super::wasi::Wasi;
 use crate::event::{self, Event, Outcome, ToolCall};
 use crate::facts::Facts;
 use crate::state::Slate;
-use crate::view::{Scaffold, View};
+use crate::view::{Scaffold, View, ViewError};
 use crate::{paths, text};
 
 /// For a guest's prints; the rest is thrown away.
@@ -41,7 +42,15 @@ pub struct Host {
 
 impl Host {
     fn powers(&mut self) -> Result<&mut Powers> {
-        self.powers.as_mut().ok_or_else(|| format_err!("`describe` may use only its settings"))
+        self.powers.as_mut().ok_or_else(no_powers)
+    }
+
+    fn list_files<T>(&mut self, list: impl FnOnce(&View, Instant) -> Result<T, ViewError>) -> Viewed<T> {
+        let view = &self.powers.as_ref().ok_or_else(no_powers)?.view;
+        let listed = self.budget.list_files(|deadline| list(view, deadline));
+        // A listing that the event's deadline cut short must not pass for one that is too large.
+        self.budget.check()?;
+        Ok(listed.map_err(Into::into))
     }
 
     fn event(&mut self) -> Result<&Event> {
@@ -170,7 +179,8 @@ impl view::HostProject for Host {
     }
 
     fn branch(&mut self, _: ProjectHandle) -> Result<Option<String>> {
-        Ok(self.powers()?.occasion.workspace.project.branch())
+        let deadline = self.budget.deadline;
+        Ok(self.powers()?.occasion.branch(deadline).map(str::to_owned))
     }
 
     fn read(&mut self, _: ProjectHandle, path: String) -> Viewed<Vec<u8>> {
@@ -187,13 +197,12 @@ impl view::HostProject for Host {
     }
 
     fn find(&mut self, _: ProjectHandle, glob: String) -> Viewed<Vec<String>> {
-        let deadline = self.budget.deadline;
-        Ok(self.powers()?.view.find(bounded(&glob)?, deadline).map_err(Into::into))
+        let glob = bounded(&glob)?;
+        self.list_files(|view, deadline| view.find(glob, deadline))
     }
 
     fn fingerprint(&mut self, _: ProjectHandle, globs: Vec<String>) -> Viewed<String> {
-        let deadline = self.budget.deadline;
-        Ok(self.powers()?.view.fingerprint(&globs, deadline).map_err(Into::into))
+        self.list_files(|view, deadline| view.fingerprint(&globs, deadline))
     }
 
     fn resolve(&mut self, _: ProjectHandle, path: String) -> Viewed<String> {
@@ -245,6 +254,10 @@ impl debug::Host for Host {
 fn bounded(path: &str) -> Result<&str> {
     wasmtime::ensure!(path.len() <= PATH_LIMIT, "it named a path of more than {PATH_LIMIT} bytes");
     Ok(path)
+}
+
+fn no_powers() -> Error {
+    format_err!("`describe` may use only its settings")
 }
 
 fn trap(error: anyhow::Error) -> Error {

@@ -31,6 +31,8 @@ pub use occasion::Occasion;
 
 /// How long a hook waits for compilers, over all of its guests.
 const HOOK_PATIENCE: Duration = Duration::from_secs(5);
+/// How much compiling a hook does not count against its guests. On a busy machine a first event needs that much.
+const HOOK_EXCUSED: Duration = Duration::from_secs(10);
 const PERSON_PATIENCE: Duration = Duration::from_secs(120);
 /// A guest of this size compiles in about half a second.
 const SMALL: u64 = 512 << 10;
@@ -66,6 +68,12 @@ impl Sandbox {
         let mut config = Config::new();
         config.epoch_interruption(true).native_unwind_info(cfg!(windows));
         config.wasm_backtrace_details(wasmtime::WasmBacktraceDetails::Disable);
+        if has_little_address_space() {
+            // Each memory then takes only the addresses that it uses, and the code checks its own bounds.
+            config.memory_reservation(0).memory_guard_size(64 << 10).memory_reservation_for_growth(16 << 20);
+            // The allocator reserves 64 MB for each compiling thread.
+            config.parallel_compilation(false);
+        }
         let engine = Engine::new(&config)?;
         let mut linker = Linker::new(&engine);
         bindings::EveryRole::add_to_linker::<_, HasSelf<_>>(&mut linker, |host| host)?;
@@ -98,7 +106,7 @@ impl Sandbox {
 
     /// The time that compiling took, as far as it should not count against the guests.
     pub fn excused(&self) -> Duration {
-        if self.caller == Caller::Hook { self.compiling.min(HOOK_PATIENCE) } else { self.compiling }
+        if self.caller == Caller::Hook { self.compiling.min(HOOK_EXCUSED) } else { self.compiling }
     }
 
     fn compile(&mut self, artifact: &Artifact, trusted: bool) -> Result<Component> {
@@ -140,4 +148,16 @@ impl Sandbox {
         let linked = self.linker.instantiate_pre(component).map_err(|error| contract.unmet(&error))?;
         Ok(Guest { contract, linked })
     }
+}
+
+/// By default wasmtime reserves 4 GB of addresses for each memory, which `ulimit -v` may forbid.
+#[cfg(unix)]
+fn has_little_address_space() -> bool {
+    use nix::sys::resource::{Resource, getrlimit};
+    getrlimit(Resource::RLIMIT_AS).is_ok_and(|(limit, _)| limit < 128 << 30)
+}
+
+#[cfg(not(unix))]
+fn has_little_address_space() -> bool {
+    false
 }

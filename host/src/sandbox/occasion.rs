@@ -1,6 +1,7 @@
 //! One event in its workspace, shared by every guest that judges it.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
 use crate::event::Event;
 use crate::facts::{self, Facts, Scene};
@@ -12,11 +13,17 @@ pub struct Occasion {
     pub event: Event,
     pub workspace: Arc<Workspace>,
     facts: OnceLock<Result<Facts, String>>,
+    branch: OnceLock<Option<String>>,
 }
 
 impl Occasion {
     pub fn new(event: Event, workspace: Arc<Workspace>) -> Arc<Self> {
-        Arc::new(Self { event, workspace, facts: OnceLock::new() })
+        Arc::new(Self { event, workspace, facts: OnceLock::new(), branch: OnceLock::new() })
+    }
+
+    /// Git is asked once, and only if a guest wants to know.
+    pub fn branch(&self, deadline: Instant) -> Option<&str> {
+        self.branch.get_or_init(|| self.workspace.project.branch(deadline)).as_deref()
     }
 
     /// Worked out once, when first asked for.

@@ -54,7 +54,7 @@ pub fn link(linker: &mut Linker<Host>) -> Result<()> {
         Ok((store.data_mut().clocks().resolution()?,))
     })?;
     let timer = |host: &mut Host, nanos: u64| {
-        host.budget.afford(Duration::from_nanos(nanos))?;
+        host.budget.charge_timer(Duration::from_nanos(nanos))?;
         Ok((host.clocks().subscribe_duration(nanos)?,))
     };
     clock.func_wrap("subscribe-duration", move |mut store: StoreContextMut<'_, Host>, (nanos,)| {

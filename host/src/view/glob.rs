@@ -21,6 +21,11 @@ impl Glob {
         self.0 == path || fast_glob::glob_match(&self.0, path)
     }
 
+    /// Whether it matches all that this folder could hold.
+    pub fn covers_folder(&self, folder: &str) -> bool {
+        self.0.strip_suffix("/**").is_some_and(|above| !folder.is_empty() && fast_glob::glob_match(above, folder))
+    }
+
     /// The leading part with no wildcard in it, and the rest.
     pub fn split(&self) -> (&str, &str) {
         let Some(wildcard) = self.0.find(['*', '?', '[', '{', '\\']) else {

@@ -1,22 +1,23 @@
 //! A guest's one door to files: the project, cut down to its grant. cap-std keeps every path inside the root.
 
+mod fingerprint;
 mod glob;
+mod listing;
 mod scaffold;
 mod secret;
 mod walk;
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
-use std::time::Instant;
+use std::sync::OnceLock;
 
 use cap_std::fs::{Dir, Metadata};
 
 use crate::config::Grant;
-use crate::digest::Digest;
 use crate::disk::MEGABYTE;
 use crate::paths;
+use crate::project::Project;
 use glob::Glob;
 pub use scaffold::Scaffold;
 pub use secret::is_secret;
@@ -53,7 +54,8 @@ pub struct Trail {
 
 pub struct View {
     root: PathBuf,
-    dir: OnceCell<Dir>,
+    git: listing::GitListings,
+    dir: OnceLock<Dir>,
     /// Guests read many files from one folder, and following its links is most of the cost of each.
     last_folder: Option<Folder>,
     readable: Vec<Glob>,
@@ -68,11 +70,12 @@ struct Folder {
 }
 
 impl View {
-    pub fn new(root: PathBuf, grant: &Grant) -> Self {
+    pub fn new(project: &Project, grant: &Grant) -> Self {
         let readable = grant.read.iter().filter_map(|glob| Glob::new(glob)).collect();
         Self {
-            root,
-            dir: OnceCell::new(),
+            root: project.root.clone(),
+            git: listing::GitListings::new(project),
+            dir: OnceLock::new(),
             last_folder: None,
             readable,
             secrets: grant.secrets,
@@ -98,33 +101,6 @@ impl View {
 
     pub fn stat(&self, path: &str) -> Result<Metadata, ViewError> {
         Ok(self.locate(path)?.1)
-    }
-
-    pub fn find(&self, glob: &str, deadline: Instant) -> Result<Vec<String>, ViewError> {
-        let mut found = BTreeSet::new();
-        self.walk(glob, deadline, &mut |path, _| {
-            found.insert(path.to_owned());
-        })?;
-        Ok(found.into_iter().collect())
-    }
-
-    /// From sizes and times alone: reading every file would cost more than the guest's time allows.
-    pub fn fingerprint(&self, globs: &[String], deadline: Instant) -> Result<String, ViewError> {
-        let excluded = globs.iter().filter_map(|glob| glob.strip_prefix('!')).map(Glob::new);
-        let excluded: Vec<_> = excluded.collect::<Option<_>>().ok_or(ViewError::TooLarge)?;
-        let mut stamps = Vec::new();
-        for glob in globs.iter().filter(|glob| !glob.starts_with('!')) {
-            self.walk(glob, deadline, &mut |path, metadata| {
-                if !excluded.iter().any(|glob| glob.matches(path))
-                    && let Ok(metadata) = metadata()
-                {
-                    stamps.push([path.as_bytes(), &[0], stamp(&metadata).as_flattened()].concat());
-                }
-            })?;
-        }
-        stamps.sort_unstable();
-        stamps.dedup();
-        Ok(Digest::of_parts(stamps).short())
     }
 
     fn dir(&self) -> Result<&Dir, ViewError> {
@@ -197,17 +173,4 @@ fn from_root(root: &Path, path: &str) -> Option<String> {
     let path = paths::tidy(Path::new(path));
     let relative = path.strip_prefix(root).unwrap_or(&path);
     relative.components().all(|part| matches!(part, Component::Normal(_))).then(|| paths::text(relative))
-}
-
-fn stamp(metadata: &Metadata) -> [[u8; 8]; 4] {
-    let modified = metadata.modified().ok().and_then(|time| time.into_std().duration_since(std::time::UNIX_EPOCH).ok());
-    #[cfg(unix)]
-    let changed = {
-        use cap_std::fs::MetadataExt;
-        [metadata.ctime(), metadata.ctime_nsec()]
-    };
-    #[cfg(not(unix))]
-    let changed = [0, 0];
-    let numbers = [metadata.len() as i64, modified.unwrap_or_default().as_nanos() as i64, changed[0], changed[1]];
-    numbers.map(i64::to_le_bytes)
 }
