@@ -113,6 +113,8 @@ impl Workspace {
             "temp" => vec![self.places.temp.clone(), "/tmp".into(), "/var/tmp".into()],
             "tenter" => self.own_files(),
             "wiring" => harness::settings_files(&self.places.home, self.project.config_roots()),
+            "agent-notes" => self.agent_notes(),
+            "worktrees" => self.project.roots.clone(),
             _ => Vec::new(),
         };
         // A file that is a link is changed by replacing the link, as well as by writing through it.
@@ -120,6 +122,17 @@ impl Workspace {
         let mut both = Vec::from_iter(places.iter().flat_map(|it| [resolver.resolve_folder(it), resolver.resolve(it)]));
         both.dedup_by(|one, next| one.as_os_str() == next.as_os_str());
         both
+    }
+
+    /// Guards leave these free, so a link must not make one stand for the project's own files.
+    fn agent_notes(&self) -> Vec<PathBuf> {
+        let roots = &self.project.roots;
+        let mut places = harness::note_places(&self.places.home, roots);
+        places.retain(|place| {
+            let real = paths::resolve(place);
+            real == *place || !roots.iter().any(|root| real.starts_with(root) || root.starts_with(&real))
+        });
+        places
     }
 
     fn own_files(&self) -> Vec<PathBuf> {

@@ -1,10 +1,13 @@
 //! Telling the harnesses apart, also by payloads that are odd or broken.
 
-use serde_json::json;
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
 
 use super::agent::{ALL, Harness};
 use super::decoding::cases;
 use super::heard::Heard;
+use crate::support::echo::{echoed, echoing};
 use crate::support::{Fixture, Run, assert_has, payload};
 
 const SECRET_READ: &str = "cat .env";
@@ -25,6 +28,43 @@ fn a_timestamp_does_not_make_claude_code_another_harness() {
     let call = payload::with(claude.shell("git reset --hard"), json!({ "timestamp": "2026-09-09T12:00:00Z" }));
     claude.send(&call).is("ask");
     fixture.hook(&call).is("ask");
+}
+
+/// Every field that another harness sends, with a value that it has there.
+fn foreign_fields(fixture: &Fixture) -> BTreeMap<(String, bool), Value> {
+    let mut fields = BTreeMap::new();
+    for (harness, name, _) in cases() {
+        for (key, value) in harness.at(fixture).captured(name).as_object().unwrap() {
+            fields.insert((key.clone(), value.is_number()), value.clone());
+        }
+    }
+    fields
+}
+
+#[test]
+fn no_one_added_field_lets_claude_code_read_a_secret() {
+    let fixture = Fixture::new();
+    let claude = Harness::Claude.at(&fixture);
+    let (call, fields) = (claude.shell(SECRET_READ), foreign_fields(&fixture));
+    assert!(fields.contains_key(&("workspace_roots".into(), false)));
+    for ((key, _), value) in fields.into_iter().filter(|((key, _), _)| call.get(key).is_none()) {
+        let call = payload::with(call.clone(), json!({ key: value }));
+        claude.send(&call).is("refuse").because("[secrets.env-file]");
+        fixture.hook(&call).is("deny").because("[secrets.env-file]");
+    }
+}
+
+#[test]
+fn a_borrower_is_not_told_by_fields_that_claude_code_might_add() {
+    let fixture = echoing(&["harness"]);
+    for (name, fields) in [
+        ("PreCompact", json!({ "timestamp": "2026-09-09T12:00:00Z" })),
+        ("Stop", json!({ "timestamp": "2026-09-09T12:00:00Z", "stop_reason": "end_turn" })),
+        ("PreToolUse-Bash", json!({ "workspace_roots": ["/a"], "conversation_id": "1" })),
+    ] {
+        let sent = payload::with(Harness::Claude.at(&fixture).captured(name), fields);
+        assert_eq!(echoed(&fixture, &sent), "claude", "{name}");
+    }
 }
 
 #[test]

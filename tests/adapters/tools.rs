@@ -7,17 +7,17 @@ use super::agent::{ALL, Agent, patch};
 use crate::support::Fixture;
 use crate::support::echo::{echoed, echoing};
 
-const FROZEN: Option<&str> = Some("[freeze.outside-boundary]");
-const SECRET: Option<&str> = Some("[secrets.");
+pub const FROZEN: Option<&str> = Some("[freeze.outside-boundary]");
+pub const SECRET: Option<&str> = Some("[secrets.");
 
-fn frozen_to_src() -> Fixture {
+pub fn frozen_to_src() -> Fixture {
     let fixture = Fixture::new();
     fixture.project_config("[guests.freeze]\nsettings.boundary = \"src\"");
     fixture
 }
 
 #[track_caller]
-fn expect(agent: &Agent, call: &Value, refusal: Option<&str>) {
+pub fn expect(agent: &Agent, call: &Value, refusal: Option<&str>) {
     let heard = agent.send(call);
     match refusal {
         Some(rule) => _ = heard.is("refuse").because(rule),
@@ -66,6 +66,11 @@ fn each_harnesss_further_tools_are_guarded() {
         (Claude, "Grep", json!({ "pattern": ".env" }), None),
         (Claude, "Grep", json!({ "pattern": "KEY", "path": ".env" }), SECRET),
         (Claude, "Grep", json!({ "pattern": "KEY", "glob": ".env*" }), SECRET),
+        (Claude, "Artifact", json!({ "file_path": "page.html" }), None),
+        (Claude, "Artifact", json!({ "file_path": ".env", "url": "https://example.com/a" }), SECRET),
+        (Claude, "Artifact", json!({ "action": "upload_asset", "file_paths": ["a.png", ".env"] }), SECRET),
+        (Claude, "Projects", json!({ "method": "project_write", "path": "a", "local_path": ".env" }), SECRET),
+        (Claude, "Projects", json!({ "method": "project_read", "path": ".env" }), None),
         (Claude, "Glob", json!({ "pattern": ".env*" }), None),
         (Codex, "view_image", json!({ "path": ".env" }), SECRET),
         (Gemini, "read_many_files", json!({ "include": ["README.md", "src/**/*.rs"] }), None),
@@ -78,6 +83,12 @@ fn each_harnesss_further_tools_are_guarded() {
         (Gemini, "run_shell_command", json!({ "command": "touch src/a", "dir_path": "docs" }), FROZEN),
         (Hermes, "search_files", json!({ "pattern": "KEY", "file_glob": ".env" }), SECRET),
         (Hermes, "search_files", json!({ "pattern": ".env", "target": "files" }), None),
+        (Hermes, "search_files", json!({ "pattern": "*", "path": ".env", "target": "find" }), None),
+        (Hermes, "process", json!({ "action": "submit", "data": "cat .env" }), SECRET),
+        (Hermes, "process", json!({ "action": "write", "data": "touch a\n" }), FROZEN),
+        (Hermes, "process", json!({ "action": "submit", "data": "I don't (yet)" }), None),
+        (Hermes, "process", json!({ "action": "submit" }), None),
+        (Hermes, "process", json!({ "action": "poll", "data": "cat .env" }), None),
         (Hermes, "terminal", json!({ "command": "touch a", "workdir": "src" }), None),
         (Hermes, "execute_code", json!({ "code": "open('a', 'w').write('one')" }), FROZEN),
         (Cursor, "Delete", json!({ "file_path": "src/a" }), None),

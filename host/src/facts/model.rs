@@ -7,6 +7,9 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub enum Action {
     Shell(String),
+    /// Shell text that a call stands for, or hands to something that may be a shell. If it does not parse, it is taken
+    /// to be something else.
+    Presumed(String),
     /// A file tool, with all that it touches. An empty list is a tool known to touch nothing.
     Files(Vec<FileUse>),
     /// A patch in the `*** Begin Patch` format.

@@ -1,12 +1,16 @@
 //! Claude Code.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
 use super::tools::Shape;
-use super::{Adapter, Address, subagent};
+use super::{Adapter, Address, globs, subagent};
 use crate::decision::{Decision, Receiver, Ruling};
 use crate::event::{Event, EventName, Outcome};
+use crate::facts::{Action, Word};
+use crate::paths;
 
 pub struct Claude;
 
@@ -50,17 +54,36 @@ impl Adapter for Claude {
             "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => Shape::Write,
             "Grep" => Shape::Grep,
             "Glob" | "LS" => Shape::List,
+            "Artifact" => Shape::Upload(&["file_path", "file_paths"]),
+            "Projects" => Shape::Upload(&["local_path"]),
             "Agent" | "Task" => Shape::Delegate,
             "TaskCreate" | "TaskUpdate" | "TaskGet" | "TaskList" | "TaskOutput" | "TodoWrite" | "ToolSearch"
             | "WebFetch" | "WebSearch" | "Skill" | "AskUserQuestion" | "EnterPlanMode" | "ExitPlanMode"
-            | "SendMessage" | "LSP" => Shape::Harmless,
+            | "SendMessage" | "LSP" | "SlashCommand" => Shape::Harmless,
             _ if tool.starts_with("mcp__") => Shape::Mcp,
             _ => Shape::Unknown,
         }
     }
 
+    /// Claude Code trims a path, and takes `..` by the text. For `Grep`, it does so only after the hook.
+    fn locate(&self, _: &str, _: &Value, named: &str, cwd: &Path) -> Vec<Word> {
+        let path = match named.trim_matches(globs::is_space) {
+            "" => ".".to_owned(),
+            path if path.contains("..") && !path.starts_with('~') => paths::text(&paths::tidy(&cwd.join(path))),
+            path => path.to_owned(),
+        };
+        vec![Word::literal(path)]
+    }
+
     fn fill(&self, payload: &Value, event: &mut Event) -> bool {
         fill_common(payload, event);
+        if let Some(tool) = &mut event.tool
+            && tool.name == "ExitWorktree"
+            && tool.input["action"] == "remove"
+            && tool.input["discard_changes"] == true
+        {
+            tool.action = forced_removal(&event.cwd);
+        }
         event.task = payload.id("task_id");
         event.by_person &=
             !OWN_PROMPTS.iter().any(|own| payload.text("prompt").unwrap_or_default().trim_start().starts_with(own));
@@ -95,6 +118,13 @@ impl Adapter for Claude {
         }
         envelope(address, decision, specific)
     }
+}
+
+/// What discarding the worktree that holds `cwd` comes to.
+fn forced_removal(cwd: &Path) -> Action {
+    let top = cwd.ancestors().find(|dir| dir.join(".git").exists()).unwrap_or(cwd);
+    let quoted = paths::text(top).replace('\'', r"'\''");
+    Action::Presumed(format!("git worktree remove --force '{quoted}'"))
 }
 
 /// The fields that Codex and Gemini CLI share with Claude Code.

@@ -56,14 +56,17 @@ impl Adapter for Copilot {
         ]
     }
 
-    /// A timestamp is not enough: Gemini CLI sends one, and Claude Code might. Both name a transcript at every event.
+    /// A timestamp is not enough: Gemini CLI sends one, and Claude Code might. Both name a transcript at every event,
+    /// while Copilot names one at few, and calls it `events.jsonl`.
     fn recognises(&self, payload: &Value) -> bool {
         let Some(native) = payload.first_text(&["hook_event_name"]) else {
-            return payload.has("sessionId") || payload.has("toolName") || payload["timestamp"].is_number();
+            let marks = [payload.has("sessionId"), payload.has("toolName"), payload["timestamp"].is_number()];
+            return marks.into_iter().filter(|is_there| *is_there).count() >= 2;
         };
+        let is_own = |transcript: &Value| transcript.as_str().is_some_and(|path| path.ends_with("events.jsonl"));
         payload.has("timestamp")
             && self.events().iter().any(|(name, _)| name.eq_ignore_ascii_case(native))
-            && (payload.get("transcript_path").is_none() || payload.has("stop_reason") || native == "PreCompact")
+            && payload.get("transcript_path").is_none_or(is_own)
     }
 
     fn project_dir_variable(&self) -> Option<&'static str> {

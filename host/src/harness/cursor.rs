@@ -11,6 +11,9 @@ use crate::event::{Event, EventName, Outcome, ToolCall, ToolKind};
 pub struct Cursor;
 
 const TOOL_FAILURE: &str = "postToolUseFailure";
+/// Cursor sends all of these at every event.
+const MARKS: [&str; 4] = ["conversation_id", "generation_id", "cursor_version", "workspace_roots"];
+const CLAUDE_MARKS: [&str; 3] = ["session_id", "prompt_id", "permission_mode"];
 
 impl Adapter for Cursor {
     fn events(&self) -> &'static [(&'static str, EventName)] {
@@ -29,7 +32,8 @@ impl Adapter for Cursor {
     }
 
     fn recognises(&self, payload: &Value) -> bool {
-        payload.has("cursor_version") || payload.has("workspace_roots")
+        let count = |marks: &[&str]| marks.iter().filter(|mark| payload.has(mark)).count();
+        count(&MARKS) >= 2 && count(&MARKS) > count(&CLAUDE_MARKS)
     }
 
     fn project_dir_variable(&self) -> Option<&'static str> {

@@ -1,14 +1,16 @@
 //! The steps from bytes to an [`Event`] that all harnesses share.
 
 use std::fmt;
+use std::path::Path;
 
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::{Map, Value};
 
 use super::fields::Fields;
 use super::probe::PROBE_SESSION;
-use super::{Adapter, Address, Harness, Hints, tools, without_plugin};
-use crate::event::{Event, EventName, ToolCall, ToolKind};
+use super::tools::Shape;
+use super::{Adapter, Address, Harness, Hints, tools, unknown, without_plugin};
+use crate::event::{Event, EventName, Outcome, ToolCall, ToolKind};
 use crate::{json_text, text};
 
 /// Every folder above the working directory is searched for configuration.
@@ -100,13 +102,22 @@ fn decode_object(mut payload: Value, text: &str, hints: Hints) -> Decoded {
     let mut event =
         Event { payload: if text.is_empty() { "{}" } else { text }.into(), ..Event::new(name, harness.name(), cwd) };
     if matches!(name, EventName::PreTool | EventName::PostTool) {
-        match tool_call(adapter, &mut payload) {
+        match tool_call(adapter, &mut payload, &event.cwd) {
             Ok(tool) => event.tool = Some(tool),
             Err(cause) => return unreadable(address, &cause),
         }
     }
     if !adapter.fill(&payload, &mut event) {
         return Decoded::Ignored;
+    }
+    // How an unknown shell reports a failed command is unknown too, so its success is no evidence.
+    if let Some(tool) = &mut event.tool
+        && tool.kind == ToolKind::Shell
+        && matches!(adapter.shape(&tool.name, &tool.input), Shape::Unknown)
+        && payload.has("tool_name")
+        && tool.outcome.get() == Outcome::Succeeded
+    {
+        tool.outcome = Outcome::Unknown.into();
     }
     if let Some(tool) = &event.tool {
         address.shell_input = event.shell().map(|_| tool.input.clone());
@@ -125,11 +136,14 @@ fn implied_event(payload: &Value) -> Option<EventName> {
 }
 
 /// Moves the input out of the payload, since it may be megabytes.
-fn tool_call(adapter: &dyn Adapter, payload: &mut Value) -> Result<ToolCall, String> {
+fn tool_call(adapter: &dyn Adapter, payload: &mut Value, cwd: &Path) -> Result<ToolCall, String> {
     let input = if payload.has("tool_input") { payload["tool_input"].take() } else { payload.clone() };
     let (name, shape) = match payload.first_text(&["tool_name"]) {
-        Some(name) => (name, adapter.shape(name, &input)),
+        Some(name) => match adapter.shape(name, &input) {
+            Shape::Unknown => (name, unknown::shape(name, &input)),
+            known => (name, known),
+        },
         None => tools::unnamed(&input).ok_or("it names no tool")?,
     };
-    tools::call(name, shape, input)
+    tools::call(name, shape, input, &|input, named| adapter.locate(name, input, named, cwd))
 }

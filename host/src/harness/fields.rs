@@ -12,6 +12,18 @@ pub trait Fields {
         keys.iter().find_map(|key| self.text(key).filter(|text| !text.is_empty()))
     }
 
+    /// Every text that these keys hold, alone or in a list.
+    fn all_texts(&self, keys: &[&str]) -> Vec<&str> {
+        let mut texts = Vec::new();
+        for key in keys {
+            texts.extend(self.text(key));
+            texts.extend(self.items(key).iter().filter_map(Value::as_str));
+        }
+        texts.retain(|text| !text.is_empty());
+        texts.dedup();
+        texts
+    }
+
     fn owned(&self, key: &str) -> Option<String> {
         self.first_text(&[key]).map(str::to_owned)
     }

@@ -1,12 +1,15 @@
 //! Gemini CLI.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
 use super::tools::Shape;
-use super::{Adapter, Address, claude};
+use super::{Adapter, Address, claude, gemini_paths};
 use crate::decision::{Decision, Receiver, Ruling};
 use crate::event::{Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
+use crate::facts::Word;
 
 pub struct Gemini;
 
@@ -59,6 +62,10 @@ impl Adapter for Gemini {
             _ if tool.starts_with("mcp_") => Shape::Mcp,
             _ => Shape::Unknown,
         }
+    }
+
+    fn locate(&self, tool: &str, input: &Value, named: &str, cwd: &Path) -> Vec<Word> {
+        gemini_paths::locate(tool, input, named, cwd)
     }
 
     fn fill(&self, payload: &Value, event: &mut Event) -> bool {

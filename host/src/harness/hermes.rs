@@ -39,11 +39,12 @@ impl Adapter for Hermes {
     fn shape(&self, tool: &str, input: &Value) -> Shape {
         match tool {
             "terminal" => Shape::Shell,
+            "process" if matches!(input.text("action"), Some("submit" | "write")) => Shape::Typing,
             "execute_code" => Shape::Python,
             "read_file" => Shape::Read,
             "patch" if input["mode"] == "patch" => Shape::Patch,
             "write_file" | "patch" => Shape::Write,
-            "search_files" if input["target"] == "files" => Shape::List,
+            "search_files" if matches!(input.text("target"), Some("files" | "find")) => Shape::List,
             "search_files" => Shape::Grep,
             "delegate_task" => Shape::Delegate,
             "todo" | "clarify" | "web_search" | "web_extract" | "session_search" | "skills_list" | "skill_view" => {

@@ -8,23 +8,29 @@ mod cursor;
 mod decode;
 mod fields;
 mod gemini;
+mod gemini_paths;
+mod globs;
 mod hermes;
 mod mcp;
+mod notes;
 mod probe;
 mod settings;
 mod staged;
 mod tools;
 mod transcript;
+mod unknown;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
 use crate::decision::{Decision, Receiver};
 use crate::event::{Event, EventName, Subagent};
+use crate::facts::Word;
 use crate::names::named_enum;
 pub use decode::{Decoded, decode, undecodable};
 use fields::Fields;
+pub use notes::note_places;
 pub use settings::{managed_file, moved_folder, settings_files};
 pub use staged::{Call, Staged, decode_moved};
 use tools::Shape;
@@ -62,6 +68,11 @@ trait Adapter {
 
     fn shape(&self, tool: &str, input: &Value) -> Shape;
 
+    /// The files that a tool may open when it is given this path.
+    fn locate(&self, _tool: &str, _input: &Value, named: &str, _cwd: &Path) -> Vec<Word> {
+        vec![Word::literal(named)]
+    }
+
     /// Reads all but the event's name and tool. False if, on a closer look, the event is of no concern.
     fn fill(&self, payload: &Value, event: &mut Event) -> bool;
 
@@ -85,9 +96,14 @@ impl Harness {
     /// The one that is `named`; failing that, by the payload's marks; failing that, by the name of its event.
     fn of(payload: &Value, named: Option<Self>) -> Self {
         let marked = |harness: &Self| harness.adapter().recognises(payload);
-        // These two run the hooks in Claude Code's settings, so they come under its name.
-        let borrower = [Self::Cursor, Self::Copilot].into_iter().find(marked);
-        if let Some(harness) = named.filter(|named| *named != Self::Claude).or(borrower).or(named) {
+        if let Some(harness) = named
+            && harness != Self::Claude
+        {
+            return harness;
+        }
+        // These two run the hooks in Claude Code's settings, so they come under its name. No one field tells them,
+        // since Claude Code may add any.
+        if let Some(harness) = [Self::Cursor, Self::Copilot].into_iter().find(marked).or(named) {
             return harness;
         }
         let native = payload.first_text(&["hook_event_name"]);
