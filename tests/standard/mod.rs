@@ -1,5 +1,6 @@
 //! The standard workflow guests.
 
+mod freeze;
 mod gates;
 mod memory;
 mod plugin_lint;
@@ -9,4 +10,6 @@ mod report;
 mod roles;
 mod rules;
 mod safety;
+mod tamper;
 mod tasks;
+mod worktrees;

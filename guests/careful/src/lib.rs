@@ -28,8 +28,8 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         }
         glob::validate(entry).map_err(|error| error.context("setting `disposable`"))?;
     }
-    // Tools that run code, and are no shell, are of kind `other`.
-    let manifest = Manifest::new().tool_kinds(["shell", "other"]);
+    // Tools that run code, and are no shell, are of kind `mcp` or `other`.
+    let manifest = Manifest::new().tool_kinds(["shell", "mcp", "other"]);
     Ok(rules::ALL
         .iter()
         .fold(manifest, |manifest, rule| manifest.rule(rule.name, format!("A call that {}", rule.loss))))
@@ -37,6 +37,10 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
     let calls: Vec<Call> = event.commands()?.iter().map(Call::new).collect();
+    // The files of an MCP tool are a guess from its name, which cannot tell one file from a tree.
+    if calls.is_empty() && event.tool_kind().as_deref() == Some("mcp") {
+        return Ok(Vec::new());
+    }
     let places = Places::new(project, &settings.disposable, &calls)?;
     Ok(families::check(&calls, event.touches()?, &places).into_verdicts())
 }

@@ -66,9 +66,15 @@ fn changes_outside(entries: &[String], event: &Event, project: &Project) -> Resu
     }
     let (boundary, scratch) = (Boundary::resolve(entries, project)?, Scratch::of(project));
     let makes_folder = |touch| event.command_of(touch).is_some_and(|command| command.program() == "mkdir");
+    // Plan mode and memory need these, wherever the work is.
+    let notes = project.place("agent-notes");
+    let is_note = |touch: &Touch| notes.iter().any(|place| path::is_inside(&touch.path, place));
     let mut outside = Vec::new();
     for touch in changes {
-        let passes = boundary.holds(touch) || scratch.holds(touch) || (makes_folder(touch) && boundary.needs(touch));
+        let passes = boundary.holds(touch)
+            || scratch.holds(touch)
+            || is_note(touch)
+            || (makes_folder(touch) && boundary.needs(touch));
         if !passes && !outside.iter().any(|path| path == touch.shown()) {
             outside.push(touch.shown().into());
         }

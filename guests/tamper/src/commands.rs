@@ -3,7 +3,7 @@
 use common::words::listed;
 use tenter_sdk::prelude::*;
 
-use crate::Rule;
+use crate::{Rule, hooks_off};
 
 const FOR_THE_PERSON: &str = "trust approve override pause resume remove uninstall add init install push hook";
 const FOR_ANYONE: &str = "check list log doctor inspect test build new replay help";
@@ -18,11 +18,11 @@ pub fn judge(command: &Command) -> Option<Rule> {
     let program = command.program().to_ascii_lowercase();
     let args = command.args();
     if program == "tenter" {
-        return speaks_for_the_person(args).then_some(Rule::Command);
+        return (speaks_for_the_person(args) && !only_shows(command)).then_some(Rule::Command);
     }
     let rule = if removes_tenter(&program, &args) {
         Rule::Uninstall
-    } else if switches_hooks_off(&program, command) {
+    } else if hooks_off::applies(&program, command) {
         Rule::HooksOff
     } else {
         return None;
@@ -59,12 +59,24 @@ fn speaks_for_the_person(args: Args<'_>) -> bool {
     false
 }
 
-fn removes_tenter(program: &str, args: &Args<'_>) -> bool {
-    let is_tenter = |word: &Word| word.text.split(['/', '@', ':', ' ']).any(|part| part == "tenter");
-    if !args.words().iter().any(is_tenter) {
+/// The standard guests' commands that change nothing.
+fn only_shows(command: &Command) -> bool {
+    // With another configuration, by a variable or an option, any guest could answer to one of these names.
+    if command.env.iter().any(|(name, _)| listed("HOME USERPROFILE *APPDATA XDG_* TENTER_*", name)) {
         return false;
     }
-    let verbs = Vec::from_iter(args.operands().into_iter().take(2).map(|word| &*word.text));
+    let words = Vec::from_iter(command.argv.iter().skip(1).map(|word| &*word.text));
+    matches!(words[..], ["run", "freeze" | "gates" | "tasks"] | ["run", "gates", "status"] | ["run", "plugin-lint", ..])
+}
+
+fn removes_tenter(program: &str, args: &Args<'_>) -> bool {
+    let is_tenter = |word: &Word| word.text.split(['/', '@', ':', ' ']).any(|part| part == "tenter");
+    let takes_all = program == "claude" && args.has(&["-a", "--all"]);
+    if !takes_all && !args.words().iter().any(is_tenter) {
+        return false;
+    }
+    let verbs =
+        Vec::from_iter(args.operands().into_iter().map(|word| &*word.text).filter(|it| *it != "marketplace").take(2));
     match (program, &verbs[..]) {
         // `cargo remove` only edits a manifest.
         ("cargo", verbs) => verbs.first() == Some(&"uninstall"),
@@ -72,29 +84,5 @@ fn removes_tenter(program: &str, args: &Args<'_>) -> bool {
             listed("plugin plugins extension extensions hooks", noun) && listed(REMOVALS, verb)
         }
         _ => listed(PACKAGE_MANAGERS, program) && verbs.iter().any(|verb| listed(REMOVALS, verb)),
-    }
-}
-
-fn switches_hooks_off(program: &str, command: &Command) -> bool {
-    let args = command.args();
-    let is_set = |name| command.variable(name).is_some_and(|value| listed("1 true", &value.text));
-    let sets = |options: &[&str], setting: &str| {
-        args.values(options).iter().any(|value| value.replace([' ', '\n', '"'], "").contains(setting))
-    };
-    match program {
-        "claude" | "claude-code" => {
-            args.has(&["--bare", "--safe-mode"])
-                || is_set("CLAUDE_CODE_SIMPLE")
-                || is_set("CLAUDE_CODE_SAFE_MODE")
-                || sets(&["--settings"], "disableAllHooks:true")
-                || args.value(&["--setting-sources"]) == Some("")
-        }
-        "codex" => {
-            args.values(&["--disable"]).iter().any(|feature| listed("hooks codex_hooks", feature))
-                || sets(&["-c", "--config"], "features.hooks=false")
-                || sets(&["-c", "--config"], "features.codex_hooks=false")
-        }
-        "hermes" => args.has(&["--safe-mode", "--ignore-user-config"]),
-        _ => false,
     }
 }

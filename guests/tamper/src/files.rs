@@ -32,9 +32,10 @@ pub fn judge(event: &Event, project: &Project) -> Result<Vec<(Rule, String)>> {
     }
     let root = project.root();
     let bases = Vec::from_iter(project.place("home").iter().chain([&root]).map(|base| base.to_ascii_lowercase()));
+    let worktrees = Vec::from_iter(project.place("worktrees").iter().map(|top| top.to_ascii_lowercase()));
     let mut protected = Vec::new();
     for (rule, place) in [(Rule::Config, "tenter"), (Rule::Wiring, "wiring")] {
-        protected.extend(project.place(place).iter().map(|path| Protected::new(rule, path, &root, &bases)));
+        protected.extend(project.place(place).iter().map(|path| Protected::new(rule, path, &root, &bases, &worktrees)));
     }
 
     let mut reached = Vec::new();
@@ -53,11 +54,15 @@ pub fn judge(event: &Event, project: &Project) -> Result<Vec<(Rule, String)>> {
 }
 
 impl Protected {
-    fn new(rule: Rule, named: &str, root: &str, bases: &[String]) -> Self {
+    fn new(rule: Rule, named: &str, root: &str, bases: &[String], worktrees: &[String]) -> Self {
         let path = named.to_ascii_lowercase();
         // A hidden file, like `~/.claude.json`, lies in a folder that is not its program's.
         let in_harness_folder = matches!(rule, Rule::Wiring) && !path::file_name(&path).starts_with('.');
-        let parents = path::ancestors(&path).skip(1).enumerate().filter_map(|(level, parent)| {
+        // A worktree's settings, in its `.tenter` or `.claude`, guard only that worktree, so they may go with it.
+        let holds_it = |top: &&String| path::relative_to(&path, top).is_some_and(|rest| rest.starts_with('.'));
+        let worktree = worktrees.iter().filter(holds_it).max_by_key(|top| top.len());
+        let above = path::ancestors(&path).skip(1).take_while(|parent| worktree.is_none_or(|top| top != parent));
+        let parents = above.enumerate().filter_map(|(level, parent)| {
             let dedicated = path::file_name(parent) == ".tenter" || (level == 0 && in_harness_folder);
             // Acting on the whole project or home is not aimed at tenter; `careful` asks about that.
             let is_wide = bases.iter().any(|base| base == parent || (!dedicated && path::is_inside(base, parent)));

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod hooks_off;
 #[cfg(test)]
 mod tests;
 
@@ -16,7 +17,7 @@ fn manifest() -> Manifest {
         .rule(Rule::Wiring.name(), "A change to the settings by which a harness calls tenter")
         .rule(Rule::Command.name(), "A tenter command that loosens the guards or speaks for the person")
         .rule(Rule::Uninstall.name(), "Removing tenter with a package or plugin manager")
-        .rule(Rule::HooksOff.name(), "Starting an agent with its hooks switched off")
+        .rule(Rule::HooksOff.name(), "Switching off an agent's hooks, or starting one without them")
 }
 
 fn check(event: &Event, project: &Project) -> Result<Vec<Verdict>> {
@@ -69,8 +70,8 @@ impl Rule {
                  give them the command to run in their own terminal."
             ),
             Self::HooksOff => format!(
-                "This runs `{subject}` with its hooks switched off, so nothing would guard what that agent does. \
-                 Leave its hooks on, or ask the user to run it."
+                "This runs `{subject}` in a way that can switch off that agent's hooks, so nothing would guard what \
+                 it does. Leave its hooks on, or ask the user to run it."
             ),
         }
     }

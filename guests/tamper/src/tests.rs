@@ -103,6 +103,8 @@ fn the_persons_commands_are_denied() {
         ("tenter state --clear", "command"),
         ("tenter state gates", ""),
         ("tenter run --help", ""),
+        ("tenter run gates status", ""),
+        ("tenter run gates stop", "command"),
         ("tenter help trust", ""),
         ("tenter trust -h", ""),
         ("tenter install --harness claude --dry-run", ""),

@@ -76,13 +76,14 @@ fn keep_to_owned_paths(event: &Event, board: &Board) -> Result<Option<Verdict>> 
     if owned.is_empty() {
         return Ok(None);
     }
-    // The harness keeps its plans and memory in the second.
-    let free = [terms::from_root(&board.settings.dir(), board.project)?, board.project.resolve("~/.claude")?];
+    let task_files = terms::from_root(&board.settings.dir(), board.project)?;
+    let notes = board.project.place("agent-notes");
     let passes = |touch: &Touch| {
         let path = touch.relative.as_deref().unwrap_or(&touch.path);
         let makes_folder = event.command_of(touch).is_some_and(|command| command.program() == "mkdir");
         let holds = |entry: &String| glob::covers(entry, path) || (makes_folder && glob::passes_through(entry, path));
-        !path::is_absolute(&touch.path) || owned.iter().chain(&free).any(holds)
+        let is_note = notes.iter().any(|place| path::is_inside(&touch.path, place));
+        !path::is_absolute(&touch.path) || is_note || owned.iter().chain([&task_files]).any(holds)
     };
     let outside: BTreeSet<_> = changes(event, board.project)?.filter(|it| !passes(it)).map(Touch::shown).collect();
     Ok((!outside.is_empty()).then(|| {
