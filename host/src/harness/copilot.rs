@@ -60,8 +60,8 @@ impl Adapter for Copilot {
     /// while Copilot names one at few, and calls it `events.jsonl`.
     fn recognises(&self, payload: &Value) -> bool {
         let Some(native) = payload.first_text(&["hook_event_name"]) else {
-            let marks = [payload.has("sessionId"), payload.has("toolName"), payload["timestamp"].is_number()];
-            return marks.into_iter().filter(|is_there| *is_there).count() >= 2;
+            let marks = ["sessionId", "toolName", "toolArgs"].into_iter().filter(|mark| payload.has(mark)).count();
+            return marks + usize::from(payload["timestamp"].is_number()) >= 2;
         };
         let is_own = |transcript: &Value| transcript.as_str().is_some_and(|path| path.ends_with("events.jsonl"));
         payload.has("timestamp")
