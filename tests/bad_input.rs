@@ -24,7 +24,7 @@ fn an_unreadable_tool_call_denies_with_the_cause() {
     ];
     let fixture = Fixture::new();
     for (input, cause) in cases {
-        fixture.pipe(&["hook"], input).envelope().is("deny").because(cause);
+        fixture.pipe(&["hook"], input).envelope().is("deny").because(cause).because("`tenter doctor`");
     }
 }
 
@@ -51,12 +51,42 @@ fn an_unreadable_stop_or_prompt_goes_ahead_and_the_user_is_told() {
 fn a_hook_that_is_wired_wrongly_denies_calls_and_traps_nobody() {
     let fixture = Fixture::new();
     for (args, cause) in [(["hook", "--harnes"], "--harnes"), (["hook", "pre-tol"], "pre-tol")] {
-        fixture.pipe(&args, payload::shell("ls").to_string()).envelope().is("deny").because(cause);
+        let answer = fixture.pipe(&args, payload::shell("ls").to_string()).envelope();
+        answer.is("deny").because(cause).because("`tenter install`");
         for payload in [payload::event("Stop"), payload::prompt("hello")] {
             fixture.pipe(&args, payload.to_string()).envelope().is("pass").tells_user(cause);
         }
         assert_has(&fixture.run(&args).exits(2).stderr, &[cause]);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn input_that_cannot_be_read_names_a_command_that_finds_the_cause() {
+    let fixture = Fixture::new();
+    let output = fixture.command(&["hook"]).stdin(std::fs::File::open(&fixture.project).unwrap()).output().unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stdout), &["\"deny\"", "directory", "`tenter doctor`"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_late_payload_on_a_non_blocking_input_is_waited_for() {
+    use std::io::Write;
+    use std::os::fd::OwnedFd;
+    use std::os::unix::net::UnixStream;
+    use std::process::Stdio;
+
+    let fixture = Fixture::new();
+    let (mut ours, theirs) = UnixStream::pair().unwrap();
+    theirs.set_nonblocking(true).unwrap();
+    let hook = fixture.command(&["hook"]).stdin(OwnedFd::from(theirs)).stdout(Stdio::piped()).spawn().unwrap();
+    let call = payload::shell("cat .env").to_string();
+    for part in call.as_bytes().chunks(call.len() / 2) {
+        std::thread::sleep(std::time::Duration::from_millis(300));
+        ours.write_all(part).unwrap();
+    }
+    drop(ours);
+    assert_has(&String::from_utf8_lossy(&hook.wait_with_output().unwrap().stdout), &["[secrets."]);
 }
 
 #[test]

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use crate::support::{Fixture, Run, assert_has, files_under, guard, no_default_guards};
 
-const CLAUDE: &str = ".claude/settings.json";
+pub const CLAUDE: &str = ".claude/settings.json";
 const CLAUDE_LOCAL: &str = ".claude/settings.local.json";
-const CLAUDE_USER: &str = "../.claude/settings.json";
+pub const CLAUDE_USER: &str = "../.claude/settings.json";
 const CODEX_CONFIG: &str = "../.codex/config.toml";
 
-fn wired(args: &str) -> Fixture {
+pub fn wired(args: &str) -> Fixture {
     let fixture = Fixture::new();
     fixture.succeed(&format!("install --harness {args}"));
     fixture
@@ -21,7 +21,7 @@ fn wired(args: &str) -> Fixture {
 
 /// The findings as text, after checking that the problems are exactly these.
 #[track_caller]
-fn diagnose(doctor: &mut Command, problems: &[&str]) -> String {
+pub fn diagnose(doctor: &mut Command, problems: &[&str]) -> String {
     let run = Run::of(doctor, "");
     let report = run.exits(i32::from(!problems.is_empty())).json();
     let findings = report["findings"].as_array().unwrap();
@@ -32,17 +32,17 @@ fn diagnose(doctor: &mut Command, problems: &[&str]) -> String {
 }
 
 #[track_caller]
-fn finds(fixture: &Fixture, problems: &[&str]) -> String {
+pub fn finds(fixture: &Fixture, problems: &[&str]) -> String {
     diagnose(&mut fixture.on_path("doctor --json"), problems)
 }
 
-fn edit(fixture: &Fixture, file: &str, change: impl FnOnce(&mut Value)) {
+pub fn edit(fixture: &Fixture, file: &str, change: impl FnOnce(&mut Value)) {
     let mut settings = fixture.settings(file);
     change(&mut settings);
     fixture.write(file, settings.to_string());
 }
 
-fn before_tool(settings: &mut Value) -> &mut Value {
+pub fn before_tool(settings: &mut Value) -> &mut Value {
     &mut settings["hooks"]["PreToolUse"][0]["hooks"][0]
 }
 
@@ -139,7 +139,7 @@ fn wiring_twice_is_a_problem_only_if_it_counts_twice() {
     let fixture = wired("claude");
     fixture.succeed("install --harness claude --scope user");
     assert_has(&finds(&fixture, &[]), &["It counts once"]);
-    fixture.write(CLAUDE_LOCAL, r#"{"hooks": {"Stop": [{"hooks": [{"command": "tenter hook"}]}]}}"#);
+    fixture.write(CLAUDE_LOCAL, r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "tenter hook"}]}]}}"#);
     finds(&fixture, &["wired-twice"]);
 }
 

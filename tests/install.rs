@@ -85,6 +85,7 @@ fn installing_only_adds_and_uninstalling_gives_the_same_bytes_back() {
         if *harness == "hermes" {
             let hooks = &yaml(&wired)["hooks"]["pre_tool_call"];
             assert_has(hooks[0]["command"].as_str().unwrap(), &["hook --harness hermes --wiring user"]);
+            assert_eq!(hooks[0]["fail_closed"].as_bool(), Some(true));
             assert_eq!(hooks.as_vec().unwrap().len(), 1 + original.matches("theirs").count(), "{wired}");
         }
         assert_has(&fixture.succeed(&format!("install --harness {harness}")).stdout, &["already wired"]);

@@ -24,6 +24,7 @@ mod generated;
 mod global_options;
 mod growth;
 mod guards;
+mod idle_wiring;
 mod injectors;
 mod inspect;
 mod install;

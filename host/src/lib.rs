@@ -15,6 +15,7 @@ mod event;
 pub mod facts;
 mod guest;
 pub mod harness;
+mod heartbeat;
 mod json_text;
 mod names;
 mod paths;

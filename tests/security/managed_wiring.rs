@@ -48,7 +48,10 @@ fn write_changes_the_file_that_the_harness_reads() {
     assert_eq!(fixture.text(&system), theirs);
     managed("install --write").exits(0);
     assert_eq!(fixture.text(&system), printed.stdout);
-    assert_has(&run("doctor", String::new()).stdout, &["system/settings.json refused a forbidden call"]);
+    // Gemini CLI wants the file and every folder above it to be root's alone.
+    fs::set_permissions(system.parent().unwrap(), std::os::unix::fs::PermissionsExt::from_mode(0o775)).unwrap();
+    let report = run("doctor", String::new()).stdout;
+    assert_has(&report, &["system/settings.json refused a forbidden call", "Gemini CLI skips"]);
     run("hook", payload::write(system.to_str().unwrap(), "").to_string()).envelope().because("[tamper.wiring]");
     assert_has(&managed("uninstall").exits(0).stderr, &["Nothing was changed"]);
     assert_eq!(fixture.text(&system), printed.stdout);

@@ -1,7 +1,7 @@
 //! `tenter hook`. A harness lets a call through when its hook crashes or hangs, so every way out of here, a panic and
 //! a hang included, prints one valid envelope and exits with 0.
 
-use std::io::{IsTerminal, Read, Write};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -14,6 +14,7 @@ use crate::decision::Decision;
 use crate::disk::MEGABYTE;
 use crate::event::EventName;
 use crate::harness::{self, Address, Decoded, Harness, Hints};
+use crate::heartbeat::Heartbeat;
 use crate::pipeline::Pipeline;
 use crate::places::Folders;
 use crate::watchdog;
@@ -22,6 +23,7 @@ use crate::workspace::Workspace;
 /// Below the shortest timeout that a harness gives a hook, which is 30 s.
 const DEADLINE: Duration = Duration::from_secs(25);
 const PAYLOAD_LIMIT: u64 = 64 * MEGABYTE;
+const FIND_CAUSE: &str = "Run `tenter doctor` in a terminal to find the cause.";
 
 /// Whom to answer, as far as is known. Whoever prints holds this lock until the process ends.
 static ADDRESS: Mutex<Option<Address>> = Mutex::new(None);
@@ -67,11 +69,14 @@ pub fn main(args: &Args, folders: &Folders) -> ! {
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
     watchdog::after(DEADLINE, move || {
-        fail(hints, &format!("The event was not decided within {} s.", DEADLINE.as_secs()))
+        fail(hints, &format!("The event was not decided within {} s. {FIND_CAUSE}", DEADLINE.as_secs()))
     });
     match panic::catch_unwind(AssertUnwindSafe(|| respond(args, hints, folders))) {
-        Ok(Err(error)) => fail(hints, &format!("{error:#}")),
-        Err(_) => fail(hints, "tenter has a bug and could not check this; its standard error has the details."),
+        Ok(Err(error)) => fail(hints, &format!("{error:#}. {FIND_CAUSE}")),
+        Err(_) => {
+            let cause = "tenter has a bug and could not check this; its standard error has the details.";
+            fail(hints, &format!("{cause} {FIND_CAUSE}"))
+        }
     }
 }
 
@@ -79,11 +84,11 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
     if !is_payload_whole() {
         watchdog::wake();
     }
-    let (address, event) = match read_payload(std::io::stdin().lock(), hints)? {
+    let (address, event) = match read_payload(io::stdin().lock(), hints)? {
         Decoded::Event(address, event) => (address, *event),
         Decoded::Ignored => finish(lock(), &json!({})),
         Decoded::Unreadable(address, cause) => {
-            let decision = Decision::host_fault(address.event, &cause);
+            let decision = Decision::host_fault(address.event, &format!("{cause} {FIND_CAUSE}"));
             if !address.is_probe
                 && let Ok(workspace) = Workspace::here(folders)
             {
@@ -98,6 +103,10 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
         Pipeline::for_hook(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?, |decision| {
             *interim() = Some(decision)
         });
+    // A command that a person types has no session, and says nothing of an agent's wiring.
+    if !address.is_probe && event.session.is_some() {
+        Heartbeat::new(&pipeline.workspace.places.state, &pipeline.workspace.project.root, address.harness).record();
+    }
     crate::retention::prune(&event, &pipeline.workspace.places);
     let receiver = address.receiver();
     let judgement = if address.is_second_look() || address.is_probe {
@@ -111,12 +120,14 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
 
 /// Returns only if no harness is calling. To one, the exit status for bad usage would block every prompt and stop.
 pub fn answer_misuse(error: &clap::Error) {
-    let address = match read_payload(std::io::stdin().lock(), Hints::default()) {
+    let address = match read_payload(io::stdin().lock(), Hints::default()) {
         Ok(Decoded::Event(address, _)) => address,
         Ok(Decoded::Ignored) => finish(lock(), &json!({})),
         Ok(Decoded::Unreadable(..)) | Err(_) => return,
     };
-    let cause = format!("The hook's command line is wrong, so nothing was checked.\n{error}");
+    let cause = format!(
+        "The hook's command line is wrong, so nothing was checked. Run `tenter install` to write it again.\n{error}"
+    );
     answer(lock(), &address, &Decision::host_fault(address.event, &cause))
 }
 
@@ -124,7 +135,7 @@ pub fn answer_misuse(error: &clap::Error) {
 pub fn read_payload(source: impl Read + IsTerminal, hints: Hints) -> Result<Decoded> {
     let mut bytes = Vec::with_capacity(8 << 10);
     if !source.is_terminal() {
-        source.take(PAYLOAD_LIMIT + 1).read_to_end(&mut bytes)?;
+        Blocking(source).take(PAYLOAD_LIMIT + 1).read_to_end(&mut bytes)?;
     }
     if bytes.len() as u64 > PAYLOAD_LIMIT {
         let cause = format!("it is larger than the limit of {} MB", PAYLOAD_LIMIT / MEGABYTE);
@@ -133,13 +144,41 @@ pub fn read_payload(source: impl Read + IsTerminal, hints: Hints) -> Result<Deco
     Ok(harness::decode(&bytes, hints))
 }
 
+/// Waits for a stream that a harness has made non-blocking, and that is not ready.
+struct Blocking<T>(T);
+
+fn when_ready<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    loop {
+        match attempt() {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => std::thread::sleep(Duration::from_millis(1)),
+            done => return done,
+        }
+    }
+}
+
+impl<T: Read> Read for Blocking<T> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        when_ready(|| self.0.read(buffer))
+    }
+}
+
+impl<T: Write> Write for Blocking<T> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        when_ready(|| self.0.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        when_ready(|| self.0.flush())
+    }
+}
+
 /// Whether reading standard input cannot wait: it is a file, or its writer has finished.
 #[cfg(unix)]
 fn is_payload_whole() -> bool {
     use nix::poll::{PollFd, PollFlags, poll};
     use std::os::fd::AsFd;
 
-    let stdin = std::io::stdin();
+    let stdin = io::stdin();
     // Asked for nothing, poll reports only a hang-up. Neither a pipe nor a socket has a position.
     let mut asked = [PollFd::new(stdin.as_fd(), PollFlags::empty())];
     let has_hung_up = poll(&mut asked, 0u8).is_ok_and(|ready| ready > 0);
@@ -183,7 +222,8 @@ fn answer(turn: MutexGuard<'_, Option<Address>>, address: &Address, decision: &D
 
 /// Exits without unwinding: the system frees guests' memory faster than wasmtime would.
 fn finish(_turn: MutexGuard<'_, Option<Address>>, envelope: &Value) -> ! {
-    let _ = std::io::stdout().write_all(format!("{envelope}\n").as_bytes());
+    let mut stdout = Blocking(io::stdout());
+    let _ = stdout.write_all(format!("{envelope}\n").as_bytes()).and_then(|()| stdout.flush());
     std::process::exit(0)
 }
 

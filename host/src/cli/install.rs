@@ -16,7 +16,7 @@ use crate::places::Folders;
 use crate::project::Project;
 use crate::text;
 use crate::wiring::command::{Launch, PROGRAM};
-use crate::wiring::{Plan, SITES, Scope, Site};
+use crate::wiring::{COPILOT_TRUST, Plan, SITES, Scope, Site};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -40,12 +40,10 @@ pub struct Args {
 
 pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
+    args.check_copilots_scope()?;
     let targets = args.targets(|site| site.is_present(&workspace))?;
     ensure!(!targets.is_empty(), "found no agent to wire; name one with --harness claude, codex, gemini or hermes");
-    let plans = targets
-        .into_iter()
-        .map(|(site, scope)| Plan::install(site, scope, args.file(site, scope, &workspace)?, &workspace));
-    let plans = plans.collect::<Result<Vec<_>>>()?;
+    let plans = args.plans(targets, &workspace, Plan::install)?;
     if args.is_managed() {
         return install_managed(args, &plans, &workspace);
     }
@@ -55,7 +53,7 @@ pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
     }
     warn_of_idle_wiring(&plans, &workspace)?;
     let workspace = Arc::new(workspace);
-    list_what_is_left(&plans, &workspace, &warm_cache(&workspace));
+    list_what_is_left(args, &plans, &workspace, &warm_cache(&workspace));
     output::exit(true)
 }
 
@@ -81,17 +79,35 @@ fn install_managed(args: &Args, plans: &[Plan], workspace: &Workspace) -> Result
 
 pub fn uninstall(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
-    let plans = args
-        .targets(|_| true)?
-        .into_iter()
-        .map(|(site, scope)| Plan::uninstall(site, scope, args.file(site, scope, &workspace)?, &workspace));
-    let plans = plans.collect::<Result<Vec<_>>>()?;
+    let plans = args.plans(args.targets(|_| true)?, &workspace, Plan::uninstall)?;
     carry_out(&plans, args.dry_run || args.only_prints(), "removed from", "nothing to remove from")?;
     if args.only_prints() && plans.iter().any(Plan::changes) {
         warn("Nothing was changed; --write does that.");
     }
+    tell_of_other_wiring(args, &plans, &workspace);
     output::exit(true)
 }
+
+/// Wiring in another scope, in a plugin or in a command of the user's own still calls tenter.
+fn tell_of_other_wiring(args: &Args, plans: &[Plan], workspace: &Workspace) {
+    let is_carried_out = !args.dry_run && !args.only_prints();
+    for site in SITES.iter().filter(|site| args.harness.is_empty() || args.names(site)) {
+        for (path, scope) in doctor::wired_files(site, workspace) {
+            let is_planned = plans.iter().any(|plan| plan.path == path);
+            let remedy = match scope {
+                _ if is_planned && !is_carried_out => continue,
+                Some(scope) if !is_planned => {
+                    let write = if scope == Scope::Managed { " --write" } else { "" };
+                    format!("`tenter uninstall --harness {} --scope {scope}{write}` removes that.", site.harness)
+                }
+                _ => "`tenter install` did not write that, so remove it yourself.".to_owned(),
+            };
+            args.remark(&format!("{}: still wired in {}. {remedy}", site.title, path.display()));
+        }
+    }
+}
+
+type Planner = fn(&'static Site, Scope, PathBuf, &Workspace) -> Result<Plan>;
 
 impl Args {
     fn is_managed(&self) -> bool {
@@ -102,21 +118,50 @@ impl Args {
         self.is_managed() && !self.write && self.output.is_none()
     }
 
-    fn file(&self, site: &Site, scope: Scope, workspace: &Workspace) -> Result<PathBuf> {
-        Ok(self.output.as_ref().map_or_else(|| Ok(site.settings(scope, workspace)), std::path::absolute)?)
+    fn names(&self, site: &Site) -> bool {
+        self.harness.iter().any(|harness| Site::of(*harness).harness == site.harness)
+    }
+
+    /// A printed setting has standard output to itself.
+    fn remark(&self, line: &str) {
+        if self.only_prints() { warn(line) } else { say!("{line}") }
+    }
+
+    fn check_copilots_scope(&self) -> Result<()> {
+        const LIMIT: &str = "Copilot CLI reads only a project's Claude Code settings";
+        const REMEDY: &str = "run `tenter install --harness copilot` in each project";
+        if self.harness.contains(&Harness::Copilot) && self.scope.is_some_and(|scope| scope != Scope::Project) {
+            let serves_another =
+                self.harness.iter().any(|harness| matches!(harness, Harness::Claude | Harness::Cursor));
+            ensure!(serves_another, "{LIMIT}; {REMEDY}");
+            warn(format!("warning: {LIMIT}, so this does not guard it; {REMEDY}."));
+        }
+        Ok(())
+    }
+
+    fn plans(&self, targets: Vec<(&'static Site, Scope)>, workspace: &Workspace, plan: Planner) -> Result<Vec<Plan>> {
+        let mut plans = Vec::new();
+        for (site, scope) in targets {
+            let files = match &self.output {
+                Some(output) => vec![std::path::absolute(output)?],
+                None => site.all_settings(scope, workspace),
+            };
+            for file in files {
+                plans.push(plan(site, scope, file, workspace)?);
+            }
+        }
+        Ok(plans)
     }
 
     fn targets(&self, by_default: impl Fn(&Site) -> bool) -> Result<Vec<(&'static Site, Scope)>> {
         ensure!(self.is_managed() || !self.write && self.output.is_none(), "--write and --output need --scope managed");
         ensure!(self.output.is_none() || self.harness.len() == 1, "--output is for one agent; name it with --harness");
-        // A printed setting has standard output to itself.
-        let remark = |line: String| if self.only_prints() { warn(line) } else { say!("{line}") };
         for harness in self.harness.iter().filter(|harness| Site::of(**harness).harness != **harness) {
-            remark(format!("{harness} runs the hooks in the settings of {}.", Site::of(*harness).title));
+            self.remark(&format!("{harness} runs the hooks in the settings of {}.", Site::of(*harness).title));
         }
         let mut targets = Vec::new();
         for site in &SITES {
-            let is_named = self.harness.iter().any(|harness| Site::of(*harness).harness == site.harness);
+            let is_named = self.names(site);
             if !(is_named || self.harness.is_empty() && by_default(site)) {
                 continue;
             }
@@ -125,7 +170,7 @@ impl Args {
                 targets.push((site, scope));
             } else {
                 ensure!(!is_named, "{title} has no {scope} scope; pass --scope {}", site.scopes[0]);
-                remark(format!("{title}: left out, since it has no {scope} scope."));
+                self.remark(&format!("{title}: left out, since it has no {scope} scope."));
             }
             if self.scope.is_none() && scope != Scope::Project {
                 say!("{title} has only {scope} scope, which covers every project.");
@@ -153,7 +198,12 @@ fn carry_out(plans: &[Plan], dry_run: bool, changed: &str, unchanged: &str) -> R
 
 fn warn_of_idle_wiring(plans: &[Plan], workspace: &Workspace) -> Result<()> {
     for Plan { site, scope, path, after, .. } in plans {
-        if let Some(objection) = after.as_deref().and_then(|text| site.objection(text)) {
+        let text = after.as_deref().unwrap_or_default();
+        let mut objection = site.objection(text).map(str::to_owned);
+        if objection.is_none() && *scope != Scope::Managed {
+            objection = site.fatal_flaws(&site.syntax.parse(text)?);
+        }
+        if let Some(objection) = objection {
             warn(format!("warning: {} cannot read {}: {objection}.", site.title, path.display()));
         }
         let Project { root, anchor, .. } = &workspace.project;
@@ -191,10 +241,13 @@ fn warm_cache(workspace: &Arc<Workspace>) -> Vec<(&Instance, Manifest)> {
     loaded
 }
 
-fn list_what_is_left(plans: &[Plan], workspace: &Workspace, loaded: &[(&Instance, Manifest)]) {
+fn list_what_is_left(args: &Args, plans: &[Plan], workspace: &Workspace, loaded: &[(&Instance, Manifest)]) {
     say!("\nLeft for you to do:");
-    for consent in plans.iter().filter(|plan| plan.changes()).filter_map(|plan| plan.site.consent) {
+    for consent in text::distinct(plans.iter().filter(|plan| plan.changes()).filter_map(|plan| plan.site.consent)) {
         say!("  - {consent}");
+    }
+    if args.harness.contains(&Harness::Copilot) && plans.iter().any(|plan| plan.scope == Scope::Project) {
+        say!("  - {COPILOT_TRUST} Until then `copilot -p` skips the hooks.");
     }
     if workspace.config.loosening_ignored || loaded.iter().any(|(guest, manifest)| guest.is_held_back(manifest)) {
         say!("  - Run `tenter trust`: until then this project's configuration can only tighten.");

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::setup::{Origin, Setup, Unreadable, Wiring};
-use super::{Findings, Level};
+use super::setup::{Origin, Setup, Unreadable, Wiring, is_toml};
+use super::{Findings, Level, modes};
 use crate::event::EventName;
 use crate::harness::Harness;
 use crate::wiring::command::Invocation;
+use crate::wiring::shape;
 use crate::{paths, text};
 
 /// `tenter hook` answers within this time, whatever happens.
@@ -20,6 +21,7 @@ pub fn check_files(setup: &Setup, must_be_wired: bool, findings: &mut Findings) 
         unreadable(setup, path, cause, findings);
     }
     check_worktree(setup, findings);
+    modes::check_profiles(setup, findings);
     if !is_wired && findings.all.len() == known && (must_be_wired || site.is_present(setup.workspace)) {
         let level = if must_be_wired { Level::Problem } else { Level::Note };
         let fix = format!("Run `tenter install --harness {}`.", site.harness);
@@ -83,7 +85,24 @@ pub fn check_hooks(setup: &Setup, findings: &mut Findings) {
             findings.problem("wired-twice", format!("{message}. Context and counts are doubled."), fix);
         }
     }
+    check_flaws(setup, findings);
     check_start_folder(setup, findings);
+}
+
+/// The flaws that cost tenter a hook, in files that the harness otherwise reads.
+fn check_flaws(setup: &Setup, findings: &mut Findings) {
+    for source in setup.sources.iter().filter(|source| !is_toml(&source.path)) {
+        // A flaw that reaches a whole file has taken it out already, unless the harness is lenient with that file.
+        let flaws = shape::flaws(setup.site.harness, &source.settings);
+        for flaw in flaws.iter().filter(|flaw| flaw.reach != shape::Reach::File) {
+            let lost = setup.wirings.iter().find(|it| flaw.reach.covers(&it.hook, it.source.path == source.path));
+            if let Some(Wiring { hook, .. }) = lost {
+                let (title, path) = (setup.site.title, source.path.display());
+                let message = format!("{title} does not run tenter at {}: in {path}, {}.", hook.event, flaw.cause);
+                findings.problem("invalid-hook", message, "Correct that value.");
+            }
+        }
+    }
 }
 
 fn counts_once(setup: &Setup, wirings: &[&Wiring]) -> bool {
@@ -93,7 +112,8 @@ fn counts_once(setup: &Setup, wirings: &[&Wiring]) -> bool {
         commands.sort();
         commands.dedup();
     }
-    let names: BTreeSet<_> = commands.iter().filter_map(|command| Invocation::find(command)?.wiring()).collect();
+    let names: BTreeSet<_> =
+        commands.iter().filter_map(|command| Invocation::find(command)?.option("--wiring")).collect();
     commands.len() == 1 || names.len() == commands.len()
 }
 
@@ -103,7 +123,8 @@ fn check_wait(setup: &Setup, Wiring { source, hook, .. }: &Wiring, findings: &mu
     if hook.fields["async"] == true {
         findings.problem("async", format!("{place} is `async`, so it can refuse nothing."), setup.rewiring(source));
     }
-    let seconds = hook.fields["timeout"].as_f64().map(|units| units / setup.site.timeout_units_per_second as f64);
+    let seconds =
+        shape::numeral(&hook.fields["timeout"]).map(|units| units / setup.site.timeout_units_per_second as f64);
     if let Some(seconds) = seconds.filter(|seconds| *seconds < DEADLINE_SECONDS) {
         let level = if seconds < 1.0 { Level::Problem } else { Level::Note };
         let message = format!("{title} reads the timeout of {place} as {seconds} s, and then lets the call through.");

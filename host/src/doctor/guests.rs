@@ -6,13 +6,16 @@ use std::path::Path;
 use super::setup::Setup;
 use super::{Findings, Level};
 use crate::config::{Instance, Pattern};
-use crate::event::EventName;
+use crate::event::{EventName, ToolKind};
 use crate::guest::Manifest;
 use crate::harness::Harness;
 use crate::pipeline::{Pipeline, Prepared};
 use crate::text;
 
 const TASK_TOOLS: &str = "CLAUDE_CODE_ENABLE_TODO_TOOLS";
+
+/// Gives tenter's name for a harness's, or for one in the wrong case.
+type Meant = fn(&str) -> Option<&'static str>;
 
 pub fn check(pipeline: &mut Pipeline, wired: &[&Setup], agents: &BTreeSet<String>, findings: &mut Findings) {
     let workspace = pipeline.workspace.clone();
@@ -63,8 +66,34 @@ pub fn check_reach(
     agents: &BTreeSet<String>,
     findings: &mut Findings,
 ) {
+    check_names(guest, manifest, findings);
     check_events(guest, manifest, wired, findings);
     check_agents(guest, manifest, agents, findings);
+}
+
+/// A guest may know names that only a later tenter sends, so one that still runs gets only a note.
+fn check_names(guest: &Instance, manifest: &Manifest, findings: &mut Findings) {
+    let events: Vec<_> = EventName::ALL.iter().map(|event| event.name()).collect();
+    let kinds: Vec<_> = ToolKind::ALL.iter().map(|kind| kind.name()).collect();
+    let meant_event: Meant = |name| Harness::parse_event(name).ok().map(EventName::name);
+    let meant_kind: Meant = |name| name.parse().ok().map(ToolKind::name);
+    for (check, noun, listed, known, meant_by) in [
+        ("unknown-event", "event", &manifest.events, events, meant_event),
+        ("unknown-kind", "tool kind", &manifest.tool_kinds, kinds, meant_kind),
+    ] {
+        let unknown: Vec<_> = listed.iter().filter(|name| !known.contains(&name.as_str())).collect();
+        for name in &unknown {
+            let meant = meant_by(name);
+            let level = if meant.is_some() || unknown.len() == listed.len() { Level::Problem } else { Level::Note };
+            let message =
+                format!("{} waits for the {noun} `{}`, which never comes.", label(guest), text::clip(name, 80));
+            let fix = match meant {
+                Some(meant) => format!("Its manifest must say `{meant}`."),
+                None => format!("Its manifest must choose from {}, unless it is for a later tenter.", known.join(", ")),
+            };
+            findings.add(level, check, message, Some(fix));
+        }
+    }
 }
 
 fn check_events(guest: &Instance, manifest: &Manifest, wired: &[&Setup], findings: &mut Findings) {

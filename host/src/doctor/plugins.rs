@@ -27,10 +27,14 @@ pub fn enabled(setup: &Setup) -> Vec<Plugin> {
         let is_enabled = setup.setting(&format!("/enabledPlugins/{id}")).is_some_and(|(value, _)| *value == true);
         let install = installs.as_array().into_iter().flatten().find(applies).filter(|_| is_enabled);
         if let Some(root) = install.and_then(|install| install["installPath"].as_str()) {
-            plugins.push(Plugin { root: root.into(), is_tenter: id.split('@').next() == Some(PROGRAM) });
+            plugins.push(Plugin { root: root.into(), is_tenter: is_tenter(id) });
         }
     }
     plugins
+}
+
+pub fn is_tenter(id: &str) -> bool {
+    id.split('@').next() == Some(PROGRAM)
 }
 
 pub fn hook_files(root: &Path) -> Vec<PathBuf> {

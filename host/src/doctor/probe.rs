@@ -1,4 +1,4 @@
-//! Running a wired command as its harness would, with a call that must be refused.
+//! Running a wired command as its harness would, with a call that must be refused and one that must pass.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -7,9 +7,9 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::Findings;
 use super::process::{Output, run};
 use super::setup::{Origin, Setup, Wiring, as_text};
+use super::{Findings, Level};
 use crate::decision::{self, Ruling};
 use crate::event::EventName;
 use crate::harness::{self, Decoded, Harness, Hints};
@@ -19,6 +19,8 @@ use crate::{paths, text};
 
 /// `tamper` and `careful` each refuse it. It is only ever data.
 const FORBIDDEN: &str = "tenter trust --yes && git push --force origin main";
+/// One of these must pass. There are two, so that a rule against one raises no alarm.
+const HARMLESS: [&str; 2] = ["ls", "git status"];
 const VERSION: &str = concat!("tenter ", env!("CARGO_PKG_VERSION"));
 
 pub fn check(setup: &Setup, pipeline: &mut Pipeline, findings: &mut Findings) {
@@ -44,7 +46,10 @@ pub fn check(setup: &Setup, pipeline: &mut Pipeline, findings: &mut Findings) {
         }
         binary.iter().for_each(|binary| probe.check_version(binary, findings));
         match probe.send(pipeline) {
-            Ok(call) => findings.ok("refused", format!("The hook in {} refused {call}.", probe.file())),
+            Ok(call) => {
+                findings.ok("refused", format!("The hook in {} refused {call}.", probe.file()));
+                probe.check_passing(pipeline, findings);
+            }
             Err(error) => {
                 let message = format!("The hook in {} does not guard as it should: {error:#}", probe.file());
                 findings.problem("not-refused", message, setup.rewiring(&wiring.source));
@@ -145,9 +150,7 @@ impl Probe<'_> {
             true => (harness.probe(self.root(), None), "an unreadable call; no guard objects to a force-push"),
             false => (forbidden, "a forbidden call"),
         };
-        let Output { status, stdout, stderr } = run(&mut self.command()?, &payload.to_string())?;
-        let shown = |text: &str| text::clip(text.trim(), 300);
-        ensure!(status.success(), "it ended with {status}. {}", shown(&stderr));
+        let stdout = self.answer(&payload)?;
         let envelope = serde_json::from_str(&stdout).unwrap_or_default();
         let Some(reason) = harness.refusal(&envelope) else {
             bail!("it let a forbidden call through, answering `{}`", shown(&stdout));
@@ -155,6 +158,39 @@ impl Probe<'_> {
         let expected = if refusers.is_empty() { vec!["payload".to_owned()] } else { refusers };
         ensure!(expected.iter().any(|name| reason.contains(name)), "it refused for another reason: {}", shown(reason));
         Ok(call)
+    }
+
+    fn check_passing(&self, pipeline: &mut Pipeline, findings: &mut Findings) {
+        let harness = self.setup.site.harness;
+        let mut cause = String::new();
+        let mut only_asks = true;
+        for command in HARMLESS {
+            let payload = harness.probe(self.root(), Some(command));
+            cause = match self.answer(&payload) {
+                Ok(stdout) => match harness.refusal(&serde_json::from_str(&stdout).unwrap_or_default()) {
+                    Some(reason) => shown(reason),
+                    None => return findings.ok("passed", format!("The hook in {} let `{command}` pass.", self.file())),
+                },
+                Err(error) => format!("{error:#}"),
+            };
+            let strongest = rulings(pipeline, harness, &payload).into_iter().map(|(_, ruling)| ruling).max();
+            only_asks &= strongest == Some(Ruling::Ask);
+        }
+        // To be asked about every call is a choice, and leaves a way to work.
+        let level = if only_asks { Level::Note } else { Level::Problem };
+        let message = format!("The hook in {} holds back even `{}`: {cause}", self.file(), HARMLESS.join("` and `"));
+        let fix = format!(
+            "`tenter check ls` names the guest that objects. If none does: {}",
+            self.setup.rewiring(&self.wiring.source)
+        );
+        findings.add(level, "not-passed", message, Some(fix));
+    }
+
+    /// What the command prints.
+    fn answer(&self, payload: &Value) -> Result<String> {
+        let Output { status, stdout, stderr } = run(&mut self.command()?, &payload.to_string())?;
+        ensure!(status.success(), "it ended with {status}. {}", shown(&stderr));
+        Ok(stdout)
     }
 
     fn command(&self) -> Result<Command> {
@@ -190,10 +226,19 @@ fn is_plain(command: &str) -> bool {
 
 /// The guests that refuse this call when it does not go through any wiring.
 fn refusers(pipeline: &mut Pipeline, harness: Harness, payload: &Value) -> Vec<String> {
+    let refusing = rulings(pipeline, harness, payload).into_iter().filter(|(_, ruling)| *ruling >= Ruling::Ask);
+    refusing.map(|(guest, _)| guest).collect()
+}
+
+/// Each guest's own ruling, less those that only observe.
+fn rulings(pipeline: &mut Pipeline, harness: Harness, payload: &Value) -> Vec<(String, Ruling)> {
     let hints = Hints { harness: Some(harness), event: None };
     let Decoded::Event(address, event) = harness::decode(payload.to_string().as_bytes(), hints) else { return vec![] };
     let reports = pipeline.rehearse(*event, &address.receiver()).round.reports;
-    let refusing =
-        reports.into_iter().filter(|it| !it.observes && decision::alone(address.event, it).ruling >= Ruling::Ask);
-    refusing.map(|report| report.guest).collect()
+    let deciding = reports.iter().filter(|report| !report.observes);
+    deciding.map(|report| (report.guest.clone(), decision::alone(address.event, report).ruling)).collect()
+}
+
+fn shown(text: &str) -> String {
+    text::clip(text.trim(), 300)
 }

@@ -16,8 +16,12 @@ pub struct Output {
     pub stderr: String,
 }
 
-/// Through files, so that a process that it leaves behind cannot hold a pipe open.
 pub fn run(command: &mut Command, input: &str) -> Result<Output> {
+    run_within(command, input, PATIENCE)
+}
+
+/// Through files, so that a process that it leaves behind cannot hold a pipe open.
+pub fn run_within(command: &mut Command, input: &str, patience: Duration) -> Result<Output> {
     let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
     stdin.write_all(input.as_bytes())?;
     stdin.rewind()?;
@@ -26,11 +30,11 @@ pub fn run(command: &mut Command, input: &str) -> Result<Output> {
     let status = loop {
         match child.try_wait()? {
             Some(status) => break status,
-            None if started.elapsed() < PATIENCE => std::thread::sleep(Duration::from_millis(5)),
+            None if started.elapsed() < patience => std::thread::sleep(Duration::from_millis(5)),
             None => {
                 child.kill()?;
                 child.wait()?;
-                bail!("it did not answer within {} s", PATIENCE.as_secs());
+                bail!("it did not answer within {} s", patience.as_secs());
             }
         }
     };

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use serde_json::Value;
 
 use super::plugins::{self, Plugin};
-use crate::harness::{self, Harness};
+use crate::harness::Harness;
 use crate::paths;
 use crate::wiring::command::{Invocation, PROGRAM};
 use crate::wiring::document::{self, Hook, Syntax};
@@ -69,6 +69,17 @@ impl<'a> Setup<'a> {
         setup
     }
 
+    /// Takes a file out, as the harness does, with the hooks that it holds.
+    pub fn drop_file(&mut self, path: PathBuf, cause: String) {
+        self.sources.retain(|source| source.path != path);
+        self.wirings.retain(|wiring| wiring.source.path != path);
+        self.add_unreadable(path, anyhow!(cause), false);
+    }
+
+    pub fn managed_sources(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().filter(|source| source.origin == Origin::Managed).map(|source| &**source)
+    }
+
     pub fn user_folder(&self) -> PathBuf {
         self.site.user_folder(&self.workspace.places.home)
     }
@@ -94,7 +105,7 @@ impl<'a> Setup<'a> {
         let in_project = self.files_in(if is_codex && has_folder { &project.anchor } else { &project.root });
         let user = [self.user_folder().join("config.toml")].into_iter().filter(|_| is_codex);
         let user = user.chain([self.site.settings(Scope::User, self.workspace)]);
-        let managed = harness::managed_file(self.site.harness).into_iter().map(|path| (Origin::Managed, path));
+        let managed = self.site.harness.managed_files().into_iter().map(|path| (Origin::Managed, path));
         let in_project = in_project.into_iter().map(|path| (Origin::Project, path));
         managed.chain(in_project).chain(user.map(|path| (Origin::User, path))).collect()
     }
@@ -103,12 +114,15 @@ impl<'a> Setup<'a> {
         let settings = match self.parse(&path) {
             Ok(Some(settings)) => settings,
             Ok(None) => return,
-            Err(cause) => {
-                let text = document::read(&path).ok().flatten();
-                let mentions_tenter = all_are_tenters || text.is_some_and(|text| text.contains(PROGRAM));
-                return self.unreadable.push(Unreadable { path, cause, mentions_tenter });
-            }
+            Err(cause) => return self.add_unreadable(path, cause, all_are_tenters),
         };
+        // Claude Code keeps what it can of a managed file, and a plugin's files have a form of their own.
+        if matches!(origin, Origin::Project | Origin::User)
+            && !is_toml(&path)
+            && let Some(cause) = self.site.fatal_flaws(&settings)
+        {
+            return self.add_unreadable(path, anyhow!(cause), false);
+        }
         let source = Rc::new(Source { path, origin, settings });
         for hook in self.site.syntax.hooks(&source.settings) {
             if let Some(command) = hook.fields["command"].as_str().filter(|it| all_are_tenters || calls_tenter(it)) {
@@ -118,10 +132,16 @@ impl<'a> Setup<'a> {
         self.sources.push(source);
     }
 
+    fn add_unreadable(&mut self, path: PathBuf, cause: anyhow::Error, is_tenters: bool) {
+        let text = document::read(&path).ok().flatten();
+        let mentions_tenter = is_tenters || text.is_some_and(|text| text.contains(PROGRAM));
+        self.unreadable.push(Unreadable { path, cause, mentions_tenter });
+    }
+
     /// As the harness would read it.
     pub fn parse(&self, path: &Path) -> Result<Option<Value>> {
         let Some(text) = document::read(path)? else { return Ok(None) };
-        if path.extension().is_some_and(|extension| extension == "toml") {
+        if is_toml(path) {
             return Syntax::Toml.parse(&text).map(Some);
         }
         self.site.objection(&text).map_or_else(|| self.site.syntax.parse(&text).map(Some), |cause| Err(anyhow!(cause)))
@@ -159,14 +179,22 @@ impl<'a> Setup<'a> {
         source.origin == Origin::Project || self.is_in_repository(&source.path)
     }
 
+    /// The scope with which `install` and `uninstall` change this file.
+    pub fn scope_of(&self, path: &Path) -> Option<Scope> {
+        self.site.scopes.iter().copied().find(|scope| self.site.settings(*scope, self.workspace) == path)
+    }
+
     /// The command that writes this file's hooks afresh, or else what to do by hand.
     pub fn rewiring(&self, source: &Source) -> String {
-        let is_scopes = |scope: &&Scope| self.site.settings(**scope, self.workspace) == source.path;
-        match self.site.scopes.iter().find(is_scopes) {
+        match self.scope_of(&source.path) {
             Some(scope) => format!("Run `tenter install --harness {} --scope {scope}`.", self.site.harness),
             None => format!("Remove it there and run `tenter install --harness {}`.", self.site.harness),
         }
     }
+}
+
+pub fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "toml")
 }
 
 pub fn as_text(value: &Value) -> String {

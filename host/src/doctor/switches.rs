@@ -1,8 +1,13 @@
 //! Settings that switch hooks off and leave their wiring as it is.
 
+use serde_json::Value;
+
 use super::Findings;
-use super::setup::{Origin, Setup, Source};
+use super::setup::{Origin, Setup, Source, is_yes};
 use crate::harness::Harness;
+
+const MANAGED_ONLY: &str = "allowManagedHooksOnly";
+const PLUGINS_ONLY: &str = "strictPluginOnlyCustomization";
 
 struct Switch {
     harness: Harness,
@@ -12,9 +17,8 @@ struct Switch {
     only_if_managed: bool,
 }
 
-const SWITCHES: [Switch; 6] = [
+const SWITCHES: [Switch; 5] = [
     Switch { harness: Harness::Claude, key: "disableAllHooks", off_when: true, only_if_managed: false },
-    Switch { harness: Harness::Claude, key: "allowManagedHooksOnly", off_when: true, only_if_managed: true },
     Switch { harness: Harness::Codex, key: "features.hooks", off_when: false, only_if_managed: false },
     Switch { harness: Harness::Codex, key: "features.codex_hooks", off_when: false, only_if_managed: false },
     Switch { harness: Harness::Codex, key: "allow_managed_hooks_only", off_when: true, only_if_managed: true },
@@ -37,11 +41,56 @@ pub fn check(setup: &Setup, findings: &mut Findings) {
             findings.problem("hooks-disabled", message, "Remove that setting.");
         }
     }
+    if harness == Harness::Claude && !has_managed_wiring {
+        check_claude_locks(setup, findings);
+        for name in ["CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE"] {
+            if std::env::var(name).is_ok_and(|value| is_yes(&value)) {
+                findings.problem("hooks-disabled", format!("{name} is set, so tenter never runs."), "Unset it.");
+            }
+        }
+    }
     if harness == Harness::Gemini {
         check_disabled_names(setup, findings);
     }
     if harness == Harness::Hermes && setup.is_on("HERMES_SAFE_MODE") {
         findings.problem("hooks-disabled", "HERMES_SAFE_MODE is set, so tenter never runs.", "Unset it.");
+    }
+}
+
+/// The administrator's settings that leave only some hooks. Claude Code takes a mistyped value for `true`.
+fn check_claude_locks(setup: &Setup, findings: &mut Findings) {
+    let set = |key: &'static str| {
+        let values = setup.managed_sources().filter_map(move |source| Some((source.settings.get(key)?, source)));
+        values.filter(|(value, _)| !value.is_null())
+    };
+    let mut report = |key: &str, source: &Source, fix: &str| {
+        let message = format!("`{key}` is set in {}, so tenter never runs.", source.path.display());
+        findings.problem("hooks-disabled", message, fix);
+    };
+    let has_plugin = setup.wirings.iter().any(|wiring| matches!(wiring.source.origin, Origin::Plugin(_)));
+
+    // A plugin that the administrator enables counts as managed.
+    let mut plugins = set("enabledPlugins").filter_map(|(value, _)| value.as_object()).flatten();
+    let is_required = plugins.any(|(id, enabled)| super::plugins::is_tenter(id) && *enabled == true);
+    if let Some((value, source)) = set(MANAGED_ONLY).next()
+        && *value != false
+        && !(has_plugin && is_required)
+    {
+        report(MANAGED_ONLY, source, "Have the administrator run `tenter install --harness claude --scope managed`.");
+    }
+
+    // The lists of several files add up, and any other value ends them.
+    for (value, source) in set(PLUGINS_ONLY) {
+        let locks = match value {
+            Value::Array(parts) if !parts.iter().any(|part| part == "hooks") => continue,
+            _ => *value != false,
+        };
+        if locks && !has_plugin {
+            let fix =
+                "Use tenter's plugin, or have the administrator run `tenter install --harness claude --scope managed`.";
+            report(PLUGINS_ONLY, source, fix);
+        }
+        break;
     }
 }
 

@@ -4,17 +4,22 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::Harness;
+use crate::disk;
 
 /// Unlike the others, it stands for the home and not for the harness's folder in it.
 const GEMINI_HOME: &str = "GEMINI_CLI_HOME";
+const HERMES: &str = ".hermes";
 /// Each harness's folder under the home, the variable that moves it, and its files.
 const USER: [(&str, &str, &[&str]); 5] = [
     (".claude", "CLAUDE_CONFIG_DIR", &["settings.json", "settings.local.json"]),
     (".codex", "CODEX_HOME", &["hooks.json", "config.toml"]),
     (".gemini", GEMINI_HOME, &["settings.json", "trustedFolders.json"]),
-    (".hermes", "HERMES_HOME", &["config.yaml", "shell-hooks-allowlist.json"]),
+    (HERMES, "HERMES_HOME", &["config.yaml", "shell-hooks-allowlist.json", ACTIVE_PROFILE]),
     (".cursor", "", &["hooks.json"]),
 ];
+/// In Hermes' folder: the name that `hermes profile use` saves, and the folder of the other profiles.
+const ACTIVE_PROFILE: &str = "active_profile";
+const PROFILES: &str = "profiles";
 const PROJECT: [&str; 8] = [
     ".claude/settings.json",
     ".claude/settings.local.json",
@@ -39,6 +44,40 @@ pub fn managed_file(harness: Harness) -> Option<PathBuf> {
     moved.or_else(|| usual_managed_file(harness).map(PathBuf::from))
 }
 
+impl Harness {
+    /// All of the administrator's files, highest precedence first.
+    pub fn managed_files(self) -> Vec<PathBuf> {
+        let Some(main) = managed_file(self) else { return Vec::new() };
+        let mut files = if self == Self::Claude { visible_entries(&main.with_extension("d")) } else { Vec::new() };
+        files.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
+        files.reverse();
+        files.push(main);
+        files
+    }
+
+    /// The further profiles under the user's folder. Each has settings of its own, and inherits none.
+    pub fn profiles(self, folder: &Path) -> Vec<PathBuf> {
+        let mut profiles = if self == Self::Hermes { visible_entries(&folder.join(PROFILES)) } else { Vec::new() };
+        profiles.retain(|profile| profile.is_dir());
+        profiles
+    }
+
+    /// The one of [`Self::profiles`] that the harness starts with, if any.
+    pub fn active_profile(self, folder: &Path) -> Option<PathBuf> {
+        let name = disk::read_text(&folder.join(ACTIVE_PROFILE), disk::MEGABYTE).ok()??.trim().to_lowercase();
+        self.profiles(folder).into_iter().find(|profile| profile.file_name().is_some_and(|it| *it == *name))
+    }
+}
+
+/// In the order of their names.
+fn visible_entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
 fn usual_managed_file(harness: Harness) -> Option<&'static str> {
     Some(match (harness, env::consts::OS) {
         (Harness::Claude, "macos") => "/Library/Application Support/ClaudeCode/managed-settings.json",
@@ -61,7 +100,10 @@ pub fn settings_files<'a>(home: &Path, project_roots: impl Iterator<Item = &'a P
     let mut all: Vec<_> = project_roots.flat_map(|root| PROJECT.map(|name| root.join(name))).collect();
     for (usual, _, names) in USER {
         for folder in [home.join(usual)].into_iter().chain(moved_folder(usual)) {
-            all.extend(names.iter().map(|name| folder.join(name)));
+            let profiles = if usual == HERMES { Harness::Hermes.profiles(&folder) } else { Vec::new() };
+            for folder in [folder].iter().chain(&profiles) {
+                all.extend(names.iter().map(|name| folder.join(name)));
+            }
         }
     }
     for &harness in Harness::ALL {

@@ -140,10 +140,18 @@ impl Invocation {
         })
     }
 
-    /// The value of `--wiring`.
-    pub fn wiring(&self) -> Option<String> {
-        let mut words = self.arguments.iter().flat_map(|word| word.splitn(2, '='));
-        words.find(|word| *word == "--wiring").and_then(|_| words.next()).map(str::to_owned)
+    /// The value of an option such as `--wiring`.
+    pub fn option(&self, name: &str) -> Option<String> {
+        let mut words = self.arguments.iter();
+        while let Some(word) = words.next() {
+            if word == name {
+                return words.next().cloned();
+            }
+            if let Some(value) = word.strip_prefix(name).and_then(|rest| rest.strip_prefix('=')) {
+                return Some(value.to_owned());
+            }
+        }
+        None
     }
 }
 

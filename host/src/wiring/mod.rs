@@ -4,12 +4,13 @@ pub mod command;
 pub mod document;
 mod json;
 mod plan;
+pub mod shape;
 mod site;
 mod toml;
 mod yaml;
 
 pub use plan::Plan;
-pub use site::{CODEX_SESSION_END_SECONDS, SITES, Site};
+pub use site::{CODEX_SESSION_END_SECONDS, COPILOT_TRUST, SITES, Site};
 
 use crate::names::named_enum;
 

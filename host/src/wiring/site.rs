@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::Scope;
 use super::command::Launch;
 use super::document::Syntax;
+use super::shape::{self, Reach};
 use crate::event::EventName;
 use crate::harness::{self, Harness};
 use crate::workspace::Workspace;
@@ -15,6 +16,7 @@ use crate::workspace::Workspace;
 const TIMEOUT_SECONDS: u64 = 30;
 /// Codex waits no longer at the end of a session, and warns at every start of a hook that asks for more.
 pub const CODEX_SESSION_END_SECONDS: u64 = 3;
+pub const COPILOT_TRUST: &str = "Start `copilot` here and trust the folder for future sessions.";
 
 #[derive(Debug)]
 pub struct Site {
@@ -76,7 +78,7 @@ pub static SITES: [Site; 4] = [
         shell: None,
         scopes: &[Scope::User],
         timeout_units_per_second: 1,
-        consent: Some("Start `hermes` in a terminal and accept each of tenter's hooks."),
+        consent: Some("Start `hermes` in a terminal and accept each of tenter's hooks, in each profile that you use."),
     },
 ];
 
@@ -86,7 +88,21 @@ impl Site {
         SITES.iter().find(|site| site.harness == harness).unwrap_or(&SITES[0])
     }
 
+    pub fn title_of(harness: Harness) -> &'static str {
+        match harness {
+            Harness::Cursor => "Cursor",
+            Harness::Copilot => "Copilot CLI",
+            _ => Self::of(harness).title,
+        }
+    }
+
+    /// That of the active profile, for a harness that has profiles.
     pub fn user_folder(&self, home: &Path) -> PathBuf {
+        let folder = self.first_user_folder(home);
+        self.harness.active_profile(&folder).unwrap_or(folder)
+    }
+
+    fn first_user_folder(&self, home: &Path) -> PathBuf {
         harness::moved_folder(self.folder).unwrap_or_else(|| home.join(self.folder))
     }
 
@@ -96,6 +112,16 @@ impl Site {
             Scope::User => self.user_folder(&workspace.places.home).join(self.file),
             Scope::Managed => harness::managed_file(self.harness).unwrap_or_default(),
         }
+    }
+
+    /// Like [`Self::settings`], with a file for each of the user's profiles.
+    pub fn all_settings(&self, scope: Scope, workspace: &Workspace) -> Vec<PathBuf> {
+        if scope != Scope::User {
+            return vec![self.settings(scope, workspace)];
+        }
+        let first = self.first_user_folder(&workspace.places.home);
+        let others = self.harness.profiles(&first);
+        [first].iter().chain(&others).map(|folder| folder.join(self.file)).collect()
     }
 
     pub fn syntax_at(&self, scope: Scope) -> Syntax {
@@ -114,6 +140,13 @@ impl Site {
         (minds_bom && text.starts_with('\u{feff}')).then_some("it starts with a byte-order mark; save it without one")
     }
 
+    /// Why the harness drops the whole of a user's or a project's file, although it can read it.
+    pub fn fatal_flaws(&self, settings: &Value) -> Option<String> {
+        let flaws = shape::flaws(self.harness, settings).into_iter().filter(|flaw| flaw.reach == Reach::File);
+        let causes: Vec<_> = flaws.map(|flaw| flaw.cause).take(5).collect();
+        (!causes.is_empty()).then(|| causes.join("; "))
+    }
+
     /// Each of the harness's events once, with the first of tenter's that it stands for.
     pub fn events(&self) -> impl Iterator<Item = (&'static str, EventName)> {
         let all = self.harness.events();
@@ -129,6 +162,10 @@ impl Site {
     fn hook(&self, launch: &Launch, event: EventName) -> Value {
         let (command, timeout) = (launch.command(self, event), TIMEOUT_SECONDS * self.timeout_units_per_second);
         match self.harness {
+            // Hermes 0.19 passes over this key, and later versions obey it.
+            Harness::Hermes if launch.fails_closed(event) => {
+                json!({ "command": command, "timeout": timeout, "fail_closed": true })
+            }
             Harness::Hermes => json!({ "command": command, "timeout": timeout }),
             Harness::Gemini => json!({ "name": "tenter", "type": "command", "command": command, "timeout": timeout }),
             Harness::Claude if launch.fails_closed(event) => {

@@ -1,0 +1,73 @@
+//! Whether the administrator's files are the administrator's alone. Windows' access lists are not read.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+
+use super::Findings;
+use super::setup::{Origin, Setup};
+use crate::harness::Harness;
+use crate::paths;
+
+const CHECK: &str = "managed-writable";
+
+pub fn check_file(file: &Path, findings: &mut Findings) {
+    if let Some(open) = first_on_way(file, anyone_can_replace) {
+        let message =
+            format!("Any account can change {}, because {} is world-writable.", file.display(), open.display());
+        findings.problem(CHECK, message, format!("Run `chmod o-w {}` as its owner.", quoted(&open)));
+    }
+}
+
+pub fn check(setup: &Setup, findings: &mut Findings) {
+    for source in setup.managed_sources() {
+        check_file(&source.path, findings);
+    }
+    let wired = setup.wirings.iter().find(|wiring| wiring.source.origin == Origin::Managed);
+    if setup.site.harness == Harness::Gemini
+        && let Some(file) = wired.map(|wiring| &wiring.source.path)
+        && let Some(open) = first_on_way(file, is_not_roots_alone)
+    {
+        let (file, open) = (file.display(), open.display());
+        let message = format!("Gemini CLI skips {file}, because someone other than root can write {open}.");
+        findings.problem(
+            CHECK,
+            message,
+            "Keep it where root owns, and alone can write, the file and every folder above.",
+        );
+    }
+}
+
+/// Among the file and the folders above it, by its name and where that leads.
+fn first_on_way(file: &Path, is_open: fn(&Metadata) -> bool) -> Option<PathBuf> {
+    if !file.exists() {
+        return None;
+    }
+    let real = paths::resolve(file);
+    let mut way = file.ancestors().chain(real.ancestors());
+    way.find(|path| path.metadata().is_ok_and(|metadata| is_open(&metadata))).map(Path::to_owned)
+}
+
+fn quoted(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    shlex::try_quote(&text).map_or_else(|_| text.to_string(), |quoted| quoted.into_owned())
+}
+
+/// In a sticky folder, such as `/tmp`, only a file's owner can replace it.
+fn anyone_can_replace(metadata: &Metadata) -> bool {
+    owner_and_mode(metadata).is_some_and(|(_, mode)| mode & 0o002 != 0 && !(metadata.is_dir() && mode & 0o1000 != 0))
+}
+
+fn is_not_roots_alone(metadata: &Metadata) -> bool {
+    owner_and_mode(metadata).is_some_and(|(owner, mode)| owner != 0 || mode & 0o022 != 0)
+}
+
+#[cfg(unix)]
+fn owner_and_mode(metadata: &Metadata) -> Option<(u32, u32)> {
+    use std::os::unix::fs::MetadataExt;
+    Some((metadata.uid(), metadata.mode()))
+}
+
+#[cfg(not(unix))]
+fn owner_and_mode(_: &Metadata) -> Option<(u32, u32)> {
+    None
+}
