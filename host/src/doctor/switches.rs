@@ -28,7 +28,8 @@ const SWITCHES: [Switch; 5] = [
 pub fn check(setup: &Setup, findings: &mut Findings) {
     let harness = setup.site.harness;
     let is_managed = |source: &Source| source.origin == Origin::Managed;
-    let has_managed_wiring = setup.wirings.iter().any(|wiring| is_managed(&wiring.source));
+    let has_managed_plugin = has_managed_plugin(setup);
+    let has_managed_wiring = has_managed_plugin || setup.wirings.iter().any(|wiring| is_managed(&wiring.source));
     for Switch { key, off_when, only_if_managed, .. } in SWITCHES.iter().filter(|switch| switch.harness == harness) {
         let Some((value, source)) = setup.setting(&format!("/{}", key.replace('.', "/"))) else { continue };
         let applies = match (only_if_managed, harness) {
@@ -43,8 +44,11 @@ pub fn check(setup: &Setup, findings: &mut Findings) {
     }
     if harness == Harness::Claude && !has_managed_wiring {
         check_claude_locks(setup, findings);
-        for name in ["CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SIMPLE"] {
-            if std::env::var(name).is_ok_and(|value| is_yes(&value)) {
+    }
+    if harness == Harness::Claude {
+        let modes = [("CLAUDE_CODE_SAFE_MODE", has_managed_wiring), ("CLAUDE_CODE_SIMPLE", has_managed_plugin)];
+        for (name, is_spared) in modes {
+            if !is_spared && std::env::var(name).is_ok_and(|value| is_yes(&value)) {
                 findings.problem("hooks-disabled", format!("{name} is set, so tenter never runs."), "Unset it.");
             }
         }
@@ -57,6 +61,16 @@ pub fn check(setup: &Setup, findings: &mut Findings) {
     }
 }
 
+fn has_plugin(setup: &Setup) -> bool {
+    setup.wirings.iter().any(|wiring| matches!(wiring.source.origin, Origin::Plugin(_)))
+}
+
+/// Claude Code spares a plugin that the administrator enables.
+fn has_managed_plugin(setup: &Setup) -> bool {
+    let lists = setup.managed_sources().filter_map(|source| source.settings["enabledPlugins"].as_object());
+    has_plugin(setup) && lists.flatten().any(|(id, enabled)| super::plugins::is_tenter(id) && *enabled == true)
+}
+
 /// The administrator's settings that leave only some hooks. Claude Code takes a mistyped value for `true`.
 fn check_claude_locks(setup: &Setup, findings: &mut Findings) {
     let set = |key: &'static str| {
@@ -67,14 +81,8 @@ fn check_claude_locks(setup: &Setup, findings: &mut Findings) {
         let message = format!("`{key}` is set in {}, so tenter never runs.", source.path.display());
         findings.problem("hooks-disabled", message, fix);
     };
-    let has_plugin = setup.wirings.iter().any(|wiring| matches!(wiring.source.origin, Origin::Plugin(_)));
-
-    // A plugin that the administrator enables counts as managed.
-    let mut plugins = set("enabledPlugins").filter_map(|(value, _)| value.as_object()).flatten();
-    let is_required = plugins.any(|(id, enabled)| super::plugins::is_tenter(id) && *enabled == true);
     if let Some((value, source)) = set(MANAGED_ONLY).next()
         && *value != false
-        && !(has_plugin && is_required)
     {
         report(MANAGED_ONLY, source, "Have the administrator run `tenter install --harness claude --scope managed`.");
     }
@@ -85,7 +93,7 @@ fn check_claude_locks(setup: &Setup, findings: &mut Findings) {
             Value::Array(parts) if !parts.iter().any(|part| part == "hooks") => continue,
             _ => *value != false,
         };
-        if locks && !has_plugin {
+        if locks && !has_plugin(setup) {
             let fix =
                 "Use tenter's plugin, or have the administrator run `tenter install --harness claude --scope managed`.";
             report(PLUGINS_ONLY, source, fix);
