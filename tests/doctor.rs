@@ -273,7 +273,7 @@ fn a_worktree_or_a_subfolder_that_lacks_the_settings_is_named() {
 fn guests_that_would_do_nothing_are_named() {
     let at_stop = |lines: &str| guard("a", "", &format!("settings.events = [\"stop\"]\n{lines}"));
     for (config, problems) in [
-        ("[guests.careful]\nbogus = 1".to_owned(), &["broken-config", "not-passed"][..]),
+        ("[guests.careful]\nbogus = 1".to_owned(), &["broken-config"][..]),
         ("[guests.a]\nsource = \"gone.wasm\"".to_owned(), &["guest-fails", "not-passed"]),
         (at_stop("when.events = [\"prompt\"]"), &["event-never-sent"]),
         (at_stop("when.agents = \"^reveiwer$\""), &["unknown-agent"]),

@@ -42,8 +42,8 @@ fn first_on_way(file: &Path, is_open: fn(&Metadata) -> bool) -> Option<PathBuf> 
     if !file.exists() {
         return None;
     }
-    let real = paths::resolve(file);
-    let mut way = file.ancestors().chain(real.ancestors());
+    let (named, real) = (paths::tidy(file), paths::resolve(file));
+    let mut way = named.ancestors().chain(real.ancestors());
     way.find(|path| path.metadata().is_ok_and(|metadata| is_open(&metadata))).map(Path::to_owned)
 }
 
