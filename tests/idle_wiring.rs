@@ -181,7 +181,7 @@ fn copilot_needs_the_projects_settings_and_its_trust() {
 #[test]
 fn a_managed_file_that_anyone_can_change_is_named() {
     let fixture = wired("claude");
-    let file = fixture.write("../admin/tenter/config.toml", "");
+    let file = fixture.write(fixture.home.join("admin/tenter/config.toml"), "");
     let above = fixture.home.join("admin");
     for (path, mode, problems) in [
         (&file, 0o666, &["managed-writable"][..]),
