@@ -26,6 +26,7 @@ mod git;
 mod global_options;
 mod growth;
 mod guards;
+mod idle_wiring;
 mod injectors;
 mod inspect;
 mod install;

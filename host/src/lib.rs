@@ -16,6 +16,7 @@ pub mod facts;
 mod git;
 mod guest;
 pub mod harness;
+mod heartbeat;
 mod json_text;
 mod names;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
