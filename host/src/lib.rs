@@ -17,6 +17,8 @@ mod guest;
 pub mod harness;
 mod json_text;
 mod names;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod nss;
 mod paths;
 mod pause;
 mod pipeline;

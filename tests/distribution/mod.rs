@@ -1,5 +1,7 @@
 //! Remote guests: `add`, `fetch` and `push`. `.ci/steps/70-registry.sh` does the same with a real registry.
 
+mod login;
+mod proxies;
 mod registry;
 mod server;
 mod web;
@@ -7,7 +9,7 @@ mod web;
 use std::fs;
 use std::path::PathBuf;
 
-use crate::support::{Fixture, assert_has, repository, sha256};
+use crate::support::{Fixture, Run, assert_has, repository, sha256};
 
 const DENIES: &str = "guard.say=[{message='from afar'}]";
 
@@ -28,7 +30,11 @@ fn config(fixture: &Fixture) -> String {
 /// The command fails with this cause, shows no password and writes no configuration.
 #[track_caller]
 fn refused(fixture: &Fixture, args: &[&str], cause: &str) {
-    let run = fixture.run(args);
+    was_refused(fixture, &fixture.run(args), cause);
+}
+
+#[track_caller]
+fn was_refused(fixture: &Fixture, run: &Run, cause: &str) {
     assert_has(&run.exits(2).stderr, &[cause]);
     let said = format!("{}{}", run.stdout, run.stderr);
     assert!(!said.contains("hunter") && !said.contains("YW5u"), "{run}");

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::server::{LOGIN, Server};
+use super::server::{LOGIN, Server, response};
 use super::{DENIES, config, refused, sha256, stored, unique_guard};
 use crate::support::{Fixture, assert_has};
 
@@ -90,4 +90,34 @@ fn what_is_no_guest_or_not_what_was_named_is_refused() {
     fixture.write("notes.txt", "private");
     refused(&fixture, &["push", "notes.txt", &address("a:1")], "not a WebAssembly file");
     assert!(server.site().requests.iter().all(|request| request.starts_with("GET ")));
+}
+
+#[test]
+fn an_upload_goes_wherever_its_location_says_and_outlasts_a_busy_registry() {
+    let (fixture, server) = (Fixture::new(), Server::start());
+    fixture.install("guard-puppet", "far.wasm");
+    let push = ["push", "far.wasm", &format!("oci://{}/far", server.host)];
+    for (location, target) in [
+        ("7?state=a%3D".into(), "/v2/far/blobs/uploads/7?state=a%3D&digest=sha256%3A"),
+        ("../7".into(), "/v2/far/blobs/7?digest="),
+        ("?state=1".into(), "/v2/far/blobs/uploads/?state=1&digest="),
+        (format!("//{}/7", server.host), "/7?digest="),
+    ] {
+        server.answer_once("POST", 429, "retry-after: 0");
+        server.answer_once("POST", 202, &format!("location: {location}"));
+        server.answer_once("PUT", 503, "retry-after: 0");
+        fixture.run(&push).exits(0);
+        let requests = std::mem::take(&mut server.site().requests);
+        assert!(requests[3].starts_with(&format!("PUT {target}")) && requests[4] == requests[3], "{requests:?}");
+    }
+    for (header, cause) in [
+        ("x: y", "no valid Location"),
+        ("location: http://[", "no valid Location"),
+        ("location: http://store.invalid/7", "plain HTTP"),
+    ] {
+        server.answer_once("POST", 202, header);
+        refused(&fixture, &push, cause);
+    }
+    server.site().once.push(("PUT", response(400, "", br#"{"errors":[{"message":"over quota"}]}"#)));
+    refused(&fixture, &push, "over quota");
 }

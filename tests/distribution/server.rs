@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Instant;
 
 use super::sha256;
 
@@ -15,8 +16,13 @@ pub struct Site {
     pub files: HashMap<String, Vec<u8>>,
     /// Whole responses, by path.
     pub raw: HashMap<String, Vec<u8>>,
+    /// Whole responses that are given once each, in order, to the first request whose method and target start so.
+    pub once: Vec<(&'static str, Vec<u8>)>,
     /// Each request's method and target.
     pub requests: Vec<String>,
+    /// Each request's `Authorization`, and when it came.
+    pub authorizations: Vec<String>,
+    pub times: Vec<Instant>,
     /// Demands a bearer token, which `/token` gives for [`LOGIN`].
     pub is_private: bool,
 }
@@ -40,6 +46,10 @@ impl Server {
         self.site.lock().unwrap()
     }
 
+    pub fn answer_once(&self, request: &'static str, status: u16, header: &str) {
+        self.site().once.push((request, response(status, &format!("{header}\r\n"), b"")));
+    }
+
     /// Returns the file's address.
     pub fn offer(&self, path: &str, bytes: impl Into<Vec<u8>>) -> String {
         self.site().files.insert(path.into(), bytes.into());
@@ -61,6 +71,11 @@ fn serve(mut stream: &TcpStream, site: &Mutex<Site>) -> io::Result<()> {
 impl Site {
     fn answer(&mut self, request: &str, host: &str, authorization: &str, body: Vec<u8>) -> Vec<u8> {
         self.requests.push(request.into());
+        self.authorizations.push(authorization.into());
+        self.times.push(Instant::now());
+        if let Some(index) = self.once.iter().position(|(start, _)| request.starts_with(start)) {
+            return self.once.remove(index).1;
+        }
         let (method, target) = request.split_once(' ').unwrap();
         let path = target.split('?').next().unwrap();
         if path == "/token" && authorization == format!("Basic {LOGIN}") {

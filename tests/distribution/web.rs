@@ -1,10 +1,11 @@
 //! Guests at a web address, and what holds for every remote guest.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use super::server::{Server, response};
 use super::{DENIES, config, refused, sha256, stored, unique_guard};
-use crate::support::{Fixture, Run, assert_has};
+use crate::support::{Fixture, assert_has};
 
 #[test]
 fn a_guest_is_fetched_once_and_a_changed_byte_is_refused_until_it_is_fetched_again() {
@@ -87,14 +88,29 @@ fn a_bad_download_names_its_cause() {
 }
 
 #[test]
-fn the_proxy_is_used_for_every_host_but_this_machine() {
-    let (fixture, proxy, server) = (Fixture::new(), Server::start(), Server::start());
-    let local = [format!("http://{}/a.wasm", server.host), format!("oci://{}/a:1", server.host)];
-    for address in ["https://web.invalid/a.wasm", "oci://registry.invalid/a:1", &local[0], &local[1]] {
-        let variables = ["HTTPS_PROXY", "HTTP_PROXY"].map(|name| (name, format!("http://ann:hunter2@{}", proxy.host)));
-        let run = Run::of(fixture.command(&["add", address]).envs(variables), "");
-        assert!(!run.exits(2).stderr.contains("hunter2"), "{run}");
+fn a_busy_server_is_asked_again_when_it_says() {
+    let (fixture, server) = (Fixture::new(), Server::start());
+    let address = server.offer("/far.wasm", unique_guard());
+    server.answer_once("GET", 503, "x: y");
+    server.answer_once("GET", 429, "retry-after: 3");
+    server.answer_once("GET", 503, "retry-after: Thu, 01 Jan 2015 00:00:00 GMT");
+    fixture.run(&["add", &address]).exits(0);
+    let times = server.site().times.clone();
+    assert!(times.len() == 4 && times[2] - times[1] >= Duration::from_secs(3), "{times:?}");
+}
+
+#[test]
+fn a_server_that_stays_busy_or_asks_for_a_long_wait_is_given_up() {
+    let (fixture, server) = (Fixture::new(), Server::start());
+    let tomorrow = httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(86_400));
+    for (wait, cause, tries) in [
+        ("0", "answered 429 Too Many Requests", 4),
+        ("3600", "a wait of 3600 s", 1),
+        ("18446744073709551615", "asks for a wait", 1),
+        (&tomorrow, "asks for a wait", 1),
+    ] {
+        server.site().raw.insert("/a.wasm".into(), response(429, &format!("retry-after: {wait}\r\n"), b""));
+        refused(&fixture, &["add", &format!("http://{}/a.wasm", server.host)], cause);
+        assert_eq!(std::mem::take(&mut server.site().requests).len(), tries);
     }
-    assert_eq!(proxy.site().requests, ["CONNECT web.invalid:443", "CONNECT registry.invalid:443"]);
-    assert_eq!(server.site().requests, ["GET /a.wasm", "GET /v2/", "GET /v2/a/manifests/1"]);
 }

@@ -3,11 +3,13 @@
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
-use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::digest::Digest;
 
+pub const MANIFEST_TYPE: &str = "application/vnd.oci.image.manifest.v1+json";
+pub const INDEX_TYPE: &str = "application/vnd.oci.image.index.v1+json";
 const CONFIG_TYPE: &str = "application/vnd.wasm.config.v0+json";
 const LAYER_TYPE: &str = "application/wasm";
 
@@ -34,15 +36,26 @@ impl Component<'_> {
         let mut layer = descriptor(LAYER_TYPE, self.bytes);
         layer["annotations"] = json!({ "org.opencontainers.image.title": self.file_name });
         let config = descriptor(CONFIG_TYPE, config.as_bytes());
-        json!({ "schemaVersion": 2, "mediaType": OCI_IMAGE_MEDIA_TYPE, "config": config, "layers": [layer] })
-            .to_string()
+        json!({ "schemaVersion": 2, "mediaType": MANIFEST_TYPE, "config": config, "layers": [layer] }).to_string()
     }
+}
+
+#[derive(Deserialize)]
+struct Manifest {
+    layers: Vec<Layer>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Layer {
+    media_type: String,
+    digest: String,
 }
 
 /// The digest of the component that a manifest names.
 pub fn component_in(manifest: &[u8]) -> Result<Digest> {
     const OTHER: &str = "it is not a Wasm artifact, which has one application/wasm layer";
-    let manifest: OciImageManifest = serde_json::from_slice(manifest).ok().context(OTHER)?;
+    let manifest: Manifest = serde_json::from_slice(manifest).ok().context(OTHER)?;
     let layers: Vec<_> = manifest.layers.iter().filter(|layer| layer.media_type == LAYER_TYPE).collect();
     let [layer] = layers[..] else { bail!(OTHER) };
     layer.digest.parse().map_err(anyhow::Error::msg)
