@@ -88,6 +88,70 @@ fn an_allow_must_cover_the_whole_call() {
 }
 
 #[test]
+fn an_allow_carries_only_the_writes_that_it_names() {
+    let cases: &[(&str, &[&str], &[&str])] = &[
+        ("command = 'sed -n'", &["sed -n 1p a"], &["sed -n -i 1p README.md", "sed -ni 1p a", "sed -n 'w b' a"]),
+        (
+            "command = ['git diff', 'git log -w']",
+            &["git diff --stat"],
+            &["git diff --output=F", "git log -w --output F"],
+        ),
+        (
+            "command = ['sort', 'uniq -i', 'find']",
+            &["sort a | uniq -i"],
+            &["sort -o b a", "uniq -i a b", "find . -delete"],
+        ),
+        (
+            "command = ['git', 'eslint']",
+            &["git status", "eslint ."],
+            &["git checkout .", "git reset --hard", "eslint --fix"],
+        ),
+        ("command = ['mkdir', 'cargo fmt', 'rm']", &["mkdir -p a/b", "cargo fmt --all", "rm -f a"], &["mkdir a > b"]),
+        ("command = ['sed -n', 'sed -i', 'eslint --fix']", &["sed -n --in-place 1p a", "eslint src --fix"], &[]),
+        ("program = 'prettier', flags = '--write'", &["prettier --write a.js"], &[]),
+        ("command = 'rsync'", &["rsync a b"], &["rsync --remove-source-files a b"]),
+        ("command = 'uniq a b'", &["uniq a b"], &[]),
+        ("command = 'sed', path = 'docs'", &["sed -i 1d docs/a"], &["sed -i 1d docs/a README.md"]),
+    ];
+    for (rule, allowed, others) in cases {
+        let fixture = with_rules(&format!("{{ {rule}, verdict = 'allow' }}"));
+        allowed.iter().for_each(|command| _ = fixture.shell(command).is("allow"));
+        others.iter().for_each(|command| fixture.shell(command).is_silent());
+    }
+}
+
+/// The limit on time is out of the way, so that only a count of steps can end a search.
+fn with_unhurried_rules(rules: &str) -> Fixture {
+    let fixture = Fixture::new();
+    let table = format!("[guests.policy]\nlimits.time-ms = 15000\nsettings.rules = [{rules}]\n");
+    fixture.user_config(&(no_default_guards() + &table));
+    fixture
+}
+
+#[test]
+fn a_long_line_is_searched_to_its_end() {
+    let fixture = with_unhurried_rules(
+        "{ content = '.*TODO.*', verdict = 'warn', message = 'Finish it.' }, { content = '(?i)(.*)*fixme' }",
+    );
+    let line = "word, é ".repeat(110_000);
+    fixture.hook(&payload::write("a.js", &line)).is_silent();
+    let answer = fixture.hook(&payload::write("a.js", &format!("{line}\nTODO")));
+    assert!(!answer.is("pass").tells_model("Finish it.").context().contains("too long"));
+}
+
+#[test]
+fn a_regex_that_cannot_finish_is_named_and_gives_no_more_than_its_own_verdict() {
+    let write = payload::write("a.txt", &format!("{}!", "a".repeat(60)));
+    let slow = |verdict: &str| format!("{{ name = 'slow', content = '^(?=(a|a?)+$)', verdict = '{verdict}' }}");
+    let judge = |rules: String| with_unhurried_rules(&rules).hook(&write);
+    judge(slow("warn") + ", { content = '(?<!a)b' }").is("pass").tells_model("policy.slow").tells_model("too long");
+    judge(slow("warn") + ", { content = '(?<=a)!' }").is("deny").because("[policy.rule-2] This project's policy");
+    judge(slow("ask")).is("ask").because("[policy.slow]").because("too long");
+    judge(slow("deny")).is("deny").because("[policy.slow]").because("too long");
+    judge(slow("allow")).is_silent();
+}
+
+#[test]
 fn a_rewrite_keeps_data_intact_or_refuses() {
     let fixture = with_rules(
         "{ command = 'npm install', rewrite = 'pnpm add' }, { command = 'pytest', rewrite = 'uv run pytest' }, \
@@ -140,4 +204,13 @@ fn a_bad_rule_is_named() {
     ] {
         with_rules(rules).shell("ls").because(cause);
     }
+}
+
+#[test]
+fn a_when_pattern_does_not_backtrack() {
+    let fixture = Fixture::new();
+    fixture.user_config("[guests.policy]\nwhen.agents = '^(a|a?)+$'\nsettings.rules = [{ command = 'ls' }]");
+    let by = |agent: String| with(payload::shell("ls"), json!({ "agent_id": "1", "agent_type": agent }));
+    fixture.hook(&by("a".repeat(64))).is("deny").because("[policy.rule-1]");
+    fixture.hook(&by("a".repeat(64) + "!")).is_silent();
 }

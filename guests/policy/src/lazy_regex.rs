@@ -1,6 +1,6 @@
 //! A rule's regex. The settings are read at every event, and most events get to none of their patterns.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use tenter_sdk::Regex;
 use tenter_sdk::prelude::*;
@@ -16,9 +16,14 @@ impl LazyRegex {
         Regex::new(&self.text).map(drop)
     }
 
-    /// The host runs no guest whose manifest has refused its settings, so the pattern is valid.
-    pub fn is_match(&self, text: &str) -> bool {
-        self.compiled.get_or_init(|| Regex::new(&self.text)).as_ref().is_ok_and(|regex| regex.is_match(text))
+    /// None if it runs out of steps.
+    pub fn is_match(&self, text: &str, steps: &Cell<u64>) -> Option<bool> {
+        // The host runs no guest whose manifest has refused its settings, so the pattern is valid.
+        let regex = self.compiled.get_or_init(|| Regex::new(&self.text)).as_ref().ok()?;
+        let mut left = steps.get();
+        let found = regex.is_match_within(text, &mut left);
+        steps.set(left);
+        found
     }
 }
 

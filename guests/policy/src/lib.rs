@@ -7,6 +7,7 @@ mod rewrite;
 mod rule;
 mod source;
 mod validate;
+mod writes;
 
 use tenter_sdk::prelude::*;
 use tenter_sdk::{Agents, Scratch};
@@ -14,6 +15,10 @@ use tenter_sdk::{Agents, Scratch};
 use crate::rule::{Answer, Rule};
 
 export!(guard = check, manifest = manifest);
+
+/// What the regexes of one event may spend on backtracking: once for the rules that warn, and once for the others, so
+/// that a warning never causes a denial. Both together stay well within a guest's default time limit.
+const REGEX_STEPS: u64 = 40_000_000;
 
 #[settings]
 struct Settings {
@@ -36,6 +41,9 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         checked.map_err(|error| error.context(format!("setting `rules[{index}]`")))?;
         manifest = manifest.rule(name, rule.message()).agents(rule.agent.iter().flat_map(Agents::types));
     }
+    if !settings.rules.is_empty() && settings.rules.iter().all(|rule| rule.answer() == Answer::Warn) {
+        manifest = manifest.only_warns();
+    }
     let any = |test: fn(&Rule) -> bool, name| settings.rules.iter().any(test).then_some(name);
     let kinds: Option<Vec<_>> = settings.rules.iter().filter(|it| it.prompt.is_none()).map(Rule::tool_kinds).collect();
     let mut kinds = kinds.unwrap_or_default().concat();
@@ -51,8 +59,10 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
     let (mut verdicts, mut allows, mut rewrites) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut warning_steps, mut other_steps) = (REGEX_STEPS, REGEX_STEPS);
     for (name, rule) in settings.named() {
-        if !rule.matches(event, project)? {
+        let steps = if rule.answer() == Answer::Warn { &mut warning_steps } else { &mut other_steps };
+        if !rule.matches(event, project, steps)? {
             continue;
         }
         match rule.answer() {
@@ -89,7 +99,7 @@ fn cover_the_call(allows: &[(String, &Rule)], event: &Event, project: &Project) 
     let scratch = Scratch::of(project);
     // A redirection is no part of the command that a rule names.
     let is_expected = |touch: &Touch| {
-        let names_it = |command| rules().any(|rule| !rule.is_about_files() && rule.allows_command(command));
+        let names_it = |command| rules().any(|rule| rule.allows_change(touch, command));
         !text.contains('>') && event.command_of(touch).is_some_and(names_it)
     };
     Ok(event.commands()?.iter().all(is_allowed)

@@ -1,6 +1,6 @@
 //! One rule, and whether an event meets its conditions.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use tenter_sdk::Agents;
 use tenter_sdk::prelude::*;
@@ -47,6 +47,11 @@ pub struct Rule {
     pub prompt: Option<LazyRegex>,
     #[serde(skip)]
     patterns: OnceCell<Vec<Pattern>>,
+    /// What its regexes may still spend on backtracking.
+    #[serde(skip)]
+    steps: Cell<u64>,
+    #[serde(skip)]
+    gave_up: Cell<bool>,
 }
 
 impl Rule {
@@ -55,13 +60,20 @@ impl Rule {
     }
 
     pub fn message(&self) -> String {
-        self.message.clone().unwrap_or_else(|| match (self.answer(), &self.rewrite) {
+        let message = self.message.clone().unwrap_or_else(|| match (self.answer(), &self.rewrite) {
             (_, Some(replacement)) => format!("This project's policy is to run `{replacement}` instead."),
             (Answer::Allow, _) => "This project's policy allows this.".into(),
             (Answer::Ask, _) => "This project's policy leaves this to the user.".into(),
             (Answer::Warn, _) => "This project's policy advises against this.".into(),
             _ => "This project's policy forbids this. Find another way, or ask the user.".into(),
-        })
+        });
+        if !self.gave_up.get() {
+            return message;
+        }
+        format!(
+            "This rule's regex takes too long on this text, so the rule is taken to apply. To mend that, the user can \
+             simplify the regex, starting with any look-around or back-reference. The rule says: {message}"
+        )
     }
 
     pub fn is_about_commands(&self) -> bool {
@@ -84,15 +96,32 @@ impl Rule {
         }
     }
 
-    pub fn matches(&self, event: &Event, project: &Project) -> Result<bool> {
+    /// It may spend half of the steps, so that a regex that cannot finish leaves some for later rules.
+    pub fn matches(&self, event: &Event, project: &Project, steps: &mut u64) -> Result<bool> {
+        self.steps.set(*steps / 2);
+        *steps -= self.steps.get();
+        let is_met = self.is_met(event, project);
+        *steps += self.steps.get();
+        is_met
+    }
+
+    /// A regex that cannot finish neither approves a call nor lets one slip past a rule.
+    fn finds(&self, regex: &LazyRegex, text: &str) -> bool {
+        regex.is_match(text, &self.steps).unwrap_or_else(|| {
+            self.gave_up.set(self.answer() != Answer::Allow);
+            self.gave_up.get()
+        })
+    }
+
+    fn is_met(&self, event: &Event, project: &Project) -> Result<bool> {
         let is_in_scope = (event.name() == "prompt") == self.prompt.is_some()
             && self.agent.as_ref().is_none_or(|agents| agents.include(event.agent().as_ref()))
             && (self.kind.is_empty() || event.tool_kind().is_some_and(|kind| self.kind.contains(&kind)))
-            && self.tool.as_ref().is_none_or(|pattern| event.tool().is_some_and(|tool| pattern.is_match(&tool)))
+            && self.tool.as_ref().is_none_or(|pattern| event.tool().is_some_and(|tool| self.finds(pattern, &tool)))
             && (self.branch.is_empty() || project.branch().is_some_and(|it| glob::matches_any(&self.branch, &it)));
         Ok(match &self.prompt {
             _ if !is_in_scope => false,
-            Some(pattern) => event.by_person() && event.text().is_some_and(|text| pattern.is_match(&text)),
+            Some(pattern) => event.by_person() && event.text().is_some_and(|text| self.finds(pattern, &text)),
             None if self.is_about_files() => event.touches()?.iter().any(|it| self.names_file(it, event, project)),
             None if self.is_about_commands() => event.commands()?.iter().any(|it| self.names_command(it, event)),
             None => true,
@@ -139,6 +168,15 @@ impl Rule {
         self.pattern_for(command).is_some_and(|pattern| pattern.leads(command))
     }
 
+    /// Whether it allows the command, in words that say that the command makes this change.
+    pub fn allows_change(&self, touch: &Touch, command: &Command) -> bool {
+        let names_it = |pattern| crate::writes::is_named(touch, command, pattern, &self.flags);
+        let flags = Flags::of(command, &self.same_flags);
+        !self.is_about_files()
+            && self.has_flags_and_args(&flags)
+            && self.patterns().iter().any(|it| it.leads(command) && it.matches(command, &flags) && names_it(it))
+    }
+
     /// Stricter than a match: a folder that merely holds the rule's path is not covered by it.
     pub fn covers_file(&self, touch: &Touch, event: &Event, project: &Project) -> bool {
         let mut alone = touch.clone();
@@ -155,7 +193,7 @@ impl Rule {
         (if self.access.is_empty() { touch.changes() } else { self.access.iter().any(|it| it == access) })
             && (self.path.is_empty() || self.names_path(touch, project))
             && (!self.is_about_commands() || event.command_of(touch).is_some_and(|it| self.names_command(it, event)))
-            && self.content.as_ref().is_none_or(|it| event.new_text(touch).is_some_and(|text| it.is_match(&text)))
+            && self.content.as_ref().is_none_or(|it| event.new_text(touch).is_some_and(|text| self.finds(it, &text)))
     }
 
     fn names_path(&self, touch: &Touch, project: &Project) -> bool {

@@ -21,7 +21,7 @@ pub struct Manifest {
     pub reads: Vec<String>,
     /// Globs that it asks to create.
     pub creates: Vec<String>,
-    /// Further grants that it asks for: `secrets`, `approve`, `rewrite`.
+    /// Further grants that it asks for: `secrets`, `approve`, `rewrite`. [`Manifest::only_warns`] is kept here too.
     pub wants: Vec<String>,
     /// The rules that it can name, so that a mistyped override is caught.
     pub rules: Vec<Rule>,
@@ -70,6 +70,16 @@ impl Manifest {
     }
 
     adders!(tool_kinds, reads, creates, wants, agents);
+
+    /// Says that it never does more than warn, so that its failure denies nothing. The host holds it to that.
+    ///
+    /// ```
+    /// assert_eq!(tenter_sdk::Manifest::new().only_warns().wants, ["only-warns"]);
+    /// ```
+    #[must_use]
+    pub fn only_warns(self) -> Self {
+        self.wants(["only-warns"])
+    }
 
     /// Lists one rule.
     #[must_use]

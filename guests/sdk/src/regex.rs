@@ -1,12 +1,17 @@
+mod matcher;
+
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, de};
 
+use self::matcher::Matcher;
 use crate::Result;
 
 /// A JavaScript regex, look-behind included, that can be read from the settings. Needs the `regex` feature.
 ///
 /// A leading `(?i)`, `(?m)` or `(?s)`, or a mix such as `(?im)` or `(?m)(?i)`, sets those flags.
+///
+/// A search takes time in proportion to the text, unless the pattern has look-around or a back-reference.
 ///
 /// ```
 /// use tenter_sdk::Regex;
@@ -22,7 +27,7 @@ use crate::Result;
 pub struct Regex {
     text: String,
     /// Empty only for a [`Plain`] pattern that has not needed it yet.
-    compiled: OnceLock<regress::Regex>,
+    compiled: OnceLock<Matcher>,
 }
 
 impl Regex {
@@ -39,17 +44,26 @@ impl Regex {
 
     /// Whether it matches anywhere in the text.
     pub fn is_match(&self, text: &str) -> bool {
-        Plain::of(&self.text).map_or_else(|| self.engine().find(text).is_some(), |plain| plain.is_match(text))
+        Plain::of(&self.text).map_or_else(|| self.engine().is_match(text), |plain| plain.is_match(text))
+    }
+
+    /// The same, but none if the search would take more than these steps, of a few nanoseconds each. Those that it
+    /// takes are subtracted. A pattern with no look-around or back-reference seldom takes any.
+    pub fn is_match_within(&self, text: &str, steps: &mut u64) -> Option<bool> {
+        match Plain::of(&self.text) {
+            Some(plain) => Some(plain.is_match(text)),
+            None => self.engine().is_match_within(text, steps),
+        }
     }
 
     /// The byte range of each match.
     pub fn find_all<'a>(&'a self, text: &'a str) -> impl Iterator<Item = std::ops::Range<usize>> + 'a {
-        self.engine().find_iter(text).map(|found| found.range())
+        self.engine().matches(text).filter_map(|mut groups| groups.swap_remove(0))
     }
 
     /// The first match, then each of its groups.
     pub fn captures<'t>(&self, text: &'t str) -> Option<Vec<Option<&'t str>>> {
-        Some(self.engine().find(text)?.groups().map(|range| range.map(|range| &text[range])).collect())
+        Some(self.engine().matches(text).next()?.into_iter().map(|range| range.map(|range| &text[range])).collect())
     }
 
     /// `$1` in the replacement stands for the first group.
@@ -57,12 +71,12 @@ impl Regex {
         self.engine().replace_all(text, replacement)
     }
 
-    fn engine(&self) -> &regress::Regex {
+    fn engine(&self) -> &Matcher {
         self.compiled.get_or_init(|| compile(&self.text).expect("a plain pattern is valid"))
     }
 }
 
-fn compile(text: &str) -> Result<regress::Regex> {
+fn compile(text: &str) -> Result<Matcher> {
     let (mut flags, mut pattern) = (String::new(), text);
     while let Some((group, rest)) = pattern.strip_prefix("(?").and_then(|rest| rest.split_once(')'))
         && !group.is_empty()
@@ -71,8 +85,7 @@ fn compile(text: &str) -> Result<regress::Regex> {
         flags += group;
         pattern = rest;
     }
-    Ok(regress::Regex::with_flags(pattern, &*flags)
-        .map_err(|error| format!("`{text}` is not a valid regex: {error}"))?)
+    Ok(Matcher::new(pattern, &flags).map_err(|error| format!("`{text}` is not a valid regex: {error}"))?)
 }
 
 /// A name, perhaps anchored, such as `reviewer$`. Settings are read at every event, and most of their patterns are so.

@@ -1,11 +1,17 @@
 //! A guest's `when` table.
 
-use std::sync::mpsc;
+/// A copy of the SDK's, since this crate is packaged alone.
+#[path = "../../embedded/matcher/mod.rs"]
+#[expect(dead_code, reason = "only guests need groups and replacements")]
+mod matcher;
+
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::matcher::Matcher;
 use crate::event::{Event, EventName, ToolKind};
 
 /// Every condition that is given must hold. `kinds` and `tools` say nothing about events with no tool.
@@ -56,14 +62,14 @@ impl When {
 #[serde(try_from = "String", into = "String")]
 pub struct Pattern {
     pub text: String,
-    regex: regress::Regex,
+    regex: Arc<Matcher>,
 }
 
 impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
-        // A regex can backtrack for longer than a hook may run.
+        // Look-around or a back-reference can backtrack for longer than a hook may run.
         crate::watchdog::wake();
-        self.regex.find(text).is_some()
+        self.regex.is_match(text)
     }
 
     /// A match cannot be interrupted, so a slow one is left to end with the process.
@@ -85,8 +91,8 @@ impl TryFrom<String> for Pattern {
         if text.len() > LENGTH_LIMIT {
             return Err(format!("a regex may be at most {LENGTH_LIMIT} bytes long"));
         }
-        let regex = regress::Regex::new(&text).map_err(|error| format!("`{text}` is not a valid regex: {error}"))?;
-        Ok(Self { text, regex })
+        let regex = Matcher::new(&text, "").map_err(|error| format!("`{text}` is not a valid regex: {error}"))?;
+        Ok(Self { text, regex: Arc::new(regex) })
     }
 }
 

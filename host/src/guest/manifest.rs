@@ -45,6 +45,11 @@ impl Manifest {
         self.events.iter().any(|event| event == name.name())
     }
 
+    /// It has promised to do no more than warn, so its failure need deny nothing.
+    pub fn only_warns(&self) -> bool {
+        self.wants.iter().any(|want| want == "only-warns")
+    }
+
     pub fn wants_event(&self, event: &Event) -> bool {
         let wants_kind = |kind: &str| self.tool_kinds.is_empty() || self.tool_kinds.iter().any(|wanted| wanted == kind);
         self.listens_to(event.name) && event.tool.as_ref().is_none_or(|tool| wants_kind(tool.kind.name()))
