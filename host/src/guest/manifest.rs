@@ -41,12 +41,13 @@ pub struct Rule {
 }
 
 impl Manifest {
-    pub fn only_warns(&self) -> bool {
-        self.wants.iter().any(|it| it == "only-warns")
-    }
-
     pub fn listens_to(&self, name: EventName) -> bool {
         self.events.iter().any(|event| event == name.name())
+    }
+
+    /// It has promised to do no more than warn, so its failure need deny nothing.
+    pub fn only_warns(&self) -> bool {
+        self.wants.iter().any(|want| want == "only-warns")
     }
 
     pub fn wants_event(&self, event: &Event) -> bool {
