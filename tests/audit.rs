@@ -241,3 +241,25 @@ fn an_observing_guest_is_logged_and_changes_nothing() {
     assert_eq!(json!([record["decision"], guest["verdict"], guest["observed"]]), json!(["pass", "deny", true]));
     assert_has(&fixture.run(&["log"]).stdout, &["a only observes, and would deny: a.no"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_log_larger_than_the_memory_is_summarised_and_printed() {
+    let fixture = guarded("");
+    fixture.shell("bad");
+    let line = |ms: usize| {
+        let guests = json!([{ "name": "b", "verdict": "pass", "ms": ms as f64 / 1000.0 }]);
+        format!(r#"{{"format":1,"decision":"pass","reason":"{}","guests":{guests}}}"#, "x".repeat(20_000)) + "\n"
+    };
+    append(&fixture, &String::from_iter((1..=999).map(line)));
+    let within_16_megabytes = |option: &str| {
+        let (tenter, mut shell) = (fixture.command(&[]), std::process::Command::new("/bin/sh"));
+        shell.args(["-c", "ulimit -d 16000 && exec \"$0\" log --json $1"]).arg(tenter.get_program()).arg(option);
+        shell.current_dir(&fixture.project).env_clear();
+        crate::support::Run::of(shell.envs(tenter.get_envs().filter_map(|(name, value)| Some((name, value?)))), "")
+    };
+    assert_eq!(within_16_megabytes("").exits(0).stdout.lines().count(), 1000);
+    let summary = within_16_megabytes("--summary").exits(0).json();
+    let times = json!({ "name": "b", "runs": 999, "failures": 0, "median-ms": 0.5, "max-ms": 0.999 });
+    assert!(summary["guests"].as_array().unwrap().contains(&times), "{summary}");
+}

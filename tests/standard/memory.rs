@@ -189,3 +189,11 @@ fn the_example_gives_an_identity_rules_and_recall() {
     fixture.hook(&subagent("team:fixer")).tells_model("Reproduce the fault").tells_model("could not check");
     fixture.shell("echo '- Prices are in cents.' >> .tenter/memory/facts.md").is_silent();
 }
+
+#[test]
+fn a_file_in_another_encoding_is_named_and_never_garbled() {
+    let fixture = project(&[]);
+    fixture.write(".tenter/memory/identity.md", b"Tu es Zo\xE9.");
+    let answer = fixture.hook(&event("SessionStart"));
+    assert!(!answer.tells_model("identity.md` is not UTF-8 text").context().contains("Tu es"), "{}", answer.run);
+}

@@ -185,3 +185,20 @@ fn settings_change_what_is_an_error() {
         assert_has(&fixture.run(&["run", "plugin-lint"]).exits(code).stdout, &[said]);
     }
 }
+
+#[test]
+fn a_person_gets_every_finding_and_an_agent_the_errors_first() {
+    let fixture = project("");
+    fixture.write(MANIFEST, r#"{"name": "kit"}"#);
+    fixture.write(HOOKS, TRAILING_COMMA);
+    for number in 0..150 {
+        fixture.write(format!("commands/c{number}.md"), "No front matter.");
+    }
+    let run = fixture.run(&["run", "plugin-lint"]);
+    assert_has(&run.exits(1).stdout, &["[plugin-lint.invalid-json]"]);
+    assert_eq!(run.stdout.matches("[plugin-lint.missing-front-matter]").count(), 150);
+
+    let copied = payload::with(payload::shell("cp -rT /absent commands"), json!({ "hook_event_name": "PostToolUse" }));
+    let answer = fixture.hook(&copied);
+    assert!(answer.because("more.").reason().starts_with("[plugin-lint.invalid-json]"), "{}", answer.run);
+}

@@ -96,3 +96,12 @@ fn files_may_be_a_file_a_folder_or_a_glob_and_bad_settings_are_named() {
         fixture.hook(&event("SessionStart")).tells_user(cause);
     }
 }
+
+#[test]
+fn a_file_in_another_encoding_is_named_and_never_garbled() {
+    let fixture = project(&[(".tenter/rules/a.md", "Café \u{FFFD} is fine.")]);
+    fixture.write(".tenter/rules/b.md", b"Hidden.\r\nCaf\xE9 \x93no\x94");
+    let answer = fixture.hook(&event("SessionStart"));
+    answer.tells_model("Café \u{FFFD} is fine.").tells_model("b.md` is not UTF-8 text at line 2; save it as UTF-8");
+    assert!(!answer.context().contains("Hidden"), "{}", answer.run);
+}

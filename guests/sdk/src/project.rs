@@ -81,16 +81,29 @@ impl Project {
     /// assert_eq!(project.read_optional("b.md"), Ok(None));
     /// ```
     pub fn read_text(&self, path: &str) -> Result<String, ViewError> {
-        Ok(String::from_utf8_lossy(&self.read(path)?).trim_start_matches('\u{FEFF}').replace("\r\n", "\n"))
+        Ok(plain(&String::from_utf8_lossy(&self.read(path)?)))
     }
 
-    /// Like [`Project::read_text`], for text that the model will see: a binary or UTF-16 file is an error that names it.
+    /// Like [`Project::read_text`], for text that the model will see: a file that is not UTF-8, such as a binary one or
+    /// one saved as UTF-16 or Windows-1252, is an error that names it.
+    ///
+    /// ```
+    /// let project = tenter_sdk::testing::FakeProject::new().file("a.md", b"tea\ncaf\xE9").build();
+    /// let error = project.read_prose("a.md").unwrap_err().to_string();
+    /// assert_eq!(error, "`a.md` is not UTF-8 text at line 2; save it as UTF-8");
+    /// ```
     pub fn read_prose(&self, path: &str) -> Result<String> {
-        let text = self.read_text(path)?;
-        if text.contains('\0') {
-            return Err(format!("`{path}` is not UTF-8 text").into());
+        let bytes = self.read(path)?;
+        let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        // UTF-16 with no byte-order mark can be valid UTF-8, with a NUL beside each letter.
+        let start = valid.split('\0').next().unwrap_or_default();
+        let text = plain(start);
+        let text = if text.contains('\r') { text.replace('\r', "\n") } else { text };
+        if start.len() < bytes.len() {
+            let line = 1 + text.matches('\n').count();
+            return Err(format!("`{path}` is not UTF-8 text at line {line}; save it as UTF-8").into());
         }
-        Ok(if text.contains('\r') { text.replace('\r', "\n") } else { text })
+        Ok(text)
     }
 
     /// Like [`Project::read_text`], but a file that does not exist is none.
@@ -134,6 +147,10 @@ impl Project {
     pub fn place(&self, name: &str) -> Vec<String> {
         self.0.place(name)
     }
+}
+
+fn plain(text: &str) -> String {
+    text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")
 }
 
 fn named<T>(path: &str, result: Result<T, impl Into<ViewErrorKind>>) -> Result<T, ViewError> {

@@ -1,17 +1,16 @@
 //! Which paths are secret, given the built-in names and the settings. Letter case never counts.
 
-use common::paths::resolve_if_outside;
-use tenter_sdk::path::{file_name, is_absolute, relative_to};
-use tenter_sdk::{Project, Result, Touch, glob};
+use tenter_sdk::path::{file_name, relative_to};
+use tenter_sdk::{Project, Result, Touch};
+use tenter_secrets::{Listed, paths};
 
-use crate::names;
 use crate::rules::{LISTED_PATH, Rule};
 
 pub struct SecretFiles {
     root: String,
     homes: Vec<String>,
-    listed: Globs,
-    allowed: Globs,
+    listed: Listed,
+    allowed: Listed,
 }
 
 /// How much a path stands for.
@@ -22,9 +21,10 @@ pub struct Reach {
 }
 
 impl SecretFiles {
-    pub fn new(project: &Project, paths: &[String], allow: &[String]) -> Result<Self> {
+    pub fn new(project: &Project, listed: &[String], allow: &[String]) -> Result<Self> {
         let homes = project.place("home").iter().map(|home| home.to_lowercase()).chain(["~".into()]).collect();
-        let (listed, allowed) = (Globs::new(project, paths)?, Globs::new(project, allow)?);
+        let resolve = |entry: &str| project.resolve(entry);
+        let (listed, allowed) = (Listed::new(listed, resolve)?, Listed::new(allow, resolve)?);
         Ok(Self { root: project.root().to_lowercase(), homes, listed, allowed })
     }
 
@@ -45,23 +45,22 @@ impl SecretFiles {
 
     pub fn of_path(&self, path: &str, relative: Option<&str>, reach: Reach) -> Option<&'static Rule> {
         let (path, relative) = (path.to_lowercase(), relative.map(str::to_lowercase));
-        if self.allowed.cover(&path, relative.as_deref()) {
+        if self.allowed.covers(&path, relative.as_deref()) {
             return None;
         }
-        if self.listed.cover(&path, relative.as_deref()) {
+        if self.listed.covers(&path, relative.as_deref()) {
             return Some(LISTED_PATH);
         }
         let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
         let in_home = self.homes.iter().find_map(|home| relative_to(&path, home)).map(|rest| rest.split('/').count());
-        let as_file =
-            if reach.glob { names::classify_pattern(&parts, in_home) } else { names::classify(&parts, in_home) };
-        as_file.or_else(|| reach.recursive.then(|| names::classify_folder(&parts, in_home)).flatten())
+        let as_file = if reach.glob { paths::of_pattern(&parts, in_home) } else { paths::of_file(&parts, in_home) };
+        as_file.or_else(|| reach.recursive.then(|| paths::of_folder(&parts, in_home)).flatten()).map(Rule::against)
     }
 
     /// Judged by where the text lands: a link called `.env` may point at a file that is committed.
     pub fn may_hold_credentials(&self, touch: &Touch) -> bool {
         let relative = touch.relative.as_deref().map(str::to_lowercase);
-        self.allowed.cover(&touch.path.to_lowercase(), relative.as_deref())
+        self.allowed.covers(&touch.path.to_lowercase(), relative.as_deref())
             || match touch.relative.as_deref() {
                 Some(relative) => self.of_path(&touch.path, Some(relative), Reach::FILE).is_some(),
                 None => self.of_touch(touch).is_some(),
@@ -71,28 +70,4 @@ impl SecretFiles {
 
 impl Reach {
     const FILE: Self = Self { glob: false, recursive: false };
-}
-
-/// Globs from the settings. One with no slash is a name at any depth; the others count from the root, `~` or `/`.
-struct Globs(Vec<String>);
-
-impl Globs {
-    fn new(project: &Project, entries: &[String]) -> Result<Self> {
-        let resolved = |entry: &String| Ok(resolve_if_outside(entry, project)?.to_lowercase());
-        entries.iter().map(resolved).collect::<Result<_>>().map(Self)
-    }
-
-    fn cover(&self, path: &str, relative: Option<&str>) -> bool {
-        self.0.iter().any(|entry| {
-            // Whoever names all that a folder holds means the folder too.
-            let pattern = entry.strip_suffix("/*").unwrap_or(entry);
-            if is_absolute(entry) || entry.starts_with("**/") {
-                glob::covers(pattern, relative.filter(|_| !is_absolute(entry)).unwrap_or(path))
-            } else if entry.contains('/') {
-                relative.is_some_and(|relative| glob::covers(pattern.trim_start_matches("./"), relative))
-            } else {
-                relative.unwrap_or(file_name(path)).split('/').any(|name| glob::covers(pattern, name))
-            }
-        })
-    }
 }

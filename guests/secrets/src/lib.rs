@@ -1,14 +1,13 @@
 //! Denies reading secret files and writing credentials into source. `docs/guests/secrets.md` draws the line.
 
 mod files;
-mod names;
 mod reads;
 mod rules;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 use tenter_sdk::prelude::*;
+use tenter_secrets::tokens;
 
 use crate::files::SecretFiles;
 use crate::rules::CREDENTIAL_IN_SOURCE;

@@ -1,9 +1,21 @@
 //! Every rule. Users override rules by name, so names never change.
 
+use tenter_secrets::Kind;
+
 pub struct Rule {
     pub name: &'static str,
     pub summary: &'static str,
     pub instead: &'static str,
+}
+
+impl Rule {
+    pub fn against(kind: Kind) -> &'static Self {
+        match kind {
+            Kind::EnvFile => ENV_FILE,
+            Kind::PrivateKey => PRIVATE_KEY,
+            Kind::CredentialFile => CREDENTIAL_FILE,
+        }
+    }
 }
 
 pub const ENV_FILE: &Rule = &Rule {

@@ -1,11 +1,14 @@
 //! A tool's input as the log keeps it: short, and without its credentials.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use super::redact::{MARK, is_sensitive, redact};
 use crate::event::ToolCall;
 use crate::facts::{Action, FileUse, patch};
-use crate::{text, view};
+use crate::text;
+use crate::view::Secrets;
 
 /// A command is kept longer than other text, because replay judges it again.
 pub const COMMAND_LIMIT: usize = 16 << 10;
@@ -13,18 +16,23 @@ pub const TEXT_LIMIT: usize = 2 << 10;
 const INPUT_LIMIT: usize = 24 << 10;
 
 /// The copy, and whether part of the input was left out for its size.
-pub fn copy(tool: &ToolCall) -> (Value, bool) {
+pub fn copy(tool: &ToolCall, cwd: &Path, secrets: &Secrets) -> (Value, bool) {
     let mut cut = Cut { room: INPUT_LIMIT, truncated: false };
     let text_limit = if matches!(tool.action, Action::Files(_)) { TEXT_LIMIT } else { COMMAND_LIMIT };
     let mut input = cut.value(&tool.input, text_limit);
     if let Value::Object(fields) = &mut input {
-        hide_secret_contents(&tool.action, fields.values_mut());
+        let writes_secret = |file: &FileUse| file.new_text.is_some() && secrets.hides_file(cwd, &file.path.text);
+        hide_secret_contents(&tool.action, fields.values_mut(), writes_secret);
     }
     (input, cut.truncated)
 }
 
 /// What is written into a secret file is secret, whatever it looks like.
-fn hide_secret_contents<'a>(action: &Action, values: impl Iterator<Item = &'a mut Value>) {
+fn hide_secret_contents<'a>(
+    action: &Action,
+    values: impl Iterator<Item = &'a mut Value>,
+    writes_secret: impl Fn(&FileUse) -> bool,
+) {
     match action {
         Action::Files(files) | Action::Opaque(files) => {
             if let Some(file) = files.iter().find(|file| writes_secret(file)) {
@@ -40,10 +48,6 @@ fn hide_secret_contents<'a>(action: &Action, values: impl Iterator<Item = &'a mu
         }
         _ => {}
     }
-}
-
-fn writes_secret(file: &FileUse) -> bool {
-    file.new_text.is_some() && view::is_secret(&file.path.text)
 }
 
 /// Keeps only the lines that name files.

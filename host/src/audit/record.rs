@@ -13,6 +13,7 @@ use crate::decision::{Decision, Report, Ruling, Summary, VerdictKind};
 use crate::digest::Digest;
 use crate::event::{self, Event, EventName, Outcome};
 use crate::stored::{self, Unusable};
+use crate::view::Secrets;
 use crate::{paths, text};
 
 const FORMAT: u32 = 1;
@@ -86,10 +87,10 @@ impl Record {
         stored::parse(line.as_bytes(), FORMAT)
     }
 
-    pub fn of_event(event: &Event, project: &Path, decision: &Decision, reports: &[Report]) -> Self {
+    pub fn of_event(event: &Event, project: &Path, secrets: &Secrets, decision: &Decision, reports: &[Report]) -> Self {
         let short = |text: &String| text::clip(text, 200);
         let (tool, agent) = (event.tool.as_ref(), event.agent.as_ref());
-        let (input, truncated) = tool.map(input::copy).unzip();
+        let (input, truncated) = tool.map(|tool| input::copy(tool, &event.cwd, secrets)).unzip();
         let outcome = tool.filter(|_| event.name == EventName::PostTool).map(|tool| tool.outcome.get());
         Self {
             time: timestamp(event.time),

@@ -1,61 +1,36 @@
 //! Taking credentials out of text. What is left still parses as the same shell command, so that it can be replayed.
 
 use regex_lite::Regex;
+use tenter_secrets::tokens;
 
 pub const MARK: &str = "REDACTED";
 
 /// Parts of a name whose value is a credential.
 const SENSITIVE: &[&str] = &["pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "signature"];
 /// Quoted or bare. A variable, a substitution or a path is no credential, and an auditor wants to see it.
-const VALUE: &str = r#"(?:"([^"$`\\](?:[^"\\]|\\.)*)|'([^']+)|([^\s"'`$@~/<(\[{\\=:;&|][^\s"'`;&|<>()\\]*))"#;
+/// A quote with a space after it closes a string, as in `grep "KEY=" src`.
+const VALUE: &str = r#"(?:"([^\s"$`\\](?:[^"\\]|\\.)*)|'([^\s'][^']*)|([^\s"'`$@~/<(\[{\\=:;&|][^\s"'`;&|<>()\\]*))"#;
 
-/// Each pattern's groups are removed. A pattern is compiled only for text that holds one of its clues, since every
-/// tool call pays for it.
+/// Each pattern's groups are removed, so a choice with no group keeps what it matches. A pattern is compiled only for
+/// text that holds one of its clues, since every tool call pays for it.
 const PATTERNS: &[(&[&str], &str)] = &[
-    (&["private key"], r"(?s)-----BEGIN[A-Z ]*PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)"),
-    (&["://"], r#"://[^\s/:@"']*:([^\s/"'$][^\s/"']*)@|://([\w-]{20,})@|hooks\.slack\.com/services/([\w/]+)"#),
+    (&["://"], r#"://[^\s/:@"']*:([^\s/"'$][^\s/"']*)@|://([\w-]{20,})@"#),
     (&["bearer", "authorization"], r"(?i)(?:\bbearer|authorization\W{1,4}(?:basic|token|digest))\s+([\w.~+/=-]+)"),
     (&["cookie"], r#"(?i)\bcookie: *([^\n"'$]+)"#),
     (
         SENSITIVE,
-        r#"(?i)(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|signature)(?:[_-]?(?:id|base|\d+))?\\?["']?\s?(?:=>|[:=])\s?(?:\\?["']?(?:bearer|basic|token) |VALUE)"#,
+        r#"(?i)trailers:key|--- pass|(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|signature)(?:[_-]?(?:id|base|\d+))?(?::-["']?([^\s"'`$}]+)|:[-+?]|= |\\?["']?\s?(?:=>|[:=])\s?(?:\\?["']?(?:bearer|basic|token) |VALUE))"#,
     ),
     (
         SENSITIVE,
-        r"(?i)(?:\s--?[\w-]*(?:password|passwd|passphrase|secret|token|api-?key)|_(?:key|token|secret|password)) +(?:-|VALUE)",
+        r"(?i)(?:\s--?[\w-]*(?:password|passwd|passphrase|secret|token|api-?key)|\b(?:setx?|setenv|env|define|put) +(?:-\S+ +)*\S*_(?:key|\w*token|secret|password)) +(?:-|VALUE)",
     ),
     (&["password"], r"(?i)\bpassword '([^']+)|\blogin \S+\s+password VALUE"),
     (&["identified"], r"(?i)identified (?:with \w+ )?by VALUE"),
-    (&["curl", "wget", "http"], r#"\s(?:-u|--user|-a|--auth)[ =]?["']?[^\s:"']*:([^\s"'$]+)"#),
+    (&["curl", "wget", "http"], r#"\s(?:-u|--user|-a|--auth)[ =]?["']?[^\s:"']*:(?://|([^\s"'$]+))"#),
     (&["mysql", "mariadb"], r"\b(?:mysql|mariadb)[^|;&\n]*\s-pVALUE"),
     (&["sshpass", "login", "mongo"], r"\b(?:sshpass|login|mongo\w*)\b[^|;&\n]*?\s-p ?VALUE"),
     (&["redis-cli"], r"redis-cli[^|;&\n]*\s-a VALUE"),
-];
-
-const TOKEN_STARTS: &[&str] = &[
-    "ghp_",
-    "gho_",
-    "ghu_",
-    "ghs_",
-    "ghr_",
-    "github_pat_",
-    "glpat-",
-    "sk-",
-    "sk_",
-    "rk_",
-    "whsec_",
-    "xox",
-    "xapp-",
-    "AKIA",
-    "ASIA",
-    "AIza",
-    "npm_",
-    "pypi-",
-    "hf_",
-    "eyJ",
-    "dop_v1_",
-    "dckr_pat_",
-    "shpat_",
 ];
 
 pub fn is_sensitive(name: &str) -> bool {
@@ -65,7 +40,8 @@ pub fn is_sensitive(name: &str) -> bool {
 }
 
 pub fn redact(text: &str) -> String {
-    let (lower, mut text) = (text.to_ascii_lowercase(), text.to_owned());
+    let (lower, spans, mut text) = (text.to_ascii_lowercase(), tokens::spans(text), text.to_owned());
+    spans.into_iter().rev().for_each(|span| text.replace_range(span, MARK));
     for (_, pattern) in PATTERNS.iter().filter(|(clues, _)| clues.iter().any(|clue| lower.contains(clue))) {
         let regex = Regex::new(&pattern.replace("VALUE", VALUE)).expect("the tests compile every pattern");
         let groups = regex.captures_iter(&text).filter_map(|found| found.iter().skip(1).flatten().next());
@@ -82,13 +58,18 @@ pub fn redact(text: &str) -> String {
     kept
 }
 
-/// By a well-known start, or by being long and mixed. A commit's hash has no capitals, and a name no digits.
+/// By a well-known start, or by being long and mixed. A commit's hash has no capitals, a name has no digits, and a name
+/// with a date in it keeps its words and its numbers apart.
 fn is_token(word: &str) -> bool {
-    let has = |kind: fn(&u8) -> bool| word.bytes().any(|byte| kind(&byte));
+    let has = |text: &str, kind: fn(&u8) -> bool| text.bytes().any(|byte| kind(&byte));
+    let is_no_name =
+        |rest: &str| has(word, u8::is_ascii_digit) || has(word, u8::is_ascii_uppercase) || !rest.contains(['_', '-']);
+    let is_mixed = |part: &str| {
+        has(part, u8::is_ascii_digit) && has(part, u8::is_ascii_uppercase) && has(part, u8::is_ascii_lowercase)
+    };
     let digits = word.bytes().filter(u8::is_ascii_digit).count();
-    let is_known = word.len() >= 20 && TOKEN_STARTS.iter().any(|start| word.starts_with(start));
-    (is_known && (digits > 0 || has(u8::is_ascii_uppercase) || !word[4..].contains(['_', '-'])))
-        || (word.len() >= 32 && digits >= 3 && has(u8::is_ascii_uppercase) && has(u8::is_ascii_lowercase))
+    (word.len() >= 20 && tokens::after_prefix(word).is_some_and(is_no_name))
+        || (word.len() >= 32 && digits >= 3 && word.split(['_', '-']).any(is_mixed))
 }
 
 #[cfg(test)]
@@ -117,6 +98,11 @@ mod tests {
         "tool --password % run",
         "tool --client-secret=% run",
         "CREATE USER a IDENTIFIED BY '%'",
+        "echo ${API_TOKEN:-%} done",
+        "password = %",
+        "npm config set //h/:_authToken %",
+        "set -gx API_KEY %",
+        "ENV API_KEY %",
         "machine h login me password %",
         "ALTER USER a PASSWORD '%'",
         "-----BEGIN RSA PRIVATE KEY-----%-----END RSA PRIVATE KEY-----",
@@ -129,6 +115,15 @@ mod tests {
         "docker login --password-stdin h",
         "git commit -m 'Refresh the token when the password changes' --author=me",
         "npm_config_registry_timeout=1 cargo test auth::login",
+        "grep -rn API_KEY src",
+        "grep -rn 'API_KEY=' src && grep \"token:\" ci.yml && grep API_KEY= src",
+        "grep -rl -e '-----BEGIN RSA PRIVATE KEY-----' . && rm -r src",
+        "test -n \"${API_KEY:-}\" && echo ${API_KEY:+set} ${API_KEY:?missing}",
+        "git commit -m 'The GITHUB_TOKEN expires too soon'",
+        "git log --format='%(trailers:key=Reviewed-by)'",
+        "go test | grep -e '--- PASS: TestCart'",
+        "git push -u https://example.com/shop.git main",
+        "ls runs/20270102T030405Z-nightly-browser-suite",
     ];
 
     #[test]

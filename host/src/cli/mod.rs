@@ -34,7 +34,6 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::places::Folders;
-use crate::text;
 
 /// For bad usage, and for anything else that keeps a command from doing its job.
 const TROUBLE: u8 = 2;
@@ -113,13 +112,28 @@ pub fn main() -> ExitCode {
     if let Some((args, folders)) = hook::wired_form() {
         hook::main(&args, &folders);
     }
-    let Cli { command, folders } = Cli::try_parse().unwrap_or_else(|error| {
-        if error.use_stderr() && std::env::args_os().nth(1).is_some_and(|first| first == "hook") {
-            hook::answer_misuse(&error);
+    let result = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli),
+        // The help and the version come as errors too.
+        Err(shown) if !shown.use_stderr() => {
+            output::note_write(shown.print());
+            output::exit(true)
         }
-        error.exit()
-    });
-    let result = match command {
+        Err(error) => {
+            if std::env::args_os().nth(1).is_some_and(|first| first == "hook") {
+                hook::answer_misuse(&error);
+            }
+            error.exit()
+        }
+    };
+    result.and_then(|code| output::finish().map(|()| code)).unwrap_or_else(|error| {
+        output::warn(format!("error: {error:#}"));
+        ExitCode::from(TROUBLE)
+    })
+}
+
+fn dispatch(Cli { command, folders }: Cli) -> anyhow::Result<ExitCode> {
+    match command {
         Command::Hook(args) => hook::main(&args, &folders),
         Command::Check(args) => check::main(&args, &folders),
         Command::Install(args) => install::install(&args, &folders),
@@ -148,9 +162,5 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::main(&args, &folders),
         Command::Inspect(args) => inspect::main(&args, &folders),
         Command::Trust(args) => trust::main(&args, &folders),
-    };
-    result.unwrap_or_else(|error| {
-        eprintln!("error: {}", text::printable(&format!("{error:#}")));
-        ExitCode::from(TROUBLE)
-    })
+    }
 }

@@ -1,13 +1,17 @@
 //! Talking to a person. Nearly every line quotes a guest, an agent or a repository, so all of it is made printable.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::text;
 
-/// Like `println!`, but a closed pipe is no error.
+/// Why standard output stopped taking text. The command still does its work, and [`finish`] reports the failure.
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
+
+/// Like `println!`, but it never panics.
 macro_rules! say {
     ($($format:tt)*) => { $crate::cli::output::print_line(&format!($($format)*)) };
 }
@@ -20,7 +24,28 @@ pub fn print_line(line: &str) {
 
 /// For text that is JSON already, whose escapes must stay as they are.
 pub fn print_raw(line: &str) {
-    let _ = writeln!(std::io::stdout(), "{}", text::printable_json(line));
+    if !has_failed() {
+        note_write(writeln!(io::stdout(), "{}", text::printable_json(line)));
+    }
+}
+
+pub fn note_write(result: io::Result<()>) {
+    if let Err(error) = result {
+        let _ = FAILURE.set(error);
+    }
+}
+
+pub fn has_failed() -> bool {
+    FAILURE.get().is_some()
+}
+
+/// Fails if output was lost. A closed pipe is no error, since its reader wanted no more.
+pub fn finish() -> Result<()> {
+    note_write(io::stdout().flush());
+    match FAILURE.get() {
+        Some(error) if error.kind() != ErrorKind::BrokenPipe => bail!("cannot write to standard output: {error}"),
+        _ => Ok(()),
+    }
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
@@ -29,7 +54,7 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 }
 
 pub fn warn(message: impl AsRef<str>) {
-    let _ = writeln!(std::io::stderr(), "{}", text::printable(message.as_ref()));
+    let _ = writeln!(io::stderr(), "{}", text::printable(message.as_ref()));
 }
 
 pub fn indented(text: &str, spaces: usize) -> String {
@@ -41,10 +66,10 @@ pub fn one_line(text: &str) -> String {
 }
 
 pub fn confirm(question: &str) -> Result<bool> {
-    ensure!(std::io::stdin().is_terminal(), "there is no terminal to ask on; pass --yes to accept");
+    ensure!(io::stdin().is_terminal(), "there is no terminal to ask on; pass --yes to accept");
     eprint!("{} [y/N] ", text::printable(question));
     let mut answer = String::new();
-    std::io::stdin().read_line(&mut answer)?;
+    io::stdin().read_line(&mut answer)?;
     Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 

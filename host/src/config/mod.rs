@@ -58,6 +58,15 @@ impl Config {
         Self { files, ..config }
     }
 
+    /// Each `secrets` guard, whatever it is called, with what its `paths` setting lists.
+    pub fn secret_paths(&self) -> impl Iterator<Item = (&Instance, Vec<String>)> {
+        self.guests.iter().filter(|guest| guest.source.standard_name() == Some("secrets")).map(|guest| {
+            let settings: serde_json::Value = serde_json::from_str(&guest.settings).unwrap_or_default();
+            let entries = settings["paths"].as_array().map_or(std::slice::from_ref(&settings["paths"]), Vec::as_slice);
+            (guest, entries.iter().filter_map(|entry| entry.as_str().map(str::to_owned)).collect())
+        })
+    }
+
     /// A guest's name, with its layer if another layer has a guest of that name.
     pub fn label(&self, name: &str, layer: Layer) -> String {
         let has_namesake = self.guests.iter().any(|other| other.name == name && other.layer != layer);

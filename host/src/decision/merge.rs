@@ -2,7 +2,9 @@
 
 use super::context::{self, Piece};
 use super::reasons::{Line, within_budget};
-use super::{Decision, Failure, Finding, Report, Ruling, TEXT_BUDGET, UNPARSED, VerdictKind, line};
+use super::{
+    Decision, Failure, Finding, LINE_LIMIT, Report, Ruling, TEXT_BUDGET, UNPARSED, VerdictKind, line, line_within, room,
+};
 use crate::config::{Layer, OnError};
 use crate::event::EventName;
 use crate::text;
@@ -13,14 +15,14 @@ pub fn merge(event: EventName, reports: &[Report], context_budget: usize) -> Dec
     for report in reports.iter().filter(|report| !report.observes) {
         tally.add(event, report);
     }
-    tally.decide(context_budget)
+    tally.decide(event, context_budget)
 }
 
 /// What this report alone would come to, even if it only observes.
 pub fn alone(event: EventName, report: &Report) -> Decision {
     let mut tally = Tally::default();
     tally.add(event, report);
-    tally.decide(TEXT_BUDGET)
+    tally.decide(event, TEXT_BUDGET)
 }
 
 #[derive(Default)]
@@ -35,13 +37,17 @@ struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     fn add(&mut self, event: EventName, report: &'a Report) {
-        let guest = &report.guest;
+        let (guest, limit) = (&report.guest, room(event, LINE_LIMIT));
         let answer = match &report.result {
             Ok(answer) => answer,
             Err(failure) => return self.add_failure(event, report, failure),
         };
-        for verdict in &answer.verdicts {
-            let said = line(&format!("{guest}.{}", verdict.rule), &verdict.message);
+        // What refuses comes first, so that it is never the part that is cut.
+        let (mut verdicts, mut findings) = (Vec::from_iter(&answer.verdicts), Vec::from_iter(&answer.findings));
+        verdicts.sort_by_key(|verdict| verdict.kind != VerdictKind::Deny);
+        findings.sort_by_key(|finding| !finding.is_error);
+        for verdict in verdicts {
+            let said = line_within(limit, &format!("{guest}.{}", verdict.rule), &verdict.message);
             match &verdict.kind {
                 VerdictKind::Ask if verdict.rule == UNPARSED && self.has_unparsed => {}
                 VerdictKind::Ask => {
@@ -58,9 +64,10 @@ impl<'a> Tally<'a> {
             }
         }
         let blocks = answer.findings.iter().any(|finding| finding.is_error);
-        for finding in &answer.findings {
+        for finding in findings {
             let severity = if blocks && !finding.is_error { "warning: " } else { "" };
-            let said = line(&format!("{guest}.{}", finding.id), &format!("{severity}{}", located(finding)));
+            let said =
+                line_within(limit, &format!("{guest}.{}", finding.id), &format!("{severity}{}", located(finding)));
             if blocks { self.object(event, report, Ruling::Block, said) } else { self.warn(event, report, said) }
         }
         let notes = answer.notes.iter().filter(|note| !note.text.trim().is_empty());
@@ -70,7 +77,7 @@ impl<'a> Tally<'a> {
 
     fn add_failure(&mut self, event: EventName, report: &Report, failure: &Failure) {
         self.has_failure = true;
-        let said = (report.layer, line(&report.guest, &failure.cause));
+        let said = (report.layer, line_within(room(event, LINE_LIMIT), &report.guest, &failure.cause));
         let ruling = match failure.consequence {
             OnError::Pass => Ruling::Pass,
             OnError::Ask => Ruling::Ask.at(event),
@@ -96,7 +103,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    fn decide(mut self, context_budget: usize) -> Decision {
+    fn decide(mut self, event: EventName, context_budget: usize) -> Decision {
         if self.rewrites.iter().any(|(command, _)| *command != self.rewrites[0].0) {
             let conflict = line("tenter", "Guards ask for different rewrites of this command, so it is not run.");
             let sides = self.rewrites.iter().map(|(_, said)| said.clone());
@@ -109,12 +116,13 @@ impl<'a> Tally<'a> {
         let reasons = self.reasons.into_iter().filter(|(own, _)| (floor..=ruling).contains(own)).map(|(_, said)| said);
         let (context, dropped) = context::fit(self.pieces, context_budget);
         self.notices.extend(dropped.map(|message| (Layer::Managed, line("tenter", &message))));
+        let budget = room(event, TEXT_BUDGET);
         Decision {
             ruling,
-            reason: within_budget(reasons).join("\n"),
+            reason: within_budget(reasons, budget).join("\n"),
             context,
             rewrite: self.rewrites.first().filter(|_| !ruling.refuses()).map(|(command, _)| (*command).to_owned()),
-            notices: within_budget(self.notices),
+            notices: within_budget(self.notices, budget),
         }
     }
 }

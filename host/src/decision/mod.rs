@@ -80,7 +80,16 @@ impl Decision {
     }
 }
 
+/// `limit`, unless it is a person's command: that prints to a terminal, which cuts nothing.
+fn room(event: EventName, limit: usize) -> usize {
+    if event == EventName::Command { usize::MAX } else { limit }
+}
+
 fn line(label: &str, message: &str) -> String {
-    let (label, message) = (text::clip(label, 200), text::clip(message.trim(), LINE_LIMIT));
-    text::clip(&text::printable(&format!("[{label}] {message}")), LINE_LIMIT)
+    line_within(LINE_LIMIT, label, message)
+}
+
+fn line_within(limit: usize, label: &str, message: &str) -> String {
+    let (label, message) = (text::clip(label, 200), text::clip(message.trim(), limit));
+    text::clip(&text::printable(&format!("[{label}] {message}")), limit)
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::TEXT_BUDGET;
 use crate::config::Layer;
 
 /// For what the host adds to a reason afterwards.
@@ -14,13 +13,13 @@ const SHORT_LINE: usize = 400;
 pub type Line = (Layer, String);
 
 /// Drops repeats, which two instances of one guest produce, and counts what does not fit.
-pub fn within_budget(lines: impl IntoIterator<Item = Line>) -> Vec<String> {
+pub fn within_budget(lines: impl IntoIterator<Item = Line>, budget: usize) -> Vec<String> {
     let mut seen = HashSet::new();
     let lines: Vec<_> = lines.into_iter().filter(|(_, text)| seen.insert(text.clone())).collect();
     let (mut fitting, mut used) = (BTreeSet::new(), 0);
     for index in by_claim(&lines) {
         used += lines[index].1.len() + 1;
-        if used > TEXT_BUDGET - ROOM_FOR_ADDITIONS {
+        if used > budget - ROOM_FOR_ADDITIONS {
             break;
         }
         fitting.insert(index);

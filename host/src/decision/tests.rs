@@ -74,8 +74,19 @@ fn text_fits_its_budget_holds_no_escape_and_explains_every_ruling() {
     for_random_reports(|_, event, reports| {
         let decision = merge(event, &reports, TEXT_BUDGET);
         for text in [&decision.context, &decision.reason, &decision.notices.join("\n")] {
-            assert!(text.len() <= TEXT_BUDGET && !text.contains('\u{1b}'), "{text}");
+            assert!(text.len() <= TEXT_BUDGET || event == EventName::Command, "{text}");
+            assert!(!text.contains('\u{1b}'), "{text}");
         }
         assert_eq!(decision.reason.is_empty(), decision.ruling == Ruling::Pass);
     });
+}
+
+#[test]
+fn many_asks_never_crowd_out_the_denial() {
+    let verdict = |kind, rule: String| Verdict { kind, rule, message: "x".repeat(100) };
+    let mut verdicts = Vec::from_iter((0..200).map(|index| verdict(VerdictKind::Ask, format!("ask-{index}"))));
+    verdicts.push(verdict(VerdictKind::Deny, "last".into()));
+    let result = Ok(Answer { verdicts, ..Answer::default() });
+    let report = Report { result, observes: false, ..random_report(&mut Rng::with_seed(0), 0) };
+    assert!(merge(EventName::PreTool, &[report], TEXT_BUDGET).reason.starts_with("[g0.last]"));
 }

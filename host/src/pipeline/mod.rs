@@ -20,6 +20,7 @@ use crate::event::{Event, EventName};
 use crate::sandbox::{Caller, Occasion};
 use crate::state::Slate;
 use crate::text;
+use crate::view::Secrets;
 use crate::workspace::Workspace;
 use ledger::Ledger;
 pub use round::Round;
@@ -127,7 +128,9 @@ impl Pipeline {
             }
         }
         if !round.reports.is_empty() || (!round.paused.is_empty() && occasion.event.name == EventName::PreTool) {
-            let record = Record::of_event(&occasion.event, &self.workspace.project.root, decision, &round.reports);
+            let Workspace { project, places, config, .. } = &*self.workspace;
+            let secrets = Secrets::new(&project.root, places, config, None);
+            let record = Record::of_event(&occasion.event, &project.root, &secrets, decision, &round.reports);
             self.workspace.log().note(&Record { paused: round.paused.clone(), ..record });
         }
         judgement

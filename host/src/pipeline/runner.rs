@@ -14,7 +14,7 @@ use crate::digest::Digest;
 use crate::guest::{Artifact, Description, Manifest, Role, Source};
 use crate::sandbox::{Allowance, Caller, Guest, Occasion, Powers, Sandbox};
 use crate::state::Slate;
-use crate::view::{Scaffold, View};
+use crate::view::{Scaffold, Secrets, View};
 use crate::workspace::Workspace;
 use crate::{names, paths, text};
 
@@ -114,11 +114,12 @@ impl Runner {
             Err(error) => return (Report { trace, ..failed(format!("{error:#}")) }, None),
         };
         let (grant, root) = (instance.grant(&prepared.manifest), &self.workspace.project.root);
+        let secrets = Secrets::new(root, &self.workspace.places, &self.workspace.config, Some(instance));
         let powers = Powers {
             occasion: occasion.clone(),
-            view: View::new(root.clone(), &grant),
+            view: View::new(root.clone(), &grant, secrets.clone()),
             slate: self.workspace.store.slate(&instance.state_owner(), occasion.event.session.as_deref()),
-            scaffold: Scaffold::new(root.clone(), &grant),
+            scaffold: Scaffold::new(root.clone(), &grant, secrets),
         };
 
         let started = Instant::now();

@@ -19,7 +19,7 @@ use crate::disk::MEGABYTE;
 use crate::paths;
 use glob::Glob;
 pub use scaffold::Scaffold;
-pub use secret::is_secret;
+pub use secret::Secrets;
 
 const READ_LIMIT: u64 = 16 * MEGABYTE;
 /// How many paths are kept to show a person what a guest read.
@@ -57,7 +57,8 @@ pub struct View {
     /// Guests read many files from one folder, and following its links is most of the cost of each.
     last_folder: Option<Folder>,
     readable: Vec<Glob>,
-    secrets: bool,
+    /// None with the `secrets` grant.
+    hidden: Option<Secrets>,
     pub trail: Trail,
 }
 
@@ -68,14 +69,14 @@ struct Folder {
 }
 
 impl View {
-    pub fn new(root: PathBuf, grant: &Grant) -> Self {
+    pub fn new(root: PathBuf, grant: &Grant, secrets: Secrets) -> Self {
         let readable = grant.read.iter().filter_map(|glob| Glob::new(glob)).collect();
         Self {
             root,
             dir: OnceCell::new(),
             last_folder: None,
             readable,
-            secrets: grant.secrets,
+            hidden: (!grant.secrets).then_some(secrets),
             trail: Trail::default(),
         }
     }
@@ -171,12 +172,13 @@ impl View {
     }
 
     fn shows_file(&self, path: &str) -> bool {
-        self.readable.iter().any(|glob| glob.matches(path)) && (self.secrets || !secret::is_secret(path))
+        self.readable.iter().any(|glob| glob.matches(path))
+            && self.hidden.as_ref().is_none_or(|secrets| !secrets.hides(path))
     }
 
     fn shows_folder(&self, path: &str) -> bool {
         self.readable.iter().any(|glob| glob.reaches_into(path))
-            && (self.secrets || !secret::is_secret(&format!("{path}/")))
+            && self.hidden.as_ref().is_none_or(|secrets| !secrets.hides(&format!("{path}/")))
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use cap_std::fs::{Dir, OpenOptions};
 
 use super::glob::Glob;
-use super::{from_root, secret};
+use super::{Secrets, from_root};
 use crate::config::Grant;
 use crate::paths;
 
@@ -19,14 +19,16 @@ const SIZE_LIMIT: usize = 1 << 20;
 pub struct Scaffold {
     root: PathBuf,
     creatable: Vec<Glob>,
+    secrets: Secrets,
     proposed: BTreeMap<String, String>,
 }
 
 impl Scaffold {
-    pub fn new(root: PathBuf, grant: &Grant) -> Self {
+    pub fn new(root: PathBuf, grant: &Grant, secrets: Secrets) -> Self {
         Self {
             root,
             creatable: grant.create.iter().filter_map(|glob| Glob::new(glob)).collect(),
+            secrets,
             proposed: BTreeMap::new(),
         }
     }
@@ -38,7 +40,7 @@ impl Scaffold {
         let real = from_root(&self.root, &paths::text(&paths::resolve(&self.root.join(&named))));
         let real = real.with_context(|| format!("{path} leads outside the project"))?;
         for path in [&named, &real] {
-            ensure!(!secret::is_secret(path), "{path} is a secret file or git's own");
+            ensure!(!self.secrets.hides(path), "{path} is a secret file or git's own");
             ensure!(
                 self.creatable.iter().any(|glob| glob.matches(path)),
                 "creating {path} needs `grant.create`, in a configuration that is trusted"

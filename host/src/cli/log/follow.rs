@@ -1,26 +1,23 @@
 //! `tenter log --follow`.
 
-use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::audit::{Log, Reader, Record};
+use super::Entry;
+use crate::audit::{Log, Reader};
+use crate::cli::output;
 
 const PAUSE: Duration = Duration::from_millis(200);
 
 /// Prints what `describe` makes of each new record, until nobody reads it.
-pub fn follow(
-    log: &Log,
-    mut reader: Option<Reader>,
-    describe: impl Fn(&(Record, String)) -> Option<String>,
-) -> Result<()> {
-    while !is_output_closed() {
+pub fn follow(log: &Log, mut reader: Option<Reader>, describe: impl Fn(&Entry) -> Option<String>) -> Result<()> {
+    while !output::has_failed() && !is_output_closed() {
         // Asked first, so that the old file's last lines are read before it is left.
         let is_current = reader.as_ref().is_some_and(|reader| reader.is_reading(&log.file(0)));
         while let Some(entry) = reader.as_mut().map(Reader::next_record).transpose()?.flatten() {
-            if describe(&entry).is_some_and(|text| writeln!(std::io::stdout(), "{text}").is_err()) {
-                return Ok(());
+            if let Some(text) = describe(&entry) {
+                output::print_raw(&text);
             }
         }
         if !is_current {

@@ -19,6 +19,9 @@ use crate::workspace::Workspace;
 
 const USUAL_COUNT: usize = 50;
 
+/// A record, with its line as it was written.
+type Entry = (Record, String);
+
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -78,24 +81,37 @@ impl Filter {
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
     let log = workspace.log();
-    let limit = args.limit.unwrap_or(if args.json || args.summary { usize::MAX } else { USUAL_COUNT });
+    let limit = if args.json || args.summary { args.limit } else { args.limit.or(Some(USUAL_COUNT)) };
+    let (mut tally, mut is_empty) = (summary::Tally::default(), true);
+    let mut take = |entry: Entry| {
+        is_empty = false;
+        if args.summary { tally.add(entry.0) } else { output::print_raw(&describe(&entry, args.json)) }
+    };
+    // Only the last so many have to wait in memory.
     let (mut latest, mut current, mut skipped) = (VecDeque::new(), None, Skipped::default());
     for file in log.files() {
         let mut reader = Reader::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
-        while let Some(entry) = reader.next_record()? {
-            latest.extend(args.filter.keeps(&entry.0, &workspace).then_some(entry));
-            latest.drain(..latest.len().saturating_sub(limit));
+        while !output::has_failed()
+            && let Some(entry) = reader.next_record()?
+        {
+            match limit {
+                _ if !args.filter.keeps(&entry.0, &workspace) => {}
+                None => take(entry),
+                Some(limit) => {
+                    latest.push_back(entry);
+                    latest.drain(..latest.len().saturating_sub(limit));
+                }
+            }
         }
         skipped.add(reader.skipped);
         current = (file == log.file(0)).then_some(reader);
     }
     skipped.warnings().for_each(output::warn);
+    latest.into_iter().for_each(take);
     if args.summary {
-        summary::print(latest.iter().map(|(record, _)| record), args.json)?;
-    } else if latest.is_empty() && !args.json && !args.follow {
+        summary::print(&tally, args.json)?;
+    } else if is_empty && !args.json && !args.follow {
         say!("Nothing in {} matches.", log.file(0).display());
-    } else {
-        latest.iter().for_each(|entry| output::print_raw(&describe(entry, args.json)));
     }
     if args.follow {
         follow::follow(&log, current, |entry| {
@@ -105,7 +121,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     output::exit(true)
 }
 
-fn describe((record, line): &(Record, String), as_json: bool) -> String {
+fn describe((record, line): &Entry, as_json: bool) -> String {
     if as_json {
         return line.clone();
     }

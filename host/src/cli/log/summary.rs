@@ -15,7 +15,7 @@ const RULES_SHOWN: usize = 20;
 /// Programs read this: keys may be added, and never changed or removed.
 #[derive(Serialize)]
 struct Summary<'a> {
-    decisions: BTreeMap<&'a str, usize>,
+    decisions: &'a BTreeMap<String, usize>,
     /// Most often first.
     rules: Vec<RuleCount<'a>>,
     /// Slowest first.
@@ -24,7 +24,7 @@ struct Summary<'a> {
 
 #[derive(Serialize)]
 struct RuleCount<'a> {
-    rule: String,
+    rule: &'a str,
     verdict: &'a str,
     observed: bool,
     count: usize,
@@ -40,8 +40,8 @@ struct GuestTimes<'a> {
     max_ms: f64,
 }
 
-pub fn print<'a>(records: impl Iterator<Item = &'a Record>, as_json: bool) -> Result<()> {
-    let summary = summarise(records);
+pub fn print(tally: &Tally, as_json: bool) -> Result<()> {
+    let summary = tally.summary();
     if as_json {
         return output::print_json(&summary);
     }
@@ -59,38 +59,57 @@ pub fn print<'a>(records: impl Iterator<Item = &'a Record>, as_json: bool) -> Re
     Ok(())
 }
 
-fn summarise<'a>(records: impl Iterator<Item = &'a Record>) -> Summary<'a> {
-    let (mut decisions, mut rules) = (BTreeMap::new(), BTreeMap::new());
-    let mut times: BTreeMap<&str, (Vec<f64>, usize)> = BTreeMap::new();
-    for record in records {
-        if let Some(decision) = &record.decision {
-            *decisions.entry(decision.as_str()).or_default() += 1;
+/// Counts records as they are read, so that the log is never held in memory.
+#[derive(Default)]
+pub struct Tally {
+    decisions: BTreeMap<String, usize>,
+    /// By rule, verdict and whether the guest only observed.
+    rules: BTreeMap<(String, String, bool), usize>,
+    guests: BTreeMap<String, Runs>,
+}
+
+#[derive(Default)]
+struct Runs {
+    /// How many took each number of microseconds, which is as fine as the log is.
+    by_micros: BTreeMap<u64, usize>,
+    failures: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, record: Record) {
+        if let Some(decision) = record.decision {
+            *self.decisions.entry(decision).or_default() += 1;
         }
-        for guest in &record.guests {
-            let (millis, failures) = times.entry(&guest.name).or_default();
-            millis.push(guest.ms);
-            *failures += usize::from(guest.error.is_some());
-            for rule in guest.deciding_rules().filter(|_| guest.objects()) {
-                *rules.entry((rule, guest.verdict.as_str(), guest.observed)).or_default() += 1;
+        for guest in record.guests {
+            if guest.objects() {
+                for rule in guest.deciding_rules() {
+                    *self.rules.entry((rule, guest.verdict.clone(), guest.observed)).or_default() += 1;
+                }
             }
+            let runs = self.guests.entry(guest.name).or_default();
+            *runs.by_micros.entry((guest.ms * 1000.0).round() as u64).or_default() += 1;
+            runs.failures += usize::from(guest.error.is_some());
         }
     }
-    let mut rules: Vec<_> = rules
-        .into_iter()
-        .map(|((rule, verdict, observed), count)| RuleCount { rule, verdict, observed, count })
-        .collect();
-    rules.sort_by_key(|rule| Reverse(rule.count));
-    let guests = times.into_iter().map(|(name, (mut millis, failures))| {
-        millis.sort_by(f64::total_cmp);
-        GuestTimes {
-            name,
-            runs: millis.len(),
-            failures,
-            median_ms: millis[millis.len() / 2],
-            max_ms: millis[millis.len() - 1],
+
+    fn summary(&self) -> Summary<'_> {
+        let mut rules = Vec::new();
+        for ((rule, verdict, observed), count) in &self.rules {
+            rules.push(RuleCount { rule, verdict, observed: *observed, count: *count });
         }
-    });
-    let mut guests: Vec<_> = guests.collect();
-    guests.sort_by(|a, b| b.median_ms.total_cmp(&a.median_ms));
-    Summary { decisions, rules, guests }
+        rules.sort_by_key(|rule| Reverse(rule.count));
+        let mut guests = Vec::from_iter(self.guests.iter().map(|(name, runs)| runs.times(name)));
+        guests.sort_by(|a, b| b.median_ms.total_cmp(&a.median_ms));
+        Summary { decisions: &self.decisions, rules, guests }
+    }
+}
+
+impl Runs {
+    fn times<'a>(&self, name: &'a str) -> GuestTimes<'a> {
+        let runs: usize = self.by_micros.values().sum();
+        let in_order = || self.by_micros.iter().flat_map(|(micros, count)| std::iter::repeat_n(*micros, *count));
+        let millis = |micros: Option<u64>| micros.unwrap_or_default() as f64 / 1000.0;
+        let (median_ms, max_ms) = (millis(in_order().nth(runs / 2)), millis(in_order().next_back()));
+        GuestTimes { name, runs, failures: self.failures, median_ms, max_ms }
+    }
 }

@@ -32,7 +32,7 @@ impl Walker<'_> {
             "shift" => self.shift(first.map_or(Some(1), |count| count.parse().ok()))?,
             "unset" => self.unset(arguments),
             "read" => self.read_line(arguments, &context.stdin)?,
-            "mapfile" | "readarray" => self.read_lines(arguments, &context.stdin),
+            "mapfile" | "readarray" => self.read_lines(arguments, &context.stdin)?,
             "getopts" => arguments.iter().skip(1).take(1).for_each(|name| self.shell.forget(name.head())),
             "let" => self.forget_assigned(&Text::joined(arguments, " ").written()),
             "printf" => {

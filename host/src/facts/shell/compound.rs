@@ -13,6 +13,7 @@ use super::walker::{Context, Walker};
 
 impl Walker<'_> {
     pub fn command(&mut self, command: &ast::Command, context: &Context) -> Result<Text> {
+        self.steps += 1;
         self.budget.spend(Budget::STEP + self.shell.size())?;
         match command {
             ast::Command::Simple(simple) => self.simple(simple, context),
@@ -106,14 +107,13 @@ impl Walker<'_> {
         if clause.values.is_none() {
             values = self.shell.get(ARGUMENTS).map(|arguments| arguments.items.clone()).unwrap_or_default();
         }
-        let Some(context) = context.repeated(values.len()) else {
-            return self.repeat(|walker| {
-                walker.shell.forget(name);
-                walker.block(body, &context.undecided())
-            });
-        };
-        let mut output = Text::default();
+        let context = self.looping(context);
+        let (mut output, mut has_unknown) = (Text::default(), values.is_empty());
         for value in values {
+            if self.skips(&value, &context) {
+                has_unknown = true;
+                continue;
+            }
             let is_one_value = !value.has(Kind::Pattern) && !value.has(Kind::Unknown);
             let cwd = self.shell.cwd.clone();
             self.shell.set(name, vec![value]);
@@ -121,6 +121,12 @@ impl Walker<'_> {
             if !is_one_value && self.shell.cwd != cwd {
                 self.shell.enter(&unknown_directory());
             }
+        }
+        if has_unknown {
+            output.append(&self.repeat(|walker| {
+                walker.shell.forget(name);
+                walker.block(body, &context)
+            })?);
         }
         Ok(output)
     }
@@ -135,21 +141,24 @@ impl Walker<'_> {
             output.append(&walker.block(&body.list, &rest)?);
             Ok(output)
         };
-        if reads {
-            self.budget.spend(context.stdin.size())?;
-            if let Some(lines) = context.stdin.lines()
-                && let Some(repeated) = context.repeated(lines.len())
-            {
-                let mut output = Text::default();
-                for line in lines {
-                    output.append(&round(self, &repeated.reading(Text { listing: context.stdin.listing, ..line }))?);
-                }
-                return Ok(output);
+        if !reads {
+            return self.repeat(|walker| round(walker, &context.undecided()));
+        }
+        self.budget.spend(context.stdin.size())?;
+        let (lines, context) = (context.stdin.lines()?.unwrap_or_default(), self.looping(context));
+        let (mut output, mut has_unknown) = (Text::default(), lines.is_empty());
+        for line in lines {
+            if self.skips(&line, &context) {
+                has_unknown = true;
+            } else {
+                output.append(&round(self, &context.reading(Text { listing: context.stdin.listing, ..line }))?);
             }
         }
-        let stdin = if reads { Text::opaque().fed_by(&context.stdin) } else { Text::clone(&context.stdin) };
-        let context = context.undecided().reading(stdin);
-        self.repeat(|walker| round(walker, &context))
+        if has_unknown {
+            let context = context.reading(Text::opaque().fed_by(&context.stdin));
+            output.append(&self.repeat(|walker| round(walker, &context))?);
+        }
+        Ok(output)
     }
 
     /// Follows a body that runs any number of times: once, and again if it changed what the first time relied on.

@@ -91,7 +91,7 @@ impl Walker<'_> {
                     fields.end()?;
                 }
                 match part {
-                    Part::Expansion { quoted: false, .. } => fields.add_split(value, &self.shell.separators())?,
+                    Part::Expansion { quoted: false, .. } => fields.add_split(value, &self.shell.separators()?)?,
                     _ => fields.add(value),
                 }
             }

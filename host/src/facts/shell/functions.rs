@@ -9,7 +9,8 @@ use super::state::{ARGUMENTS, Function};
 use super::text::Text;
 use super::walker::{Call, Context, Walker};
 
-/// How many calls of one function are followed inside one another.
+/// How many calls of one function are followed inside one another. One that works its way through its arguments
+/// is followed to their end.
 const MAX_RECURSION: usize = 2;
 
 impl Walker<'_> {
@@ -25,7 +26,9 @@ impl Walker<'_> {
     pub fn call_or_invoke(&mut self, argv: &[Text], context: &Context) -> Result<Text> {
         let name = argv[0].known().unwrap_or_default();
         let Some(function) = self.shell.functions.get(name).cloned() else { return self.invoke(argv, context) };
-        if self.calls.iter().filter(|call| call.function == name).count() >= MAX_RECURSION {
+        let outer_calls = || self.calls.iter().filter(|call| call.function == name);
+        let uses_up_arguments = outer_calls().all(|call| argv.len() - 1 < call.argument_count);
+        if outer_calls().count() >= MAX_RECURSION && !uses_up_arguments {
             self.facts.complete = false;
             return self.invoke(argv, context);
         }
@@ -41,7 +44,11 @@ impl Walker<'_> {
     }
 
     fn call(&mut self, body: &ast::FunctionBody, argv: &[Text], context: &Context) -> Result<Text> {
-        self.calls.push(Call { function: argv[0].written(), locals: vec![self.shell.save(ARGUMENTS)] });
+        self.calls.push(Call {
+            function: argv[0].written(),
+            argument_count: argv.len() - 1,
+            locals: vec![self.shell.save(ARGUMENTS)],
+        });
         self.shell.set(ARGUMENTS, argv[1..].to_vec());
         let returned = self.shell.exits.returned;
         let output = self.redirected_compound(&body.0, body.1.as_ref(), context);

@@ -9,9 +9,10 @@ pub const MAX_DEPTH: usize = 40;
 pub const MAX_CASE_DEPTH: usize = 5;
 pub const MAX_WORDS: usize = 200_000;
 pub const MAX_COMMANDS: usize = 20_000;
-/// How often a loop's body is followed with known values, counting the loops around it. A longer loop is followed
-/// once, with its variable unknown.
-pub const MAX_ROUNDS: usize = 256;
+/// After so many steps in a loop, counting the loops around it, the numbers that are left are followed as one unknown
+/// value. That is the one limit that is no error, since counting far is common. Any other value is always followed.
+pub const COUNTING_STEPS: usize = 2_000;
+pub const MAX_SEPARATORS: usize = 128;
 
 pub fn too_deep() -> String {
     format!("the command is nested more than {MAX_DEPTH} levels deep")

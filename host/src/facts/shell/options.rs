@@ -57,8 +57,12 @@ impl Options {
     }
 
     fn parse_letters(&mut self, argument: &Text, rest: &mut &[Text], valued: Valued) {
-        const MAX_LETTERS: usize = 64;
-        for (at, letter) in argument.head().char_indices().skip(1).take(MAX_LETTERS) {
+        let mut seen = [false; 128];
+        for (at, letter) in argument.head().char_indices().skip(1) {
+            // Looking at each letter once keeps a very long word cheap.
+            if !letter.is_ascii() || std::mem::replace(&mut seen[letter as usize], true) {
+                continue;
+            }
             let name = format!("-{letter}");
             if valued.includes(&name) {
                 let attached = argument.skip(at + letter.len_utf8());

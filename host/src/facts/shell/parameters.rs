@@ -4,7 +4,7 @@ use regex_lite::{NoExpand, Regex};
 
 use super::Result;
 use super::limits::Budget;
-use super::state::ARGUMENTS;
+use super::state::{ARGUMENTS, USUAL_SEPARATORS};
 use super::syntax::{Parameter, Part};
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
@@ -29,7 +29,7 @@ impl Walker<'_> {
             ("PWD", _) => Text::from(&*self.shell.cwd),
             ("OLDPWD", _) => Text::from(&*self.shell.previous_cwd),
             (_, Some(variable)) => return Some(variable.items.clone()),
-            ("IFS", None) => Text::literal(self.shell.separators()),
+            ("IFS", None) => Text::literal(USUAL_SEPARATORS),
             ("HOME", None) if !context.remote => Text::literal(paths::text(self.scene.home)),
             ("TMPDIR", None) if !context.remote => Text::literal(paths::text(self.scene.temp)),
             _ => return None,
@@ -133,8 +133,7 @@ fn slice(items: Vec<Text>, offset: &Text, selector: &str, name: &str) -> Vec<Tex
 
 /// Trims or replaces. Editing a pattern's own text gives the right pattern in the usual cases, such as `${f%.js}`.
 fn edit(value: &Text, operator: &str, pattern: &Text, replacement: &Text) -> Option<Text> {
-    const MAX_BYTES: usize = 4096;
-    if value.has(Kind::Unknown) || pattern.has(Kind::Unknown) || value.size() + pattern.size() > MAX_BYTES {
+    if value.has(Kind::Unknown) || pattern.has(Kind::Unknown) {
         return None;
     }
     let is_anchored = operator.starts_with('/') && pattern.head().starts_with(['#', '%']);

@@ -5,12 +5,15 @@ use std::rc::Rc;
 
 use brush_parser::ast;
 
+use super::Result;
+use super::limits::MAX_SEPARATORS;
 use super::syntax::Script;
 use super::text::Text;
 use crate::facts::{Word, place};
 
 /// The variable that holds `$1`, `$2` and so on.
 pub const ARGUMENTS: &str = "@";
+pub const USUAL_SEPARATORS: &str = " \t\n";
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Variable {
@@ -137,10 +140,13 @@ impl Shell {
     }
 
     /// The characters at which unquoted values are cut into words.
-    pub fn separators(&self) -> String {
+    pub fn separators(&self) -> Result<String> {
         let set = self.get("IFS").and_then(|variable| variable.items.first()?.known());
-        // Each character of a value is looked up here, so a long list would cost too much.
-        set.filter(|separators| separators.len() < 64).unwrap_or(" \t\n").to_owned()
+        match set.unwrap_or(USUAL_SEPARATORS) {
+            // Each character of a value is looked up here, so a long list would cost too much.
+            long if long.len() > MAX_SEPARATORS => Err(format!("`IFS` is longer than {MAX_SEPARATORS} bytes")),
+            separators => Ok(separators.to_owned()),
+        }
     }
 
     /// Whether all that `earlier` knew still holds.

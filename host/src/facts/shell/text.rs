@@ -156,8 +156,8 @@ impl Text {
     }
 
     /// Its lines, if all are accounted for.
-    pub fn lines(&self) -> Option<Vec<Self>> {
-        self.split("\n\0").ok().filter(|_| !self.partial)
+    pub fn lines(&self) -> Result<Option<Vec<Self>>> {
+        if self.partial { Ok(None) } else { self.split("\n\0").map(Some) }
     }
 
     pub fn replace(&self, placeholder: &str, with: &Self) -> Self {

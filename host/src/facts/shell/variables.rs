@@ -11,6 +11,15 @@ use super::walker::{Context, Walker};
 
 pub const DECLARATIONS: [&str; 5] = ["export", "local", "declare", "typeset", "readonly"];
 
+/// Whether it is `export` or its kin with names to declare. That starts nothing, and neither uses nor prints the
+/// environment.
+pub fn only_declares(argv: &[Text]) -> bool {
+    let [builtin, arguments @ ..] = argv else { return false };
+    builtin.known().is_some_and(|name| DECLARATIONS.contains(&name))
+        && arguments.iter().any(|argument| name_length(argument.head()) > 0)
+        && !arguments.iter().any(|argument| argument.head().starts_with('-') && argument.head().contains('p'))
+}
+
 /// The name and the value of an argument of the form `name=value`.
 pub fn split_assignment(argument: &Text) -> Option<(&str, Text)> {
     let head = argument.head();
@@ -107,10 +116,10 @@ impl Walker<'_> {
     pub fn read_line(&mut self, arguments: &[Text], stdin: &Text) -> Result<()> {
         let (options, names) = Options::parse(arguments, Valued::Only("-a -d -i -n -N -p -t -u"));
         let line = stdin
-            .lines()
+            .lines()?
             .filter(|lines| lines.len() == 1 && !options.has("-n -N -u"))
             .and_then(|mut lines| lines.pop());
-        let separators = self.shell.separators();
+        let separators = self.shell.separators()?;
         let words = line.map(|line| line.split(&separators)).transpose()?;
         let unknown = || vec![Text::opaque().fed_by(stdin)];
         if let Some(array) = options.value("-a") {
@@ -131,9 +140,10 @@ impl Walker<'_> {
         Ok(())
     }
 
-    pub fn read_lines(&mut self, arguments: &[Text], stdin: &Text) {
+    pub fn read_lines(&mut self, arguments: &[Text], stdin: &Text) -> Result<()> {
         let (_, names) = Options::parse(arguments, Valued::Only("-c -C -d -n -O -s -u"));
-        let lines = stdin.lines().unwrap_or_else(|| vec![Text::opaque().fed_by(stdin)]);
+        let lines = stdin.lines()?.unwrap_or_else(|| vec![Text::opaque().fed_by(stdin)]);
         self.shell.set(names.first().map_or("MAPFILE", Text::head), lines);
+        Ok(())
     }
 }

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::Result;
-use super::limits::{Budget, MAX_COMMANDS, MAX_DEPTH, MAX_ROUNDS, too_deep};
+use super::limits::{Budget, COUNTING_STEPS, MAX_COMMANDS, MAX_DEPTH, too_deep};
 use super::state::{Saved, Shell};
 use super::syntax::Script;
 use super::text::Text;
+use super::variables::only_declares;
 use crate::facts::{Command, Facts, FileUse, Scene, Word, place};
 use crate::paths;
 
@@ -26,8 +27,8 @@ pub struct Context {
     pub tested: bool,
     /// It runs on another machine or in a container.
     pub remote: bool,
-    /// How many times the loops around it are followed.
-    rounds: usize,
+    /// The step at which the outermost loop over known values began.
+    loop_start: Option<usize>,
 }
 
 impl Context {
@@ -40,7 +41,7 @@ impl Context {
             exit_decides: true,
             tested: false,
             remote: false,
-            rounds: 1,
+            loop_start: None,
         }
     }
 
@@ -68,17 +69,12 @@ impl Context {
     pub fn reading(&self, stdin: Text) -> Self {
         Self { stdin: Rc::new(stdin), ..self.clone() }
     }
-
-    /// For the body of a loop with this many known rounds, unless they are too many to follow.
-    pub fn repeated(&self, rounds: usize) -> Option<Self> {
-        let rounds = self.rounds.saturating_mul(rounds);
-        (1..=MAX_ROUNDS).contains(&rounds).then(|| Self { rounds, ..self.undecided() })
-    }
 }
 
 /// A call of a shell function that has not returned.
 pub struct Call {
     pub function: String,
+    pub argument_count: usize,
     pub locals: Vec<Saved>,
 }
 
@@ -88,6 +84,8 @@ pub struct Walker<'a> {
     pub shell: Shell,
     pub budget: Budget,
     pub depth: usize,
+    /// How many commands have been followed: simple ones, compound ones and those of `xargs`.
+    pub steps: usize,
     pub calls: Vec<Call>,
     /// Followed when their shell ends, since they may use variables that are set later.
     pub traps: Vec<(Text, Context)>,
@@ -103,6 +101,7 @@ impl<'a> Walker<'a> {
             shell: Shell::new(Word::literal(paths::text(scene.cwd))),
             budget: Budget::for_input(input_bytes),
             depth: 0,
+            steps: 0,
             calls: Vec::new(),
             traps: Vec::new(),
             pipes: BTreeMap::new(),
@@ -131,6 +130,18 @@ impl<'a> Walker<'a> {
         result
     }
 
+    /// For the rounds of a loop over known values.
+    pub fn looping(&self, context: &Context) -> Context {
+        Context { loop_start: context.loop_start.or(Some(self.steps)), ..context.undecided() }
+    }
+
+    /// Whether a loop has run so long that this value is left to one round with an unknown value.
+    pub fn skips(&self, value: &Text, context: &Context) -> bool {
+        let is_number = |text: &str| text.parse::<i64>().is_ok();
+        context.loop_start.is_some_and(|start| self.steps - start >= COUNTING_STEPS)
+            && value.known().is_some_and(is_number)
+    }
+
     /// Whatever `walk` changes in the shell is undone afterwards.
     pub fn subshell<T>(&mut self, walk: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let (outer, outer_traps) = (self.shell.clone(), self.traps.len());
@@ -151,9 +162,11 @@ impl<'a> Walker<'a> {
         if self.facts.commands.len() >= MAX_COMMANDS {
             return Err(format!("the command starts more than {MAX_COMMANDS} programs"));
         }
+        // With each `export` listing all the earlier ones, a long run of them would take quadratic room.
+        let exported = if only_declares(argv) { Vec::new() } else { self.shell.exported().collect() };
         let inputs = || argv.iter().chain([&*context.stdin]);
-        self.budget.spend(inputs().chain(self.shell.exported().map(|(_, value)| value)).map(Text::size).sum())?;
-        self.budget.spend(self.shell.exported().map(|(name, _)| name.len()).sum())?;
+        self.budget.spend(inputs().map(Text::size).sum())?;
+        self.budget.spend(exported.iter().map(|(name, value)| name.len() + value.size()).sum())?;
         let fed_by: BTreeSet<u32> = inputs().flat_map(|text| text.from.iter().copied()).collect();
         let variable = |(name, value): (&str, &Text)| {
             (name.to_owned(), if value.partial { Word::unknown(format!("${name}")) } else { value.word() })
@@ -162,7 +175,7 @@ impl<'a> Walker<'a> {
         self.facts.commands.push(Command {
             argv: argv.iter().map(Text::word).collect(),
             wrappers: context.wrappers.clone(),
-            env: self.shell.exported().map(variable).collect(),
+            env: exported.into_iter().map(variable).collect(),
             decides_outcome: context.decides,
             cwd: self.shell.known_cwd().map(str::to_owned),
             stdin: context.stdin.content(),

@@ -1,5 +1,7 @@
 //! `xargs` and `parallel`, which make arguments of what they read.
 
+use std::slice::Chunks;
+
 use super::options::{Options, Valued};
 use super::syntax::escapes;
 use super::text::{Kind, Text};
@@ -33,24 +35,19 @@ impl Walker<'_> {
             None => " \t\n".to_owned(),
         };
         let input = self.items_input(&options, context)?;
-        let mut items = items(&input, &separators)?;
+        let items = items(&input, &separators)?;
         let count =
             options.value("-n --max-args").and_then(|count| count.head().parse().ok()).filter(|count| *count > 0);
-        let mut per_run = if placeholder.is_some() { 1 } else { count.unwrap_or(items.len()) };
-        let mut inner = context.repeated(items.len().div_ceil(per_run));
-        if inner.is_none() {
-            items = if placeholder.is_some() { vec![unknown_item(&input)] } else { items };
-            per_run = items.len();
-        }
-        let inner = inner.get_or_insert_with(|| context.undecided()).under("xargs").reading(Text::opaque());
-        let mut output = Text { partial: input.partial, ..Text::default() };
-        for chunk in items.chunks(per_run) {
+        let per_run = if placeholder.is_some() { 1 } else { count.unwrap_or(items.len()) };
+        let inner = self.looping(context).under("xargs").reading(Text::opaque());
+        let mut output = self.runs(items.chunks(per_run), &input, &inner, |walker, chunk| {
             let argv = match &placeholder {
-                Some(placeholder) => self.filled(command, placeholder, &chunk[0])?,
+                Some(placeholder) => walker.filled(command, placeholder, &chunk[0])?,
                 None => [command, chunk].concat(),
             };
-            output.append(&self.subshell(|walker| walker.invoke(&argv, &inner))?);
-        }
+            walker.invoke(&argv, &inner)
+        })?;
+        output.partial |= input.partial;
         Ok(output)
     }
 
@@ -64,11 +61,8 @@ impl Walker<'_> {
             // After `::::` come the names of files of items.
             input.partial |= listed.iter().any(|word| word.head().starts_with("::::"));
         }
-        let mut items = items(&input, "\n\0")?;
-        let inner = context.repeated(items.len()).unwrap_or_else(|| {
-            items = vec![unknown_item(&input)];
-            context.undecided()
-        });
+        let items = items(&input, "\n\0")?;
+        let inner = self.looping(context).reading(Text::opaque());
         let mut template = Text::joined(command, " ");
         let placeholder = options.value("-I").map(Text::head).filter(|text| !text.is_empty()).unwrap_or(PLACEHOLDER);
         let mut has_placeholder = template.written().contains(placeholder);
@@ -76,17 +70,38 @@ impl Walker<'_> {
             has_placeholder |= template.written().contains(derived);
             template = template.replace(derived, &Text::new(Kind::Unknown, derived));
         }
-        let mut output = Text::default();
-        for item in items {
+        self.runs(items.chunks(1), &input, &inner, |walker, chunk| {
+            let item = chunk[0].clone();
             let script = match command {
                 [] => item,
                 _ if has_placeholder => {
-                    Text::joined(&self.filled(&[template.clone()], placeholder, &printf::quoted(item))?, "")
+                    Text::joined(&walker.filled(&[template.clone()], placeholder, &printf::quoted(item))?, "")
                 }
                 _ => Text::joined(&[template.clone(), printf::quoted(item)], " "),
             };
-            let inner = inner.reading(Text::opaque());
-            output.append(&self.subshell(|walker| walker.script_of("parallel", argv, &script, &inner))?);
+            walker.script_of("parallel", argv, &script, &inner)
+        })
+    }
+
+    /// Follows one run for each chunk of the input's items.
+    fn runs(
+        &mut self,
+        chunks: Chunks<'_, Text>,
+        input: &Text,
+        context: &Context,
+        run: impl Fn(&mut Self, &[Text]) -> Result<Text>,
+    ) -> Result<Text> {
+        let (mut output, mut has_unknown) = (Text::default(), false);
+        for chunk in chunks {
+            if chunk.iter().all(|item| self.skips(item, context)) {
+                has_unknown = true;
+            } else {
+                self.steps += 1;
+                output.append(&self.subshell(|walker| run(walker, chunk))?);
+            }
+        }
+        if has_unknown {
+            output.append(&self.subshell(|walker| run(walker, &[unknown_item(input)]))?);
         }
         Ok(output)
     }

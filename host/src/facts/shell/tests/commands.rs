@@ -90,7 +90,7 @@ fn variables_follow_the_flow() {
         ("x=1; b || x=2; a $x", "b; a ?$x"),
         ("x=1; while b; do a $x; x=2; done", "b; a 1; b; a ?$x"),
         ("for x in 1 '2 3'; do a \"$x\"; done", "a 1; a <2 3>"),
-        ("for x in {1..999}; do a $x; done", "a ?$x"),
+        ("for x in {1..9999}; do a $x; done", "a ?{1..9999}"),
         (
             "printf '1 2\\n3 4\\n' | while read x y; do a $y; done",
             "printf <1 2\\n3 4\\n>; read x y; a 2; read x y; a 4",
