@@ -11,7 +11,7 @@ pub const MAX_WORDS: usize = 200_000;
 pub const MAX_COMMANDS: usize = 20_000;
 /// After so many steps in a loop, counting the loops around it, the numbers that are left are followed as one unknown
 /// value. That is the one limit that is no error, since counting far is common. Any other value is always followed.
-pub const COUNTING_STEPS: usize = 2_000;
+pub const COUNTING_STEPS: usize = 1_000;
 pub const MAX_SEPARATORS: usize = 128;
 
 pub fn too_deep() -> String {
