@@ -14,14 +14,19 @@ const SDK_PARTS: [&str; 4] = ["Cargo.toml", "src", "macros/Cargo.toml", "macros/
 /// Each embedded file, and what it should hold.
 pub fn all(root: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let embedded = Path::new("host/embedded");
-    Ok(vec![
+    let mut bundles = vec![
         // Copies, since a checkout on Windows turns a link into a file that holds a path.
         ("host/LICENSE-APACHE".into(), fs::read(root.join("LICENSE-APACHE"))?),
         ("host/LICENSE-MIT".into(), fs::read(root.join("LICENSE-MIT"))?),
         (embedded.join("wit/hook.wit"), fs::read(root.join("wit/hook.wit"))?),
         (embedded.join("presets.json"), serde_json::to_vec_pretty(&presets(root)?)?),
         (embedded.join("sdk.json"), serde_json::to_vec_pretty(&texts(&root.join("guests/sdk"), &SDK_PARTS)?)?),
-    ])
+    ];
+    // A regex in `when` must mean what it means in a guest.
+    for (name, text) in texts(&root.join("guests/sdk/src/regex"), &["matcher"])? {
+        bundles.push((embedded.join(name), text.into_bytes()));
+    }
+    Ok(bundles)
 }
 
 /// Every example that has a configuration.
