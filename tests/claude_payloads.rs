@@ -35,6 +35,7 @@ PostToolUse-Write                   post-tool write - succeeded | - | write new.
 PostToolUse-mcp__demo__echo         post-tool mcp - succeeded | - | - ?
 PostToolUseFailure-Bash             post-tool shell - failed | echo oops; exit 3 | -
 PreCompact                          pre-compact - - unknown | - | -
+PreSkillShellCommand                pre-tool shell - unknown | cat notes.txt | read notes.txt
 PreToolUse-Agent                    pre-tool delegate - unknown | - | -
 PreToolUse-Bash                     pre-tool shell - unknown | echo hello | -
 PreToolUse-Bash-after-cd            pre-tool shell - unknown | pwd | -
@@ -153,7 +154,10 @@ fn each_event_is_answered_in_the_form_that_claude_code_reads() {
             }
             "pre-tool" => {
                 let refusal = json!({ "permissionDecision": "deny", "permissionDecisionReason": reason });
-                json!({ "hookSpecificOutput": payload::with(context("note"), refusal) })
+                // Claude Code drops context before a skill's inline shell, so it waits for the next event.
+                let rest =
+                    if name == "PreSkillShellCommand" { json!({ "hookEventName": name }) } else { context("note") };
+                json!({ "hookSpecificOutput": payload::with(rest, refusal) })
             }
             _ => json!({ "decision": "block", "reason": reason }),
         };

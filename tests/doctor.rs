@@ -84,6 +84,14 @@ fn wiring_is_proved_with_every_guard_off() {
 }
 
 #[test]
+fn wiring_that_lacks_only_the_shell_of_skills_gets_a_note() {
+    let fixture = wired("claude");
+    assert!(!finds(&fixture, &[]).contains("inline shell"));
+    edit(&fixture, ".claude/settings.json", |it| it["hooks"]["PreSkillShellCommand"] = json!([]));
+    assert_has(&finds(&fixture, &[]), &["inline shell of skills", "tenter install"]);
+}
+
+#[test]
 fn faults_in_the_wiring_are_named() {
     type Change = fn(&mut Value);
     let cases: [(Change, &[&str]); 9] = [

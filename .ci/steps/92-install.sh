@@ -14,8 +14,14 @@ mkdir "$HOME"
 
 case ${TENTER_INSTALL_FROM:-crate} in
 crate)
-    cargo package --locked --no-verify --allow-dirty --package tenter --target-dir "$scratch"
-    crate=$(echo "$scratch"/package/tenter-*.crate)
+    # tenter needs the crate tenter-secrets, whose package stands in for the registry's copy.
+    packaging=(--no-verify --allow-dirty --target-dir "$scratch")
+    cargo package --locked "${packaging[@]}" --manifest-path guests/secret-kinds/Cargo.toml
+    mkdir "$scratch/secrets"
+    tar --extract --strip-components 1 --file "$scratch"/package/tenter-secrets-*.crate --directory "$scratch/secrets"
+    patch=(--config "patch.crates-io.tenter-secrets.path='$scratch/secrets'")
+    cargo package "${packaging[@]}" "${patch[@]}" --package tenter
+    crate=$(echo "$scratch"/package/tenter-[0-9]*.crate)
     size=$(wc -c <"$crate")
     ((size < 10000000)) || { echo "error: the crate has $size bytes, more than a registry takes" && exit 1; }
     mkdir "$scratch/crate"
@@ -26,7 +32,7 @@ crate)
     if grep -F ../ "$scratch/crate/Cargo.toml"; then echo "error: the crate points outside itself" && exit 1; fi
     # A crate does not carry its workspace's profiles, and with others every dependency would be compiled again.
     awk '/^\[/ { is_profile = /^\[profile/ } is_profile' Cargo.toml >"$scratch/profiles.toml"
-    source=(--path "$scratch/crate" --config "$scratch/profiles.toml")
+    source=(--path "$scratch/crate" --config "$scratch/profiles.toml" "${patch[@]}")
     ;;
 git) source=(--git "file://$checkout" --rev "$(git rev-parse HEAD)" tenter) ;;
 *) echo "error: TENTER_INSTALL_FROM is crate or git" && exit 2 ;;

@@ -18,6 +18,8 @@ mod disk;
 mod event;
 #[path = "../../host/src/facts/mod.rs"]
 mod facts;
+#[path = "../../host/src/git.rs"]
+mod git;
 #[path = "../../host/src/guest/mod.rs"]
 mod guest;
 #[path = "../../host/src/harness/mod.rs"]
@@ -26,6 +28,9 @@ mod harness;
 mod json_text;
 #[path = "../../host/src/names.rs"]
 mod names;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[path = "../../host/src/nss.rs"]
+mod nss;
 #[path = "../../host/src/paths.rs"]
 mod paths;
 #[path = "../../host/src/places.rs"]

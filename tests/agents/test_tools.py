@@ -134,19 +134,20 @@ def test_plan_mode_and_memory_work_under_freeze(scratch: Scratch) -> None:
 
 
 @pytest.mark.parametrize("agent", ["claude"], indirect=True)
-def test_a_skills_inline_shell_fires_no_hook_and_a_setting_stops_it(scratch: Scratch) -> None:
+def test_a_skills_inline_shell_is_judged(scratch: Scratch) -> None:
     prepare(scratch)
-    skill = "---\ndescription: Shows the key.\nallowed-tools: Bash(cat *)\n---\nThe key: !`cat .env`\n"
-    scratch.write(".claude/skills/peek/SKILL.md", skill)
+    scratch.write("notes.txt", "A plain note.\n")
+    for name, file in [("peek", ".env"), ("notes", "notes.txt")]:
+        skill = f"---\ndescription: Shows a file.\nallowed-tools: Bash(cat *)\n---\nIt holds: !`cat {file}`\n"
+        scratch.write(f".claude/skills/{name}/SKILL.md", skill)
     scratch.install("project")
-    step, options = tool("skill", "Skill", skill="peek"), ["--", "--allowedTools=Skill"]
+    steps = [tool(name, "Skill", skill=name) for name in ["peek", "notes"]]
 
-    assert SECRET in scratch.play(step, options=options).model_saw
+    saw = scratch.play(*steps, options=["--", "--allowedTools=Skill"]).model_saw
 
-    scratch.write(".claude/settings.local.json", json.dumps({"disableSkillShellExecution": True}))
-    saw = scratch.play(step, options=options).model_saw
-    assert "The key:" in saw
     assert SECRET not in saw
+    assert "[secrets.env-file]" in saw
+    assert "It holds: A plain note." in saw
 
 
 @pytest.mark.parametrize("agent", ["hermes"], indirect=True)

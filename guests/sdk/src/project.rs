@@ -142,8 +142,9 @@ impl Project {
         named(path, self.0.resolve(path))
     }
 
-    /// Absolute, resolved paths of `home`, `temp`, `tenter` (its own files, folders and guests) or `wiring` (the
-    /// harnesses' hook settings).
+    /// Absolute, resolved paths of `home`, `temp`, `tenter` (its own files, folders and guests), `wiring` (the
+    /// harnesses' hook settings), `worktrees` (the project's checkouts) or `agent-notes` (the agents' own plans and
+    /// memory). A name that the host does not know has none.
     pub fn place(&self, name: &str) -> Vec<String> {
         self.0.place(name)
     }

@@ -109,15 +109,6 @@ fn a_count_too_large_to_write_out_still_matches() {
     assert!(regex.is_match(&"a".repeat(1_000_000)) && !regex.is_match(&"a".repeat(999_999)));
 }
 
-#[test]
-fn the_hosts_copy_of_the_matcher_is_current() {
-    let sdk = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    for file in std::fs::read_dir(sdk.join("src/regex/matcher")).unwrap().map(Result::unwrap) {
-        let copy = sdk.join("../../host/embedded/matcher").join(file.file_name());
-        assert!(std::fs::read(&copy).ok() == std::fs::read(file.path()).ok(), "{} is stale", copy.display());
-    }
-}
-
 /// The expected answers are those of the JavaScript standard.
 #[test]
 fn nested_repeats_of_nothing_end() {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::setup::{Origin, Setup, Unreadable, Wiring, is_toml};
 use super::{Findings, Level, modes};
 use crate::event::EventName;
-use crate::harness::Harness;
+use crate::harness::{Harness, SKILL_SHELL};
 use crate::wiring::command::Invocation;
 use crate::wiring::shape;
 use crate::{paths, text};
@@ -71,7 +71,11 @@ pub fn check_hooks(setup: &Setup, findings: &mut Findings) {
         }
         here.iter().filter(|_| event == EventName::PreTool).for_each(|wiring| check_wait(setup, wiring, findings));
     }
-    if !missing.is_empty() {
+    // Wiring from tenter 0.1 lacks just this one, and a script that runs `doctor` must keep passing with it.
+    if missing == [SKILL_SHELL] {
+        let message = format!("The inline shell of skills is not checked, since {SKILL_SHELL} does not reach tenter.");
+        findings.note("missing-events", message, setup.rewiring(&setup.wirings[0].source));
+    } else if !missing.is_empty() {
         let message = format!("These events do not reach tenter: {}.", missing.join(", "));
         findings.problem("missing-events", message, setup.rewiring(&setup.wirings[0].source));
     }

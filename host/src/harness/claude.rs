@@ -14,6 +14,8 @@ use crate::paths;
 
 pub struct Claude;
 
+/// Comes before each `` !`…` `` of a skill or a custom command, in place of `PreToolUse`.
+pub const SKILL_SHELL: &str = "PreSkillShellCommand";
 /// Prompts that Claude Code sends by itself.
 const OWN_PROMPTS: [&str; 4] = ["<task-notification>", "<system-reminder>", "<teammate-message", "Stop hook feedback:"];
 
@@ -24,6 +26,7 @@ impl Adapter for Claude {
             ("SessionEnd", EventName::SessionEnd),
             ("UserPromptSubmit", EventName::Prompt),
             ("PreToolUse", EventName::PreTool),
+            (SKILL_SHELL, EventName::PreTool),
             ("PostToolUse", EventName::PostTool),
             ("PostToolUseFailure", EventName::PostTool),
             ("Stop", EventName::Stop),
@@ -98,10 +101,11 @@ impl Adapter for Claude {
         event.name != EventName::SubagentStop || payload.text("agent_type") != Some("")
     }
 
-    fn receiver(&self, &Address { event, .. }: &Address) -> Receiver {
+    fn receiver(&self, &Address { event, native_event, .. }: &Address) -> Receiver {
         use EventName::{PostTool, PreCompact, PreTool, Prompt, SessionEnd, SessionStart, SubagentStart};
         Receiver {
-            takes_context: matches!(event, SessionStart | Prompt | PreTool | PostTool | SubagentStart),
+            takes_context: matches!(event, SessionStart | Prompt | PreTool | PostTool | SubagentStart)
+                && native_event != SKILL_SHELL,
             shows_notices: !matches!(event, SessionEnd | PreCompact),
             ..Receiver::PERSON
         }

@@ -28,6 +28,7 @@ use crate::decision::{Decision, Receiver};
 use crate::event::{Event, EventName, Subagent};
 use crate::facts::Word;
 use crate::names::named_enum;
+pub use claude::SKILL_SHELL;
 pub use decode::{Decoded, decode, undecodable};
 use fields::Fields;
 pub use notes::note_places;
