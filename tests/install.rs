@@ -242,7 +242,8 @@ fn user_wiring_fails_closed_before_a_tool_and_nowhere_else() {
         fixture.succeed(&format!("install --harness {harness} --scope user"));
         fs::remove_file(fixture.binary()).unwrap();
         for event in fixture.settings(&file)["hooks"].as_object().unwrap().keys() {
-            let is_before_tool = ["PreToolUse", "PermissionRequest", "BeforeTool"].contains(&event.as_str());
+            let is_before_tool =
+                ["PreToolUse", "PreSkillShellCommand", "PermissionRequest", "BeforeTool"].contains(&event.as_str());
             let wired = hook(&fixture, &file, event);
             assert_eq!(wired["onFailure"] == "block", is_before_tool && harness == "claude");
             let run = fire(&fixture, &wired, &json!({}));
