@@ -85,16 +85,26 @@ fn every_answer_is_the_one_that_regress_gives() {
 }
 
 #[test]
-fn a_pattern_without_look_around_or_references_needs_only_its_steps_per_byte() {
+fn a_pattern_without_references_needs_only_its_steps_per_byte() {
     let text = format!("TODO x\n{}!", "aé".repeat(20_000));
-    for pattern in [".*TODO.*y", "(?i).*fixme.*", r"^(\S|\S?)+$", r"(\S*)*y", r"(?:[aé]+\s?)+$", "(?s).*.*.*[yz]"] {
+    for pattern in [
+        ".*TODO.*y",
+        "(?i).*fixme.*",
+        r"^(\S|\S?)+$",
+        r"(\S*)*y",
+        r"(?:[aé]+\s?)+$",
+        "(?s).*.*.*[yz]",
+        "(?=.*y)",
+        r"(?<=y.*)!",
+        r"^(?=(\S|\S?)+$)",
+    ] {
         assert_eq!(Regex::new(pattern).unwrap().is_match_within(&text, &mut 0), Some(false), "{pattern}");
     }
 }
 
 #[test]
 fn a_search_that_backtracks_gives_up_when_its_steps_are_spent() {
-    for pattern in [r"^(a|a?)+\1$", "^(?=(a|a?)+$)"] {
+    for pattern in [r"^(a|a?)+\1$", r"^(?=(a|a?)+\1$)"] {
         let (regex, mut steps) = (Regex::new(pattern).unwrap(), 10_000);
         assert_eq!(regex.is_match_within("aaaa", &mut steps), Some(true));
         assert!((1..10_000).contains(&steps));

@@ -15,7 +15,7 @@ use std::sync::OnceLock;
 use program::Program;
 use search::Search;
 
-/// What a linear search may spend on each byte before it draws on its caller's steps.
+/// What a search without back-references may spend on each byte before it draws on its caller's steps.
 const FREE_STEPS_PER_BYTE: u64 = 32;
 
 /// The whole match, then each group.
@@ -27,7 +27,7 @@ pub struct Matcher {
     flags: regress::Flags,
     /// For the rare pattern that has no program, as when its counts multiply to over a hundred thousand.
     fallback: regress::Regex,
-    program: OnceLock<Option<Program>>,
+    program: OnceLock<Option<Box<Program>>>,
 }
 
 impl Matcher {
@@ -46,7 +46,7 @@ impl Matcher {
     /// None if it runs out of steps.
     pub fn is_match_within(&self, text: &str, steps: &mut u64) -> Option<bool> {
         let Some(program) = self.program() else { return Some(self.fallback.find(text).is_some()) };
-        let free = if program.is_linear { FREE_STEPS_PER_BYTE * (text.len() as u64 + 1) } else { 0 };
+        let free = if program.has_references { 0 } else { FREE_STEPS_PER_BYTE * (text.len() as u64 + 1) };
         let mut search = Search::new(program, text, program.has_references, steps.saturating_add(free));
         let found = search.find_next().ok().map(|found| found.is_some());
         *steps = search.steps.min(*steps);
@@ -88,6 +88,6 @@ impl Matcher {
     }
 
     fn program(&self) -> Option<&Program> {
-        self.program.get_or_init(|| Program::of(syntax::parse(&self.pattern, self.flags)?)).as_ref()
+        self.program.get_or_init(|| Program::of(syntax::parse(&self.pattern, self.flags)?).map(Box::new)).as_deref()
     }
 }

@@ -42,7 +42,6 @@ pub struct Program {
     pub names: Vec<String>,
     pub joins: usize,
     pub has_references: bool,
-    pub is_linear: bool,
     /// Every match holds this text.
     pub required: String,
     /// The bytes at which a match can start, after the start of the text.
@@ -51,10 +50,9 @@ pub struct Program {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Main,
-    Ahead,
-    Behind,
+enum Direction {
+    Forward,
+    Backward,
 }
 
 impl Program {
@@ -66,18 +64,17 @@ impl Program {
             names,
             joins: 0,
             has_references,
-            is_linear: !has_references,
             required: required_text(&root),
             first_bytes: [false; 256],
             size: 0,
         };
-        program.add(&root, Place::Main)?;
+        program.add(&root, Direction::Forward)?;
         program.steps.push(Step::Done);
         program.find_first_bytes();
         Some(program)
     }
 
-    fn add(&mut self, node: &Node, place: Place) -> Option<()> {
+    fn add(&mut self, node: &Node, direction: Direction) -> Option<()> {
         self.size += 1;
         if self.size > SIZE_LIMIT {
             return None;
@@ -87,22 +84,21 @@ impl Program {
             Node::Class(class) => self.steps.push(Step::Class(class)),
             Node::Assert(assertion) => self.steps.push(Step::Assert(assertion)),
             Node::Reference { group, any_case } => self.steps.push(Step::Reference { group, any_case }),
-            Node::Sequence(ref all) if place == Place::Behind => {
-                all.iter().rev().try_for_each(|it| self.add(it, place))?
+            Node::Sequence(ref all) if direction == Direction::Backward => {
+                all.iter().rev().try_for_each(|it| self.add(it, direction))?
             }
-            Node::Sequence(ref all) => all.iter().try_for_each(|it| self.add(it, place))?,
-            Node::Either(ref all) => self.add_either(all, place)?,
-            Node::Repeat(ref repeat) => self.add_repeat(repeat, place)?,
+            Node::Sequence(ref all) => all.iter().try_for_each(|it| self.add(it, direction))?,
+            Node::Either(ref all) => self.add_either(all, direction)?,
+            Node::Repeat(ref repeat) => self.add_repeat(repeat, direction)?,
             Node::Group(group, ref body) => {
-                let first = 2 * group + usize::from(place == Place::Behind);
+                let first = 2 * group + usize::from(direction == Direction::Backward);
                 self.steps.push(Step::Save(first));
-                self.add(body, place)?;
+                self.add(body, direction)?;
                 self.steps.push(Step::Save(first ^ 1));
             }
             Node::Look { behind, negated, ref body } => {
-                self.is_linear = false;
                 let look = self.reserve();
-                self.add(body, if behind { Place::Behind } else { Place::Ahead })?;
+                self.add(body, if behind { Direction::Backward } else { Direction::Forward })?;
                 self.steps.push(Step::Done);
                 self.steps[look] = Step::Look { behind, negated, next: self.steps.len() };
             }
@@ -110,33 +106,33 @@ impl Program {
         Some(())
     }
 
-    fn add_either(&mut self, all: &[Node], place: Place) -> Option<()> {
+    fn add_either(&mut self, all: &[Node], direction: Direction) -> Option<()> {
         let ((last, others), mut exits) = (all.split_last()?, Vec::new());
         for node in others {
             let fork = self.reserve();
-            self.add(node, place)?;
+            self.add(node, direction)?;
             exits.push(self.reserve());
             self.steps[fork] = Step::Fork(fork + 1, self.steps.len());
         }
-        self.add(last, place)?;
-        let end = self.join(place);
+        self.add(last, direction)?;
+        let end = self.join();
         exits.into_iter().for_each(|exit| self.steps[exit] = Step::Jump(end));
         Some(())
     }
 
-    fn add_repeat(&mut self, repeat: &Repeat, place: Place) -> Option<()> {
-        (0..repeat.min).try_for_each(|_| self.add_round(repeat, false, place))?;
+    fn add_repeat(&mut self, repeat: &Repeat, direction: Direction) -> Option<()> {
+        (0..repeat.min).try_for_each(|_| self.add_round(repeat, false, direction))?;
         let mut forks = Vec::new();
         let end = if let Some(max) = repeat.max {
             for _ in repeat.min..max {
                 forks.push(self.reserve());
-                self.add_round(repeat, true, place)?;
+                self.add_round(repeat, true, direction)?;
             }
-            if forks.is_empty() { self.steps.len() } else { self.join(place) }
+            if forks.is_empty() { self.steps.len() } else { self.join() }
         } else {
-            let start = self.join(place);
+            let start = self.join();
             forks.push(self.reserve());
-            self.add_round(repeat, true, place)?;
+            self.add_round(repeat, true, direction)?;
             self.steps.push(Step::Jump(start));
             self.steps.len()
         };
@@ -146,12 +142,12 @@ impl Program {
         Some(())
     }
 
-    fn add_round(&mut self, repeat: &Repeat, is_optional: bool, place: Place) -> Option<()> {
+    fn add_round(&mut self, repeat: &Repeat, is_optional: bool, direction: Direction) -> Option<()> {
         let is_checked = is_optional && !matches!(repeat.body, Node::Char(_) | Node::Class(_));
         self.size += repeat.groups.len();
         self.steps.extend(repeat.groups.clone().flat_map(|group| [2 * group, 2 * group + 1]).map(Step::Forget));
         self.steps.extend(is_checked.then_some(Step::StartRound));
-        self.add(&repeat.body, place)?;
+        self.add(&repeat.body, direction)?;
         self.steps.extend(is_checked.then_some(Step::EndRound));
         Some(())
     }
@@ -162,11 +158,10 @@ impl Program {
         self.steps.len() - 1
     }
 
-    /// Returns the place. A second visit proves nothing where a reference makes the way there matter, or inside
-    /// look-around, whose first visit may have succeeded.
-    fn join(&mut self, place: Place) -> usize {
+    /// Returns the place. A second visit proves nothing where a reference makes the way there matter.
+    fn join(&mut self) -> usize {
         let at = self.steps.len();
-        if place == Place::Main && !self.has_references {
+        if !self.has_references {
             self.steps.push(Step::Join(self.joins));
             self.joins += 1;
         }

@@ -25,6 +25,9 @@ pub struct Search<'a> {
     undo: Vec<Undo>,
     /// A bit for each position, for each join: one set for rounds that have matched nothing yet, one for the rest.
     visited: Vec<Vec<u32>>,
+    /// The visits of the look-around that is being tried, as an index into `visited` and a position.
+    look_visits: Vec<(usize, usize)>,
+    look_depth: usize,
     answers: Vec<Option<(usize, char, bool)>>,
 }
 
@@ -54,7 +57,18 @@ impl<'a> Search<'a> {
         let start = if text.contains(&program.required) { 0 } else { usize::MAX };
         let slots = vec![None; if keeps_groups { 2 * program.names.len() + 2 } else { 0 }];
         let visited = vec![Vec::new(); 2 * program.joins];
-        Self { program, text, steps, start, slots, undo: Vec::new(), visited, answers: Vec::new() }
+        Self {
+            program,
+            text,
+            steps,
+            start,
+            slots,
+            undo: Vec::new(),
+            visited,
+            look_visits: Vec::new(),
+            look_depth: 0,
+            answers: Vec::new(),
+        }
     }
 
     pub fn find_next(&mut self) -> Result<Option<Range<usize>>, OutOfSteps> {
@@ -131,7 +145,7 @@ impl<'a> Search<'a> {
                 }
                 Step::Look { behind, negated, next } => {
                     let height = self.undo.len();
-                    let is_found = self.run(state.step, at, behind)?.is_some();
+                    let is_found = self.look(state.step, at, behind)?;
                     // Look-around is not tried a second way, but the groups that it set can be undone.
                     self.undo.extract_if(height.., |undo| matches!(undo, Undo::Retry { .. })).for_each(drop);
                     state.step = next;
@@ -144,6 +158,21 @@ impl<'a> Search<'a> {
                 state = earlier;
             }
         }
+    }
+
+    /// What failed in look-around would fail again from another start. What was visited on the way to success would not.
+    fn look(&mut self, step: usize, at: usize, backward: bool) -> Result<bool, OutOfSteps> {
+        let first_visit = self.look_visits.len();
+        self.look_depth += 1;
+        let is_found = self.run(step, at, backward)?.is_some();
+        self.look_depth -= 1;
+        if is_found {
+            for &(set, at) in &self.look_visits[first_visit..] {
+                self.visited[set][at / 32] &= !(1 << (at % 32));
+            }
+        }
+        self.look_visits.truncate(first_visit);
+        Ok(is_found)
     }
 
     #[inline(always)]
@@ -184,13 +213,17 @@ impl<'a> Search<'a> {
     /// Whether this is the first visit.
     #[inline(always)]
     fn visit(&mut self, join: usize, state: State) -> bool {
-        let bits = &mut self.visited[2 * join + usize::from(state.is_empty_round)];
+        let set = 2 * join + usize::from(state.is_empty_round);
+        let bits = &mut self.visited[set];
         let (word, bit) = (state.at / 32, 1 << (state.at % 32));
         if bits.len() <= word {
             bits.resize(word + 8, 0);
         }
         let is_new = bits[word] & bit == 0;
         bits[word] |= bit;
+        if is_new && self.look_depth > 0 {
+            self.look_visits.push((set, state.at));
+        }
         is_new
     }
 
