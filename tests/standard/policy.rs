@@ -110,6 +110,8 @@ fn an_allow_carries_only_the_writes_that_it_names() {
         ("command = ['sed -n', 'sed -i', 'eslint --fix']", &["sed -n --in-place 1p a", "eslint src --fix"], &[]),
         ("program = 'prettier', flags = '--write'", &["prettier --write a.js"], &[]),
         ("command = 'rsync'", &["rsync a b"], &["rsync --remove-source-files a b"]),
+        ("command = 'git stash show'", &["git stash show -p"], &["git stash show -p --output=README.md"]),
+        ("command = 'git apply --check'", &["git apply --check x.patch"], &["git apply --check --apply x.patch"]),
         ("command = 'uniq a b'", &["uniq a b"], &[]),
         ("command = 'sed', path = 'docs'", &["sed -i 1d docs/a"], &["sed -i 1d docs/a README.md"]),
     ];
@@ -140,9 +142,17 @@ fn a_long_line_is_searched_to_its_end() {
 }
 
 #[test]
+fn look_ahead_that_finds_nothing_denies_nothing() {
+    let fixture = with_unhurried_rules("{ content = '(?=.*password)(?=.*admin)' }");
+    let clean = ("x = foo(bar) + baz; ".repeat(5) + "\n").repeat(10_000) + "password\nadmin\n";
+    fixture.hook(&payload::write("a.py", &clean)).is_silent();
+    fixture.hook(&payload::write("a.py", &(clean + "admin = password"))).is("deny").because("This project's policy");
+}
+
+#[test]
 fn a_regex_that_cannot_finish_is_named_and_gives_no_more_than_its_own_verdict() {
     let write = payload::write("a.txt", &format!("{}!", "a".repeat(60)));
-    let slow = |verdict: &str| format!("{{ name = 'slow', content = '^(?=(a|a?)+$)', verdict = '{verdict}' }}");
+    let slow = |verdict: &str| format!("{{ name = 'slow', content = '^(a|a?)+\\1$', verdict = '{verdict}' }}");
     let judge = |rules: String| with_unhurried_rules(&rules).hook(&write);
     judge(slow("warn") + ", { content = '(?<!a)b' }").is("pass").tells_model("policy.slow").tells_model("too long");
     judge(slow("warn") + ", { content = '(?<=a)!' }").is("deny").because("[policy.rule-2] This project's policy");

@@ -13,6 +13,8 @@ fn switching_an_agents_hooks_off_is_denied() {
         r#"claude --settings '{"enabledPlugins": {"tenter@tenter": false}}'"#,
         "codex features disable hooks",
         "codex -c model=a features disable hooks",
+        "codex -m o3 -C /x features disable hooks",
+        "hermes config set display.interface tui",
         "codex exec --ignore-user-config hi",
         "codex -c 'features = { hooks = false }'",
         "GEMINI_CLI_TRUST_WORKSPACE=false gemini -p hi",

@@ -165,7 +165,8 @@ impl Rule {
     }
 
     pub fn allows_command(&self, command: &Command) -> bool {
-        self.pattern_for(command).is_some_and(|pattern| pattern.leads(command))
+        let Some(pattern) = self.pattern_for(command) else { return false };
+        pattern.leads(command) && !crate::writes::turns_into_edit(command, pattern, &self.flags)
     }
 
     /// Whether it allows the command, in words that say that the command makes this change.

@@ -18,9 +18,11 @@ const WRITERS: &str = "mkdir, mkfifo, touch, cp, ln, install, rsync, scp, tee, s
 const DELETERS: &str = "rm, rmdir, unlink, shred, rimraf, trash, mv, rename, patch, gzip, gunzip, \
     git rm, git mv, git clean, git apply, git checkout, git switch, git restore, git stash, \
     git worktree remove, git worktree move";
+/// With one of these among its words, such a command only looks.
+const LOOKING_WORDS: [&str; 5] = ["list", "show", "--check", "--dry-run", "--stat"];
 /// Flags that say so for any program.
-const WRITING_FLAGS: &str =
-    "--fix --write --in-place --apply --autocorrect --output --output-file --outDir --out-dir --outfile --junitxml";
+const EDITING_FLAGS: &str = "--fix --write --in-place --apply --autocorrect";
+const OUTPUT_FLAGS: &str = "--output --output-file --outDir --out-dir --outfile --junitxml";
 const DELETING_FLAGS: &str = "--delete -delete --hard";
 /// Programs, and the letters of their short flags that say so.
 const SHORT_FLAGS: &[(&str, &str)] = &[
@@ -33,12 +35,25 @@ const SHORT_FLAGS: &[(&str, &str)] = &[
 ];
 
 /// `also` are the flags that the rule demands beside those of its pattern.
+fn only_looks(pattern: &Pattern, also: &[String]) -> bool {
+    pattern.words.iter().chain(also).any(|word| LOOKING_WORDS.contains(&word.as_str()))
+}
+
+/// Whether the command adds a flag that turns the rule's look into an edit, even of files that the host cannot name.
+pub fn turns_into_edit(command: &Command, pattern: &Pattern, also: &[String]) -> bool {
+    let is_added = |flag: &str| {
+        command.argv.iter().any(|word| word.text == flag) && !pattern.words.iter().chain(also).any(|word| word == flag)
+    };
+    only_looks(pattern, also) && EDITING_FLAGS.split(' ').any(is_added)
+}
+
 pub fn is_named(touch: &Touch, command: &Command, pattern: &Pattern, also: &[String]) -> bool {
     let starts_with = |commands: &str| {
-        commands.split(", ").any(|words| {
-            let words = Vec::from_iter(words.split(' '));
-            words[0] == command.program() && pattern.words.get(1..words.len()).is_some_and(|own| *own == words[1..])
-        })
+        !only_looks(pattern, also)
+            && commands.split(", ").any(|words| {
+                let words = Vec::from_iter(words.split(' '));
+                words[0] == command.program() && pattern.words.get(1..words.len()).is_some_and(|own| *own == words[1..])
+            })
     };
     let mut named =
         pattern.words.iter().chain(also).map(|word| word.split('=').next().unwrap_or(word)).collect::<Vec<_>>();
@@ -49,7 +64,8 @@ pub fn is_named(touch: &Touch, command: &Command, pattern: &Pattern, also: &[Str
     let is_own = |programs: &str| programs.split(' ').any(|program| program == command.program());
     let is_spelled_out = command.argv.iter().map(|word| &word.text).eq(&pattern.words);
     let names_write = starts_with(WRITERS)
-        || has_flag(WRITING_FLAGS)
+        || has_flag(EDITING_FLAGS)
+        || has_flag(OUTPUT_FLAGS)
         || SHORT_FLAGS.iter().any(|(programs, letters)| is_own(programs) && has_letter(letters));
     is_spelled_out
         || starts_with(DELETERS)

@@ -89,13 +89,22 @@ fn inject(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<N
     Ok(notes)
 }
 
+/// A personal rule is often one that git ignores, and only a glob that names its very folder finds that.
+fn find(project: &Project, glob: &str) -> Result<BTreeSet<String>> {
+    let mut files = BTreeSet::from_iter(project.find(glob)?);
+    if glob.contains("/**/") {
+        files.extend(project.find(&glob.replace("/**/", "/"))?);
+    }
+    Ok(files)
+}
+
 /// The rules in the order of the settings, and the fault of each file that is of no use.
 fn load(project: &Project, settings: &Settings) -> (Vec<Rule>, Vec<Error>) {
     let (mut rules, mut faults, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
     for glob in settings.globs() {
-        let files = project.find(&glob).unwrap_or_else(|error| {
-            faults.push(error.into());
-            Vec::new()
+        let files = find(project, &glob).unwrap_or_else(|error| {
+            faults.push(error);
+            BTreeSet::new()
         });
         for file in files.iter().filter(|&file| !settings.leaves_out(file) && seen.insert(file.clone())) {
             let parse = |text: String| Rule::parse(file, &text).map_err(|error| error.context(format!("`{file}`")));

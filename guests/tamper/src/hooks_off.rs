@@ -4,7 +4,23 @@ use common::words::listed;
 use tenter_sdk::prelude::*;
 
 const CODEX_FEATURES: &str = "hooks codex_hooks";
-const CODEX_VALUED: [&str; 6] = ["-c", "--config", "--enable", "--disable", "-p", "--profile"];
+const CODEX_VALUED: [&str; 15] = [
+    "-c",
+    "--config",
+    "--enable",
+    "--disable",
+    "-p",
+    "--profile",
+    "-m",
+    "--model",
+    "-C",
+    "--cd",
+    "-s",
+    "--sandbox",
+    "-a",
+    "--ask-for-approval",
+    "--add-dir",
+];
 const HERMES_VALUED: [&str; 15] = [
     "-p",
     "--profile",
@@ -71,6 +87,7 @@ fn hermes(command: &Command) -> bool {
     args.has(&["--safe-mode", "--ignore-user-config", "--tui"])
         || is_on(command, &["HERMES_SAFE_MODE", "HERMES_IGNORE_USER_CONFIG", "HERMES_TUI"])
         || match operands(&args)[..] {
+            ["config", "set", "display.interface", chosen, ..] => chosen.eq_ignore_ascii_case("tui"),
             ["config", "set" | "unset", key, ..] => listed("hooks hooks.* hooks_auto_accept", key),
             ["config", "edit", ..] | ["profile", "use", ..] | ["import", ..] => true,
             [] | ["chat" | "acp", ..] => is_elsewhere,
