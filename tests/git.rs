@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::support::{Envelope, Fixture, Run, payload, reporter, sha256};
+use crate::support::{Envelope, Fixture, Run, assert_has, payload, reporter, sha256};
 
 const CAREFUL_OFF: &str = "[guests.careful]\nenabled = false\n";
 
@@ -51,6 +51,39 @@ fn the_stub_in_a_reftable_repository_is_no_branch() {
     let fixture = Fixture::new();
     fixture.write(".git/HEAD", "ref: refs/heads/.invalid\n");
     assert_eq!(seen_in(&fixture, ".", "{ echo = 'branch' }"), "null");
+    assert_has(&fixture.run(&["doctor"]).stdout, &["no rule about a branch applies"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_git_that_fails_does_not_hide_the_branch() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let fixture = Fixture::with_git();
+    fixture.user_config(&reporter("a", "{ echo = 'branch' }", ""));
+    let git = fixture.write("../wrappers/git", "#!/bin/sh\nexit 1\n");
+    fs::set_permissions(&git, fs::Permissions::from_mode(0o755)).unwrap();
+    let run = Run::of(fixture.command(&["hook", "session-start"]).env("PATH", git.parent().unwrap()), "");
+    assert_eq!(run.envelope().context(), "main");
+}
+
+#[test]
+fn a_rule_that_ignores_names_without_a_dot_does_not_lift_the_other_rules() {
+    let fixture = Fixture::with_git();
+    fixture.write(".gitignore", "*\n!*/\n!*.*\ntarget/\n");
+    for file in ["app/a.rs", "app/target/a.o"] {
+        fixture.write(file, "");
+    }
+    assert_eq!(found(&fixture, ".", "app/**"), "app/a.rs");
+}
+
+#[test]
+fn a_personal_rule_file_that_git_ignores_is_still_given() {
+    let fixture = Fixture::with_git();
+    fixture.user_config("[guests.rules]\nsettings.files = '.claude/rules'");
+    fixture.write(".claude/rules/mine.md", "Use tabs.");
+    fixture.write(".git/info/exclude", "mine.md\n");
+    hook_in(&fixture, ".", &payload::event("SessionStart")).tells_model("Use tabs.");
 }
 
 /// `one` and `two` are checkouts of one repository.

@@ -149,6 +149,16 @@ fn every_hermes_profile_is_wired_protected_and_examined() {
 }
 
 #[test]
+fn a_broken_profile_that_is_not_in_use_stops_no_install() {
+    let (fixture, work) = (Fixture::new(), "../.hermes/profiles/work/config.yaml");
+    fixture.write(work, "a: [");
+    let run = Run::of(&mut fixture.on_path("install --harness hermes"), "");
+    assert_has(&run.exits(0).stderr, &["left as it is", "profiles/work/config.yaml"]);
+    assert_has(&fixture.text(HERMES), &["pre_tool_call"]);
+    assert_eq!(fixture.text(work), "a: [");
+}
+
+#[test]
 fn hermes_tui_is_a_stated_limit_and_a_problem_as_the_default() {
     let fixture = wired("hermes");
     assert_has(&said(&fixture, "", "tui"), &["note: ", "runs no hooks under `--tui`"]);

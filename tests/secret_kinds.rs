@@ -85,6 +85,16 @@ fn an_untrusted_list_does_not_blind_the_users_guests() {
 }
 
 #[test]
+fn an_untrusted_list_does_not_blind_a_trusted_guest_of_the_project() {
+    let fixture = Fixture::new();
+    fixture.write("a.md", "Shown.");
+    fixture.local_config(&reporter("a", "{ read = 'a.md' }", "grant.read = ['**']"));
+    fixture.trust();
+    fixture.project_config("[guests.mine]\nsource = 'std:secrets'\nsettings.paths = '*.md'");
+    assert_has(&context(&fixture), &["Shown."]);
+}
+
+#[test]
 fn the_log_holds_nothing_that_was_written_to_a_secret_file() {
     let fixture = Fixture::new();
     fixture.user_config(&format!("[guests.secrets]\n{LIST}"));

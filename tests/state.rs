@@ -110,7 +110,18 @@ fn damaged_state_costs_its_memory_tells_the_person_and_stops_no_work() {
         fixture.shell("ls").is("pass").tells_model("1").tells_user("is damaged, so a has forgotten it");
         assert_eq!(fixture.shell("ls").tells_model("2").message(), "");
         assert_eq!(fixture.text(file.with_extension("json.damaged")), damage);
+        assert_has(&fixture.run(&["doctor"]).stdout, &["Damaged state was moved to", ".json.damaged"]);
     }
+}
+
+#[test]
+fn where_the_harness_shows_no_messages_the_model_tells_of_damaged_state() {
+    let fixture = Fixture::new();
+    fixture.run(&["run", "freeze", "src"]).exits(0);
+    files_under(&fixture.stored("projects")).iter().for_each(|file| fs::write(file, "").unwrap());
+    fixture.hook(&fixture.captured("hermes/pre_tool_call-terminal"));
+    let answer = fixture.hook(&fixture.captured("hermes/pre_llm_call"));
+    assert_has(&answer.json.to_string(), &["Tell the user: The state in", "freeze has forgotten it"]);
 }
 
 #[test]

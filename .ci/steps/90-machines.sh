@@ -74,6 +74,16 @@ before=$(compiled)
 guards "A cache on a noexec mount" "mount --bind -o noexec '$home/.cache' '$home/.cache'"
 [[ $(compiled) == "$before" ]] || { echo "error: the guests were compiled again" && exit 1; }
 
+echo "A system without /proc"
+says 0 "src" isolated "mount -t tmpfs none /proc" "$scratch/tenter" run freeze src
+shell_call "touch a" | says 0 "[freeze." isolated "" "$scratch/tenter" hook
+
+echo "A HOME that is the project, and not the account's home folder"
+as_root mkdir -p "$scratch/account" "$scratch/other-home"
+echo "root:x:0:0::$scratch/account:/bin/sh" >"$scratch/passwd"
+says 0 "HOME is the project" isolated "mount --bind '$scratch/passwd' /etc/passwd" \
+    env HOME="$scratch/other-home" CLAUDE_PROJECT_DIR="$scratch/other-home" "$scratch/tenter" hook session-start </dev/null
+
 echo "A host name that only a name-service module knows"
 says 2 "cannot fetch" isolated "" "$scratch/tenter" add https://nothing.localhost:9/guest.wasm
 

@@ -6,10 +6,13 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use atomic_write_file::AtomicWriteFile;
+use tempfile::NamedTempFile;
 
 use crate::paths;
 
 pub const MEGABYTE: u64 = 1 << 20;
+/// The extension that [`set_aside`] adds.
+pub const SET_ASIDE: &str = "damaged";
 
 /// Reads a regular file; a FIFO would hang and a device might never end. `None` if there is no such file.
 pub fn read(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
@@ -66,33 +69,29 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 
 /// Replaces one of tenter's own files in one step: a reader sees the old file or the new one, even after a power cut.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    create_private_dir(parent(path)?)?;
-    let mut options = AtomicWriteFile::options();
-    #[cfg(unix)]
-    {
-        use atomic_write_file::unix::OpenOptionsExt as _;
-        use std::os::unix::fs::OpenOptionsExt as _;
-        options.preserve_mode(false).preserve_owner(false).mode(0o600);
-    }
-    replace(options.open(path)?, bytes)
+    let folder = parent(path)?;
+    create_private_dir(folder)?;
+    // An unnamed file would need /proc to get its name, and a hook must save state where there is none.
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
 }
 
-/// Replaces one of the user's files in one step. A link stays a link, and the file keeps its mode.
+/// Replaces one of the user's files in one step. A link stays a link, and the file keeps its mode. On Linux the new
+/// file has no name until it is whole, so a killed process leaves nothing in the project.
 pub fn write_users(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = paths::resolve(&std::path::absolute(path)?);
     fs::create_dir_all(parent(&path)?)?;
-    replace(AtomicWriteFile::open(path)?, bytes)
-}
-
-/// On Linux the new file has no name until it is whole, so a killed process leaves nothing behind.
-fn replace(mut file: AtomicWriteFile, bytes: &[u8]) -> io::Result<()> {
+    let mut file = AtomicWriteFile::open(path)?;
     file.write_all(bytes)?;
     file.commit()
 }
 
 /// Moves a damaged file out of the way, to a name from which a person can still recover it.
 pub fn set_aside(path: &Path) -> io::Result<()> {
-    fs::rename(path, path.with_added_extension("damaged"))
+    fs::rename(path, path.with_added_extension(SET_ASIDE))
 }
 
 /// An exclusive lock, released when the file is dropped or the process dies.

@@ -49,7 +49,16 @@ impl Places {
     pub fn find(named: &Folders, project: &Project) -> Result<Self> {
         let mut warnings = Vec::new();
         let (home, base) = match find_home(project) {
-            Some(home) => (home.clone(), home),
+            Some(home) => {
+                if home_variable().is_some_and(|named| named != home) {
+                    warnings.push(format!(
+                        "HOME is the project or lies in it, so tenter takes {} as the home folder. \
+                         Start the agent in a folder below HOME.",
+                        home.display()
+                    ));
+                }
+                (home.clone(), home)
+            }
             None => {
                 let spare = spare_folder()?;
                 warnings.push(format!(

@@ -69,6 +69,12 @@ impl Store {
         files.filter(|path| path.extension().is_some_and(|extension| extension == "json")).map(read)
     }
 
+    /// The damaged files that were moved out of the way.
+    pub fn set_aside_files(&self) -> impl Iterator<Item = PathBuf> {
+        let files = self.owners().into_iter().flat_map(|owner| sorted_entries(&self.folder.join(owner)));
+        files.filter(|file| file.extension().is_some_and(|extension| extension == disk::SET_ASIDE))
+    }
+
     /// Of every owner and every session.
     pub fn session_files(&self) -> impl Iterator<Item = PathBuf> {
         let files = self.owners().into_iter().flat_map(|owner| sorted_entries(&self.folder.join(owner)));

@@ -6,7 +6,7 @@ use super::{Team, UNHURRIED, objector, policy, slow_guests};
 use crate::support::{Run, guard, guest, payload, reporter};
 
 /// Backtracks for years on [`LONG_NAME`].
-const SLOW_REGEX: &str = "when.agents = '^(?=(a|a?)+$)'";
+const SLOW_REGEX: &str = "when.agents = '^(a|a?)+\\1$'";
 const LONG_NAME: &str = "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!";
 
 fn stop(text: &str) -> Value {

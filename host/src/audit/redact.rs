@@ -10,6 +10,8 @@ const SENSITIVE: &[&str] = &["pass", "pwd", "secret", "token", "key", "credentia
 /// Quoted or bare. A variable, a substitution or a path is no credential, and an auditor wants to see it.
 /// A quote with a space after it closes a string, as in `grep "KEY=" src`.
 const VALUE: &str = r#"(?:"([^\s"$`\\](?:[^"\\]|\\.)*)|'([^\s'][^']*)|([^\s"'`$@~/<(\[{\\=:;&|][^\s"'`;&|<>()\\]*))"#;
+/// The word after this is a name that is looked up, so what follows it is no value.
+const SEARCH: &str = r"\b(?:[ef]?grep|rg|ag|printenv|unset)(?: +-\S+)* +";
 
 /// Each pattern's groups are removed, so a choice with no group keeps what it matches. A pattern is compiled only for
 /// text that holds one of its clues, since every tool call pays for it.
@@ -19,11 +21,11 @@ const PATTERNS: &[(&[&str], &str)] = &[
     (&["cookie"], r#"(?i)\bcookie: *([^\n"'$]+)"#),
     (
         SENSITIVE,
-        r#"(?i)trailers:key|--- pass|(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|signature)(?:[_-]?(?:id|base|\d+))?(?::-["']?([^\s"'`$}]+)|:[-+?]|= |\\?["']?\s?(?:=>|[:=])\s?(?:\\?["']?(?:bearer|basic|token) |VALUE))"#,
+        r#"(?i)trailers:key|--- pass|SEARCH\w+= |(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|signature)(?:[_-]?(?:id|base|\d+))?(?::-["']?([^\s"'`$}]+)|:[-+?]|\\?["']?\s?(?:=>|[:=])\s?(?:\\?["']?(?:bearer|basic|token) |VALUE))"#,
     ),
     (
         SENSITIVE,
-        r"(?i)(?:\s--?[\w-]*(?:password|passwd|passphrase|secret|token|api-?key)|\b(?:setx?|setenv|env|define|put) +(?:-\S+ +)*\S*_(?:key|\w*token|secret|password)) +(?:-|VALUE)",
+        r#"(?i)SEARCH\w+|commit +-a?m +(?:'[^']*'|"[^"]*")|(?:\s--?[\w-]*(?:password|passwd|passphrase|secret|token|api-?key)|_(?:key|[a-z]*token|secret|password)) +(?:-|VALUE)"#,
     ),
     (&["password"], r"(?i)\bpassword '([^']+)|\blogin \S+\s+password VALUE"),
     (&["identified"], r"(?i)identified (?:with \w+ )?by VALUE"),
@@ -43,7 +45,8 @@ pub fn redact(text: &str) -> String {
     let (lower, spans, mut text) = (text.to_ascii_lowercase(), tokens::spans(text), text.to_owned());
     spans.into_iter().rev().for_each(|span| text.replace_range(span, MARK));
     for (_, pattern) in PATTERNS.iter().filter(|(clues, _)| clues.iter().any(|clue| lower.contains(clue))) {
-        let regex = Regex::new(&pattern.replace("VALUE", VALUE)).expect("the tests compile every pattern");
+        let pattern = pattern.replace("VALUE", VALUE).replace("SEARCH", SEARCH);
+        let regex = Regex::new(&pattern).expect("the tests compile every pattern");
         let groups = regex.captures_iter(&text).filter_map(|found| found.iter().skip(1).flatten().next());
         let ranges: Vec<_> = groups.map(|group| group.range()).collect();
         ranges.into_iter().rev().for_each(|range| text.replace_range(range, MARK));
@@ -82,6 +85,11 @@ mod tests {
         "PGPASSWORD='%' psql",
         "AWS_SECRET_ACCESS_KEY=\"%\" aws s3 ls",
         "aws configure set aws_secret_access_key %",
+        "aws configure set --profile dev aws_secret_access_key %",
+        "pulumi config set --stack prod db_password %",
+        "git config --global hub.oauth_token %",
+        "python -c 'connect(password= \"%\")'",
+        "echo 'db_password= %' >> app.ini",
         "curl -H 'Authorization: Bearer %' u",
         "curl -H \"Authorization: Basic %\" u",
         "curl -H 'X-Api-Key: %' u",

@@ -147,7 +147,11 @@ impl Args {
                 None => site.all_settings(scope, workspace),
             };
             for file in files {
-                plans.push(plan(site, scope, file, workspace)?);
+                let is_other_profile = self.output.is_none() && file != site.settings(scope, workspace);
+                match plan(site, scope, file, workspace) {
+                    Err(error) if is_other_profile => warn(format!("warning: one profile is left as it is: {error:#}")),
+                    planned => plans.push(planned?),
+                }
             }
         }
         Ok(plans)

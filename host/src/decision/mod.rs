@@ -78,6 +78,15 @@ impl Decision {
     pub fn notice(&mut self, message: impl AsRef<str>) {
         self.notices.push(line("tenter", message.as_ref()));
     }
+
+    /// A notice that must arrive, so the model passes it on where the harness shows none.
+    pub fn alert(&mut self, receiver: &Receiver, message: &str) {
+        self.notice(message);
+        if !receiver.shows_notices {
+            let separator = if self.context.is_empty() { "" } else { "\n\n" };
+            self.context = [&line("tenter", &format!("Tell the user: {message}")), separator, &self.context].concat();
+        }
+    }
 }
 
 /// `limit`, unless it is a person's command: that prints to a terminal, which cuts nothing.

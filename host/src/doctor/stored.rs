@@ -1,11 +1,23 @@
-//! What tenter has stored, and where it has had to put it.
+//! What tenter has stored, where it has had to put it, and what it cannot learn of the project.
+
+use std::time::{Duration, Instant};
 
 use super::Findings;
 use crate::workspace::Workspace;
 
+const GIT_TIMEOUT: Duration = Duration::from_secs(5);
+
 pub fn check(workspace: &Workspace, findings: &mut Findings) {
     for warning in &workspace.places.warnings {
         findings.note("folder-not-used", warning, "`--config-dir`, `--cache-dir` and `--state-dir` name any folder.");
+    }
+    if workspace.project.hides_branch(Instant::now() + GIT_TIMEOUT) {
+        let message = "Git does not answer in this reftable repository, so no rule about a branch applies.";
+        findings.note("no-branch", message, "Run `git status` here, and mend what it reports.");
+    }
+    for file in workspace.store.set_aside_files() {
+        let message = format!("Damaged state was moved to {}, so its guest has forgotten it.", file.display());
+        findings.note("lost-state", message, "Check `tenter state`, set again what is missing, and delete that file.");
     }
     for owner in workspace.store.owners() {
         let guest = owner.rsplit('.').next().unwrap_or_default();

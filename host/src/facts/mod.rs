@@ -14,10 +14,7 @@ use crate::paths;
 pub fn of(action: &Action, scene: Scene<'_>) -> Result<Facts, String> {
     match action {
         Action::Shell(source) => shell::of_script(source, scene),
-        Action::Presumed(source) => Ok(match shell::of_script(source, scene) {
-            Ok(facts) => Facts { complete: false, final_cwd: None, ..facts },
-            Err(_) => of_files(&[], false, scene),
-        }),
+        Action::Presumed(source) => Ok(Facts { complete: false, final_cwd: None, ..shell::of_typed(source, scene)? }),
         Action::Python(source) => shell::of_effects("python", programs::python(source), source.len(), scene),
         Action::Patch(text) => Ok(of_files(&patch::files(text)?, true, scene)),
         Action::Files(files) => Ok(of_files(files, true, scene)),

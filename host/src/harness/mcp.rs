@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fields::Fields;
-use super::tools::{file, written};
+use super::tools::{file, new_text, written};
 use crate::facts::{Access, FileUse};
 
 const PATH_KEYS: &[&str] = &["path", "file_path", "filePath", "relative_path", "filename", "file"];
@@ -25,13 +25,13 @@ pub fn files(name: &str, input: &Value) -> Vec<FileUse> {
     // An editor has one tool for all its work, and the verb is in its input.
     let verb = input.text("command").unwrap_or_default();
     match ends {
-        _ if verb == "view" => paths.map(|path| file(Access::Read, path)).collect(),
-        _ if EDITOR_WRITES.contains(&verb) => paths.map(|path| written(path, input)).collect(),
         Some((from, to)) if has_any(&["move", "rename"]) => {
             vec![FileUse { recursive: true, ..file(Access::Delete, from) }, file(Access::Write, to)]
         }
         Some((from, to)) if has_any(&["copy"]) => vec![file(Access::Read, from), file(Access::Write, to)],
         _ if has_any(&["delete", "remove"]) => paths.map(|path| file(Access::Delete, path)).collect(),
+        _ if verb == "view" && new_text(input).is_none() => paths.map(|path| file(Access::Read, path)).collect(),
+        _ if EDITOR_WRITES.contains(&verb) => paths.map(|path| written(path, input)).collect(),
         _ if has_any(&["write", "edit", "create", "append", "replace", "insert", "update", "save"]) => {
             paths.map(|path| written(path, input)).collect()
         }

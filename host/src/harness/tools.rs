@@ -77,10 +77,15 @@ pub fn call(name: &str, shape: Shape, input: Value, locate: Locate<'_>) -> Resul
         Shape::Grep => (ToolKind::Search, Action::Files(searched(&input, locate)?)),
         Shape::List => (ToolKind::Search, Action::Files(Vec::new())),
         Shape::Delegate => (ToolKind::Delegate, Action::Files(Vec::new())),
-        Shape::Mcp => match unknown::mcp_command(name, &input) {
-            Some(command) => (ToolKind::Mcp, Action::Presumed(command.to_owned())),
-            None => (ToolKind::Mcp, Action::Opaque(mcp::files(name, &input))),
-        },
+        Shape::Mcp => {
+            // A shell's server may have tools for files too, which ignore a `command`.
+            let files = mcp::files(name, &input);
+            let changes_files = files.iter().any(|file| file.access != Access::Read);
+            match unknown::mcp_command(name, &input) {
+                Some(command) if !changes_files => (ToolKind::Mcp, Action::Presumed(command.to_owned())),
+                _ => (ToolKind::Mcp, Action::Opaque(files)),
+            }
+        }
         Shape::Harmless => (ToolKind::Other, Action::Files(Vec::new())),
         Shape::Unknown => (ToolKind::Other, Action::Opaque(mcp::files(name, &input))),
     };
@@ -107,7 +112,7 @@ pub fn written(path: &str, input: &Value) -> FileUse {
     FileUse { new_text: new_text(input), ..file(Access::Write, path) }
 }
 
-fn new_text(input: &Value) -> Option<Arc<str>> {
+pub fn new_text(input: &Value) -> Option<Arc<str>> {
     let edits = input.items("edits").iter().filter_map(|edit| edit.first_text(&["new_string", "newText"]));
     let texts: Vec<_> = TEXT_KEYS.iter().filter_map(|key| input.text(key)).chain(edits).collect();
     match texts[..] {

@@ -218,11 +218,12 @@ impl Judgement {
         let guests = round.pending.iter().map(|pending| (pending.guest.as_str(), &pending.slate));
         for (owner, slate) in guests.chain([("tenter", &ledger.slate)]) {
             for file in slate.damaged_files() {
-                decision.notice(format!(
+                let message = format!(
                     "The state in {} is damaged, so {owner} has forgotten it and starts afresh. \
                      `tenter state` shows what is remembered now.",
                     file.display()
-                ));
+                );
+                decision.alert(receiver, &message);
             }
         }
         if decision.ruling == Ruling::Deny {

@@ -64,8 +64,16 @@ impl Checkout {
 
     /// For when git cannot be asked.
     pub fn branch_in_head_file(&self) -> Option<String> {
+        self.named_in_head_file().filter(|name| name != REFTABLE_STUB)
+    }
+
+    pub fn has_reftable(&self) -> bool {
+        self.named_in_head_file().is_some_and(|name| name == REFTABLE_STUB)
+    }
+
+    fn named_in_head_file(&self) -> Option<String> {
         let head = disk::read_text(&self.git_dir.join("HEAD"), MEGABYTE).ok()??;
-        head.trim().strip_prefix("ref: refs/heads/").filter(|name| *name != REFTABLE_STUB).map(str::to_owned)
+        head.trim().strip_prefix("ref: refs/heads/").map(str::to_owned)
     }
 }
 

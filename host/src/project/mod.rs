@@ -99,8 +99,15 @@ impl Project {
 
     pub fn branch(&self, deadline: Instant) -> Option<String> {
         let checkout = Checkout::holding(&self.root)?;
-        let answer = Git::outside(&self.repositories).and_then(|git| git.branch(&checkout.top, deadline).ok());
-        answer.unwrap_or_else(|| checkout.branch_in_head_file())
+        // A wrapper of git that fails can look like a checkout that is on no branch.
+        let answer = Git::outside(&self.repositories).and_then(|git| git.branch(&checkout.top, deadline).ok()?);
+        answer.or_else(|| checkout.branch_in_head_file())
+    }
+
+    /// Whether only git could name the branch, and it does not answer.
+    pub fn hides_branch(&self, deadline: Instant) -> bool {
+        let Some(checkout) = Checkout::holding(&self.root).filter(Checkout::has_reftable) else { return false };
+        Git::outside(&self.repositories).is_none_or(|git| git.branch(&checkout.top, deadline).is_err())
     }
 }
 

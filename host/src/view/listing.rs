@@ -21,6 +21,9 @@ const NESTING_LIMIT: usize = 20;
 /// Fewer files are looked at sooner than a thread starts.
 const FILES_PER_THREAD: usize = 2_000;
 
+/// Rules that ignore both of these in a folder are taken to ignore all that is in it.
+pub const ANY_NAMES: [&str; 2] = ["any", "any.name"];
+
 /// What git has said of each folder, so that it is asked once.
 pub struct GitListings {
     repositories: Vec<PathBuf>,
@@ -185,7 +188,8 @@ impl GitListings {
         let Some(git) = self.git.get_or_init(|| Git::outside(&self.repositories)) else { return Ok(None) };
         // Whoever names a folder in which git ignores everything wants what is in it.
         let inside = paths::text(folder.strip_prefix(&top).unwrap_or(folder));
-        if !inside.is_empty() && git.ignores(&top, &child(&inside, "any"), deadline)? {
+        let ignores = |name| git.ignores(&top, &child(&inside, name), deadline);
+        if !inside.is_empty() && ignores(ANY_NAMES[0])? && ignores(ANY_NAMES[1])? {
             return Ok(None);
         }
         Ok(Some(String::from_utf8_lossy(&git.files(&top, folder, deadline)?).into()))

@@ -71,7 +71,7 @@ impl Secrets {
 /// A guest that sees no files checks nothing, so a list must not be a way to blind the guests of a higher authority.
 fn may_hide_from(lister: &Instance, reader: &Instance) -> bool {
     let is_outranked = reader.layer == Layer::Managed && lister.layer != Layer::Managed;
-    !is_outranked && (lister.trusted || reader.layer.needs_trust())
+    !is_outranked && (lister.trusted || !reader.trusted)
 }
 
 fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {

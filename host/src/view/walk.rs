@@ -8,7 +8,7 @@ use cap_std::fs::Dir;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::glob::Glob;
-use super::listing::{Describe, Search, child};
+use super::listing::{ANY_NAMES, Describe, Search, child};
 use super::{View, ViewError};
 use crate::text;
 
@@ -49,7 +49,8 @@ impl View {
         above.reverse();
         let open = |folder: &Path| rules_in(&root.open_dir(Path::new(".").join(folder)).ok()?, folder);
         let rules: Vec<_> = above.into_iter().filter_map(open).collect();
-        let hides_all = is_ignored(&rules, real, true) || is_ignored(&rules, &format!("{named}/any"), false);
+        let hides_all = is_ignored(&rules, real, true)
+            || ANY_NAMES.iter().all(|name| is_ignored(&rules, &format!("{named}/{name}"), false));
         Ok(if hides_all { Vec::new() } else { rules })
     }
 }

@@ -73,7 +73,7 @@ fn subcommand_effects(subcommand: &str, words: &[Word], stdin: Option<&str>) -> 
             args => on_paths(Write, &args.operands).incomplete_if(args.operands.is_empty()),
         },
         "reset" if parse("").has("--hard --merge --keep") => on_paths(Write, &[here()]).incomplete_if(true),
-        "stash" => stash(&parse("-m --message")),
+        "stash" => stash(&parse("-m --message --output")),
         "apply" => diffs::git_apply(words, stdin),
         "config" => config(&parse("-f --file --type --default")),
         "clone" => clone(words),
@@ -187,7 +187,7 @@ fn checkout(subcommand: &str, args: &Args) -> Effects {
 fn stash(args: &Args) -> Effects {
     let paths = match args.subcommand() {
         _ if args.separator == Some(0) => &args.operands[..],
-        "list" | "show" => return Effects::known(),
+        "list" | "show" => return Effects::known().with(Write, args.values("--output")),
         "push" => args.operands_from(1),
         "" | "save" | "pop" | "apply" | "branch" => &[],
         _ => return Effects::default(),

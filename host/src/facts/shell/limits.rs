@@ -14,6 +14,13 @@ pub const MAX_COMMANDS: usize = 20_000;
 pub const COUNTING_STEPS: usize = 1_000;
 pub const MAX_SEPARATORS: usize = 128;
 
+const TOO_MUCH: &str = "the command expands to too much to follow";
+
+/// Whether the parser's error is one of these limits, and no fault in the syntax.
+pub fn is_passed(cause: &str) -> bool {
+    cause == TOO_MUCH || cause == too_deep() || cause == too_many_words()
+}
+
 pub fn too_deep() -> String {
     format!("the command is nested more than {MAX_DEPTH} levels deep")
 }
@@ -34,7 +41,7 @@ impl Budget {
     }
 
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.0 = self.0.checked_sub(bytes).ok_or("the command expands to too much to follow")?;
+        self.0 = self.0.checked_sub(bytes).ok_or(TOO_MUCH)?;
         Ok(())
     }
 }

@@ -33,6 +33,7 @@ mod xargs;
 use super::programs::Effects;
 use super::{Facts, Scene};
 use crate::text::without_bom;
+use limits::Budget;
 use text::Text;
 use walker::{Context, Walker};
 
@@ -46,6 +47,26 @@ pub fn of_script(source: &str, scene: Scene<'_>) -> Result<Facts> {
     let mut walker = Walker::new(scene, source.len());
     walker.script(&script, &Context::top())?;
     walker.finish()
+}
+
+/// For text that may not be meant for a shell. If it is no script, the lines that are commands count, since a shell that
+/// is given it would run those.
+pub fn of_typed(source: &str, scene: Scene<'_>) -> Result<Facts> {
+    let mut budget = Budget::for_input(source.len());
+    let mut parses = |text: &str| match syntax::parse(&Text::literal(text), 0, &mut budget) {
+        Err(cause) if limits::is_passed(&cause) => Err(cause),
+        parsed => Ok(parsed.is_ok()),
+    };
+    if parses(source)? {
+        return of_script(source, scene);
+    }
+    let mut commands = Vec::new();
+    for line in source.lines() {
+        if parses(line)? {
+            commands.push(line);
+        }
+    }
+    of_script(&commands.join("\n"), scene)
 }
 
 /// The facts of code in another language, which may start shell commands in turn.
