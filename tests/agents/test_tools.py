@@ -1,6 +1,5 @@
 """What the agents' own tools really open, run and remove, and that the default guards judge just that."""
 
-import json
 import re
 
 import pytest
