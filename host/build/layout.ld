@@ -35,9 +35,11 @@ SECTIONS { .text : {
 *libc.a:fileops.o(.text)
 *libc.a:fstat64.o(.text)
 *libc.a:fstatat64.o(.text)
+*libc.a:fsync.o(.text)
 *libc.a:genops.o(.text)
 *libc.a:getauxval.o(.text)
 *libc.a:getenv.o(.text)
+*libc.a:geteuid.o(.text)
 *libc.a:getline.o(.text)
 *libc.a:getpagesize.o(.text)
 *libc.a:getrandom.o(.text)
@@ -66,6 +68,7 @@ SECTIONS { .text : {
 *libc.a:mempcpy.o(.text)
 *libc.a:memset-avx2-unaligned-erms.o(.text.avx)
 *libc.a:memset.o(.text)
+*libc.a:mkdir.o(.text)
 *libc.a:mmap64.o(.text)
 *libc.a:mprotect.o(.text)
 *libc.a:munmap.o(.text)
@@ -80,10 +83,13 @@ SECTIONS { .text : {
 *libc.a:pthread_attr_setaffinity.o(.text)
 *libc.a:pthread_getaffinity.o(.text)
 *libc.a:pthread_getattr_np.o(.text)
+*libc.a:pthread_key_create.o(.text)
+*libc.a:pthread_key_delete.o(.text)
 *libc.a:pthread_mutex_conf.o(.text)
 *libc.a:pthread_mutex_lock.o(.text)
 *libc.a:pthread_mutex_unlock.o(.text)
 *libc.a:pthread_self.o(.text)
+*libc.a:pthread_setspecific.o(.text)
 *libc.a:pthread_sigmask.o(.text)
 *libc.a:rawmemchr-avx2.o(.text.avx)
 *libc.a:rawmemchr.o(.text)
@@ -130,6 +136,7 @@ SECTIONS { .text : {
 *libc.a:syscall.o(.text)
 *libc.a:sysconf.o(.text)
 *libc.a:tcgetattr.o(.text)
+*libc.a:utimensat.o(.text)
 *libc.a:vfscanf-internal.o(.text)
 *libc.a:wcslen.o(.text)
 *libc.a:wcsnlen.o(.text)
@@ -145,6 +152,8 @@ SECTIONS { .text : {
   .text._RNvNtNtCsgEmfK2I1SDS_4core5slice6memchr7memrchr
   .text._RNvXs2_NtNtCsgEmfK2I1SDS_4core3str5lossyNtB5_10Utf8ChunksNtNtNtNtB9_4iter6traits8iterator8Iterator4next
   .text._RNvXsi_NtCsgEmfK2I1SDS_4core3fmteNtB5_7Display3fmt)
+*libfastrand-*(.text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17h3918d7999bc92bcfE
+  .text._ZN8fastrand10global_rng11random_seed17he7b38c3f3cb9726bE)
 *libgcc_eh.a:unwind-dw2-fde-dip.o(.text)
 *libhex-*(.text._ZN79_$LT$hex..BytesToHexChars$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h693294182893c927E)
 *libm-2.36.a:e_pow.o(.text)
@@ -155,8 +164,10 @@ SECTIONS { .text : {
   .text._ZN6memchr4arch6x86_646memchr10memchr_raw9find_avx217h4f5db015f36b1f4aE
   .text._ZN6memchr6memmem8searcher18searcher_kind_avx217h01db4c2014861902E
   .text._ZN83_$LT$memchr..memmem..FindIter$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hfd2611299536ec31E)
-*libnix-*(.text._ZN3nix3sys6signal6SigSet12thread_block17h6d96276f70c4901bE
-  .text._ZN96_$LT$nix..sys..signal..SigSet$u20$as$u20$core..convert..From$LT$nix..sys..signal..Signal$GT$$GT$4from17h705cb1d5c501dfc9E)
+*libnix-*(.text._ZN3nix3sys6signal6SigSet12thread_block17h89141a6e756eed56E
+  .text._ZN3nix5errno43_$LT$impl$u20$nix..errno..consts..Errno$GT$4last17hfb6ee9fbefbce86cE
+  .text._ZN3nix5errno6consts8from_i3217h9576733272447ebcE
+  .text._ZN96_$LT$nix..sys..signal..SigSet$u20$as$u20$core..convert..From$LT$nix..sys..signal..Signal$GT$$GT$4from17ha216803bf1535b48E)
 *libserde_json-*(.text._ZN10serde_json4read9SliceRead14skip_to_escape17h9fbd5f7338a2c0d4E
   .text._ZN4core4hash11BuildHasher8hash_one17hece8d6334405466aE
   .text._ZN55_$LT$str$u20$as$u20$serde_json..value..index..Index$GT$10index_into17h8e06347e2cf4f302E
@@ -185,6 +196,8 @@ SECTIONS { .text : {
   .text._RNvMNtCsjrHSEGnQ3l9_3std4timeNtB2_7Instant3now
   .text._RNvMNtNtNtNtCsjrHSEGnQ3l9_3std3sys3pal4unix4timeNtB2_8Timespec12sub_timespec
   .text._RNvMNtNtNtNtCsjrHSEGnQ3l9_3std3sys3pal4unix4timeNtB2_8Timespec3now
+  .text._RNvMs0_NtNtCsjrHSEGnQ3l9_3std3ffi6os_strNtB5_8OsString17into_boxed_os_str
+  .text._RNvMs16_NtCsjrHSEGnQ3l9_3std4pathNtB6_4Path10__ends_with
   .text._RNvMs16_NtCsjrHSEGnQ3l9_3std4pathNtB6_4Path10components
   .text._RNvMs16_NtCsjrHSEGnQ3l9_3std4pathNtB6_4Path10is_symlink
   .text._RNvMs16_NtCsjrHSEGnQ3l9_3std4pathNtB6_4Path11is_absolute
@@ -194,18 +207,22 @@ SECTIONS { .text : {
   .text._RNvMs16_NtCsjrHSEGnQ3l9_3std4pathNtB6_4Path5__join
   .text._RNvMs16_NtCsjrHSEGnQ3l9_3std4pathNtB6_4Path6parent
   .text._RNvMs1_NtNtCsjrHSEGnQ3l9_3std2io5stdioNtB5_5Stdin4lock
+  .text._RNvMs2_NtCsjrHSEGnQ3l9_3std2fsNtB5_4File8metadata
+  .text._RNvMs2_NtCsjrHSEGnQ3l9_3std2fsNtB5_4File8sync_all
   .text._RNvMs5_NtCsjrHSEGnQ3l9_3std4timeNtB5_10SystemTime14duration_since
   .text._RNvMs5_NtCsjrHSEGnQ3l9_3std4timeNtB5_10SystemTime3now
   .text._RNvMs8_NtCsjrHSEGnQ3l9_3std4pathNtB5_10Components25parse_next_component_back
   .text._RNvMs8_NtCsjrHSEGnQ3l9_3std4pathNtB5_10Components7as_path
+  .text._RNvMsF_NtCsjrHSEGnQ3l9_3std2fsNtB5_10DirBuilder7__create
+  .text._RNvMs_NtNtCsjrHSEGnQ3l9_3std6thread6threadNtB4_6Thread3new
   .text._RNvMs_NtNtNtCsjrHSEGnQ3l9_3std2io8buffered9bufwriterINtB4_9BufWriterNtNtB8_5stdio9StdoutRawE9flush_bufBa_
   .text._RNvMsi_NtNtNtCsjrHSEGnQ3l9_3std3sys2fs4unixNtB5_4File6open_c
+  .text._RNvMsl_NtCsjrHSEGnQ3l9_3std2fsNtB5_11OpenOptions5__open
   .text._RNvMsr_NtCsjrHSEGnQ3l9_3std4pathNtB5_7PathBuf5__push
   .text._RNvNtCsjrHSEGnQ3l9_3std2rt19lang_start_internal
   .text._RNvNtCsjrHSEGnQ3l9_3std2rt7cleanup
   .text._RNvNtCsjrHSEGnQ3l9_3std3env7__var_os
   .text._RNvNtCsjrHSEGnQ3l9_3std3env7args_os
-  .text._RNvNtCsjrHSEGnQ3l9_3std3env8home_dir
   .text._RNvNtCsjrHSEGnQ3l9_3std3env8temp_dir
   .text._RNvNtCsjrHSEGnQ3l9_3std7process4exit
   .text._RNvNtNtCsjrHSEGnQ3l9_3std2io5stdio5stdin
@@ -216,271 +233,296 @@ SECTIONS { .text : {
   .text._RNvNtNtCsjrHSEGnQ3l9_3std3sys2fs9read_link
   .text._RNvNtNtCsjrHSEGnQ3l9_3std3sys4exit18unique_thread_exit
   .text._RNvNtNtCsjrHSEGnQ3l9_3std3sys4exit4exit
+  .text._RNvNtNtCsjrHSEGnQ3l9_3std6thread7current7current
   .text._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys2fs4unix8readlink
   .text._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys2fs4unix9try_statx
   .text._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys4path4unix8absolute
   .text._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys6random5linux19hashmap_random_keys
   .text._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys6random5linux9getrandom
+  .text._RNvNtNtNtNtCsjrHSEGnQ3l9_3std3sys12thread_local5guard3key6enable
   .text._RNvNtNtNtNtNtCsjrHSEGnQ3l9_3std3sys3pal4unix14stack_overflow11thread_info16set_current_info
   .text._RNvNtNtNtNtNtCsjrHSEGnQ3l9_3std3sys3pal4unix14stack_overflow3imp12drop_handler
   .text._RNvNtNtNtNtNtCsjrHSEGnQ3l9_3std3sys3pal4unix14stack_overflow3imp12make_handler
   .text._RNvNvNtCsjrHSEGnQ3l9_3std2fs4read5inner
   .text._RNvNvNtNtNtNtCsjrHSEGnQ3l9_3std3sys4args4unix3imp15ARGV_INIT_ARRAY12init_wrapper
   .text._RNvXs1Y_NtCsjrHSEGnQ3l9_3std4pathNtB6_9ComponentNtNtCsgEmfK2I1SDS_4core3cmp9PartialEq2eq
-  .text._RNvXs3_NtNtNtCsjrHSEGnQ3l9_3std2io8buffered9bufreaderINtB5_9BufReaderNtNtB9_5stdio8StdinRawENtB9_4Read8read_bufBb_
-  .text._RNvXs6_NtNtCsjrHSEGnQ3l9_3std2io5stdioNtB5_9StdinLockNtB7_4Read8read_buf
+  .text._RNvXs3_NtNtNtCsjrHSEGnQ3l9_3std2io8buffered9bufreaderINtB5_9BufReaderNtNtB9_5stdio8StdinRawENtB9_4Read4readBb_
+  .text._RNvXs6_NtNtCsjrHSEGnQ3l9_3std2io5stdioNtB5_9StdinLockNtB7_4Read4read
   .text._RNvXs_NtCsjrHSEGnQ3l9_3std4timeNtB4_7InstantINtNtNtCsgEmfK2I1SDS_4core3ops5arith3AddNtNtBN_4time8DurationE3add
-  .text._RNvXs_NtNtCsjrHSEGnQ3l9_3std2io5stdioNtB4_9StdoutRawNtB6_5Write9write_all
-  .text._RNvXse_NtNtCsjrHSEGnQ3l9_3std2io5stdioNtB5_6StdoutNtB7_5Write9write_all
-  .text._RNvXsf_NtNtCsjrHSEGnQ3l9_3std2io5stdioRNtB5_6StdoutNtB7_5Write9write_all
+  .text._RNvXsa_NtCsjrHSEGnQ3l9_3std2fsNtB5_4FileNtNtB7_2io4Read8read_buf
+  .text._RNvXse_NtNtCsjrHSEGnQ3l9_3std2io5stdioNtB5_6StdoutNtB7_5Write5flush
+  .text._RNvXse_NtNtCsjrHSEGnQ3l9_3std2io5stdioNtB5_6StdoutNtB7_5Write5write
+  .text._RNvXsf_NtNtCsjrHSEGnQ3l9_3std2io5stdioRNtB5_6StdoutNtB7_5Write5flush
+  .text._RNvXsf_NtNtCsjrHSEGnQ3l9_3std2io5stdioRNtB5_6StdoutNtB7_5Write5write
   .text._RNvXsi_NtCsjrHSEGnQ3l9_3std4pathNtB5_10ComponentsNtNtNtNtCsgEmfK2I1SDS_4core4iter6traits8iterator8Iterator4next
-  .text._RNvXsi_NtNtCsjrHSEGnQ3l9_3std2io5stdioNtB5_10StdoutLockNtB7_5Write9write_all
+  .text._RNvXsi_NtNtCsjrHSEGnQ3l9_3std2io5stdioNtB5_10StdoutLockNtB7_5Write5write
   .text._RNvXsj_NtCsjrHSEGnQ3l9_3std4pathNtB5_10ComponentsNtNtNtNtCsgEmfK2I1SDS_4core4iter6traits12double_ended19DoubleEndedIterator9next_back
   .text.unlikely._RINvMNtNtCsjrHSEGnQ3l9_3std4sync9once_lockINtB3_8OnceLockINtNtB5_14reentrant_lock13ReentrantLockINtNtCsgEmfK2I1SDS_4core4cell7RefCellINtNtNtNtB7_2io8buffered10linewriter10LineWriterNtNtB2e_5stdio9StdoutRawEEEE10initializeNCINvB2_11get_or_initNCNvB2V_6stdout0E0zEB7_
   .text.unlikely._RINvMNtNtCsjrHSEGnQ3l9_3std4sync9once_lockINtB3_8OnceLockINtNtNtB5_6poison5mutex5MutexINtNtNtNtB7_2io8buffered9bufreader9BufReaderNtNtB1t_5stdio8StdinRawEEE10initializeNCINvB2_11get_or_initNCNvB26_5stdin0E0zEB7_
   .text.unlikely._RINvNvMs2_NtCslNYArtu3iFV_5alloc7raw_vecINtB8_11RawVecInnerpE7reserve21do_reserve_and_handleNtNtBa_5alloc6GlobalECsjrHSEGnQ3l9_3std
   .text.unlikely._RNvMs0_NtNtNtNtCsjrHSEGnQ3l9_3std3sys4sync4once5futexNtB5_4Once4call
   .text.unlikely._RNvMs3_NtCslNYArtu3iFV_5alloc7raw_vecINtB5_6RawVecINtNtB7_3vec3VechEE8grow_oneCsjrHSEGnQ3l9_3std
-  .text.unlikely._RNvMs4_NtCslNYArtu3iFV_5alloc7raw_vecNtB5_11RawVecInner11finish_growCsjrHSEGnQ3l9_3std)
+  .text.unlikely._RNvMs4_NtCslNYArtu3iFV_5alloc7raw_vecNtB5_11RawVecInner11finish_growCsjrHSEGnQ3l9_3std
+  .text.unlikely._RNvNtNtCsjrHSEGnQ3l9_3std6thread7current12init_current)
 *libstd_detect-*(.text._RNvNtNtNtCsgEmfK2I1SDS_4core9core_arch3x865xsave7__xgetbv
   .text.unlikely._RNvNtNtCs6d7GoaNTBIz_10std_detect6detect5cache21detect_and_initialize)
+*libtempfile-*(.text._ZN111_$LT$core..result..Result$LT$T$C$std..io..error..Error$GT$$u20$as$u20$tempfile..error..IoResultExt$LT$T$GT$$GT$13with_err_path17h879dc1a780decb88E
+  .text._ZN8tempfile4file12create_named17hd133203962fec04aE
+  .text._ZN8tempfile4file3imp8platform7persist17hc464529c78d3c0abE
+  .text._ZN8tempfile4util7tmpname17hbf9b06f1c3f925abE)
 *libtenter-*(.text._RNvMs5_NtNtCsjrHSEGnQ3l9_3std2io5errorNtB5_5Error4kind.llvm.*
-  .text._RNvXsZ_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt5Write9write_str.llvm.*
+  .text._RNvXsZ_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt5Write9write_str
   .text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt.llvm.*
   .text._RNvXsv_NtNtCsgEmfK2I1SDS_4core3str7patternNtB5_11StrSearcherNtB5_8Searcher4next.llvm.*
-  .text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3nth17h7453fd08637e8e41E
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h292df437267dcc69E
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h4d44c23e877de0baE
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hb2027e01564ff9e6E
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h710bc3cb6cd8ed9dE.llvm.*
-  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h333cafda774efdd4E
-  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h010b7b2b57b509feE
-  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h13d231079c0fa4a3E
-  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h76276a67ecd92589E
-  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h7c9a7fc1a60b4027E
-  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hbc3c5dc8c8e67967E
-  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h38b00a5eeca28e4eE
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h49b57f1c32f309caE
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hfc42cc9f28b6776aE
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h8999d6d26cad03acE
-  .text._ZN10serde_core2de5impls79_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..string..String$GT$11deserialize17hd7fea1db3bedf0daE
-  .text._ZN10serde_core2de5impls91_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$11deserialize17ha72729db264a4f5aE
-  .text._ZN10serde_core2de9MapAccess10next_value17h0dfa21255f346674E
-  .text._ZN10serde_json2de10from_trait17h03cd69d7b021b945E
-  .text._ZN10serde_json2de10from_trait17h42c2052c4fc8d98cE
-  .text._ZN10serde_json2de10from_trait17h4322e014e241b588E
-  .text._ZN10serde_json2de10from_trait17ha6361a2b38e195adE
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17hb79489c4c0f5312fE
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$12parse_number17h48d1b8074ce20fcbE.llvm.*
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$13parse_integer17hd6aa67d4649ba435E
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h3eff6053bbdea7bdE
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17ha30b7b4f908ed22bE.llvm.*
-  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17he0f13ca849fec4abE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h456eb40ce4976cf4E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h58d967d5dd4ea61cE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h62aebc1395f910a4E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h904d0399874a9da8E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h9a41bd08b2aaf6c2E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha1826ae232b71609E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hbc36ce84a6433e20E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hce209ee43d6d1d23E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hfcc0f196a97a76c8E
-  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h8fb5cf1cfda7c57bE
-  .text._ZN136_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17hd4044dce79a7caacE
-  .text._ZN169_$LT$$LT$serde_spanned..spanned..Spanned$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..SpannedVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h28bc2f64472b14b9E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h50390da61f6e2672E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h77536103239fdb5bE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hdbae36ae9cd341faE
-  .text._ZN189_$LT$tenter..config..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17ha3fdc46e46b3f525E
-  .text._ZN3std2io19default_read_to_end17h426393c6d5c8b6d5E
-  .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17hbb65796818388c44E
-  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h3cc43c6eb318c5e7E
-  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17hc6c59b361f721915E
-  .text._ZN4core3ops8function6FnOnce9call_once17he7bc0a0999228b7dE
-  .text._ZN4core3ptr159drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$core..iter..adapters..flatten..Flatten$LT$core..result..IntoIter$LT$std..fs..ReadDir$GT$$GT$$GT$$GT$17hc013f8214bc62316E
-  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h3027c530bd32e66aE
-  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h3027c530bd32e66aE.llvm.*
-  .text._ZN4core3ptr43drop_in_place$LT$tenter..config..Config$GT$17h7dc206fd33599540E.llvm.*
-  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h4d345695767fe4cbE.llvm.*
-  .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17h3800e623e8689ae3E.llvm.*
-  .text._ZN4core3ptr54drop_in_place$LT$tenter..guest..manifest..Manifest$GT$17he776f85e994aa552E.llvm.*
-  .text._ZN4core3ptr68drop_in_place$LT$core..option..Option$LT$tenter..state..Page$GT$$GT$17h7e6a6bfedcabb9b3E
-  .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h458eca3c2bb672efE
-  .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17he3742ea2f38595c0E
-  .text._ZN4core4hash11BuildHasher8hash_one17h0ef303b33c5261d6E
-  .text._ZN4core4iter8adapters11try_process17h88e29413be9eab7fE
-  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h09cef542ba7e85e2E
-  .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17ha114a4a6cad51771E
-  .text._ZN4toml2de8from_str17h00e82e51e7ee32cbE
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17h3e61dbd323651304E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h0bfa5a55f31a6e96E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h26304cb36ccfb5aeE.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h3b4a11f4b3a10973E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h54d9478d220a65bfE.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17ha2c810dffeec85e2E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hab6af945904874c1E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hd4f4ebcea627fa88E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hdf457aaeaf76f563E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17he47dbf1742255362E.llvm.*
-  .text._ZN5alloc3str17join_generic_copy17hf60cdf235e7c500bE
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h362e9d4d3934efa3E
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain17h994d1c1c58bec7f1E
-  .text._ZN5alloc3vec16in_place_collect108_$LT$impl$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$9from_iter17h928ec9a8db253deeE
-  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h56e5ab04529fabc9E
-  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h7df00b3877f729bbE
-  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17hd35e095f94d2da4dE
-  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17hf42fc50e577a0630E
-  .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$15try_allocate_in17h06a5fb32eadfea49E
-  .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17he063a14214f152b0E
-  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h92e64a67a4d2acb3E
-  .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17h4c3dea2ae9d28decE
+  .text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3nth17h53a7d5d657a39971E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h27d37266fe326bd0E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h2f8432dcfbcdd7ebE
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17ha78442b10459111cE
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h2476fc17bc99989dE.llvm.*
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17he066a9ba821fff70E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h0b1ffa3544911ac2E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h491be375db5c3058E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h56d4b04fc0dd12a1E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h5a49b8ea3771a55aE
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hfc39f1f2ae20a26cE
+  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h6786d4f9c243f66eE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h170042aa82466faaE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h1ed3df906c0d4f8eE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h1e18811a444e3cd6E
+  .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h343fa75e8897c197E
+  .text._ZN10serde_core2de5impls91_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$11deserialize17hd47cb9cd45dce4e7E
+  .text._ZN10serde_json2de10from_trait17h0aae034b07b4fd5aE
+  .text._ZN10serde_json2de10from_trait17h148f8e323dc047d6E
+  .text._ZN10serde_json2de10from_trait17h1525f5c28b3f9249E
+  .text._ZN10serde_json2de10from_trait17hf4693232a9cf5668E
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17h644d25c3be3befb3E
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$12parse_number17h53ff245a6bdec011E.llvm.*
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$13parse_integer17hcec920d57b7fa54bE
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h3fdfafeaa31ff542E.llvm.*
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17hb47eac61943c8ad7E
+  .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17hdb3da511da11a0f4E
+  .text._ZN10serde_json5value2de82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$11deserialize17hb5a336faac186d65E.llvm.*
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h3c87e751f428e137E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h7ef2e1f14da49e3eE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h80f90c0d48fe28beE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h84ab350c199915c1E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h9391e2c2b8a79a09E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha24d3066f971998cE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hade8d53f2429e272E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hcc6d5746f07011cfE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hecc843a94ba4f3d9E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hf7b2a8de28ec989aE
+  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h9549c62c5cd588bbE
+  .text._ZN175_$LT$serde_json..value..de..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$..deserialize..ValueVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h6d60e5c58c58690aE
+  .text._ZN189_$LT$tenter..config..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h8667e2a1a68549f9E
+  .text._ZN191_$LT$tenter..guest..manifest.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..guest..manifest..Manifest$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17hd8b8a4e309ef492aE
+  .text._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h8c5b62c3a7f573bdE
+  .text._ZN3nix3sys4stat9utimensat17hbc6c4889c4920371E
+  .text._ZN3std2io19default_read_to_end17hd978d126958e7dd3E
+  .text._ZN3std2io19default_read_to_end17hf8faa636301ce7c7E
+  .text._ZN3std4sync6poison5mutex14Mutex$LT$T$GT$4lock17h49fe1e52602df478E
+  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h08bbe684ba4c45b3E
+  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17hcae57c20d5705135E
+  .text._ZN4core3ptr159drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$core..iter..adapters..flatten..Flatten$LT$core..result..IntoIter$LT$std..fs..ReadDir$GT$$GT$$GT$$GT$17hd3a6dc76beacc143E
+  .text._ZN4core3ptr41drop_in_place$LT$tenter..trust..Trust$GT$17h3a99611a02d928c4E
+  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h34564da23744f730E.llvm.*
+  .text._ZN4core3ptr43drop_in_place$LT$tenter..config..Config$GT$17hb435d57ea0283c9cE.llvm.*
+  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h5aa0b7d4d46534ddE
+  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h5aa0b7d4d46534ddE.llvm.*
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17h1c0becbcd288efa5E.llvm.*
+  .text._ZN4core3ptr53drop_in_place$LT$tenter..pipeline..ledger..Ledger$GT$17ha675a3c6bdc1968aE
+  .text._ZN4core3ptr54drop_in_place$LT$tenter..guest..manifest..Manifest$GT$17hf709529881979db4E
+  .text._ZN4core3ptr93drop_in_place$LT$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17hf1e9b9edfd149665E.llvm.*
+  .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17hbb3fff53c8ab62f2E
+  .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17h066dd0243b8d3cbbE
+  .text._ZN4core4hash11BuildHasher8hash_one17h3f7c4605097ae991E
+  .text._ZN4core4iter8adapters11try_process17h3d288bc3db23cbd6E
+  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h77f00368c229c499E
+  .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17h0b379e97bca7d234E
+  .text._ZN4toml2de8from_str17he1b1021913e1c471E
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17h83d16791f0b2bf13E
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h0906e254ac46c29bE.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h2b612e262ae2f7baE.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h311ec2cfb2839ef0E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h5fe5b5e4c38d5c26E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h6a6884fd263c5988E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h83e7812bccc33ed5E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h947a5dcc896ccfdcE.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hb3c9b2a4f6329615E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hc3d51be8e1d5f733E.llvm.*
+  .text._ZN5alloc11collections5btree3map5entry28VacantEntry$LT$K$C$V$C$A$GT$12insert_entry17hf787f98de47bb531E
+  .text._ZN5alloc3str17join_generic_copy17h3854a65880f41d3dE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h5ca252f9cacc348eE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain17h053a10a502a9bc75E
+  .text._ZN5alloc3vec16in_place_collect108_$LT$impl$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$9from_iter17hf1d31eda4079bae6E
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h1096697c78b9b72dE
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h6fb3d21035c19b39E
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17ha60ffbc772343de4E
+  .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17hf99b07552aa724c4E
+  .text._ZN63_$LT$tenter..harness..Harness$u20$as$u20$core..fmt..Display$GT$3fmt17h4977e18a9e09246fE
+  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hf1219fa5d2cf8afaE
+  .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17hf70bfa9e7680e0aaE
+  .text._ZN6digest11FixedOutput14finalize_fixed17hc6f4cb72754461faE.llvm.*
   .text._ZN6memchr4arch6x86_644avx210packedpair6Finder14with_pair_impl17hb37476f7d57ee630E
-  .text._ZN6memchr6memmem8searcher8Searcher3new17h2fe7477d3a10c69dE.llvm.*
-  .text._ZN6tenter3cli4hook12read_payload17h905bc0f0b53fe078E
-  .text._ZN6tenter3cli4hook4lock17h15d96ed385b47507E
-  .text._ZN6tenter3cli4hook4main17h219195daa0e8a446E
-  .text._ZN6tenter3cli4hook6answer17he5b61ce6665cc7b3E
-  .text._ZN6tenter3cli4hook6finish17hb85a3754e9fd559fE
-  .text._ZN6tenter3cli4main17h5f980e4d3a9240f4E
-  .text._ZN6tenter4disk4read17h44b53f3b06f32f86E
-  .text._ZN6tenter4disk9read_text17h19149ebf02ed3b03E
-  .text._ZN6tenter4text6joined17hde02706ebe29b661E
-  .text._ZN6tenter4text8distinct17he59d1e5b44f1deaaE
-  .text._ZN6tenter4text8distinct17hf13bf8d5d841cd3fE
-  .text._ZN6tenter5cache5Cache4path17h1664e0562f3a9accE
-  .text._ZN6tenter5cache5Cache6recall17h5d3f1992874816e9E
-  .text._ZN6tenter5event5Event3new17h736b84dffd8234f3E
-  .text._ZN6tenter5guest8artifact8Artifact4find17h88f1797c29fa25c4E
-  .text._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E
-  .text._ZN6tenter5guest8standard5named17hcb4f607b127f23b1E
-  .text._ZN6tenter5paths4text17h05964e513afac84eE
-  .text._ZN6tenter5paths4tidy17h59ff41dc48934300E
-  .text._ZN6tenter5paths6follow17ha475365701e26571E.llvm.*
-  .text._ZN6tenter5pause4load17hcf34b33cc1c1ec83E.llvm.*
-  .text._ZN6tenter5pause4read17h9059f08e2c3c1f57E
-  .text._ZN6tenter5state12session_file17h563bc74016702beaE
-  .text._ZN6tenter5state4Page4open17h974dce394dd309d7E
-  .text._ZN6tenter5state5Slate3set17h99c072a162c0c75aE
-  .text._ZN6tenter5state5Slate4page17ha039a58d710e3f6cE.llvm.*
-  .text._ZN6tenter5state5Store3new17h1aa3706e29d39e42E
-  .text._ZN6tenter5state5Store5slate17hea28933f545c24d6E
-  .text._ZN6tenter5trust5Trust3new17h7850fdf94b53b2ddE
-  .text._ZN6tenter5trust5Trust4read17hd4dbcfcaef3d3d43E
-  .text._ZN6tenter5trust5Trust5apply17ha67c929ffffd89a9E
-  .text._ZN6tenter6config4file10ConfigFile4read17h1213ad41c5142b8aE
-  .text._ZN6tenter6config4file10ConfigFile5parse17h0aa70d83af79c17bE
-  .text._ZN6tenter6config4when4When5holds17h0ef0bd5b0a18d275E
-  .text._ZN6tenter6config6Config7combine17h0b2a9046a07a4d21E
-  .text._ZN6tenter6config8instance47_$LT$impl$u20$tenter..config..schema..Grant$GT$8asked_by17hfc33f2faf773da3fE
-  .text._ZN6tenter6config8instance4json17h7fe6a2c8e072edebE
-  .text._ZN6tenter6config8instance8Instance11asked_grant17he75f4dd058fa9ba3E
-  .text._ZN6tenter6config8instance8Instance12is_held_back17h361b9eb99acf24d4E
-  .text._ZN6tenter6config8instance8Instance13default_guard17hb8ff4158d5ee723bE
-  .text._ZN6tenter6config8instance8Instance8of_table17ha6ffee1dc555771aE
-  .text._ZN6tenter6digest6Digest8of_parts17hbb4836329bdb0a56E
-  .text._ZN6tenter6places6Places4find17he1b53867e2ffde22E
-  .text._ZN6tenter6places6Places4find28_$u7b$$u7b$closure$u7d$$u7d$17h1a58381e3087ad72E
-  .text._ZN6tenter6places6Places4find28_$u7b$$u7b$closure$u7d$$u7d$17h8f9fbaae830f14f1E
-  .text._ZN6tenter6stored5parse17h49e2523cdded3d2cE
-  .text._ZN6tenter7harness6claude11fill_common17h056ed478eec5df3cE
-  .text._ZN6tenter7harness6claude8envelope17h5763c359d13a3f27E
-  .text._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE
-  .text._ZN6tenter7harness7Adapter6refine17h405cb942153f830dE
-  .text._ZN6tenter7harness7Adapter9normalise17h026c401f0512632eE
-  .text._ZN6tenter7harness7Address11project_dir17hd4b7faa0a502df17E
-  .text._ZN6tenter7harness7Address15rewritten_input17h4dccd5a371b08596E
-  .text._ZN6tenter7harness7Harness11event_named17h9cc8466384b7e03eE
-  .text._ZN6tenter7harness7Harness2of17hb79b79c33b8d2e7dE
-  .text._ZN6tenter7harness8subagent17h7ce062b99505841eE
-  .text._ZN6tenter7project3git8Checkout7holding17h7ecabfb7202222bcE
-  .text._ZN6tenter7project3git8Checkout7in_main17hb0be15f34c5323baE
-  .text._ZN6tenter7project7Project11config_file17h0b371debdecd1be3E
-  .text._ZN6tenter7project7Project4find17h0f6381ca018477d5E
-  .text._ZN6tenter7project7Project6search17h25d1323e2bf8122fE
-  .text._ZN6tenter8decision5merge5Tally6decide17h8e761b34133558fcE.llvm.*
-  .text._ZN6tenter8decision7reasons13within_budget17h192b28fde02fac79E
-  .text._ZN6tenter8decision7reasons13within_budget17h74a53fccae87045bE
-  .text._ZN6tenter8decision7reasons8by_claim17ha682f9bcc4b9c999E
-  .text._ZN6tenter8decision8receiver8Receiver5adapt17h760e79c3dbfab904E
-  .text._ZN6tenter8pipeline10continuity4note17ha64c900f52516d2bE
-  .text._ZN6tenter8pipeline10continuity6recall17hbbfe7daeefa5246bE
-  .text._ZN6tenter8pipeline5round5Round4play17hc06b12b02affb833E
-  .text._ZN6tenter8pipeline5round5Round7consult17hd84d47cf218b0d0eE
-  .text._ZN6tenter8pipeline5twins4echo17h515a9db22a4c031dE
-  .text._ZN6tenter8pipeline6ledger6Ledger12limit_blocks17h6f9f1268805d0c94E
-  .text._ZN6tenter8pipeline6ledger6Ledger8get_json17h150f0fc857144c08E
-  .text._ZN6tenter8pipeline6runner6Runner7prepare17h45b02efbe72591ffE
-  .text._ZN6tenter8pipeline6runner6Runner8artifact17h9416f4e23e3c8899E
-  .text._ZN6tenter8pipeline6runner6Runner8describe17h760e5b9a164097f3E
-  .text._ZN6tenter8pipeline8Pipeline5judge17h19f2b9aef3e441e0E.llvm.*
-  .text._ZN6tenter8pipeline8Pipeline7perform17h8f57d54566c59627E
-  .text._ZN6tenter8pipeline8Pipeline8for_hook17h4019b29a67c27c9fE
-  .text._ZN6tenter8watchdog5after17he031f106d8157172E
-  .text._ZN6tenter9json_text11well_formed17h7533a6eb6c627623E
-  .text._ZN6tenter9retention5prune17h2f4e99602b67c4e2E
-  .text._ZN6tenter9toml_text8TomlText5parse17h954038f05a0743c2E
-  .text._ZN6tenter9workspace9Workspace10read_layer17hc448acd704020fcfE
-  .text._ZN6tenter9workspace9Workspace12config_paths17h4fc5f6941bfbdf0dE
-  .text._ZN6tenter9workspace9Workspace4open17ha108b5bc38ada0cbE
-  .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17hee1f520a4af952f9E.llvm.*
-  .text._ZN71_$LT$tenter..harness..Harness$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h5ec3932d9f8b508aE
-  .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$2id17he4b06382c8128014E
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$20project_dir_variable17h68a5b58d8e8f609eE.llvm.*
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$4fill17h3fc50e20a9d8e07fE
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hd3f7919cf68d51b6E
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6events17ha162e32c3d1a4f5fE.llvm.*
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$8receiver17h56272eecac23e60dE.llvm.*
-  .text._ZN78_$LT$tenter..harness..copilot..Copilot$u20$as$u20$tenter..harness..Adapter$GT$10recognises17h2ddaadc416816fa4E
-  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h14c5084ccf5db280E.llvm.*
-  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h68008353427be680E
-  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed16has_next_element17hd8e3ae6d63c53ca9E.llvm.*
-  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed17h593c9acb0ae6dd51E
-  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed17ha6c42be1e806fa7eE
-  .text._ZN85_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..EnumAccess$GT$12variant_seed17he6623ca63f9a84a6E
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h1c32c542f8b911e0E
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h23d3d2e731d3171bE
-  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h4d27a9f94d2daaf3E
-  .text._ZN88_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..VariantAccess$GT$20newtype_variant_seed17h1db7aff1ba33d309E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h6b71ae9beb759544E
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h98b73ace506fbc81E
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17hf6cbe287d15527e9E
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17hcdde0f6e4d370997E
-  .text._ZN94_$LT$tenter..digest..Digest$u20$as$u20$core..convert..TryFrom$LT$alloc..string..String$GT$$GT$8try_from17hc894e2113362265aE
-  .text._ZN95_$LT$alloc..string..String$u20$as$u20$core..iter..traits..collect..FromIterator$LT$char$GT$$GT$9from_iter17hf52179ca25823180E
-  .text._ZN97_$LT$serde_spanned..de..SpannedDeserializer$LT$T$C$E$GT$$u20$as$u20$serde_core..de..MapAccess$GT$15next_value_seed17hd293ff59fab3d70dE
-  .text._ZN97_$LT$toml..de..deserializer..table..TableDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h3da1b60601717be2E
-  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17hb487550b119f432fE
-  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h410582dea3134584E
-  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h54ac104cde4efb1dE
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h71359ed62b52ce1eE.llvm.*
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17h33109802024a27aaE
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17h68ba352051e9273aE
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h02522bd33a38776eE
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h188bdabbe227e59fE
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h58a6b702863d0d63E
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_u3217h5ad3a87c9c592318E
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_string17h2170ac2fd1f1521aE
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h6d31376e7e777c13E
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h82ff87e330c46644E
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17hf28b185e3731150fE
-  .text._ZN98_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..cmp..PartialEq$GT$2eq17hab29b1a12d7eef3dE
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h2cabb52ca765eb36E
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h4b61afb1c618d5d4E
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h4c2ab5d1f4e9e52eE
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h564c4fadaf272ed9E
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17ha5c19c885f0989b1E
-  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h0a4cf06d114e47d5E
-  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h9e8283f79cc49a1fE
-  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17ha99fcdfecdcf0018E
-  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h573d292560d80c21E
-  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h774fe33302a05822E
-  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hb8eda4159a534c0cE
-  .text.unlikely._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$16get_or_init_slow17h30bed11471f5b8c6E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h27e55e4da8a7b576E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h2a1dbbc8817fbf42E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h3665268a5d982355E
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h1e8948392a0280a4E.llvm.*
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h9db9802cbc443383E)
+  .text._ZN6memchr6memmem8searcher8Searcher3new17ha0190ed68b242fa9E
+  .text._ZN6tenter3cli4hook12read_payload17hd35a620de0afdcf6E
+  .text._ZN6tenter3cli4hook4main17hecaa3f0eda6030d9E
+  .text._ZN6tenter3cli4hook6answer17h7010871bcf1f3cbbE
+  .text._ZN6tenter3cli4hook6finish17h7f47ce1d33eb0d5bE
+  .text._ZN6tenter3cli4main17h9f6b6bbd1ae5d586E
+  .text._ZN6tenter4disk12read_private17hcce1571d85481f3aE
+  .text._ZN6tenter4disk13write_private17h88e82db31f3e52a0E
+  .text._ZN6tenter4disk4read17h8077ce96de37558bE
+  .text._ZN6tenter4disk6parent17heae37b6a6f796abfE
+  .text._ZN6tenter4disk9read_text17h922e7e1fb9770fa0E
+  .text._ZN6tenter4text6joined17h772a710b12b87ebbE
+  .text._ZN6tenter4text8distinct17h0856fde424af23ffE
+  .text._ZN6tenter4text8distinct17h9cf7cb84710a6a6cE
+  .text._ZN6tenter5cache5Cache4path17he2ac3430fb07a6f2E
+  .text._ZN6tenter5cache5Cache6recall17h7e00ccd02b6eef8bE
+  .text._ZN6tenter5event5Event3new17hca6aba2a51c45253E
+  .text._ZN6tenter5guest8artifact8Artifact4find17hce12834fbab50db8E
+  .text._ZN6tenter5guest8manifest1_87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..guest..manifest..Role$GT$11deserialize17h6de09a6e92822492E
+  .text._ZN6tenter5guest8manifest8Manifest11wants_event17h8d38a622874b4c03E
+  .text._ZN6tenter5guest8standard5named17h189188fe325ecbf4E
+  .text._ZN6tenter5paths4text17h76fff7388ea9d310E
+  .text._ZN6tenter5paths4tidy17h7b6f7ed095fb064aE
+  .text._ZN6tenter5paths6follow17hcaff4504565079b4E.llvm.*
+  .text._ZN6tenter5pause4load17h915d835d4d8f8358E.llvm.*
+  .text._ZN6tenter5pause4read17he66af4d895e27fd1E
+  .text._ZN6tenter5state12session_file17h5988d672d0834830E
+  .text._ZN6tenter5state4Page4open17h74190fb5452c2e2bE
+  .text._ZN6tenter5state5Slate3set17h848608440e3db62eE
+  .text._ZN6tenter5state5Slate4page17hdad51fa8dbe79484E.llvm.*
+  .text._ZN6tenter5state5Store3new17h8f838d3f09b46d8bE
+  .text._ZN6tenter5state5Store5slate17h65215b74dbf4e21dE
+  .text._ZN6tenter5trust5Trust12apply_record17h2b5b70f1f898d64fE.llvm.*
+  .text._ZN6tenter5trust5Trust3new17h19d1770b8f0bfa1eE
+  .text._ZN6tenter5trust5Trust3new28_$u7b$$u7b$closure$u7d$$u7d$17h82015ffe8d835615E.llvm.*
+  .text._ZN6tenter5trust5Trust4read17h3912f368597ea96aE
+  .text._ZN6tenter5trust7Content3new17h56fb1b49f7126e14E.llvm.*
+  .text._ZN6tenter6config4file10ConfigFile4read17hbc1ae54df0ed7337E
+  .text._ZN6tenter6config4file10ConfigFile5parse17h06be768dc6042c69E
+  .text._ZN6tenter6config4when4When5holds17h04fe9d489acc6787E
+  .text._ZN6tenter6config6Config7combine17h9ab55ac8f7e5a006E
+  .text._ZN6tenter6config8instance47_$LT$impl$u20$tenter..config..schema..Grant$GT$8asked_by17h337d52070f9e21b7E
+  .text._ZN6tenter6config8instance4json17h59dadaeeb0ab2372E
+  .text._ZN6tenter6config8instance8Instance11asked_grant17h68d251cdc8826f42E
+  .text._ZN6tenter6config8instance8Instance12is_held_back17ha864b4f2e50c1b91E
+  .text._ZN6tenter6config8instance8Instance13default_guard17h668f374ea5459546E
+  .text._ZN6tenter6config8instance8Instance8of_table17h66245a4c919acd30E
+  .text._ZN6tenter6digest6Digest8of_parts17h712d57e0ef90c395E
+  .text._ZN6tenter6places13home_variable17ha91efb653a3b80afE
+  .text._ZN6tenter6places6Places4find17h483f10b5b0d42f4bE
+  .text._ZN6tenter6places6Places4find28_$u7b$$u7b$closure$u7d$$u7d$17hc66ae2aa52d0ae7bE
+  .text._ZN6tenter6stored5parse17h396784ddc5393dd4E
+  .text._ZN6tenter7harness6claude11fill_common17he140ac0b75faa95bE
+  .text._ZN6tenter7harness6claude8envelope17h9efc51daab6e6d2bE
+  .text._ZN6tenter7harness6decode6decode17h3554ed1bb2749735E
+  .text._ZN6tenter7harness7Adapter6refine17h22e002a1d590aa95E
+  .text._ZN6tenter7harness7Adapter9normalise17h7a6b203ec1e9fefdE
+  .text._ZN6tenter7harness7Address11project_dir17h2f69279d7ed1eb71E
+  .text._ZN6tenter7harness7Address15rewritten_input17h893652e2c71f8c99E
+  .text._ZN6tenter7harness7Harness11event_named17h27752f1556e21d57E
+  .text._ZN6tenter7harness7Harness2of17hca4497a872934a55E
+  .text._ZN6tenter7harness8subagent17h757184f9c12054e2E
+  .text._ZN6tenter7project7Project11config_file17he8b1f53f7e41368bE
+  .text._ZN6tenter7project7Project4find17h6adadf154442af39E
+  .text._ZN6tenter7project7Project6search17h9a83fc09d9cff0ecE
+  .text._ZN6tenter7project8checkout8Checkout4main17h405e303f2106c8caE
+  .text._ZN6tenter7project8checkout8Checkout6family17h0e65a3846fd2ed28E
+  .text._ZN6tenter7project8checkout8Checkout7holding17hd7f79b888814dbd5E
+  .text._ZN6tenter8decision5merge5Tally6decide17hf9b9878bab8dda53E.llvm.*
+  .text._ZN6tenter8decision7context3fit17hf423ddf4fbd1fa23E
+  .text._ZN6tenter8decision7reasons13within_budget17h17d8d364116649f5E
+  .text._ZN6tenter8decision7reasons13within_budget17hec24572ac9fbea90E
+  .text._ZN6tenter8decision7reasons8by_claim17hb3cbf0f801be8394E
+  .text._ZN6tenter8decision8receiver8Receiver5adapt17haf8a358935a0b7f4E
+  .text._ZN6tenter8pipeline10continuity4note17h9fac18399f847854E
+  .text._ZN6tenter8pipeline10continuity6recall17he62651c8dcb4bec2E
+  .text._ZN6tenter8pipeline5round5Round4play17h999d871899ec3593E
+  .text._ZN6tenter8pipeline5round5Round7consult17hd7fccef1965d06d3E
+  .text._ZN6tenter8pipeline5twins4echo17h0e161fe2cef450ecE
+  .text._ZN6tenter8pipeline6ledger6Ledger12limit_blocks17hc9e71ea837067f7aE
+  .text._ZN6tenter8pipeline6ledger6Ledger8get_json17h3f3ad816f15eff6cE
+  .text._ZN6tenter8pipeline6runner6Runner7prepare17h346d2a15e8bffff9E
+  .text._ZN6tenter8pipeline6runner6Runner8artifact17h5c165385e69a808bE
+  .text._ZN6tenter8pipeline6runner6Runner8describe17hae65d2fd0c654eeaE
+  .text._ZN6tenter8pipeline8Pipeline5judge17he691e2fa86eb4558E.llvm.*
+  .text._ZN6tenter8pipeline8Pipeline7perform17hae5c16b8ffe91091E
+  .text._ZN6tenter8pipeline8Pipeline8for_hook17h0781ca44f9934e4bE
+  .text._ZN6tenter8watchdog5after17h84b84a55c488bdffE
+  .text._ZN6tenter9heartbeat9Heartbeat3new17h6339ee90de458d6fE
+  .text._ZN6tenter9heartbeat9Heartbeat6record17h488b387e5bf1106eE
+  .text._ZN6tenter9json_text11well_formed17h7c5b3f4e0cbb0a08E
+  .text._ZN6tenter9retention5prune17h8852d2fd5b55fd94E
+  .text._ZN6tenter9workspace9Workspace10read_layer17h0bfbe104f6d08dbdE
+  .text._ZN6tenter9workspace9Workspace12config_paths17ha7a98a8eea10b8f4E
+  .text._ZN6tenter9workspace9Workspace4open17h2565762d99cfc6aaE
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hecbc2377c4a54c56E
+  .text._ZN70_$LT$tenter..cli..hook..Blocking$LT$T$GT$$u20$as$u20$std..io..Read$GT$4read17h6174efdee1ebfd68E
+  .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17h3845cc0519d27994E.llvm.*
+  .text._ZN71_$LT$tenter..harness..Harness$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h563d00764b910abbE
+  .text._ZN73_$LT$tempfile..file..NamedTempFile$LT$F$GT$$u20$as$u20$std..io..Write$GT$9write_all17h2fd4ef34bb874e60E
+  .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$2id17h5514d394004ee07eE
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$20project_dir_variable17haf047820d9341725E.llvm.*
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$4fill17hc620c3b7d57f1781E
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hc2acc6ee183d8c06E
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6events17hc72fd9a4c5f7fd13E.llvm.*
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$8receiver17h7ce4d2f887eaa5d5E.llvm.*
+  .text._ZN76_$LT$tenter..harness..cursor..Cursor$u20$as$u20$tenter..harness..Adapter$GT$10recognises17h3756f274243b2937E
+  .text._ZN78_$LT$tenter..harness..copilot..Copilot$u20$as$u20$tenter..harness..Adapter$GT$10recognises17h69c8566e1c6668feE
+  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h23210011e6b12ae1E.llvm.*
+  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h3e6203df0a95117bE.llvm.*
+  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17he3b906eb490123beE
+  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed16has_next_element17hdf9e922faca884d2E.llvm.*
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h51e5582157a7acc4E
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hd42766d982a0d166E
+  .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17hf3f348b177ea6791E
+  .text._ZN88_$LT$serde_json..value..de..KeyClassifier$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h644154ec6d65aeaeE
+  .text._ZN88_$LT$serde_spanned..spanned..Spanned$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h6d4c42d5c7a99245E
+  .text._ZN89_$LT$serde_json..de..UnitVariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..EnumAccess$GT$12variant_seed17h4a96615f4123e6c9E
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h32c7cbb2681437a9E
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h49dc0da4e2b669ffE.llvm.*
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h70cf24b9a7e38f7fE.llvm.*
+  .text._ZN8tempfile4file22NamedTempFile$LT$F$GT$7persist17h08d0eebde0184b9eE
+  .text._ZN8tempfile4util13create_helper17hde469f03af6b5219E
+  .text._ZN94_$LT$tenter..digest..Digest$u20$as$u20$core..convert..TryFrom$LT$alloc..string..String$GT$$GT$8try_from17hf7dae6be3cc8bf5cE
+  .text._ZN95_$LT$alloc..string..String$u20$as$u20$core..iter..traits..collect..FromIterator$LT$char$GT$$GT$9from_iter17h175591828464c568E
+  .text._ZN97_$LT$serde_spanned..de..SpannedDeserializer$LT$T$C$E$GT$$u20$as$u20$serde_core..de..MapAccess$GT$15next_value_seed17h5823345f688fa079E
+  .text._ZN97_$LT$toml..de..deserializer..table..TableDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h224645eed23bfb9cE
+  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h4fdd012227266523E
+  .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17hc20de8fedc30b67cE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17hb3b58ff1c8f5f7a4E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17hb5eee195e718bef2E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h0982fef51badef6dE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h65ba3c0ec5aba9aeE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17he7195d9df0e4702aE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_u3217h976959de270cb027E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_string17hca68ae138d26c884E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h0e6426c40a744d34E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h62ef0eb27fdc1ec5E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h71b54f9781842029E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17hd1879022bcd99952E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17hf41339232e93d1daE
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17hff72a4e03691fbe4E
+  .text._ZN98_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..cmp..PartialEq$GT$2eq17h2462a2d13311bf05E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h3a5bb5a30ad67da3E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h76af8da2e8cb6175E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h7e6f222af1a54de9E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h8f00702eb0eb41bfE
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17he0d821900cbc8811E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h07e4af161f8620f9E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h24a62a36607480f6E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17ha26b8aef7e9c86a1E
+  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h056a974860ed9738E
+  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h3e9284b043c521a1E
+  .text._ZN99_$LT$alloc..collections..btree..map..IntoIter$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hf2f211da7f5f67ebE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h21277d06e6af8874E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h2cc333c09fbb7319E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h44fda3a47fbe9f93E
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h65ee09705799225aE.llvm.*
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h5d96e98e1622829dE)
 *libtoml-*(.text._ZN4toml2de12deserializer12Deserializer5parse17h4299d0a883bb9a85E
   .text._ZN4toml2de6parser14parse_document17h57252c137b7c8121E
   .text._ZN4toml2de6parser3key5State9close_key17h56554084a91312bbE
@@ -538,52 +580,51 @@ SECTIONS { .text : {
   .text._RNvCsfLfy6EI15iL_7___rustc14___rust_dealloc
   .text._RNvCsfLfy6EI15iL_7___rustc14___rust_realloc
   .text._RNvCsfLfy6EI15iL_7___rustc35___rust_no_alloc_shim_is_unstable_v2
-  .text._ZN3std2rt10lang_start28_$u7b$$u7b$closure$u7d$$u7d$17h772ef4a99bc5fc0fE
-  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h189b43d3ffc1b324E
-  .text._ZN6tenter4main17h416d2d68dce4eaceE
+  .text._ZN3std2rt10lang_start28_$u7b$$u7b$closure$u7d$$u7d$17h29d937a92b4b3399E
+  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h920494e00fff6bf9E
+  .text._ZN6tenter4main17h81a22f534668fd80E
   .text.main)
 *liballoc-*(.text._RNvMNtCslNYArtu3iFV_5alloc6stringNtB2_6String11try_reserve
   .text._RNvMNtCslNYArtu3iFV_5alloc6stringNtB2_6String17try_reserve_exact
   .text._RNvMs3_NtCslNYArtu3iFV_5alloc3stre12to_lowercase
   .text._RNvXsP_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringINtNtCsgEmfK2I1SDS_4core7convert4FromINtNtB7_6borrow3CoweEE4from
   .text._RNvXsZ_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt5Write10write_char)
-*libbrush_parser-*(.text._ZN12brush_parser4word16expansion_parser19__parse_name_equals17h14c832191ba43c25E.llvm.*
-  .text._ZN12brush_parser4word16expansion_parser24name_equals_scalar_value17h2d7539d9d89a5cb2E
-  .text._ZN12brush_parser4word16expansion_parser26__parse_array_element_name17hd2070d42e75b75b9E
-  .text._ZN12brush_parser4word16expansion_parser28__parse_assigned_scalar_name17h4bce32288aca89a1E
-  .text._ZN12brush_parser4word16expansion_parser32__parse_name_equals_scalar_value17h795bdf181f9b75dbE.llvm.*
-  .text._ZN12brush_parser6parser12parse_tokens17h4009fac1a950ba95E
-  .text._ZN12brush_parser6parser3peg12token_parser13__parse_fname17h3be8a4131444aa01E
-  .text._ZN12brush_parser6parser3peg12token_parser14__parse_and_or17h1576af9f19929a95E
-  .text._ZN12brush_parser6parser3peg12token_parser15__parse_command17h0351fc4b4de84985E
-  .text._ZN12brush_parser6parser3peg12token_parser15__parse_program17h2945152675d1cd44E
-  .text._ZN12brush_parser6parser3peg12token_parser16__parse_pipeline17h6760c562e6d66843E
-  .text._ZN12brush_parser6parser3peg12token_parser17__parse_io_number17hde5086d6dce164f3E
-  .text._ZN12brush_parser6parser3peg12token_parser18__parse_cmd_suffix17h382656f9ede4059cE
-  .text._ZN12brush_parser6parser3peg12token_parser19__parse_io_redirect17h9f00743de747e6b4E
-  .text._ZN12brush_parser6parser3peg12token_parser20__parse_newline_list17h743692a6b3c50330E
-  .text._ZN12brush_parser6parser3peg12token_parser20__parse_separator_op17h72c7f41638118746E
-  .text._ZN12brush_parser6parser3peg12token_parser21__parse_reserved_word17h58c9fdcd6a759c33E
-  .text._ZN12brush_parser6parser3peg12token_parser23__parse_assignment_word17hd8cd80015ef5b0c8E
-  .text._ZN12brush_parser6parser3peg12token_parser25__parse_non_reserved_word17h9c900000cf695b82E
-  .text._ZN12brush_parser6parser3peg12token_parser32__parse_function_parens_and_body17hd9e5f786c9fd4720E
-  .text._ZN12brush_parser6parser3peg12token_parser34__parse_pipe_extension_redirection17hd1e1aa9b73cdd6edE
-  .text._ZN12brush_parser6parser3peg12token_parser7program17h6455d7a112c9e23eE
-  .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17he4d7d408c56ea1f1E
-  .text._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow17ha8cce0da42e7d742E
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h5b80abd34b706a8eE
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h9565fcbd98c8456bE
-  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h784d50e7d79f8d2bE
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h3e5b7933d75b3800E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h48d303ab6bac0b0fE
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h5213f345e6345c73E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h66c6b95a5ab9f686E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h6c4a2cce11e9e9b4E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h7c8a53c0b9d8c8dcE
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h1cf3b8f8083d6d81E.llvm.*)
+*libbrush_parser-*(.text._ZN12brush_parser4word16expansion_parser19__parse_name_equals17h8be857e7f7d2e672E.llvm.*
+  .text._ZN12brush_parser4word16expansion_parser24name_equals_scalar_value17h0d64f68a4297c4fbE
+  .text._ZN12brush_parser4word16expansion_parser26__parse_array_element_name17hdcc7d912cab6e0c1E
+  .text._ZN12brush_parser4word16expansion_parser28__parse_assigned_scalar_name17h92f74716658ee1eeE
+  .text._ZN12brush_parser4word16expansion_parser32__parse_name_equals_scalar_value17h3c866a87b5e8ffa8E.llvm.*
+  .text._ZN12brush_parser6parser12parse_tokens17hfb790b56f730a945E
+  .text._ZN12brush_parser6parser3peg12token_parser13__parse_fname17h23151437980a1cf4E
+  .text._ZN12brush_parser6parser3peg12token_parser14__parse_and_or17h3b6fc687b7a60556E
+  .text._ZN12brush_parser6parser3peg12token_parser15__parse_command17he496c37dd7fbc642E
+  .text._ZN12brush_parser6parser3peg12token_parser15__parse_program17hc9b6825287ecced7E
+  .text._ZN12brush_parser6parser3peg12token_parser16__parse_pipeline17h958bf3684e2bc251E
+  .text._ZN12brush_parser6parser3peg12token_parser17__parse_io_number17h205c8cf8064c8d44E
+  .text._ZN12brush_parser6parser3peg12token_parser18__parse_cmd_suffix17hb113c57d707802d5E
+  .text._ZN12brush_parser6parser3peg12token_parser19__parse_io_redirect17hf41fcb50a441c672E
+  .text._ZN12brush_parser6parser3peg12token_parser20__parse_newline_list17h6a405e42735ae109E
+  .text._ZN12brush_parser6parser3peg12token_parser20__parse_separator_op17hdaed596e406ac46dE
+  .text._ZN12brush_parser6parser3peg12token_parser21__parse_reserved_word17h4d23d688c659fed0E
+  .text._ZN12brush_parser6parser3peg12token_parser23__parse_assignment_word17hccf701de8e56bb7eE
+  .text._ZN12brush_parser6parser3peg12token_parser25__parse_non_reserved_word17h4db5f440ec8d57daE
+  .text._ZN12brush_parser6parser3peg12token_parser32__parse_function_parens_and_body17h562b5121f6c679fcE
+  .text._ZN12brush_parser6parser3peg12token_parser34__parse_pipe_extension_redirection17h16e62848f3906821E
+  .text._ZN12brush_parser6parser3peg12token_parser7program17h5b527a64ea2e0483E
+  .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17h5c06517613de77b0E
+  .text._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow17h41415662ca8f36fdE
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h4b4b2b9f257853c3E
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hfd97a7da8b8bc3a6E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h4a45f7d58172f2c9E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h05bfa676887ac31bE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h1b700d74449763d0E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h20b8af284d93e3a7E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h5065724d89aa02ebE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h9fcef5d7c458b950E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hc52a6459c1ecf9ceE
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h2f5857cb54470b29E.llvm.*)
 *libc.a:__longjmp.o(.text)
 *libc.a:cancellation.o(.text)
-*libc.a:clock_nanosleep.o(.text)
 *libc.a:clone-internal.o(.text)
 *libc.a:clone.o(.text)
 *libc.a:clone3.o(.text)
@@ -596,13 +637,9 @@ SECTIONS { .text : {
 *libc.a:dlsym.o(.text)
 *libc.a:flock.o(.text)
 *libc.a:nptl-stack.o(.text)
-*libc.a:pthread_attr_getguardsize.o(.text)
 *libc.a:pthread_attr_setstacksize.o(.text)
 *libc.a:pthread_create.o(.text)
 *libc.a:pthread_detach.o(.text)
-*libc.a:pthread_key_create.o(.text)
-*libc.a:pthread_key_delete.o(.text)
-*libc.a:pthread_setspecific.o(.text)
 *libcompiler_builtins-*(.text.__floattidf)
 *libcore-*(.text._RNCNvNvXsa_NtCsgEmfK2I1SDS_4core4timeNtB9_8DurationNtNtBb_3fmt5Debug3fmt11fmt_decimals_0Bb_
   .text._RNvMNtCsgEmfK2I1SDS_4core3stre9from_utf8
@@ -619,26 +656,28 @@ SECTIONS { .text : {
   .text._RNvXsd_NtNtNtCsgEmfK2I1SDS_4core3fmt3num3impyNtB9_7Display3fmt
   .text._RNvXse_NtNtNtCsgEmfK2I1SDS_4core3fmt3num3impxNtB9_7Display3fmt
   .text._RNvXsk_NtCsgEmfK2I1SDS_4core3fmtcNtB5_7Display3fmt)
-*libcranelift_codegen-*(.text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h167663824a24375cE
-  .text._ZN115_$LT$cranelift_codegen..isa..pulley_shared..PulleyBackend$LT$P$GT$$u20$as$u20$cranelift_codegen..isa..TargetIsa$GT$5flags17hc8b72f43178c2848E
-  .text._ZN115_$LT$cranelift_codegen..isa..pulley_shared..PulleyBackend$LT$P$GT$$u20$as$u20$cranelift_codegen..isa..TargetIsa$GT$6triple17h392e7a7300624ac3E
-  .text._ZN17cranelift_codegen3isa3x6415isa_constructor17hc4966642ce89367dE.llvm.*
-  .text._ZN17cranelift_codegen3isa6lookup17h2e3c6e4033124533E
-  .text._ZN17cranelift_codegen8settings5Flags3new17h6dc281ded7abe5b3E
-  .text._ZN17cranelift_codegen8settings5Flags4iter17h807c1e8a98b4dd43E
-  .text._ZN17cranelift_codegen8settings5Value4kind17h52fedc10474fb84aE
-  .text._ZN17cranelift_codegen8settings6detail8Template5enums17h4acfb11679fe36b3E
-  .text._ZN17cranelift_codegen8settings7Builder6lookup17hf8cb893b19f4a953E.llvm.*
-  .text._ZN17cranelift_codegen8settings7builder17h11bdf230887b8efaE
-  .text._ZN93_$LT$cranelift_codegen..isa..x64..X64Backend$u20$as$u20$cranelift_codegen..isa..TargetIsa$GT$9isa_flags17hed392b8bbfa74294E
-  .text._ZN98_$LT$cranelift_codegen..settings..Builder$u20$as$u20$cranelift_codegen..settings..Configurable$GT$3set17h3016ada45e0bed27E
-  .text._ZN98_$LT$cranelift_codegen..settings..Builder$u20$as$u20$cranelift_codegen..settings..Configurable$GT$6enable17ha5ddca13921855cfE
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h6aeb075391d9e739E.llvm.*
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17hbe469aab4de9f7e9E)
+*libcpu_time-*(.text._ZN8cpu_time13clock_gettime10ThreadTime3now17h75623f62926aca9eE)
+*libcranelift_codegen-*(.text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h01f2810550f13a4bE
+  .text._ZN115_$LT$cranelift_codegen..isa..pulley_shared..PulleyBackend$LT$P$GT$$u20$as$u20$cranelift_codegen..isa..TargetIsa$GT$5flags17h81cca039219288a9E
+  .text._ZN115_$LT$cranelift_codegen..isa..pulley_shared..PulleyBackend$LT$P$GT$$u20$as$u20$cranelift_codegen..isa..TargetIsa$GT$6triple17h9b23951dcf1edd6eE
+  .text._ZN17cranelift_codegen3isa3x6415isa_constructor17h7dae9515beb68904E.llvm.*
+  .text._ZN17cranelift_codegen3isa6lookup17h1704383627284c72E
+  .text._ZN17cranelift_codegen8settings5Flags3new17h850cfd7372f92743E
+  .text._ZN17cranelift_codegen8settings5Flags4iter17ha2fe133f293a6824E
+  .text._ZN17cranelift_codegen8settings5Value4kind17h616a75685a04c082E
+  .text._ZN17cranelift_codegen8settings6detail8Template5enums17h4565203b0b60f933E
+  .text._ZN17cranelift_codegen8settings7Builder6lookup17hee86624bf401e45fE.llvm.*
+  .text._ZN17cranelift_codegen8settings7builder17hed05c303d6b14318E
+  .text._ZN93_$LT$cranelift_codegen..isa..x64..X64Backend$u20$as$u20$cranelift_codegen..isa..TargetIsa$GT$9isa_flags17h45372684cfdd5689E
+  .text._ZN98_$LT$cranelift_codegen..settings..Builder$u20$as$u20$cranelift_codegen..settings..Configurable$GT$3set17h204d8a7d2ec0268cE
+  .text._ZN98_$LT$cranelift_codegen..settings..Builder$u20$as$u20$cranelift_codegen..settings..Configurable$GT$6enable17hfb65605dd78dc13fE
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h6571acf9b9d1e49cE.llvm.*
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17ha66028aba81beb35E)
 *libcranelift_codegen_shared-*(.text._ZN24cranelift_codegen_shared13constant_hash11simple_hash17hf5013a1262d87644E)
-*libcranelift_native-*(.text._ZN16cranelift_native18infer_native_flags17hc39b1cca74773fadE)
+*libcranelift_native-*(.text._ZN16cranelift_native18infer_native_flags17h2e0b08f1060faa3fE)
 *libhumantime-*(.text._ZN72_$LT$humantime..date..Rfc3339Timestamp$u20$as$u20$core..fmt..Display$GT$3fmt17h34bb23a5a52df58cE)
 *libitoa-*(.text._ZN38_$LT$u32$u20$as$u20$itoa..Unsigned$GT$3fmt17hf161d292cbb3dbb6E)
+*libnix-*(.text._ZN3nix3sys8resource9getrlimit17h84ba21e820654f40E)
 *libobject-*(.text._ZN68_$LT$$RF$$u5b$u8$u5d$$u20$as$u20$object..read..read_ref..ReadRef$GT$19read_bytes_at_until17h8e1964915b721892E)
 *libonce_cell-*(.text._ZN63_$LT$once_cell..imp..Guard$u20$as$u20$core..ops..drop..Drop$GT$4drop17h1f4ad7c6b90f5d0fE
   .text._ZN9once_cell3imp18initialize_or_wait17hae489e8754b1a413E)
@@ -662,26 +701,17 @@ SECTIONS { .text : {
   .text._ZN4core4hash11BuildHasher8hash_one17h9d986e5aee9169a8E
   .text._ZN55_$LT$str$u20$as$u20$serde_json..value..index..Index$GT$15index_or_insert17h18da176db6643198E
   .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$5entry17h20ab2bdf468753c8E)
-*libstd-*(.text._RINvNtCsgEmfK2I1SDS_4core3ptr13drop_in_placeSINtNtCslNYArtu3iFV_5alloc5boxed3BoxDINtNtNtB4_3ops8function6FnOnceuEp6OutputuNtNtB4_6marker4SendEL_EECsjrHSEGnQ3l9_3std
-  .text._RNvCsfLfy6EI15iL_7___rustc18___rdl_alloc_zeroed
+*libstd-*(.text._RNvCsfLfy6EI15iL_7___rustc18___rdl_alloc_zeroed
   .text._RNvMNtCsjrHSEGnQ3l9_3std4timeNtB2_7Instant7elapsed
   .text._RNvMNtNtCsjrHSEGnQ3l9_3std6thread2idNtB2_8ThreadId3new
   .text._RNvMs0_NtNtNtCsjrHSEGnQ3l9_3std3sys6thread4unixNtB5_6Thread3new
   .text._RNvMs16_NtCsjrHSEGnQ3l9_3std4pathNtB6_4Path9file_name
-  .text._RNvMs2_NtCsjrHSEGnQ3l9_3std2fsNtB5_4File8metadata
   .text._RNvMs2_NtCsjrHSEGnQ3l9_3std2fsNtB5_4File8try_lock
-  .text._RNvMs_NtNtCsjrHSEGnQ3l9_3std6thread6threadNtB4_6Thread3new
-  .text._RNvMs_NtNtCsjrHSEGnQ3l9_3std6thread9spawnhookNtB4_15ChildSpawnHooks3run
-  .text._RNvMsl_NtCsjrHSEGnQ3l9_3std2fsNtB5_11OpenOptions5__open
   .text._RNvMso_NtCsjrHSEGnQ3l9_3std2fsNtB5_8Metadata8modified
   .text._RNvNtCsjrHSEGnQ3l9_3std3env4__var
-  .text._RNvNtNtCsjrHSEGnQ3l9_3std6thread9functions5sleep
   .text._RNvNtNtCsjrHSEGnQ3l9_3std6thread9spawnhook15run_spawn_hooks
   .text._RNvNtNtNtNtCsjrHSEGnQ3l9_3std3sys12thread_local11destructors10linux_like8register
-  .text._RNvNtNtNtNtCsjrHSEGnQ3l9_3std3sys12thread_local5guard3key6enable
-  .text._RNvNvMs0_NtNtNtCsjrHSEGnQ3l9_3std3sys6thread4unixNtB7_6Thread3new12thread_start
   .text._RNvXNtNtCsjrHSEGnQ3l9_3std6thread9spawnhookNtB2_10SpawnHooksNtNtNtCsgEmfK2I1SDS_4core3ops4drop4Drop4drop
-  .text._RNvXs0_NtCsjrHSEGnQ3l9_3std4timeNtB5_7InstantINtNtNtCsgEmfK2I1SDS_4core3ops5arith9AddAssignNtNtBO_4time8DurationE10add_assign
   .text._RNvXs1_NtNtNtCsjrHSEGnQ3l9_3std3sys6thread4unixNtB5_6ThreadNtNtNtCsgEmfK2I1SDS_4core3ops4drop4Drop4drop
   .text._RNvXs3_NtNtNtCsjrHSEGnQ3l9_3std3sys2fd4unixNtB5_8FileDescNtNtNtNtBb_2os2fd5owned4AsFd5as_fd
   .text._RNvXs6_NtCsjrHSEGnQ3l9_3std4timeNtB5_10SystemTimeINtNtNtCsgEmfK2I1SDS_4core3ops5arith3AddNtNtBS_4time8DurationE3add
@@ -703,1128 +733,1162 @@ SECTIONS { .text : {
   .text._RNvXsZ_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt5Write9write_str.llvm.*
   .text._RNvXs_NtNtCsgEmfK2I1SDS_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match
   .text._RNvXs_NtNtCsgEmfK2I1SDS_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match.llvm.*
+  .text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt
   .text._RNvXst_NtNtCsgEmfK2I1SDS_4core3str7patternReNtB5_7Pattern15is_contained_in.llvm.*
   .text._RNvXsv_NtNtCsgEmfK2I1SDS_4core3str7patternNtB5_11StrSearcherNtB5_8Searcher10next_match
-  .text._ZN100_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..state..Host$GT$3get17he3fffd5288220c04E
-  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h3d54937db8b5e09aE.llvm.*
-  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h66224b461e5262d6E.llvm.*
-  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h6876031d2fbc59e0E.llvm.*
-  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hd56fdc0deef239e8E.llvm.*
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h45bd5d401986f415E
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hf180fb1d4b105af7E
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hf9674b65a9064afbE
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h668615f851933431E
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17haba5418418816791E.llvm.*
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hc7dde870d7f64109E.llvm.*
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h1c595b7fc561bbfcE
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h6bca1b6c8179b37aE
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h7a2f2901c9032a4fE
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hd4e733dcf3e5a445E
-  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h6ceea8b75afa1c76E
-  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h5cada043c6b43626E
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hc03036ab8da43501E
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hd085c4d2b5d1411dE
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h1a034cf4049961b9E
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h47e0668bbadb1a4dE
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hac04bbc8d2c4f383E
-  .text._ZN106_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h0e046f18684423b7E
-  .text._ZN106_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hb0feac5b404d9e8aE
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h6fc27e435704a1ffE
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$7touches17h2fbf91bc7b077143E
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8commands17hebac8635658923ffE
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$5place17hdd064c26015d27caE
-  .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h0164d1fdc8b91734E
-  .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h5a4c777ba1ee8cc1E
-  .text._ZN10serde_json2de10from_trait17h3ffa32a7b5ed5e7aE
-  .text._ZN10serde_json3ser18format_escaped_str17hc99c2a14d0f0def3E
-  .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hba27b8f3c3f6b291E
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h08544d33bf2af692E.llvm.*
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h8a4d6e8baf27e686E.llvm.*
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h8fd1a74338130a94E.llvm.*
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h9ecd9d44aafa22e2E.llvm.*
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hed327446c6f58964E.llvm.*
-  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hf4b7ef05f861dfceE.llvm.*
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h0057bf92d89b72dfE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h066b5900fe7f4f27E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h086df1b7b3aa338cE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h150103f5bb508caeE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h1d3c631975c90bd2E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h253305a6846ce880E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h2eb29be1892ea432E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h37322019f5b1b39cE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h3c744640486c2634E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h5409a298e4112622E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h5fec2acf6e61c590E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h6f9a65f5537d101cE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h7e036ef062f93e9cE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h7f85fc6ec89f90c2E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h886ded33881c7d54E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha9133220e5d28703E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hcfff3de10ae064f3E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hd2129d651705e6b8E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17he1c8f2e0d2c75909E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hef4bf342a0ba9aa7E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hf8c47e46aab191b4E
-  .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h4d21959c3bd94de5E
-  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h3ed320e97d781d2eE.llvm.*
-  .text._ZN115_$LT$core..panic..unwind_safe..AssertUnwindSafe$LT$F$GT$$u20$as$u20$core..ops..function..FnOnce$LT$$LP$$RP$$GT$$GT$9call_once17h12775de2128dc4ddE
-  .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17hd6268d5e1e8266fdE.llvm.*
-  .text._ZN120_$LT$alloc..collections..btree..set..BTreeSet$LT$T$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17hacf80be7f20685b0E
-  .text._ZN122_$LT$tenter..sandbox..bindings..tenter..hook..events..Word$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h111f92117a0a0cdcE.llvm.*
-  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17ha59b0182dcf327ecE
-  .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h4df5bd24d148e2ecE
-  .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h864104f1c63afe94E
-  .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h0a04631d78dc9630E.llvm.*
-  .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h6b1786ec98477340E.llvm.*
-  .text._ZN149_$LT$wasmtime..runtime..component..resources..host..HostResource$LT$T$C$D$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h1886861b96513a1bE
-  .text._ZN149_$LT$wasmtime..runtime..component..resources..host..HostResource$LT$T$C$D$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h5a0125d645d429ffE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h11c3b6b98a14fbe6E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h1d4b5d387a06e4cfE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h28ddf39b68d657d8E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17he9348c8de43d818fE
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17hf127fd109a2ef9c2E
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h009f7bf2d4475ce2E.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h1a2fd6b2dfa91e23E.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h24a1e5c54e821890E.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h2f6e23c8702a0406E.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h3920bef99db1a971E.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h57cd4861a5bfef2eE.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h6a48c7c207656ef7E.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h7e46806626aea73dE.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h8deb5542db651fe2E.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17ha1a19531a4275b35E.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17hdb85e21712d2a4caE.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17he8567c3045adb184E.llvm.*
-  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17hf9c150640dc466b2E.llvm.*
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$29increment_core_instance_count17hf0ce2ceea2851830E
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h4e91cfde372eb41fE
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h4f0d42e0dd68b4abE
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h2959928a1b61e382E
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h8d7609233ffc3054E
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h90da46e59b21b509E
-  .text._ZN16wasmtime_environ11collections9index_map28TryIndexMap$LT$K$C$V$C$S$GT$6insert17hf5c3fd3793576c4fE
-  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17hec8b6b710f9ea00fE
-  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$6insert17hd08c3b4d757e898dE
-  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h4e2465ebe3d1d212E
-  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h898fb2ef344b82f7E
-  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h85dfb7274d9fa497E
-  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17ha5d75a07783ab970E
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h193d4a0a8defa64dE
-  .text._ZN3std2io18default_read_exact17hf2b079d10e932ee4E
-  .text._ZN3std2io5Write9write_all17hf3134921fa064954E
-  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h0c469960d550c91cE
-  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17hc6bbfc7ddc338b86E
-  .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h5c5dd01b51ec1c92E.llvm.*
-  .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17hbd1b59fd15b7e1c9E.llvm.*
-  .text._ZN3std6thread9lifecycle15spawn_unchecked17hf696174256359e76E
-  .text._ZN3std6thread9lifecycle15spawn_unchecked28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h6533c0da26258677E
-  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h2fe7f9824726d2d5E
-  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h33bebd96d0f84b64E
-  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17hfd6ba170798c46f4E
-  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h096b3d9e4964f470E
-  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h5fdc2d083805e53dE
-  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h7f84d892ad6ee522E
-  .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17h8b87f3829ad04eedE
-  .text._ZN4core3ops8function6FnOnce9call_once17h68f489304c03fff2E
-  .text._ZN4core3ops8function6FnOnce9call_once17h953cfc36e48bc768E
-  .text._ZN4core3ptr104drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..types..ValType$GT$$GT$17h03ec358afe515cbbE
-  .text._ZN4core3ptr107drop_in_place$LT$wasmtime..runtime..component..instance..InstancePre$LT$tenter..sandbox..host..Host$GT$$GT$17h80a0a840f5ac1cb9E
-  .text._ZN4core3ptr111drop_in_place$LT$wasmtime_internal_core..slab..Entry$LT$wasmtime..runtime..module..registry..LoadedCode$GT$$GT$17hc79e1c80b67ef168E.llvm.*
-  .text._ZN4core3ptr119drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..type_registry..RegisteredType$GT$$GT$17h93ba659e30410c25E
-  .text._ZN4core3ptr133drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$tenter..facts..shell..state..Function$GT$$GT$17h1743a904d01a9c79E
-  .text._ZN4core3ptr135drop_in_place$LT$wasmtime..runtime..instance..Instance..new_started$LT$tenter..sandbox..host..Host$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17hc376e0c6eed9a277E
-  .text._ZN4core3ptr144drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$$GT$17h9960ee7dae4db693E
-  .text._ZN4core3ptr154drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$alloc..rc..Rc$LT$tenter..facts..shell..state..Variable$GT$$GT$$GT$17h3dbe0aea471c6fa6E
-  .text._ZN4core3ptr161drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17hca90359927cecd5aE
-  .text._ZN4core3ptr162drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$..DeallocateOnDrop$GT$17h9396f8d15a56b9edE
-  .text._ZN4core3ptr163drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17h35180181cd9f7526E
-  .text._ZN4core3ptr173drop_in_place$LT$wasmtime_environ..collections..btree_map..TryBTreeMap$LT$wasmtime..runtime..module..registry..RegisteredModuleId$C$wasmtime..runtime..module..Module$GT$$GT$17h1006767a8abbfa6aE
-  .text._ZN4core3ptr207drop_in_place$LT$core..iter..adapters..chain..Chain$LT$core..option..IntoIter$LT$wasmtime..runtime..types..ValType$GT$$C$core..array..iter..IntoIter$LT$wasmtime..runtime..types..ValType$C$1_usize$GT$$GT$$GT$17h0a71cda8e58a1338E
-  .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17hd26ea3a3aa430292E.llvm.*
-  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h4d345695767fe4cbE.llvm.*
-  .text._ZN4core3ptr45drop_in_place$LT$wasmtime..config..Config$GT$17h19627fea0bdbaaf0E
-  .text._ZN4core3ptr47drop_in_place$LT$brush_parser..ast..Command$GT$17h777efc318cfa13c8E.llvm.*
-  .text._ZN4core3ptr50drop_in_place$LT$tenter..audit..record..Record$GT$17hb4f80b89c21baa2cE.llvm.*
-  .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17h3800e623e8689ae3E
-  .text._ZN4core3ptr51drop_in_place$LT$brush_parser..tokenizer..Token$GT$17ha75b55f09e693dbeE.llvm.*
-  .text._ZN4core3ptr52drop_in_place$LT$tenter..decision..report..Trace$GT$17h14d6ea9cdd62a7b6E
-  .text._ZN4core3ptr55drop_in_place$LT$tenter..audit..record..GuestRecord$GT$17h441523eb0d70489bE.llvm.*
-  .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..state..Shell$GT$17h7cb06c10b7fa6fb2E
-  .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h0b1d326446b43260E.llvm.*
-  .text._ZN4core3ptr56drop_in_place$LT$brush_parser..ast..CompoundListItem$GT$17h417fef81a16dc04fE.llvm.*
-  .text._ZN4core3ptr58drop_in_place$LT$tenter..facts..shell..walker..Context$GT$17ha429977070aee91bE
-  .text._ZN4core3ptr58drop_in_place$LT$tenter..facts..shell..walker..Context$GT$17ha429977070aee91bE.llvm.*
-  .text._ZN4core3ptr58drop_in_place$LT$wasmtime..runtime..store..StoreOpaque$GT$17h7027542eeba67aa9E
-  .text._ZN4core3ptr62drop_in_place$LT$wasmtime..runtime..store..data..StoreData$GT$17heccc4a4ebe52d274E
-  .text._ZN4core3ptr65drop_in_place$LT$brush_parser..ast..CommandPrefixOrSuffixItem$GT$17h947ce805722e69a7E.llvm.*
-  .text._ZN4core3ptr66drop_in_place$LT$wasmtime..runtime..store..func_refs..FuncRefs$GT$17h8c20b89473fa6c3dE
-  .text._ZN4core3ptr72drop_in_place$LT$core..option..Option$LT$tenter..event..ToolCall$GT$$GT$17h542cc37b9d654174E
-  .text._ZN4core3ptr72drop_in_place$LT$wasmtime..runtime..module..registry..ModuleRegistry$GT$17h5fd5cdb8b257fbf2E
-  .text._ZN4core3ptr73drop_in_place$LT$core..option..Option$LT$tenter..sandbox..Sandbox$GT$$GT$17h022f510981b32b4aE.llvm.*
-  .text._ZN4core3ptr73drop_in_place$LT$wasmtime..runtime..component..instance..Instantiator$GT$17hd4212c87fa1840e5E
-  .text._ZN4core3ptr77drop_in_place$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$17hd80bc86f2dfd8917E.llvm.*
-  .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$brush_parser..ast..PipelineTimed$GT$$GT$17h10ab7bfafd1fffbdE.llvm.*
-  .text._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..gc..GcStore$GT$$GT$17hd71a6b21aca3008bE
-  .text._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h583f9ce27303f91dE
-  .text._ZN4core3ptr92drop_in_place$LT$wasmtime..runtime..store..StoreInner$LT$tenter..sandbox..host..Host$GT$$GT$17hbf1b9f9c0c4ab1fcE
-  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h6539faae6c93cf1dE.llvm.*
-  .text._ZN4core3str7pattern14TwoWaySearcher4next17h70bcabdf3ca4d3f3E
-  .text._ZN4core4hash11BuildHasher8hash_one17h9f4f7304888d81abE
-  .text._ZN4core4hash11BuildHasher8hash_one17hebf1a5b0604fa3cbE
-  .text._ZN4core4hash4Hash10hash_slice17hc95cef39d7fe6dc0E
-  .text._ZN4core4iter6traits8iterator8Iterator3nth17hce9217b3b7a79256E
-  .text._ZN4core4iter6traits8iterator8Iterator8try_fold17h09b4c7a2fc1c6daaE
-  .text._ZN54_$LT$$LP$V$C$U$C$T$RP$$u20$as$u20$core..fmt..Debug$GT$3fmt17h11cc5f5e9e1f5c6aE
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$27bulk_build_from_sorted_iter17h396374ad9136026fE
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hb522b6357d5ef966E
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hde0559393bad7adaE
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h165fb347d7e75a36E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h1781d2d29a13812cE.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h3acbc41da3891f27E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h70b4e2f51323dde8E
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h82a65bf4f65e0565E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h939ebd15b79f0148E.llvm.*
-  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17hb7695bec36d95b40E.llvm.*
-  .text._ZN5alloc11collections5btree3map5entry22Entry$LT$K$C$V$C$A$GT$10or_default17h138a9d3b4cfaca28E
-  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17h035aa4318be47957E
-  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17haf403fd23cc2fa45E
-  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17hd26042e272eaec09E
-  .text._ZN5alloc11collections5btree6append178_$LT$impl$u20$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Owned$C$K$C$V$C$alloc..collections..btree..node..marker..LeafOrInternal$GT$$GT$9bulk_push17h64303d54a7e2f97aE
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h30be2cd80e3acdcaE
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h319b9cd79bedd408E
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h5a44f9c27e3ad6f2E
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h8fa3da244ec9c341E
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17ha0e391e9a5aed79aE
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17hb85e073b2960838eE
-  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17hcfa798b1bfa5e90aE
-  .text._ZN5alloc3str17join_generic_copy17hc1d05c0c1466b22cE
-  .text._ZN5alloc3str21_$LT$impl$u20$str$GT$7replace17h53ed0711351a0e26E
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$10retain_mut17h7e4413d1c06494c7E
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$10retain_mut17hb6dca86cd5dc5907E
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted17ha359b4d6a098eceeE
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h46e2c27083d63112E
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$17extend_from_slice17h9a0de353ee5a1403E
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain17hc7a8fb706b87889eE
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17h95726bfa717a6c26E
-  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h596b2ec4c2a5b00bE
-  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h78e5a0b20156c70bE
-  .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11try_reserve17he264dc0322f0d992E
-  .text._ZN61_$LT$$LP$$RP$$u20$as$u20$wasmtime..runtime..func..WasmRet$GT$9func_type17hbcd19d1ee1dbeaf6E
-  .text._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..clone..Clone$GT$5clone17h576e10039422a3fdE
-  .text._ZN66_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..fmt..Debug$GT$3fmt17h17c6f615f6c3161aE.llvm.*
-  .text._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E
-  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h69da346783cdc4b4E
-  .text._ZN6tenter4disk4lock17h5c2f1c090f3f7428E
-  .text._ZN6tenter4text4clip17hb6c97ba122091ef2E
-  .text._ZN6tenter4text6joined17h40b8755d99eeef29E
-  .text._ZN6tenter4text8distinct17he5bcc7b5dca0dcd2E
-  .text._ZN6tenter4view8scaffold8Scaffold6create17hbe92643d07436cb4E
-  .text._ZN6tenter5audit3Log4note17h05c4deaaf0a53e54E
-  .text._ZN6tenter5audit5input3Cut4text17hf7e3a0bb9f039ee3E
-  .text._ZN6tenter5audit5input3Cut5value17h8c3c1969cd05b752E
-  .text._ZN6tenter5audit5input4copy17hc314f78b975410cbE
-  .text._ZN6tenter5audit6record11GuestRecord2of17h84e510b7d95a4ff0E
-  .text._ZN6tenter5audit6record1_86_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$tenter..audit..record..Record$GT$9serialize17h47cdecb8b451994fE
-  .text._ZN6tenter5audit6record6Record11of_decision17hc1bdabddaec3ab13E
-  .text._ZN6tenter5audit6record6Record8of_event17haddd89a3d02b14b6E
-  .text._ZN6tenter5audit6record6Record9of_person17hc86ce20efd3752c7E
-  .text._ZN6tenter5audit6record9timestamp17hcb5e020e6f081ff4E
-  .text._ZN6tenter5audit6redact12is_sensitive17h83cd90ed3067423aE
-  .text._ZN6tenter5audit6redact6redact17hda1fb8fd40af1604E
-  .text._ZN6tenter5cache5Cache6recall17h6725a0c8f16bd5c9E
-  .text._ZN6tenter5cache5Stamp2of17he8f37e79f20e83c2E
-  .text._ZN6tenter5facts2of17hd1d67733a41fbc63E
-  .text._ZN6tenter5facts5shell4text4Text11add_sources17hd81dc68f992bb34eE
-  .text._ZN6tenter5facts5shell4text4Text3new17h55de3abe08974833E.llvm.*
-  .text._ZN6tenter5facts5shell4text4Text4push17h06925d5d63b11d38E
-  .text._ZN6tenter5facts5shell4text4Text4word17h563424851da8d90fE
-  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5chain17hff29c79f7ca76e96E
-  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8pipeline17h27b623e57694cb8aE
-  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8sequence17h05c82dc63ab75bb6E
-  .text._ZN6tenter5facts5shell5state5Shell3new17h0e0208642e8556d2E.llvm.*
-  .text._ZN6tenter5facts5shell5state5Shell7restore17h837f2dbc889d134fE
-  .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6fields17hf124c021deed6a0dE
-  .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8add_word17h6d5839f496c0abf9E
-  .text._ZN6tenter5facts5shell6expand6Fields12add_unquoted17h3771494f6a920ae6E
-  .text._ZN6tenter5facts5shell6invoke12program_name17h9b84a117d436a45aE
-  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5apply17h53d4dbdfd59e2eabE
-  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17he502ad0713f1d471E
-  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7program17h47f2e6f60c73c8baE
-  .text._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17h1e6faf4157aae29dE
-  .text._ZN6tenter5facts5shell6simple54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6simple28_$u7b$$u7b$closure$u7d$$u7d$17h477f6fe34a5f07f8E
-  .text._ZN6tenter5facts5shell6syntax10expansions62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10arithmetic17hd419368648feac17E
-  .text._ZN6tenter5facts5shell6syntax5parse17hb104e133b5411914E
-  .text._ZN6tenter5facts5shell6syntax5words15assigns_element17hddc5482fd48b07d0E
-  .text._ZN6tenter5facts5shell6syntax5words17assignment_length17h96889f2fcb60025eE
-  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h479d19e4143db495E
-  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$23at_process_substitution17h949136395485a606E.llvm.*
-  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$4word17hd980ad74720f803dE
-  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$5tilde17h6d818db9917e3a7fE
-  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$7at_word17h107e676e9308e463E
-  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor11skip_blanks17h832f149626d892a2E
-  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor12skip_comment17h70f3afb259964338E
-  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor7eat_any17h1ee813b6a4090091E
-  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor9push_text17hf3707e47b95ab1ccE
-  .text._ZN6tenter5facts5shell6syntax6cursor8push_run17h6ab2919110392544E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer16test_or_negation17h2803d4cfc6bde2a3E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer4span17h08e0b0bdb1197ae2E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer7keyword17hcf120dffa9970f0bE
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8eat_word17h6bb7db7719d0dee9E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8operator17h882ae3ba80bcdba0E
-  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8stand_in17hf1b64be4de5d4b04E
-  .text._ZN6tenter5facts5shell6syntax6tokens6script17h9fc5ef6b4477732dE
-  .text._ZN6tenter5facts5shell6walker6Walker4list17ha50f3d5f6f253706E
-  .text._ZN6tenter5facts5shell6walker6Walker6finish17hdc96cd0b2532ff07E
-  .text._ZN6tenter5facts5shell6walker6Walker9run_traps17hed5700539754f230E
-  .text._ZN6tenter5facts5shell6walker7Context12in_own_shell17hc66aed640e0a727fE
-  .text._ZN6tenter5facts5shell6walker7Context3top17h9369a78af9f52055E
-  .text._ZN6tenter5facts5shell6walker7Context5under17h6704044c92c13ae2E
-  .text._ZN6tenter5facts5shell6walker7Context7reading17h72e25ddb678a328aE
-  .text._ZN6tenter5facts5shell6walker7Context9undecided17h7b2d54b3b8659df8E
-  .text._ZN6tenter5facts5shell7scripts54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6script17h893e92aa9078de37E
-  .text._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17hdc5be13f9eb58335E
-  .text._ZN6tenter5facts5shell8redirect54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5close17h3932fdeb9f0ee335E
-  .text._ZN6tenter5facts5shell8wrappers7Wrapped4find17h2ced3fe2bc46d1dfE
-  .text._ZN6tenter5facts5shell9of_script17hcfaa8816abe8ec1bE
-  .text._ZN6tenter5facts8programs12listed_paths17hcdfa906276c0ef23E
-  .text._ZN6tenter5facts8programs3git6folder17hc57a93d13b91a357E
-  .text._ZN6tenter5facts8programs3git6listed17hef840a25e89c6bd9E
-  .text._ZN6tenter5facts8programs3git7effects17h2cf74892daacf6f0E
-  .text._ZN6tenter5facts8programs4args4Args11read_option17hf1478259441d9901E
-  .text._ZN6tenter5facts8programs4args4Args3has17h205a417801a77733E
-  .text._ZN6tenter5facts8programs4args4Args5parse17h32aaf31e44bd6fe5E
-  .text._ZN6tenter5facts8programs4args4Args7leading17hf2f746099cc47e81E
-  .text._ZN6tenter5facts8programs6search6listed17h21a30648f8db9984E
-  .text._ZN6tenter5facts8programs6simple7effects17ha744790fb75f4b3bE
-  .text._ZN6tenter5facts8programs7effects17h1341a0fa86eb5ee9E
-  .text._ZN6tenter5facts8programs7effects7Effects7writing17h19c3b9db6bb90f30E
-  .text._ZN6tenter5facts8programs7program17h3f5eaa96b0a1d6e1E
-  .text._ZN6tenter5facts8programs8harmless7effects17h91dddb5157ffb5bbE
-  .text._ZN6tenter5paths8Resolver14resolve_folder17h3e8d13a7303c8cffE
-  .text._ZN6tenter5paths8Resolver7look_up17hbb6194ea82a6ee7eE.llvm.*
-  .text._ZN6tenter6digest101_$LT$impl$u20$core..convert..From$LT$tenter..digest..Digest$GT$$u20$for$u20$alloc..string..String$GT$4from17h14c6e1f9dbf45633E
-  .text._ZN6tenter7harness5tools4call17hfde8852ec0cd90c4E
-  .text._ZN6tenter7sandbox4call5Guest4call28_$u7b$$u7b$closure$u7d$$u7d$17h4f08ed163a84e600E
-  .text._ZN6tenter7sandbox7Sandbox3new17h4b4c903f6392f486E
-  .text._ZN6tenter7sandbox7Sandbox4load17h614fe3bd3fa0a058E
-  .text._ZN6tenter7sandbox8bindings147_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Command$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Command$GT$4from17h1cfbe83aa5b0b7dfE
-  .text._ZN6tenter7sandbox8bindings1_54_$LT$impl$u20$tenter..sandbox..bindings..EveryRole$GT$13add_to_linker17h09ac42931a2ddf07E
-  .text._ZN6tenter7sandbox8bindings6tenter4hook4view13add_to_linker17h2bed7cdeae438592E
-  .text._ZN6tenter7sandbox8bindings6tenter4hook5state1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..state..Scope$GT$9typecheck17hef1229ecf82f4073E.llvm.*
-  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Word$GT$9typecheck17h1063126a085880d6E
-  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_142_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Access$GT$9typecheck17hb66eec48810673f7E.llvm.*
-  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook16context_injector12GuestIndices4load17h64967bf00515db19E
-  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard12GuestIndices4load17hd562cb63d1d7f702E
-  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_150_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$GT$9typecheck17ha78bf2788a9d94eaE
-  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_155_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Replacement$GT$9typecheck17h2c92fdeb0ed17cdbE
-  .text._ZN6tenter7sandbox8compiled5Entry4load17h32e647cbedf1b5d5E
-  .text._ZN6tenter7sandbox8compiled7Library3new17hbce39d0da8d75196E
-  .text._ZN6tenter7sandbox8contract8Contract2of17hbab6008b51a46626E
-  .text._ZN6tenter8decision5merge5Tally3add17hd64a8a3fe4747041E.llvm.*
-  .text._ZN6tenter8decision7summary7Summary2of17hd27cb734968fc91bE
-  .text._ZN6tenter8pipeline6ledger6Ledger12take_carried17hc8b366a5749beeaeE
-  .text._ZN6tenter8pipeline6runner6Runner3run17h202897c12493c72eE
-  .text._ZN6tenter8pipeline6runner6Runner4load17hfa0151746fe39a78E
-  .text._ZN6tenter8watchdog4wake28_$u7b$$u7b$closure$u7d$$u7d$17haf7c5fcf2205e36fE
-  .text._ZN6tenter8watchdog7on_tick17h33db24881080f8aaE
-  .text._ZN6tenter9workspace9Workspace5place17ha42077a8c94ffba8E
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h06bbba6a432e8e63E
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h432bdc608822515eE
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h58ac7602523fb041E
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h692b4740b49472bbE
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hae14376982bfd208E
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hc56dbc2f9f4f3447E
-  .text._ZN73_$LT$indexmap..inner..Core$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h193ae4ae8ddf1d3cE
-  .text._ZN75_$LT$$u5b$T$u5d$$u20$as$u20$alloc..slice..SpecCloneIntoVec$LT$T$C$A$GT$$GT$10clone_into17h86aea37d84e0229dE
-  .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$4text17h4dd6d5c27ff90092E
-  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17hffb2b4e563048779E
-  .text._ZN79_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hefc2b6e546a3c6f3E
-  .text._ZN80_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h8920317e55c89828E
-  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h9835400a0429d4cbE
-  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17hafd51270b66419a3E
-  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17hbfc92c46293e2e65E
-  .text._ZN82_$LT$$RF$T$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h5e349961c4fc0b63E.llvm.*
-  .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17h281c823edbe6612dE
-  .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17h7683e03ad152360cE
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h17058fab6a6a5e7aE
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h8fcae75eefccbc71E
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hdad080721c96ae56E
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hf4e4578290346639E
-  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h0dbc91cae1977720E
-  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h1010158a559192b7E
-  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h62d394d45553923dE
-  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hf961a275e06e5c4bE
-  .text._ZN89_$LT$$LP$A1$C$A2$C$A3$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$20linear_lower_to_flat17h5cc9fe0917ff7717E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$7get_mut17h247620968a69b9cdE
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17hc4ea7192f0f1b5b4E
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17hcb80423e0ee8afc6E
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17h6b29f846270d6bd5E
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17hd0b33c3cfdcac2b5E
-  .text._ZN8wasmtime7runtime2vm12assert_ready17h0167b885bc3d1d18E
-  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h1f49721260469b70E
-  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h256dbeefd8908a16E
-  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17ha84ade26e50ee32aE
-  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables19validate_scope_exit17h5f1b44cfe7ad1696E
-  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17h3b32da767e1f8be7E
-  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17hb71e5e48286adfc2E
-  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17hbdd177abc1ad9543E
-  .text._ZN8wasmtime7runtime4func8HostFunc21array_call_trampoline17h5d0607d240da8bb5E.llvm.*
-  .text._ZN8wasmtime7runtime4func8HostFunc4wrap17h210a6815646416edE
-  .text._ZN8wasmtime7runtime4func8HostFunc4wrap17h4de1977133aeb09aE
-  .text._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17h944cf895016e6181E
-  .text._ZN8wasmtime7runtime5store14Store$LT$T$GT$7try_new17h29aba3950a32b6a1E
-  .text._ZN8wasmtime7runtime8instance8Instance9start_raw17h07d708ab88406559E
-  .text._ZN8wasmtime7runtime9component4func4Func16post_return_impl17ha9300e96e6222da6E
-  .text._ZN8wasmtime7runtime9component4func4Func17with_lift_context17h367130cc093b46c4E
-  .text._ZN8wasmtime7runtime9component4func4Func17with_lift_context17h9b2351dbf5202fc3E
-  .text._ZN8wasmtime7runtime9component4func4Func5typed17h7263373550937321E
-  .text._ZN8wasmtime7runtime9component4func4Func5typed17hf115369e8d142e3cE
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h096c7e8899f8cb9dE.llvm.*
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h189297a54124bc3fE.llvm.*
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h2b6a9abe3e3c4821E.llvm.*
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h79e8769ae20da68aE.llvm.*
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h7b2b22187e53a3f1E.llvm.*
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hd6f3cb8182d195e9E.llvm.*
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hda18dcfb9d2dd145E.llvm.*
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17he3d8e28d42ec5d36E.llvm.*
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h049e9df408f42319E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h09e725a2d68b8157E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h15a364b20085843cE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h173905a09ba0204fE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h20004e6d9a514e9cE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h2b14e20151aea1e6E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h2b8f3e95f0ce365fE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h2dcb435c6af6b6fcE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h34ea91477b2a5868E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h4015f12e4bafb973E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h568a35d9f78f6bc0E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h5938794e6a73e6e5E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h5f44d1df3ebfd738E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h70a00bd53ec10ef7E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h73316c9af4418149E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h78646d46939ceeeaE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h79cae8d700ab67b6E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h7ca7f7777c6de4faE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h857a068ab0ebc815E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h904e0992e05bf2e6E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h90b40a790acd4918E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h9208f6e7629850a4E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h931eb312f2c4e782E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h957d8c5dc6dffb2dE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hb23761fab21c6b0eE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hb3fafbbf1e43ccbaE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hb94b4d560a610ef2E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hbd4e3b041dc681e5E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hbea699c7bf2062b4E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hc6031944385f8900E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hcc534f20e8823dc1E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hdb870ed37a33bc95E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17heb0b6eca6b4fa09aE
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hfc3e8b39834795a1E
-  .text._ZN8wasmtime7runtime9component4func5typed10lower_list17hd4f212f647c76150E.llvm.*
-  .text._ZN8wasmtime7runtime9component4func5typed12lower_string17h077e21e4ef6ce4a2E.llvm.*
-  .text._ZN8wasmtime7runtime9component4func5typed28lower_pointer_pair_to_memory17hc2cef75a70a73c5cE
-  .text._ZN8wasmtime7runtime9component4func5typed32TypedFunc$LT$Params$C$Return$GT$4call17h0bd8bd4212a817deE
-  .text._ZN8wasmtime7runtime9component4func5typed32TypedFunc$LT$Params$C$Return$GT$4call17h9df6ec979ce157daE
-  .text._ZN8wasmtime7runtime9component4func5typed4Lift28linear_lift_list_from_memory17h473592b7cbfbcc9eE
-  .text._ZN8wasmtime7runtime9component4func5typed4Lift28linear_lift_list_from_memory17h4ffa44315863b67eE
-  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hb42ea6d7de2fdceaE
-  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hd6e7cd606255921dE
-  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17hf0c9e04b930479adE
-  .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$19validate_scope_exit17hfc909d46bf3dbe4cE
-  .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$7realloc17h84556d457197620fE.llvm.*
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$13into_instance17h1a0cd64fe9d70653E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$8resource17h84c2462fffc1c5a9E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$8resource17h9412f96f78e136faE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h03e5897fe4e31ec1E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h08caebdef3dbd628E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h14fe0d8f8b40d98aE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h19211d2e2d25224dE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h2529129d57f4b6cfE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h2ffda55ac62fb1deE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h44ee8496712b34e6E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h5ea15cac91e42d3fE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h687e146bfbed39e7E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h711dc8e476fcd628E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h74499554f96c89ccE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h818ae49b3926a410E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h90dc030640ebaa1fE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h91a2aacccfadab5fE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h94aad37160d8aa00E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17ha23f700738731959E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17ha904a5781a58c791E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hadfb20b598053ec6E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hbd1fd5869fa54d77E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hbdcdb8e7aa1c1f10E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hc262538078542e24E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hd51c040e7cfdee05E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hefbd139862a1a2fcE
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hf3f57bec03593d30E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hfad37a05e6da5859E
-  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hffe2f45c09079823E
-  .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$13new_unchecked17h078da8a17f1990c8E
-  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17ha5eab51897952d69E.llvm.*
-  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17hd319d9cfc2f4a63fE.llvm.*
-  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17h53228409a43f59f1E
-  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17ha65873e6e54c5469E
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h55b3abc29f2d862aE
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17hd7213af221549537E
-  .text._ZN93_$LT$$RF$mut$u20$_T$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$4root17h0c14bf25297c9f76E
-  .text._ZN93_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h2a05a3bfabd009dfE
-  .text._ZN93_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17hd7b682c6e02e39ffE
-  .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$13table_growing17hfa60633d5dc2e8ecE
-  .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$14memory_growing17h8f06eb31cdfd9a65E
-  .text._ZN96_$LT$tenter..event..LazyOutcome$u20$as$u20$core..convert..From$LT$tenter..event..Outcome$GT$$GT$4from17h82028274b18e2a98E
-  .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$12store_opaque17h4628d9cea4a8a133E
-  .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$33resource_limiter_and_store_opaque17h2d1db43133c98819E
-  .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17h1e003ceb00b14858E
-  .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17h39c4908fba1f83afE
-  .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h22a201d4c9be7e4eE
-  .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h9a5c55049e4bdb18E
-  .text._ZN98_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h785c16de6bc954daE
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h293f12b739c2a0a4E
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h610eafd1ed20be8cE
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17hb85ff2e07fc12e90E
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17hdf02de0fa202ccd6E
-  .text._ZN98_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17heb6d5cb244ea09a3E
-  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h2e289618202cbbfcE
-  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h56c3c380c8b5dae2E
-  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17ha49067c86bbd5eaaE
-  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hbca8e41665c99042E
-  .text._ZN99_$LT$wasmtime_environ..component..names..NameMap$LT$K$C$V$GT$$u20$as$u20$core..default..Default$GT$7default17h15e6a3874f115ca7E
-  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h3974f5096c85e171E
-  .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17hbcb1fbceee666012E.llvm.*
-  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h07b4803d71bfb649E
-  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h33e2ad3e6cc61293E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h0810c26147bd8611E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h1e94d2ee2534e120E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h1ea8c89823c4352aE
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17ha3e6be5925b0c2ecE
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h39f67899264eb01aE)
-*libwasmtime-*(.text._ZN106_$LT$wasmtime..profiling_agent..NullProfilerAgent$u20$as$u20$wasmtime..profiling_agent..ProfilingAgent$GT$15register_module17h0dccd06006428b7fE.llvm.*
-  .text._ZN108_$LT$cranelift_bforest..map..MapRange$LT$K$C$V$C$C$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h527d86602f8dfc83E.llvm.*
-  .text._ZN109_$LT$wasmtime..runtime..vm..instance..Instance$u20$as$u20$wasmtime..runtime..vm..instance..InstanceLayout$GT$6layout17h0d12ec7cc0098decE
-  .text._ZN10serde_core2de5impls79_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..string..String$GT$11deserialize17h85ac999fc447adc6E
-  .text._ZN10serde_core2de5impls81_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$$u5b$T$u3b$$u20$21$u5d$$GT$11deserialize17h5ec50196937897a9E
-  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17h0d2378c8b8be34bcE
-  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17h17a30dfe79634308E
-  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17h5d3b0f17507d3abeE
-  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17hb337ae71e481b23aE
-  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17hd191c2307f246a8fE
-  .text._ZN10serde_core2de5impls94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..boxed..Box$LT$$u5b$T$u5d$$GT$$GT$11deserialize17h864a97d100ebfdbcE
-  .text._ZN10serde_core2de9SeqAccess12next_element17h1605afe98d3cd933E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h1fe2e735c07f801bE
-  .text._ZN10serde_core2de9SeqAccess12next_element17h240281619c95de89E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h278ea6c7975555cdE
-  .text._ZN10serde_core2de9SeqAccess12next_element17h2df62c26e8cea4fbE
-  .text._ZN10serde_core2de9SeqAccess12next_element17h30dc1dc15be5c2f5E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h312b2b5d0cd57840E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h31af87843ed882f1E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h361858d8164b9f48E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h3eea25da7cc2ccb7E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h4254f8371d87c2cdE
-  .text._ZN10serde_core2de9SeqAccess12next_element17h48f3973ee9144f35E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h53cec9a69a836b01E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h54907699d379db02E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h54c9b37063a93131E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h59cc6e2b1fc9b67eE
-  .text._ZN10serde_core2de9SeqAccess12next_element17h5bf78432b7c68b33E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h5e1856d078909c09E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h6f57e295585602c9E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h718dc2bee01ee494E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h750aea95252a17eeE
-  .text._ZN10serde_core2de9SeqAccess12next_element17h76a1e5ba6cc75f06E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h7e723ce581dc30baE
-  .text._ZN10serde_core2de9SeqAccess12next_element17h824831246301f6b1E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h837aee89a441df92E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h90eb479faba470c5E
-  .text._ZN10serde_core2de9SeqAccess12next_element17h9234b83a265760aeE
-  .text._ZN10serde_core2de9SeqAccess12next_element17h97b7fd50f78a02f7E
-  .text._ZN10serde_core2de9SeqAccess12next_element17hadc401126cd8257dE
-  .text._ZN10serde_core2de9SeqAccess12next_element17hb4383b3c52916759E
-  .text._ZN10serde_core2de9SeqAccess12next_element17hbee8b41d10102e6eE
-  .text._ZN10serde_core2de9SeqAccess12next_element17hc8420893af7c5effE
-  .text._ZN10serde_core2de9SeqAccess12next_element17hcc5b9f87c27d9728E
-  .text._ZN10serde_core2de9SeqAccess12next_element17hcf4a9b86914ccd16E
-  .text._ZN10serde_core2de9SeqAccess12next_element17hdb1c038604dc4befE
-  .text._ZN10serde_core2de9SeqAccess12next_element17hdb67bc0f081b281cE
-  .text._ZN10serde_core2de9SeqAccess12next_element17he3c4caa8a2adf8a9E
-  .text._ZN10serde_core2de9SeqAccess12next_element17he6cb28a9666f1de6E
-  .text._ZN10serde_core2de9SeqAccess12next_element17he7df7de291b176a5E
-  .text._ZN10serde_core2de9SeqAccess12next_element17he91e82dfa81edb7bE
-  .text._ZN10serde_core2de9SeqAccess12next_element17hf6dd3105ac0f8b2aE
-  .text._ZN10serde_core2de9SeqAccess12next_element17hf9cbf426fc543bc3E
-  .text._ZN110_$LT$$RF$mut$u20$postcard..de..deserializer..Deserializer$LT$F$GT$$u20$as$u20$serde_core..de..Deserializer$GT$16deserialize_enum17hc994cebeb20fd62cE.llvm.*
-  .text._ZN114_$LT$wasmtime_environ..collections..index_map..TryIndexMap$LT$K$C$V$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h08c38f635285f4b8E
-  .text._ZN114_$LT$wasmtime_environ..collections..index_map..TryIndexMap$LT$K$C$V$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h23cfac15915889ffE
-  .text._ZN114_$LT$wasmtime_environ..collections..index_map..TryIndexMap$LT$K$C$V$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17haaca426f70e84a8eE
-  .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17h2c211ab602bcc80aE.llvm.*
-  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$13byte_capacity17h543cbd6f804a5421E
-  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$13set_byte_size17h411ef4f932319245E
-  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$4base17hb00ac3a94566e9d8E
-  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$8vmmemory17h2583fe348ed2dd9dE
-  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$9byte_size17h0d2428fd72c7064aE
-  .text._ZN119_$LT$wasmtime..runtime..vm..component..ComponentInstance$u20$as$u20$wasmtime..runtime..vm..instance..InstanceLayout$GT$6layout17hdeb40119f16c805fE
-  .text._ZN122_$LT$wasmtime_environ..collections..secondary_map..TrySecondaryMap$LT$K$C$V$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h676f1f5ceb1029adE
-  .text._ZN123_$LT$wasmtime..runtime..vm..memory..DefaultMemoryCreator$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeMemoryCreator$GT$10new_memory17h92e0d6b1ed2d52a3E
-  .text._ZN127_$LT$wasmtime..runtime..component..func..typed..WasmStr$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h235f2190621b5a59E
-  .text._ZN134_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryExtend$LT$T$GT$$GT$10try_extend17h7d75f29a2d9ff049E
-  .text._ZN142_$LT$wasmtime_environ..collections..btree_map..BTreeMapRange$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..double_ended..DoubleEndedIterator$GT$9next_back17ha383afd260153882E
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$14allocate_table17hce969a7d250befabE
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$14allocate_table28_$u7b$$u7b$closure$u7d$$u7d$17h09522dfbf059a86cE
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$15allocate_memory17hb6eef93cf080c0bcE
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$15allocate_memory28_$u7b$$u7b$closure$u7d$$u7d$17h303578bf9ba30ad4E
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$15validate_module17hab3e23d121a189bfE.llvm.*
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$16deallocate_table17h12c417fca6a8dc24E
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$17deallocate_memory17ha7c67ec4d7176188E
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$18validate_component17h9b60a29dad612604E.llvm.*
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$19next_available_pkey17he5d3597b6e741fe9E
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$19next_available_pkey17he5d3597b6e741fe9E.llvm.*
-  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$29increment_core_instance_count17hf0ce2ceea2851830E.llvm.*
-  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_insert17h520e4ac502713025E
-  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_insert17hf19e48b62dd6c3e5E
-  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_insert17hf99746bc7a0e75edE
-  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_resize17h70e97d040011e143E
-  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_resize17hb71c1706c3642ca4E
-  .text._ZN16cranelift_entity7primary23PrimaryMap$LT$K$C$V$GT$11try_reserve17h36dd9f83c3fd14d3E
-  .text._ZN16wasmtime_environ11address_map1_96_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..address_map..FilePos$GT$11deserialize17he7a0893039233123E
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17hef52343cdccc269bE
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17hfcced003f50ffaf0E
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h72abc0a675a8f6bdE
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17ha0e9371e6c139ad0E
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17had046f59958631a5E
-  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17hd287a63dcc86c975E
-  .text._ZN16wasmtime_environ11collections8hash_set23TryHashSet$LT$T$C$S$GT$6insert17h5992d36dd719fbdaE
-  .text._ZN16wasmtime_environ11collections9btree_map18Entry$LT$K$C$V$GT$18or_insert_with_key17h680aba75830a470bE
-  .text._ZN16wasmtime_environ11collections9btree_map24TryBTreeMap$LT$K$C$V$GT$5entry17he49fc7213468d94cE
-  .text._ZN16wasmtime_environ11collections9btree_map24TryBTreeMap$LT$K$C$V$GT$6insert17had56f5c10300ed5dE
-  .text._ZN16wasmtime_environ11collections9btree_map24TryBTreeMap$LT$K$C$V$GT$6insert17hf749788f8535d7feE
-  .text._ZN16wasmtime_environ11collections9btree_map24VacantEntry$LT$K$C$V$GT$6insert17hdf55488d1853b876E
-  .text._ZN16wasmtime_environ11collections9btree_map26OccupiedEntry$LT$K$C$V$GT$3get17h8c1a9719d6d63f8fE
-  .text._ZN16wasmtime_environ12module_types1_101_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_types..ModuleTypes$GT$11deserialize17h1987444694506662E
-  .text._ZN16wasmtime_environ16module_artifacts1_103_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..FlagValue$GT$11deserialize17hf77de8650d9aa19dE
-  .text._ZN16wasmtime_environ16module_artifacts1_105_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..FunctionLoc$GT$11deserialize17he3914bc35ca1244fE
-  .text._ZN16wasmtime_environ16module_artifacts1_106_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..WasmChecksum$GT$11deserialize17headeaec910b4f0e5E
-  .text._ZN16wasmtime_environ16module_artifacts1_112_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..CompiledModuleInfo$GT$11deserialize17hb1d907a878ee8294E
-  .text._ZN16wasmtime_environ16module_artifacts1_116_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..CompiledFunctionsTable$GT$11deserialize17h5875898dd032a58bE
-  .text._ZN16wasmtime_environ5types1_88_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..Table$GT$11deserialize17h2f0c0b47dd1e8ae9E
-  .text._ZN16wasmtime_environ5types1_89_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..Memory$GT$11deserialize17hbddfab9a276aa93bE
-  .text._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..EntityIndex$GT$11deserialize17h8e1c5a2876d53cd9E
-  .text._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmRefType$GT$11deserialize17h94806dd34e31c68cE
-  .text._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmSubType$GT$11deserialize17h6912ac8c778a1127E
-  .text._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmValType$GT$11deserialize17h78dd6fb9b9c8228eE
-  .text._ZN16wasmtime_environ5types1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..GlobalConstValue$GT$11deserialize17h21570e67c75b69c3E
-  .text._ZN16wasmtime_environ5types9TypeTrace29canonicalize_for_hash_consing17h5798c1c852b784a1E
-  .text._ZN16wasmtime_environ6module1_90_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module..Module$GT$11deserialize17h7ba1f70e01aca2e3E
-  .text._ZN16wasmtime_environ6module1_95_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module..Initializer$GT$11deserialize17h46aba75bdf28e37dE
-  .text._ZN16wasmtime_environ6module1_96_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module..FunctionType$GT$11deserialize17h36f67d7e648b6407E
-  .text._ZN16wasmtime_environ8tunables1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..tunables..Tunables$GT$11deserialize17h23ac5c8aceb302dbE
-  .text._ZN16wasmtime_environ9component19vmcomponent_offsets27VMComponentOffsets$LT$P$GT$3new17h8dd9af39ec512c6cE
-  .text._ZN16wasmtime_environ9component4info1_100_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..CoreDef$GT$11deserialize17h2de960458b91748bE
-  .text._ZN16wasmtime_environ9component4info1_102_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..Component$GT$11deserialize17had713d5033f78031E
-  .text._ZN16wasmtime_environ9component4info1_109_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..CanonicalOptions$GT$11deserialize17h526109b30c89f027E
-  .text._ZN16wasmtime_environ9component4info1_110_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..GlobalInitializer$GT$11deserialize17h3e0eb3e6bee8cea2E
-  .text._ZN16wasmtime_environ9component4info1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..Export$GT$11deserialize17h2eec7af772305d19E
-  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17h40d97ced362a462aE
-  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17h9ccc24fc570a8891E
-  .text._ZN16wasmtime_environ9component5types18serde_discrim_size11deserialize17h8f6390cfb398ff6eE
-  .text._ZN16wasmtime_environ9component5types1_101_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..TypeDef$GT$11deserialize17h344e2968f42bb08aE
-  .text._ZN16wasmtime_environ9component5types1_107_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..InterfaceType$GT$11deserialize17h4b83cf480bcbdaf9E
-  .text._ZN16wasmtime_environ9component5types1_108_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..ComponentTypes$GT$11deserialize17h682f66a9511dd463E
-  .text._ZN16wasmtime_environ9component5types1_113_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..ComponentExternData$GT$11deserialize17hc109f36b3fb69e3eE
-  .text._ZN16wasmtime_environ9vmoffsets18VMOffsets$LT$P$GT$3new17h56a6e5e257458d06E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h2e21d8975e20bfaeE
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h35a3443c766eb952E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h4df892fb18f06991E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h5051968b43c8a405E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h50a03fb071d32c59E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h5b9c8ced6500ec27E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h6705cb79f671db13E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h7b078170e24b179fE
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h8b1d1fc4ed206a9cE
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h8e69a55dc988e7abE
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h96ccc63b34da1515E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17ha5d9c86e1329c485E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hbe762c688072a5b2E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hc057e2c991f1bb0eE
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hd084820c469487ccE
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hda05be421846604eE
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hdf36280693fb4653E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17he75ebb2179b9ae2dE
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17heab53a3486f2f6e6E
-  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hffdb7f743cfb834bE
-  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h98ee213352955b5fE
-  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17ha5cf5d1af817e5ddE
-  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17hc2daec2ab9080f0dE
-  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17hfecb8a4286a27777E
-  .text._ZN17cranelift_bforest10Comparator6search17h55f113d1529358b6E
-  .text._ZN17cranelift_bforest10Comparator6search17he2b292e2c690fe3eE
-  .text._ZN17cranelift_bforest4node17NodeData$LT$F$GT$15try_leaf_insert17h11b9e72c8e04e772E
-  .text._ZN17cranelift_bforest4node17NodeData$LT$F$GT$15try_leaf_insert17h3c3d63131a1f8b46E
-  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$4find17h0ca11c1e11d4a335E
-  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$4find17hf74d893b92ee59d6E
-  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$6insert17h82ba78ec92afbbe3E
-  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$6insert17hd75c845984e17c74E
-  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$9next_node17hd9c4ea920a8d130fE.llvm.*
-  .text._ZN17cranelift_bforest4pool17NodePool$LT$F$GT$10alloc_node17h18341fec49473048E
-  .text._ZN17cranelift_bforest4pool17NodePool$LT$F$GT$10alloc_node17h411eea19504ab75aE
-  .text._ZN17cranelift_bforest4pool17NodePool$LT$F$GT$10alloc_node17hbd8d03b2b960ce2eE
-  .text._ZN17cranelift_bforest4pool17NodePool$LT$F$GT$10alloc_node17head155a8ebf8c754E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h0746cf96461151e0E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h133bd18a1179a7b3E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h14d690d655048f83E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h2b5d5b78279f6205E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h3e52e303be9fb3cdE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h428f1c0b5c3d3dcbE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h457718a43917205dE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h4f8e4ff14755b564E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h5ac7fa6001fcc820E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h5cc58923d0f4312fE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h667f16fe49048cabE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h84d9c8fc67940562E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h889cb7f8f0df7531E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h947b12e5c9af8bcaE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h9580ea1f83d137d0E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h97a30fc167d1fe5aE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h9bb299d52c3336ecE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h9fe44a9a2696c8e3E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17ha18186f707eff1aaE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17ha41cfd73cc6d631eE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17ha4906210947bd81aE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hb3ad7e3b18698aa0E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hb3ecfee6d6a3dedcE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hb56b980ac1092c2aE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hc7821df7e0d8ff00E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hcc0e0f89bf0a99bfE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hd20a5edb69ee830eE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hdef3836edbe1acfcE
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hf4f68c121275f342E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hfb2322d17cf3d563E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hfc1460cfb8b669e5E
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hfd976ff351753866E
-  .text._ZN183_$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$..DeallocateOnDrop$u20$as$u20$core..ops..drop..Drop$GT$4drop17h4f550ad94c83a9dfE
-  .text._ZN190_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$T$C$wasmtime_internal_core..error..oom..OutOfMemory$GT$$GT$13try_from_iter17h830aa62a34734fbbE
-  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h60498b9aa79286aaE
-  .text._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$7reserve17h2deb772f8de48153E
-  .text._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$9try_alloc17h2ecd48fcdedb77bbE
-  .text._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$9try_alloc17h41a5e8835b765619E
-  .text._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$9try_alloc17hffbc4b5909e66d1dE
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$13reserve_exact17heb43b96293e622f3E
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$13with_capacity17h2c138850a3322d8dE
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$13with_capacity17hc5094aaa7ccc55daE
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h0e72e6995caeaa91E
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17hc7270dbf6bc69aa4E
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17hf94dcdb0aa589be5E
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17h30eaabdfa50b9c2aE.llvm.*
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17h32a6888b07a4823aE
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17h8e1a9b433ba61f6cE
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17ha2df54950e13ec1bE
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17hdeac5ae0211e8090E
-  .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17h5df0b968c59e54abE
-  .text._ZN4core3ops8function6FnOnce9call_once17h55365bb03275bf53E.llvm.*
-  .text._ZN4core3ops8function6FnOnce9call_once17hd87573a21fa772e1E.llvm.*
-  .text._ZN4core3ptr227drop_in_place$LT$$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_table..$u7b$$u7b$closure$u7d$$u7d$$GT$17h53c1d3cf0611acceE
-  .text._ZN4core3ptr228drop_in_place$LT$$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_memory..$u7b$$u7b$closure$u7d$$u7d$$GT$17h2831f6bdccb918a8E
-  .text._ZN4core3ptr51drop_in_place$LT$target_lexicon..triple..Triple$GT$17h21ba6c46447e2680E
-  .text._ZN4core3ptr58drop_in_place$LT$wasmtime_environ..types..WasmRecGroup$GT$17he15ad8b171cd0c5fE
-  .text._ZN4core3ptr63drop_in_place$LT$wasmtime..runtime..vm..memory..LocalMemory$GT$17h3b6ac710f102e545E.llvm.*
-  .text._ZN4core3ptr68drop_in_place$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$GT$17hbcd3bdca39d3e14cE
-  .text._ZN4core3ptr96drop_in_place$LT$alloc..boxed..Box$LT$dyn$u20$wasmtime_environ..compile..CompilerBuilder$GT$$GT$17h857193d2aac49e18E
-  .text._ZN4core4hash11BuildHasher8hash_one17h09b990a184ba11abE
-  .text._ZN4core4hash11BuildHasher8hash_one17h669a5be5599621d7E
-  .text._ZN4core4hash11BuildHasher8hash_one17h6ab2e8fd9d6ff6cdE
-  .text._ZN4core4hash11BuildHasher8hash_one17h9e80fa0ca43e4800E
-  .text._ZN4core4hash11BuildHasher8hash_one17hb804040f20b5c0ccE
-  .text._ZN4core4hash11BuildHasher8hash_one17hbfb7a91644ea8e46E
-  .text._ZN4core4hash4Hash10hash_slice17h068460f0f787c3a7E
-  .text._ZN4core4iter8adapters11try_process17h4546a04fddc95615E
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16into_boxed_slice17h882b001cb4a89790E
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16into_boxed_slice17h9e9b53ac4df6b8e2E
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16into_boxed_slice17hee11e8c02a07f3bfE
-  .text._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow17h57df7ea22427dc70E
-  .text._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow17h8dc49a34284ef51fE
-  .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17hc6763c1bf43891afE
-  .text._ZN63_$LT$wasmtime..config..Config$u20$as$u20$core..clone..Clone$GT$5clone17hea5989529597e1f3E
-  .text._ZN6object4read3elf4file10FileHeader8sections17h7eb8c8ffb49d682fE
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h07648feb7f023dcdE
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h125b8e93311480faE
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h893cb878ea815144E
-  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17he306fc5618d3a68aE
-  .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17hbc0a0696dd4b40d9E.llvm.*
+  .text._ZN100_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..state..Host$GT$3get17h5a50a97b18f3f207E
+  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h016897af91158665E
+  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h016897af91158665E.llvm.*
+  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h35c87d30cb367544E
+  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17ha13c5b04ea9e9149E
+  .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hf47d597260376e98E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h1f6e2477c09211e4E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h21559ec3ba4f7830E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h58ac9c7a77bc427cE
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17ha0e16ef8e981bda1E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h2373cb592c2cb728E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h5ee4d50a232ac3f3E.llvm.*
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h196b30c6a0812212E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h5f099ff4559e8385E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h90acb1c7c6dc32d5E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17he2dd420b7ed0bed4E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hb049c1970b5f0ba0E
+  .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hd65e69c8710c8e71E
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h9677641a0d138f64E
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h5d322168e2605a8cE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h607e6c61497e4288E
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h8b910ce10e14a6a8E
+  .text._ZN106_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h509ca109dba9ece3E
+  .text._ZN106_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17haee579bf4d6c4175E
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17ha3e87c80008da51eE
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$7touches17ha405619eadc61a33E
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8commands17h826b977b7470079bE
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$5place17h23f8405475dec091E
+  .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h42afbac6a7a2f6d7E
+  .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h957347ef72ec9879E
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h07e10bc98a9b6e42E
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h0b673ade94c66913E
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h387717814baed0b2E
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h3fb8553b8f5123c9E
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h84e30e377159bd5aE
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17hae7077e8736f3d12E
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17he3c6c051653c867eE
+  .text._ZN10serde_json2de10from_trait17h781c69f459ad3bd1E
+  .text._ZN10serde_json3ser18format_escaped_str17had01c775150fc548E
+  .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17h7c9ba82730ad2000E.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h07886b3bacf993a1E.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h2e9e5a0b5b6d10bbE.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h6b83c36470887e5bE.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h8a7c95c43fe4a90dE.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h9e636136408717a0E.llvm.*
+  .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hb4eb33938760e509E.llvm.*
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h050b0716587c17ebE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h0db6a5200575e5eaE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h15ace7f0f7e782e6E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h3951f11be40604b8E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h40216d29cffb1d69E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h49b9b2ff9866af20E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h55df3daec852466dE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h56f2666b2f0e28c5E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h692898e205e2d3f7E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h82cec445eccca1eeE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h8b561b957012a9feE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h8c2be99a39f30734E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h8ed9a5730de3d262E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha92c7285c4d7eb8cE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hb90169abd188f131E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hc11be85c8af12088E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hcc04a5a8b4d428ccE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17he9f0ba2c9f6250a6E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hecc706f2c56e59d9E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hf520020d64b0bc37E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hfab4a935142c2c56E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hfc2b926b6cc12b19E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hfe235d77494c36c9E
+  .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h3316972b2bdcf681E
+  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h4e1c393b97e7398fE.llvm.*
+  .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17h4185a042e88abbe3E.llvm.*
+  .text._ZN120_$LT$alloc..collections..btree..set..BTreeSet$LT$T$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$T$GT$$GT$9from_iter17h6f15294aa33bd063E
+  .text._ZN122_$LT$tenter..sandbox..bindings..tenter..hook..events..Word$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h975e640145706ecfE.llvm.*
+  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h598451c6f0248450E
+  .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h86a98641d134a33eE
+  .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h9a1ef7a68a8cf42eE
+  .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h0807cf494cf8b785E.llvm.*
+  .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h5ea3f84372aba132E.llvm.*
+  .text._ZN149_$LT$wasmtime..runtime..component..resources..host..HostResource$LT$T$C$D$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h7c320a7224f2dbd1E
+  .text._ZN149_$LT$wasmtime..runtime..component..resources..host..HostResource$LT$T$C$D$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h959f88b0c07e51d0E
+  .text._ZN14tenter_secrets6listed6Listed3new17h930cd843fdb40144E
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h0530201c6a12ca7bE
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h144cb29a81fb65a1E
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h3732cb188334a12dE
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h3e0e38cc63695caaE
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h5ba7c38d542de30eE
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h021de855810b83d0E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h0ecfb057c545faccE.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h1786871481ee7f1fE.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h1e27160a9c9e4350E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h28212f0ece001c62E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h4a94003378700585E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h9d816302ddd10557E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h9e3b17c5a36cc228E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17hbcf77cbed63cfe3fE.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17hc45331d01cb76feeE.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17hdaa97e91b7a87bb1E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17he037b96430ddda66E.llvm.*
+  .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17he8a130d4a6fb1a4dE.llvm.*
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$29increment_core_instance_count17h7c5abf9cbd30c891E
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h2a51b501070f108fE
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h6d1b6a689cc81875E
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h5fb2f11b080a8cf2E
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17hccc22e894bf3a341E
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17he02bfb0ca2b2b22bE
+  .text._ZN16wasmtime_environ11collections9index_map28TryIndexMap$LT$K$C$V$C$S$GT$6insert17h13c66ce1ccc87becE
+  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17ha30439a973e83313E
+  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$6insert17h0be8dc7746404077E
+  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h8b2064aaa4fd1a69E
+  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17hdfce480ec63e4c12E
+  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h41bb6222f009de40E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h1aab6501cec7945dE
+  .text._ZN3std2io18default_read_exact17hd8c81c2fb5289d3aE
+  .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17hbcde4f9b1d181bdcE.llvm.*
+  .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17hf755aae1b16598e8E.llvm.*
+  .text._ZN3std6thread9lifecycle15spawn_unchecked17h8ff9be6bc02bb8dbE
+  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h2ca874b29b5cd8a7E
+  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17ha183b078098a8328E
+  .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17hd71fd0ab074e79b2E
+  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h30458e0ef5fa3173E
+  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17hf0dc90485c454414E
+  .text._ZN4core3ops8function6FnOnce9call_once17h85e90126829f4492E
+  .text._ZN4core3ptr104drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..types..ValType$GT$$GT$17h923fb5db25c0ea66E
+  .text._ZN4core3ptr107drop_in_place$LT$wasmtime..runtime..component..instance..InstancePre$LT$tenter..sandbox..host..Host$GT$$GT$17hf934facbc0a11720E
+  .text._ZN4core3ptr111drop_in_place$LT$wasmtime_internal_core..slab..Entry$LT$wasmtime..runtime..module..registry..LoadedCode$GT$$GT$17hffcdbd4fc4aa183dE.llvm.*
+  .text._ZN4core3ptr119drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..type_registry..RegisteredType$GT$$GT$17h8123840b7115687cE
+  .text._ZN4core3ptr135drop_in_place$LT$wasmtime..runtime..instance..Instance..new_started$LT$tenter..sandbox..host..Host$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17hafc41f5592786055E
+  .text._ZN4core3ptr144drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$$GT$17h4fa39d0d32f6cc91E.llvm.*
+  .text._ZN4core3ptr161drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17h30ea3be660a2667aE
+  .text._ZN4core3ptr162drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$..DeallocateOnDrop$GT$17h8f0db9d755c875dcE
+  .text._ZN4core3ptr163drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17hbae9512af362f410E
+  .text._ZN4core3ptr173drop_in_place$LT$wasmtime_environ..collections..btree_map..TryBTreeMap$LT$wasmtime..runtime..module..registry..RegisteredModuleId$C$wasmtime..runtime..module..Module$GT$$GT$17hcc19157d20831ebbE
+  .text._ZN4core3ptr207drop_in_place$LT$core..iter..adapters..chain..Chain$LT$core..option..IntoIter$LT$wasmtime..runtime..types..ValType$GT$$C$core..array..iter..IntoIter$LT$wasmtime..runtime..types..ValType$C$1_usize$GT$$GT$$GT$17h2a78f25567d8a7c8E
+  .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17h8acadf24e1328de6E.llvm.*
+  .text._ZN4core3ptr45drop_in_place$LT$serde_json..value..Value$GT$17h5aa0b7d4d46534ddE.llvm.*
+  .text._ZN4core3ptr45drop_in_place$LT$wasmtime..config..Config$GT$17hfeb60e8f58550479E
+  .text._ZN4core3ptr47drop_in_place$LT$brush_parser..ast..Command$GT$17hc97ee49286ce1e05E.llvm.*
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..audit..record..Record$GT$17h2f0a54b0dd5ac420E.llvm.*
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..view..secret..Secrets$GT$17h7a02e6f9f782738dE
+  .text._ZN4core3ptr51drop_in_place$LT$brush_parser..tokenizer..Token$GT$17h447eb932cd9e9dbeE.llvm.*
+  .text._ZN4core3ptr52drop_in_place$LT$tenter..decision..report..Trace$GT$17h8c7377660090927aE
+  .text._ZN4core3ptr55drop_in_place$LT$tenter..audit..record..GuestRecord$GT$17he631badb459efd01E.llvm.*
+  .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..state..Shell$GT$17h06eae77480513d35E
+  .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h19db10e3c426b922E.llvm.*
+  .text._ZN4core3ptr55drop_in_place$LT$tenter..view..listing..GitListings$GT$17h0457ac4cb78c0fe2E
+  .text._ZN4core3ptr56drop_in_place$LT$brush_parser..ast..CompoundListItem$GT$17hae1824e5b1f17a27E.llvm.*
+  .text._ZN4core3ptr58drop_in_place$LT$tenter..facts..shell..walker..Context$GT$17hcd2748eb9f3ed182E
+  .text._ZN4core3ptr58drop_in_place$LT$tenter..facts..shell..walker..Context$GT$17hcd2748eb9f3ed182E.llvm.*
+  .text._ZN4core3ptr58drop_in_place$LT$wasmtime..runtime..store..StoreOpaque$GT$17h1d284106b8dcbd0aE
+  .text._ZN4core3ptr62drop_in_place$LT$wasmtime..runtime..store..data..StoreData$GT$17h5b8ecf78d82da1c5E
+  .text._ZN4core3ptr65drop_in_place$LT$brush_parser..ast..CommandPrefixOrSuffixItem$GT$17ha0e604b57d4e6953E.llvm.*
+  .text._ZN4core3ptr66drop_in_place$LT$wasmtime..runtime..store..func_refs..FuncRefs$GT$17h7d846d8c3375da4fE
+  .text._ZN4core3ptr72drop_in_place$LT$core..option..Option$LT$tenter..event..ToolCall$GT$$GT$17h44265d0078428249E
+  .text._ZN4core3ptr72drop_in_place$LT$wasmtime..runtime..module..registry..ModuleRegistry$GT$17h0638d4b6d1386097E
+  .text._ZN4core3ptr73drop_in_place$LT$core..option..Option$LT$tenter..sandbox..Sandbox$GT$$GT$17h4ad8134b5b1433f8E.llvm.*
+  .text._ZN4core3ptr73drop_in_place$LT$wasmtime..runtime..component..instance..Instantiator$GT$17h1ee7b8e644cced39E
+  .text._ZN4core3ptr77drop_in_place$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$17hab003ec132fe9059E.llvm.*
+  .text._ZN4core3ptr81drop_in_place$LT$core..option..Option$LT$brush_parser..ast..PipelineTimed$GT$$GT$17hdcc560a6380bd23fE.llvm.*
+  .text._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..gc..GcStore$GT$$GT$17h37f9d435b17fd0ddE
+  .text._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h3d1f53b98d01d627E
+  .text._ZN4core3ptr92drop_in_place$LT$wasmtime..runtime..store..StoreInner$LT$tenter..sandbox..host..Host$GT$$GT$17h6c9c81b6cf28de1bE
+  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17hcb5b9b247754fc50E.llvm.*
+  .text._ZN4core3str7pattern14TwoWaySearcher4next17h435019eab4610683E
+  .text._ZN4core4hash11BuildHasher8hash_one17haf654cfe656195ddE
+  .text._ZN4core4hash11BuildHasher8hash_one17hed1b61fb45973335E
+  .text._ZN4core4hash4Hash10hash_slice17hc54e719be5b1b449E
+  .text._ZN4core4iter6traits8iterator8Iterator3nth17hcf9c5b43ad95cdc8E
+  .text._ZN4core4iter6traits8iterator8Iterator8try_fold17haed467c8e5e79baeE
+  .text._ZN54_$LT$$LP$V$C$U$C$T$RP$$u20$as$u20$core..fmt..Debug$GT$3fmt17h3480ba9b05e144e8E
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$27bulk_build_from_sorted_iter17h4bb1ba102462ebb3E
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h0359f5a62df3071cE.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h0af79d994d5f72d0E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h1c3efe9c9c19a81dE.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h2e49f1459e94baa3E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h39a955a21a81ab60E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h6b5ff6c8776a5990E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h8829ef444cb82c05E.llvm.*
+  .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17ha006c771cd0e05d6E.llvm.*
+  .text._ZN5alloc11collections5btree3map5entry22Entry$LT$K$C$V$C$A$GT$10or_default17h50c7de55a5ec3062E
+  .text._ZN5alloc11collections5btree3map5entry28VacantEntry$LT$K$C$V$C$A$GT$12insert_entry17h85c93051121030d4E
+  .text._ZN5alloc11collections5btree3map5entry28VacantEntry$LT$K$C$V$C$A$GT$12insert_entry17h8f25cb7799a97bcfE
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17h30d66d851ec79418E
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17ha2e7fc5b92431beaE
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17hfd5ab7a7475235c9E
+  .text._ZN5alloc11collections5btree6append178_$LT$impl$u20$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Owned$C$K$C$V$C$alloc..collections..btree..node..marker..LeafOrInternal$GT$$GT$9bulk_push17h1106b34712bda73aE
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h332951130f9e4b95E
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h59ec6b9b06ff05a4E
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h702c5d3a84e3a459E
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h77a04a333a6a0dfbE
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h8669b918a6dd7095E
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17he130ce7a079f449bE
+  .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17he74cc810c60c8ac3E
+  .text._ZN5alloc3str17join_generic_copy17h90e9bc5131df8783E
+  .text._ZN5alloc3str21_$LT$impl$u20$str$GT$7replace17hb23e3192f6d79f91E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$10retain_mut17h2d10c4561f4ded65E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$10retain_mut17h8522617ac6b7e1a5E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted17hf33028d9132f48b0E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h23ac2b35d3c0cf34E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$17extend_from_slice17h5c827f24abf7de0aE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain17h53497a128338a69cE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain17h78a66b3fdaa8261aE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17h927f2a2343d1fd8aE
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h74c99414241c5a2fE
+  .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17he7db5fd1e7ce49bbE
+  .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11try_reserve17h35474babf857451aE
+  .text._ZN66_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..fmt..Debug$GT$3fmt17ha432e5c200fb9884E.llvm.*
+  .text._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17h4c85bef8008b8c06E
+  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h2e8888f5af0e3495E
+  .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hd5eca1f7c17add62E
+  .text._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h6eb76c7fe89dfb91E
+  .text._ZN6tenter4disk4lock17hf544ef46a938232eE
+  .text._ZN6tenter4text4clip17h928eb61b139876a4E
+  .text._ZN6tenter4text6joined17h734911e01a9372aaE
+  .text._ZN6tenter4text8distinct17h207d26a9615626cbE
+  .text._ZN6tenter4view6secret5lower17hf7cdb790942b0db9E
+  .text._ZN6tenter4view6secret7Secrets3new17hcb57e2b843505c95E
+  .text._ZN6tenter4view8scaffold8Scaffold6create17hf32fb91343b0a2f5E
+  .text._ZN6tenter5audit3Log4note17h6de20e84762ddf28E
+  .text._ZN6tenter5audit3Log4open17h5e2c1e7e255f003eE
+  .text._ZN6tenter5audit5input3Cut4text17h37fdd320ff2613abE
+  .text._ZN6tenter5audit5input3Cut5value17h9d47f4ce18f9bd60E
+  .text._ZN6tenter5audit5input4copy17hfe286abe64ade2afE
+  .text._ZN6tenter5audit6record11GuestRecord2of17hf12b7861d0a43dd0E
+  .text._ZN6tenter5audit6record1_86_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$tenter..audit..record..Record$GT$9serialize17he046826cf17945a9E
+  .text._ZN6tenter5audit6record1_91_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$tenter..audit..record..GuestRecord$GT$9serialize17h38ff1a3c4ec4d6ffE
+  .text._ZN6tenter5audit6record6Record11of_decision17hb23f17258142736cE
+  .text._ZN6tenter5audit6record6Record8of_event17hb09a078e245d7199E
+  .text._ZN6tenter5audit6record6Record9of_person17heb16b220666107ceE
+  .text._ZN6tenter5audit6record9timestamp17h6640aaf9b5e82b5eE
+  .text._ZN6tenter5audit6redact12is_sensitive17h31673d97e9f8fdf4E
+  .text._ZN6tenter5audit6redact6redact17h34cbb833f28cfa49E
+  .text._ZN6tenter5cache5Cache6recall17h473a0e6e19a9daa0E
+  .text._ZN6tenter5cache5Stamp2of17h5745c4768ae80ddaE
+  .text._ZN6tenter5facts2of17h0f4880da469ce854E
+  .text._ZN6tenter5facts5shell4text4Text11add_sources17h9caf9175d4e90baeE
+  .text._ZN6tenter5facts5shell4text4Text3new17h41f33b1598e8de33E
+  .text._ZN6tenter5facts5shell4text4Text4push17h3d97a4396f9e2f0bE
+  .text._ZN6tenter5facts5shell4text4Text4word17h9f32ba4967c866deE
+  .text._ZN6tenter5facts5shell4text4Text7content17h597cabe82e76d622E
+  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5chain17h3dbb615d0b6bee07E
+  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8pipeline17h67243ee3525ce9e9E
+  .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8sequence17hf432bc99df6a70f3E
+  .text._ZN6tenter5facts5shell5state5Shell3new17hf016bf2d6810d451E.llvm.*
+  .text._ZN6tenter5facts5shell5state5Shell7restore17h63561dd775410610E
+  .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6fields17h6a69648b7a1753daE
+  .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8add_word17h2f2489eb33353b27E
+  .text._ZN6tenter5facts5shell6expand6Fields12add_unquoted17hb4b2c006f28e3c40E
+  .text._ZN6tenter5facts5shell6expand6Fields3end17h0b895c094c3bb4c6E
+  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5apply17h7f0aff06f7cd9020E
+  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17h9dc0a0755ba1621aE
+  .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7program17haa8832ecd9021e36E
+  .text._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17h7cd67a1bbbc6c5a2E
+  .text._ZN6tenter5facts5shell6simple54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6simple28_$u7b$$u7b$closure$u7d$$u7d$17h40fcaf1572ee05feE
+  .text._ZN6tenter5facts5shell6syntax10expansions62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10arithmetic17h34bbd38ea862d0a0E
+  .text._ZN6tenter5facts5shell6syntax5parse17h2014c615bf56e8caE
+  .text._ZN6tenter5facts5shell6syntax5words15assigns_element17h4145b8bd773ac881E
+  .text._ZN6tenter5facts5shell6syntax5words17assignment_length17hf446d3edb2a51ff6E
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h04e198ec7eeff87bE
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$23at_process_substitution17hb6cc17dedd8b5213E.llvm.*
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$4word17h3d941fd1f70c42c0E
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$5tilde17h6b9895de783c2e95E
+  .text._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$7at_word17h0ea270f566fa9d87E
+  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor11skip_blanks17h40c4b29e93889a70E
+  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor12skip_comment17h7268ea0a7ff0628fE
+  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor7eat_any17ha9f00fbc73373e60E
+  .text._ZN6tenter5facts5shell6syntax6cursor6Cursor9push_text17h0febcc59503af34aE
+  .text._ZN6tenter5facts5shell6syntax6cursor8push_run17h7ca43a8899cd6eb6E
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer16test_or_negation17h04faea2dee6eec47E
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer4span17h18474ac9c7a0fed6E
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer7keyword17hbec518e1de981a7fE
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8eat_word17hff2aad5de9d0b895E
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8operator17hdb9709b89b8e1f3bE
+  .text._ZN6tenter5facts5shell6syntax6tokens5Lexer8stand_in17h4a6ff2fd2b6133c9E
+  .text._ZN6tenter5facts5shell6syntax6tokens6script17hd97cb72269bd1c39E
+  .text._ZN6tenter5facts5shell6walker6Walker4list17hf024725159191981E
+  .text._ZN6tenter5facts5shell6walker6Walker6finish17h643f9009b9f6a262E
+  .text._ZN6tenter5facts5shell6walker6Walker9run_traps17h1ebe9ec02702edfcE
+  .text._ZN6tenter5facts5shell6walker7Context12in_own_shell17h0ed4893922567234E
+  .text._ZN6tenter5facts5shell6walker7Context3top17h68b414bc09a2f985E
+  .text._ZN6tenter5facts5shell6walker7Context5under17hff61dd1834fdfe34E
+  .text._ZN6tenter5facts5shell6walker7Context7reading17he2cd9c60e41fe0caE
+  .text._ZN6tenter5facts5shell6walker7Context9undecided17hd5257fc168166083E
+  .text._ZN6tenter5facts5shell7scripts54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6script17h62c8f91afe527932E
+  .text._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17h85332d0ec2394567E
+  .text._ZN6tenter5facts5shell8redirect54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5close17hb11b9236764b7729E
+  .text._ZN6tenter5facts5shell9of_script17hbd1e77753227be0dE
+  .text._ZN6tenter5facts5shell9variables13only_declares17h7463f58e753cc20eE
+  .text._ZN6tenter5facts8programs12listed_paths17ha9b4a8e0bcf49b1eE
+  .text._ZN6tenter5facts8programs3git6folder17h1da80fc505a5751fE
+  .text._ZN6tenter5facts8programs3git7effects17ha9810057f7ec6fc5E
+  .text._ZN6tenter5facts8programs4args4Args11read_option17hd2ca507cd94f400aE
+  .text._ZN6tenter5facts8programs4args4Args3has17h461c7521d039ca85E
+  .text._ZN6tenter5facts8programs4args4Args5parse17h6764c499829190c3E
+  .text._ZN6tenter5facts8programs4args4Args7leading17hb4c777d8a7510903E
+  .text._ZN6tenter5facts8programs6simple7effects17ha9a6d3aede726daeE
+  .text._ZN6tenter5facts8programs7effects17h0009873e219a2095E
+  .text._ZN6tenter5facts8programs7effects7Effects7writing17h1b8eb6b8bbcd5181E
+  .text._ZN6tenter5facts8programs7program17h3d565f380e64816cE
+  .text._ZN6tenter5facts8programs8harmless7effects17hc1b28cecb60af12bE
+  .text._ZN6tenter5paths8Resolver14resolve_folder17h105583ab6d72a975E
+  .text._ZN6tenter5paths8Resolver7look_up17h5a19f459387eb95cE.llvm.*
+  .text._ZN6tenter6digest101_$LT$impl$u20$core..convert..From$LT$tenter..digest..Digest$GT$$u20$for$u20$alloc..string..String$GT$4from17h2058dc38bcafb03fE
+  .text._ZN6tenter7harness5tools4call17h198dcceb117edca4E
+  .text._ZN6tenter7harness6decode13decode_object28_$u7b$$u7b$closure$u7d$$u7d$17h6d267d3d2a8a9fdfE
+  .text._ZN6tenter7harness6fields6Fields10first_text17h321a3ae720ec8197E
+  .text._ZN6tenter7sandbox4call5Guest4call28_$u7b$$u7b$closure$u7d$$u7d$17h4e1d5e665e7ee1adE
+  .text._ZN6tenter7sandbox4call5Guest6answer17h3a9bb2b44c5df755E
+  .text._ZN6tenter7sandbox6budget6Budget6excuse17h16ab604d7e2ea847E
+  .text._ZN6tenter7sandbox7Sandbox3new17ha6a8e535a17f206dE
+  .text._ZN6tenter7sandbox7Sandbox4load17h27efbcf762ac58bdE
+  .text._ZN6tenter7sandbox8bindings147_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Command$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Command$GT$4from17h5c3a9e318525a04eE
+  .text._ZN6tenter7sandbox8bindings1_54_$LT$impl$u20$tenter..sandbox..bindings..EveryRole$GT$13add_to_linker17hd6a8781019854a08E
+  .text._ZN6tenter7sandbox8bindings6tenter4hook4view13add_to_linker17hfa8498922ac40b04E
+  .text._ZN6tenter7sandbox8bindings6tenter4hook5state13add_to_linker17h66c23d6db0c830b2E
+  .text._ZN6tenter7sandbox8bindings6tenter4hook5state1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..state..Scope$GT$9typecheck17h41511b288849b103E.llvm.*
+  .text._ZN6tenter7sandbox8bindings6tenter4hook6events13add_to_linker17h02d443dc9b331a6eE
+  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Word$GT$9typecheck17h1df1fcd13cac11e6E
+  .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_142_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Access$GT$9typecheck17h2c829184675482efE
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook16context_injector12GuestIndices4load17h595ff13fcf12fa60E
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard12GuestIndices4load17hab324a53a8b387c1E
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_150_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$GT$9typecheck17h0d6fc95902cb25aaE
+  .text._ZN6tenter7sandbox8bindings7exports6tenter4hook5guard1_155_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..exports..tenter..hook..guard..Replacement$GT$9typecheck17hefa0c262e22b35b1E
+  .text._ZN6tenter7sandbox8compiled5Entry4load17h8b65ef54b2b635dfE
+  .text._ZN6tenter7sandbox8compiled7Library3new17h4d7d8792e411a81aE
+  .text._ZN6tenter7sandbox8contract8Contract2of17h6ec184e90f31c0e4E
+  .text._ZN6tenter8decision5merge5Tally3add17h183dde318a55e43cE.llvm.*
+  .text._ZN6tenter8decision7summary7Summary2of17hd79526660669f229E
+  .text._ZN6tenter8pipeline6ledger6Ledger12take_carried17h5e145a5074a68f0cE
+  .text._ZN6tenter8pipeline6runner6Runner3run17h252103869cd14138E
+  .text._ZN6tenter8pipeline6runner6Runner4load17h7f5adc1f0405c7f2E
+  .text._ZN6tenter8watchdog7on_tick17hb3921f732b3027e3E
+  .text._ZN6tenter9workspace9Workspace5place17hcdc0ef6ae6c5e8b3E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h341bbf973ba9bee1E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h3a17ec229712f6bdE
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h5ad690c3b1ce40a5E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h616db1a4901c333aE
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hef446a8b3324895bE
+  .text._ZN75_$LT$$u5b$T$u5d$$u20$as$u20$alloc..slice..SpecCloneIntoVec$LT$T$C$A$GT$$GT$10clone_into17ha9a057f7878d2716E
+  .text._ZN76_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17hf9a8110a47f025b5E
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17h43a3b428a68ba87eE
+  .text._ZN79_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h426f4e2c7e078d34E
+  .text._ZN80_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h4b9bef76a029e967E
+  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h3372195e8cdf720bE
+  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h7df8cbd0dc87491fE
+  .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h94b1bb7e874f4f29E
+  .text._ZN82_$LT$$RF$T$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h00ff768fe3b507abE.llvm.*
+  .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17hd3b1ccb28f218eb9E
+  .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17hfaa8b673f10f5c2dE
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h485d24203b69f9c2E
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h74cebb8b15cbf33fE
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h7c231069d85e8439E
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h4466b3496501e7eaE
+  .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h7cac33e8493c6f4dE
+  .text._ZN89_$LT$$LP$A1$C$A2$C$A3$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$20linear_lower_to_flat17h4a53e4328240d715E
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12get_index_of17ha94d9fe762b40a51E.llvm.*
+  .text._ZN8wasmtime7runtime2vm12assert_ready17h8d0a779baf4329ffE
+  .text._ZN8wasmtime7runtime2vm12assert_ready17h9a74d5738f808702E
+  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h012a6b3fd63376d0E
+  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h07021ca99ed8c961E
+  .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17hafa6eabc54fbd56eE
+  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables19validate_scope_exit17h0839af63e5b12195E
+  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17h42b62992bdc8951eE
+  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17h56f0b0048c7cf789E
+  .text._ZN8wasmtime7runtime4func27invoke_wasm_and_catch_traps17hca5976946e1cfeceE
+  .text._ZN8wasmtime7runtime4func8HostFunc21array_call_trampoline17h02163d5c61f8582eE.llvm.*
+  .text._ZN8wasmtime7runtime4func8HostFunc4wrap17h346ac52867ee4d82E
+  .text._ZN8wasmtime7runtime4func8HostFunc4wrap17hf25b151a5a3184b9E
+  .text._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17hc96db7d535ea1b01E.llvm.*
+  .text._ZN8wasmtime7runtime5store14Store$LT$T$GT$7try_new17h718821285ec6c7c5E
+  .text._ZN8wasmtime7runtime5types8FuncType7try_new17hbd953b3d60114358E
+  .text._ZN8wasmtime7runtime8instance8Instance9start_raw17h1894713e847e9ad7E
+  .text._ZN8wasmtime7runtime9component4func4Func16post_return_impl17h662fcb4010f81bd6E
+  .text._ZN8wasmtime7runtime9component4func4Func17with_lift_context17h30b4627289697a98E
+  .text._ZN8wasmtime7runtime9component4func4Func17with_lift_context17hcc472f5cf5f449e9E
+  .text._ZN8wasmtime7runtime9component4func4Func5typed17h70e4a53934c43139E
+  .text._ZN8wasmtime7runtime9component4func4Func5typed17hecb6ba3305b989f5E
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h09d11c7bb0143cd5E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h4f74940e5e454cb8E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h616d7d802b1c2f8cE.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17ha4a06e7dd900c494E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hb6bdf893f300094fE.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hbc2066389b7eed8cE.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hc586fa3af4778d44E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17he5966d1c33565b36E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h06c568252fb6b650E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h087fe0b2d46544bcE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h0bafec36a0e9cf9cE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h1097f201ae10f30cE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h11f9824fdc884b17E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h1a72e0c7800d92baE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h26dc016ddce9a2f3E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h28c06b56b08b08a1E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h32886a5ebf07a19cE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h3a38b342d1f456dfE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h4120ecbf24965e13E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h582529fffdcfa9c3E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h5d005c13b7998a15E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h69845602330e4b9aE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h737c5bb8c95f9735E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h7f4ddf8b3c1fea28E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17h9c1375d769ea6197E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17ha12890bd6e115b9aE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17ha1ce6a88c7c03ac0E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17ha99acc21490886f0E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hbb4b32aa0a6bb3a3E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hbbbf0a58dc05e94fE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hbe18f6a64e72a4dbE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hc4ac5236f0f05a11E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hcfd5a0ad3a65f3b4E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hd0cf328ad4814ef1E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hd19a6472f77e38ecE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hd5b62479661c86f8E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17he5a9bbfce0d74a9aE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hf21045662e4b9f01E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hf6409aaeb6f73eebE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hf7c6ab488ba53cc9E
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hf9dc6cb90c37732dE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc3new17hfd815ba83ebd4e01E
+  .text._ZN8wasmtime7runtime9component4func5typed10lower_list17h8ddb881e26a1b11dE.llvm.*
+  .text._ZN8wasmtime7runtime9component4func5typed12lower_string17hafba2b4bc419aaacE.llvm.*
+  .text._ZN8wasmtime7runtime9component4func5typed28lower_pointer_pair_to_memory17headc5c5eba40a08cE
+  .text._ZN8wasmtime7runtime9component4func5typed32TypedFunc$LT$Params$C$Return$GT$4call17h58d23969aed1202bE
+  .text._ZN8wasmtime7runtime9component4func5typed32TypedFunc$LT$Params$C$Return$GT$4call17h9f80df609e900e37E
+  .text._ZN8wasmtime7runtime9component4func5typed4Lift28linear_lift_list_from_memory17h48fa2c2091146a87E
+  .text._ZN8wasmtime7runtime9component4func5typed4Lift28linear_lift_list_from_memory17hb6545035c5452774E
+  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17h290a638c52834190E
+  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17h37bb1c7f54152a9aE
+  .text._ZN8wasmtime7runtime9component4func5typed5Lower27linear_store_list_to_memory17h8a42118c99651dfcE
+  .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$19validate_scope_exit17h4b29e573c2994072E
+  .text._ZN8wasmtime7runtime9component4func7options21LowerContext$LT$T$GT$7realloc17h981a249228b418e5E.llvm.*
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$13into_instance17h8b1e09e152e4ab4dE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$8resource17hd3fc859ac39c6652E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$8resource17he96b432629c5b3edE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h07a19a78e7e0215bE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h0c50edf5f78d573cE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h11efc045a026adeeE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h14ff9c6ba8359508E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h2974de45acfbb546E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h3464af1f31aafd71E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h4fa3d6615eb7073eE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h6d6d73adb1b58792E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h6e180b654c2d6bc6E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h7537642239666b0eE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h87c56aca2fa03572E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h8ef873b49dab8fb7E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h979114a5cfadc0b1E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h98116b6d4491010eE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hdc2a37308918dc63E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17he0ac0fe80c9ddf74E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17he3797b7fc60eb145E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17he978d9447ef9ca49E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hea26e9eccd1c4dd8E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hf674ac63dd417052E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hf942308cf7df566bE
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hf9c403b011bbbb21E
+  .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17hff35b989bc42b6e7E
+  .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$13new_unchecked17hc920ca18953985e3E
+  .text._ZN8wasmtime7runtime9component9component9Component16deserialize_file17h2d5c8813977deb3bE
+  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17h4ef81a45861e16d3E.llvm.*
+  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17h5f4ee735d0a9a3b9E.llvm.*
+  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17hb97d4940be1f135dE
+  .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17hfffe7c8bccf71f46E
+  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h1f238cd2f02e15f4E
+  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h53a8e6a1d79a644bE
+  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h5b8636bfb337597eE
+  .text._ZN93_$LT$$RF$mut$u20$_T$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$4root17h45f789b867007bc8E
+  .text._ZN93_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h270b8ef67eb8dee9E
+  .text._ZN93_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h93a0cd86a77c5e3fE
+  .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$13table_growing17h3c1d19f671443fc9E
+  .text._ZN94_$LT$tenter..sandbox..budget..Budget$u20$as$u20$wasmtime..runtime..limits..ResourceLimiter$GT$14memory_growing17hc16ada7355f383c5E
+  .text._ZN96_$LT$tenter..event..LazyOutcome$u20$as$u20$core..convert..From$LT$tenter..event..Outcome$GT$$GT$4from17h04698133e4961434E
+  .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$12store_opaque17hc270542f51cc728bE
+  .text._ZN96_$LT$wasmtime..runtime..store..StoreInner$LT$T$GT$$u20$as$u20$wasmtime..runtime..vm..VMStore$GT$33resource_limiter_and_store_opaque17h7e9a284428097dcfE
+  .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17h56401f2c95db4101E
+  .text._ZN97_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$T$C$I$GT$$GT$11spec_extend17hc48d6ede718e22ecE
+  .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h2ee319c1f57dce27E
+  .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h50d46a04a36fdd18E
+  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17hb7cfc14b35509905E
+  .text._ZN98_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h1ab28c126e5cd04dE.llvm.*
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h2e2cc37c9d5ad8d6E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h4f659515f16109acE
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17hb200859f37180d70E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17hc50168092272a1a3E
+  .text._ZN98_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17hea80fadd92b5db71E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h29a8d9cc360e2a0fE
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h49b4e941cb7ef1b3E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h4b5dfa803f7ee341E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h7698c458ae5da5ccE
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h799b74664904a3dbE
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hd5036f8d576d3e89E
+  .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hee1a623647a6cbedE
+  .text._ZN99_$LT$wasmtime_environ..component..names..NameMap$LT$K$C$V$GT$$u20$as$u20$core..default..Default$GT$7default17hc2a226e537335278E
+  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h9510b3c840e4bc0bE
+  .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h876e2a14a0b1780bE.llvm.*
+  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17hcfd96b38b792a8c1E
+  .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17hd1d26fdd023d124eE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h0f1c7758cf486cdeE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h1adb4c4b6748950eE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h627af753cab1eccfE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h85b167addb014535E
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h1f459b1879e240d9E)
+*libtenter_secrets-*(.text._ZN14tenter_secrets6tokens5spans17h990194842274f0afE
+  .text._ZN14tenter_secrets6tokens6search17hb85ddb062f88d43cE)
+*libwasmtime-*(.text._ZN106_$LT$wasmtime..profiling_agent..NullProfilerAgent$u20$as$u20$wasmtime..profiling_agent..ProfilingAgent$GT$15register_module17h02da935ea727b627E.llvm.*
+  .text._ZN108_$LT$cranelift_bforest..map..MapRange$LT$K$C$V$C$C$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h7051c3c31690dcadE.llvm.*
+  .text._ZN109_$LT$wasmtime..runtime..vm..instance..Instance$u20$as$u20$wasmtime..runtime..vm..instance..InstanceLayout$GT$6layout17h11a19fcb71afc257E
+  .text._ZN10serde_core2de5impls79_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..string..String$GT$11deserialize17h63d69ecc899ddf28E
+  .text._ZN10serde_core2de5impls81_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$$u5b$T$u3b$$u20$21$u5d$$GT$11deserialize17h3af4f68ac642bfa2E
+  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17h05bdaf87bf5d5bf0E
+  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17h29b203fdf0afbd38E
+  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17haca805848e0cde0aE
+  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17hf795443d1d76d12fE
+  .text._ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17hfe0f46fd97105f22E
+  .text._ZN10serde_core2de5impls94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..boxed..Box$LT$$u5b$T$u5d$$GT$$GT$11deserialize17h7221367660b49a75E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h02a9512d53c7a40dE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h07642c9da7c7dcebE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h0835c4f72b89adadE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h0ac11fc3b68b4333E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h115aea94b487be12E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h14e358eeea5649b5E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h1c3abd971ebf86cbE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h1cb1265ad4d9f8d6E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h1e013d0f68fded85E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h22d74c56d6843fecE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h26bc0138e38013ccE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h305ac995758e3f1cE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h393ac01c89fe8699E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h4786ff3588cadf31E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h4858be5d7d8c2a9eE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h4cbe277e8e0b3fd4E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h539102c759975f43E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h53b9da14d637c3b7E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h6571a9241eb32b4bE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h74cd30f5c4f66f66E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h7b6cd57c2957fa89E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h835dfdcd80a3b20cE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h847651eb84ebd93bE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h8603a7b7d890997eE
+  .text._ZN10serde_core2de9SeqAccess12next_element17h918a9df3fb356e08E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h94d33f7c1ed19cf3E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h9592b7380c246a73E
+  .text._ZN10serde_core2de9SeqAccess12next_element17h9cf673ed877ba1adE
+  .text._ZN10serde_core2de9SeqAccess12next_element17ha05f23ef67cbdf6dE
+  .text._ZN10serde_core2de9SeqAccess12next_element17ha3be55b0d46d8de2E
+  .text._ZN10serde_core2de9SeqAccess12next_element17ha866b01cc4e56c57E
+  .text._ZN10serde_core2de9SeqAccess12next_element17hafb51e582e7f88d5E
+  .text._ZN10serde_core2de9SeqAccess12next_element17hbaa2cf145537de4dE
+  .text._ZN10serde_core2de9SeqAccess12next_element17hcdd95c4b6056dba5E
+  .text._ZN10serde_core2de9SeqAccess12next_element17hd178e1ebc6b41755E
+  .text._ZN10serde_core2de9SeqAccess12next_element17hd8c68d4fa3b531b9E
+  .text._ZN10serde_core2de9SeqAccess12next_element17hd9c6ebd44cb5ac1bE
+  .text._ZN10serde_core2de9SeqAccess12next_element17he2cb280df69f3675E
+  .text._ZN10serde_core2de9SeqAccess12next_element17hef60d3639369d823E
+  .text._ZN10serde_core2de9SeqAccess12next_element17hf2a9c5a8520d2d85E
+  .text._ZN10serde_core2de9SeqAccess12next_element17hf482f6174275f735E
+  .text._ZN10serde_core2de9SeqAccess12next_element17hf943cf8168340af6E
+  .text._ZN110_$LT$$RF$mut$u20$postcard..de..deserializer..Deserializer$LT$F$GT$$u20$as$u20$serde_core..de..Deserializer$GT$16deserialize_enum17h8c7cff30ff4e00bbE.llvm.*
+  .text._ZN114_$LT$wasmtime_environ..collections..index_map..TryIndexMap$LT$K$C$V$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h385c354bf978cc73E
+  .text._ZN114_$LT$wasmtime_environ..collections..index_map..TryIndexMap$LT$K$C$V$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h5bf5be0e3082529cE
+  .text._ZN114_$LT$wasmtime_environ..collections..index_map..TryIndexMap$LT$K$C$V$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17haead1a8cd175580fE
+  .text._ZN118_$LT$$u5b$core..mem..maybe_uninit..MaybeUninit$LT$T$GT$$u5d$$u20$as$u20$core..array..iter..iter_inner..PartialDrop$GT$12partial_drop17h308ece09580f4ee3E.llvm.*
+  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$13byte_capacity17h8c3c60cbfb43c909E
+  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$13set_byte_size17hde5fa294e1545b45E
+  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$4base17h02819e27eb41a2e1E
+  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$8vmmemory17hdf57610b286d3d0bE
+  .text._ZN118_$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeLinearMemory$GT$9byte_size17ha62b73f88d4da7fcE
+  .text._ZN119_$LT$wasmtime..runtime..vm..component..ComponentInstance$u20$as$u20$wasmtime..runtime..vm..instance..InstanceLayout$GT$6layout17h82ae583138f9c273E
+  .text._ZN122_$LT$wasmtime_environ..collections..secondary_map..TrySecondaryMap$LT$K$C$V$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h1a754706a7884e41E
+  .text._ZN123_$LT$wasmtime..runtime..vm..memory..DefaultMemoryCreator$u20$as$u20$wasmtime..runtime..vm..memory..RuntimeMemoryCreator$GT$10new_memory17hf5891e430bdaa5beE
+  .text._ZN127_$LT$wasmtime..runtime..component..func..typed..WasmStr$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h2f263d5adc071ddcE
+  .text._ZN134_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryExtend$LT$T$GT$$GT$10try_extend17h10c41a05c09ec277E
+  .text._ZN142_$LT$wasmtime_environ..collections..btree_map..BTreeMapRange$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..double_ended..DoubleEndedIterator$GT$9next_back17h7f4e33d138419b2bE
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$14allocate_table17h1030e972b68cf5d6E
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$14allocate_table28_$u7b$$u7b$closure$u7d$$u7d$17h06676426be4818c6E
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$15allocate_memory17h87ef326f4f9324adE
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$15allocate_memory28_$u7b$$u7b$closure$u7d$$u7d$17hb5ae5c4a575b29c5E
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$15validate_module17h00d2e8f0510c74ccE.llvm.*
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$16deallocate_table17h4ee6fb4054f57a48E
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$17deallocate_memory17h31d5a29a729d293bE
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$18validate_component17hddff2e8572078a0eE.llvm.*
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$19next_available_pkey17he233b89cd6b28348E
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$19next_available_pkey17he233b89cd6b28348E.llvm.*
+  .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$29increment_core_instance_count17h7c5abf9cbd30c891E.llvm.*
+  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_insert17h1007bce6983ca6e3E
+  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_insert17ha69748ec2fa390a4E
+  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_insert17hd9d0b52644dc4d0fE
+  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_resize17h1d28aee8e90078d1E
+  .text._ZN16cranelift_entity3map25SecondaryMap$LT$K$C$V$GT$10try_resize17hc98f40829bdc9887E
+  .text._ZN16cranelift_entity7primary23PrimaryMap$LT$K$C$V$GT$11try_reserve17h13184e82ffb01c0bE
+  .text._ZN16wasmtime_environ11address_map1_96_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..address_map..FilePos$GT$11deserialize17h896225454f9c2341E
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h1a652f4fd0e2a34aE
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h372051c188a917adE
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h1b00925478c5cac5E
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h33eac10cd9833cfcE
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h87b5b1026e81e9c0E
+  .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17he6222bbaf7523461E
+  .text._ZN16wasmtime_environ11collections8hash_set23TryHashSet$LT$T$C$S$GT$6insert17h0c5d400aebd2f3f9E
+  .text._ZN16wasmtime_environ11collections9btree_map18Entry$LT$K$C$V$GT$18or_insert_with_key17hb15bc48b607e3447E
+  .text._ZN16wasmtime_environ11collections9btree_map24TryBTreeMap$LT$K$C$V$GT$5entry17h3d9ba9ccf7bc9e66E
+  .text._ZN16wasmtime_environ11collections9btree_map24TryBTreeMap$LT$K$C$V$GT$6insert17h578e313ba7e752f7E
+  .text._ZN16wasmtime_environ11collections9btree_map24TryBTreeMap$LT$K$C$V$GT$6insert17hc5de5c1cf23883feE
+  .text._ZN16wasmtime_environ11collections9btree_map24VacantEntry$LT$K$C$V$GT$6insert17h3703cda8b0510be7E
+  .text._ZN16wasmtime_environ11collections9btree_map26OccupiedEntry$LT$K$C$V$GT$3get17h5d498927e3db788fE
+  .text._ZN16wasmtime_environ12module_types1_101_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_types..ModuleTypes$GT$11deserialize17h9e73ba6ccd60df4bE
+  .text._ZN16wasmtime_environ16module_artifacts1_103_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..FlagValue$GT$11deserialize17h41230cefa33f9b60E
+  .text._ZN16wasmtime_environ16module_artifacts1_105_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..FunctionLoc$GT$11deserialize17hc7020dbad648056bE
+  .text._ZN16wasmtime_environ16module_artifacts1_106_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..WasmChecksum$GT$11deserialize17h61724cb6938f1d52E
+  .text._ZN16wasmtime_environ16module_artifacts1_112_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..CompiledModuleInfo$GT$11deserialize17hdf48ef4f0a725e17E
+  .text._ZN16wasmtime_environ16module_artifacts1_116_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module_artifacts..CompiledFunctionsTable$GT$11deserialize17h330333aa9b6b8d6bE
+  .text._ZN16wasmtime_environ5types1_88_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..Table$GT$11deserialize17hef100775e9ac6180E
+  .text._ZN16wasmtime_environ5types1_89_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..Memory$GT$11deserialize17h8fc0a333080cdbffE
+  .text._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..EntityIndex$GT$11deserialize17he7b92a84e428f21aE
+  .text._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmRefType$GT$11deserialize17heda1592818dbf5d7E
+  .text._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmSubType$GT$11deserialize17ha93798d5d8818899E
+  .text._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmValType$GT$11deserialize17h893c56513c64ec78E
+  .text._ZN16wasmtime_environ5types1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..GlobalConstValue$GT$11deserialize17h49642102d43a60b1E
+  .text._ZN16wasmtime_environ5types9TypeTrace29canonicalize_for_hash_consing17hbbb80c0a4489f0c8E
+  .text._ZN16wasmtime_environ6module1_90_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module..Module$GT$11deserialize17h7f89b12b624d6c73E
+  .text._ZN16wasmtime_environ6module1_95_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module..Initializer$GT$11deserialize17h7c2c5f01297548a4E
+  .text._ZN16wasmtime_environ6module1_96_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..module..FunctionType$GT$11deserialize17hcd914bb07faf5902E
+  .text._ZN16wasmtime_environ8tunables1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..tunables..Tunables$GT$11deserialize17h160734bdb30c8a0bE
+  .text._ZN16wasmtime_environ9component19vmcomponent_offsets27VMComponentOffsets$LT$P$GT$3new17hcce294c1b86bd6dfE
+  .text._ZN16wasmtime_environ9component4info1_100_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..CoreDef$GT$11deserialize17h3840773168dce3dfE
+  .text._ZN16wasmtime_environ9component4info1_102_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..Component$GT$11deserialize17hdb77449a51b1c35eE
+  .text._ZN16wasmtime_environ9component4info1_109_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..CanonicalOptions$GT$11deserialize17h8331521082ed5588E
+  .text._ZN16wasmtime_environ9component4info1_110_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..GlobalInitializer$GT$11deserialize17hd654a5923d463a57E
+  .text._ZN16wasmtime_environ9component4info1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..Export$GT$11deserialize17hed0f23d19d085656E
+  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17he53939564bdfe683E
+  .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17hf8f1caeb4459d016E
+  .text._ZN16wasmtime_environ9component5types18serde_discrim_size11deserialize17h0f76e3308c121003E
+  .text._ZN16wasmtime_environ9component5types1_101_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..TypeDef$GT$11deserialize17h11fb70d93e6b7efaE
+  .text._ZN16wasmtime_environ9component5types1_107_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..InterfaceType$GT$11deserialize17h86d9e829f543b868E
+  .text._ZN16wasmtime_environ9component5types1_108_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..ComponentTypes$GT$11deserialize17h5452ac24dfc3a795E
+  .text._ZN16wasmtime_environ9component5types1_113_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..ComponentExternData$GT$11deserialize17ha1ef7ed4bb28e47fE
+  .text._ZN16wasmtime_environ9vmoffsets18VMOffsets$LT$P$GT$3new17h8dd47a0c8a6b31a7E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h08705df1bef1c827E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h13ccf4abadaae759E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h152513c0a4ae1a44E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h181095aaba6c4603E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h23b16bc6efa11dc9E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h26faafa0dab7e223E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h63d0c7d7bf646d47E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h77bc0f4719460a12E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h85d7d7279cd50e9fE
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h9490b9c549581162E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h9fa36a78af18f59fE
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17ha2eb86bc78f51cc9E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hcd0349f6312e510eE
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hd10c88f0e07cd18dE
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hd7fc286de7c77ca9E
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17he7353021e948b87dE
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17he945d66c1bdf3d5aE
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17heafcb53284177affE
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hef6b2a2e1af8b82fE
+  .text._ZN173_$LT$$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..Visitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hf0ac399121f6c4b2E
+  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h17ce2fea36343a84E
+  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h91d38ff7d3f12495E
+  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h94829d32dbdb64f9E
+  .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h9d1dd2507f31cec2E
+  .text._ZN17cranelift_bforest10Comparator6search17h316892364b541fe6E
+  .text._ZN17cranelift_bforest10Comparator6search17ha89cdc39cbe63304E
+  .text._ZN17cranelift_bforest4node17NodeData$LT$F$GT$15try_leaf_insert17h345eefead5cf1210E
+  .text._ZN17cranelift_bforest4node17NodeData$LT$F$GT$15try_leaf_insert17hd930738f613c2be4E
+  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$4find17h4cf95ee0602126d1E
+  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$4find17h4de277a4b0df3807E
+  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$6insert17h50d21c64b0cb5723E
+  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$6insert17h953ba708eade4b5bE
+  .text._ZN17cranelift_bforest4path13Path$LT$F$GT$9next_node17h8e4733bc5e86cff6E.llvm.*
+  .text._ZN17cranelift_bforest4pool17NodePool$LT$F$GT$10alloc_node17h0b977647b9a1c939E
+  .text._ZN17cranelift_bforest4pool17NodePool$LT$F$GT$10alloc_node17h149d76d4c0f65064E
+  .text._ZN17cranelift_bforest4pool17NodePool$LT$F$GT$10alloc_node17h45f966e6a1fdc28eE
+  .text._ZN17cranelift_bforest4pool17NodePool$LT$F$GT$10alloc_node17hc2e5ab610b8760d3E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h055beb4e0f5b1412E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h1ee581feddfaa7fbE
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h23e3547a1d4ecc44E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h24834bcd5c19936eE
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h59bdb0beca6a1abdE
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h5b50b59f660ca1b1E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h6e24a76553fad254E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h752fd93a2b8b49c9E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h772e05ccd80a98f1E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h7a4ed6dd72705fa2E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h7c3ace170413cb5dE
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h7f03e03232c57370E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h7f07c8530d988081E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h82d36bb668248a92E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h83f0694b6e1cc6b4E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h875f68041e9502a4E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h89ecc423bb8ea449E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h8cb01281cddee35eE
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17ha761c6ba36ea74c2E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17ha9503272e9c78424E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hae60c88ebcf8ba56E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hb400e8ba6b96b0d2E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hbde7a86339c4e727E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hc19c7c942a974737E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hcc381de52f878ebfE
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hd94240368cc534e8E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hdaff292f5eb46141E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hde7378d4400dea32E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17he1c1e12d4df0dc0eE
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17he618074c8a8fe9d0E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17hede625799e0ce307E
+  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17heee9ec4f794d03c7E
+  .text._ZN183_$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$..DeallocateOnDrop$u20$as$u20$core..ops..drop..Drop$GT$4drop17hbf7dc8b79e9dbe03E
+  .text._ZN190_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$T$C$wasmtime_internal_core..error..oom..OutOfMemory$GT$$GT$13try_from_iter17h08c2519c6e69778cE
+  .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h26a3fc408409ebdcE
+  .text._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$7reserve17hc0d398eb6fb62d13E
+  .text._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$9try_alloc17h28df05c6b36459c9E
+  .text._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$9try_alloc17h28ec18b5e5defa1dE
+  .text._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$9try_alloc17hd3368681ed1081f1E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$13reserve_exact17h15812f5aabc4211cE
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$13with_capacity17h4c29ebc8275d1fa7E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$13with_capacity17h525103bc96deefcfE
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h0b04c5e74aee2872E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h52e48f1f982e6159E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17hcf70971e6dad3147E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17h606bf1e5681519a2E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17h681f9c18157ba9ccE
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17h9bc28acb456315f0E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17hc47660c60a0e06e5E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17hf8ff73a0472d9098E.llvm.*
+  .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17h3bd7dec6979af77dE
+  .text._ZN4core3ops8function6FnOnce9call_once17h5503c22baa94dfd4E.llvm.*
+  .text._ZN4core3ops8function6FnOnce9call_once17h72f375cf29cda790E.llvm.*
+  .text._ZN4core3ptr227drop_in_place$LT$$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_table..$u7b$$u7b$closure$u7d$$u7d$$GT$17h8b1e2727216e1dbdE
+  .text._ZN4core3ptr228drop_in_place$LT$$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_memory..$u7b$$u7b$closure$u7d$$u7d$$GT$17h3af7e68e7346bcfaE
+  .text._ZN4core3ptr51drop_in_place$LT$target_lexicon..triple..Triple$GT$17h8083bd61b49f6bf7E
+  .text._ZN4core3ptr58drop_in_place$LT$wasmtime_environ..types..WasmRecGroup$GT$17h8713b5be054721e7E
+  .text._ZN4core3ptr63drop_in_place$LT$wasmtime..runtime..vm..memory..LocalMemory$GT$17hed420131b0bb5cfeE.llvm.*
+  .text._ZN4core3ptr68drop_in_place$LT$wasmtime..runtime..vm..memory..mmap..MmapMemory$GT$17h8410443b30eb73a7E
+  .text._ZN4core3ptr96drop_in_place$LT$alloc..boxed..Box$LT$dyn$u20$wasmtime_environ..compile..CompilerBuilder$GT$$GT$17h65c411fa8d3b65a6E
+  .text._ZN4core4hash11BuildHasher8hash_one17h3c77aa89c10e1387E
+  .text._ZN4core4hash11BuildHasher8hash_one17h4be4e7fd75bf5301E
+  .text._ZN4core4hash11BuildHasher8hash_one17h5f5b697ba1141313E
+  .text._ZN4core4hash11BuildHasher8hash_one17h7bc0c71a933f80beE
+  .text._ZN4core4hash11BuildHasher8hash_one17h8231fc6949ce099aE
+  .text._ZN4core4hash11BuildHasher8hash_one17hae10e03871ab0d05E
+  .text._ZN4core4hash4Hash10hash_slice17h1f9cc3f8b504f927E
+  .text._ZN4core4iter8adapters11try_process17h3f6c5a5ffcf7afefE
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16into_boxed_slice17h132691cdbcc58002E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16into_boxed_slice17h16df80012d85ca42E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16into_boxed_slice17hb018d8081f5dfa1aE
+  .text._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow17h7e590c6d04a6b7aaE
+  .text._ZN5alloc4sync16Arc$LT$T$C$A$GT$9drop_slow17hf98d1c11006a6153E
+  .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17h1a84b88e6dfa8d88E
+  .text._ZN63_$LT$wasmtime..config..Config$u20$as$u20$core..clone..Clone$GT$5clone17h968f2717d8aaa76bE
+  .text._ZN6object4read3elf4file10FileHeader8sections17h62a1ae9c3a54201aE
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h4842ad3f3dbfc061E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h66a720ea3f4d2085E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hc32433e4b013f972E
+  .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hff9cca2fb84607a7E
+  .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17hc7cbc8c1500944a2E.llvm.*
   .text._ZN71_$LT$target_lexicon..triple..Triple$u20$as$u20$core..cmp..PartialEq$GT$2eq17h25b6ef1470d97586E
-  .text._ZN75_$LT$wasmtime_environ..tunables..Tunables$u20$as$u20$core..clone..Clone$GT$5clone17h6bbfbc0eb420abfeE
-  .text._ZN77_$LT$str$u20$as$u20$wasmtime..runtime..component..component..ExportLookup$GT$6lookup17h22bddca768e3d6ceE
-  .text._ZN78_$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$17deallocate_module17h4941f1d7b38623f2E
-  .text._ZN79_$LT$u8$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hec07dc94b072e6d2E
-  .text._ZN79_$LT$wasmtime..runtime..store..StoreOpaque$u20$as$u20$core..ops..drop..Drop$GT$4drop17hf6a89585343187feE
-  .text._ZN80_$LT$u32$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17he73fe7ece9d27a50E
-  .text._ZN81_$LT$bool$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h719b2ae0e6c9990aE
+  .text._ZN75_$LT$wasmtime_environ..tunables..Tunables$u20$as$u20$core..clone..Clone$GT$5clone17hd40773734f165defE
+  .text._ZN77_$LT$str$u20$as$u20$wasmtime..runtime..component..component..ExportLookup$GT$6lookup17hcc92408559d1bf25E
+  .text._ZN78_$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$17deallocate_module17h028111d8fc368104E
+  .text._ZN79_$LT$u8$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hf82095c931157c39E
+  .text._ZN79_$LT$wasmtime..runtime..store..StoreOpaque$u20$as$u20$core..ops..drop..Drop$GT$4drop17h2f5cd74cee7f9492E
+  .text._ZN80_$LT$u32$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h62ce1b5e409e6bddE
+  .text._ZN81_$LT$bool$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17hec2488fc16622236E
   .text._ZN81_$LT$target_lexicon..targets..OperatingSystem$u20$as$u20$core..cmp..PartialEq$GT$2eq17h4ff93288922cabbbE
-  .text._ZN82_$LT$dyn$u20$wasmtime..runtime..vm..VMStore$u20$as$u20$core..ops..deref..Deref$GT$5deref17h95df804b956c0e45E
-  .text._ZN83_$LT$hashbrown..map..HashMap$LT$K$C$V$C$S$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h2610b833c4a808c3E
-  .text._ZN83_$LT$hashbrown..map..HashMap$LT$K$C$V$C$S$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h65e877fafcd46007E
-  .text._ZN84_$LT$wasmtime..runtime..type_registry..RecGroupEntry$u20$as$u20$core..hash..Hash$GT$4hash17he521a517482df1e3E
-  .text._ZN85_$LT$$LP$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h69c0ec5327231c77E
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h3ea55928f3216cdaE
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h7bb79904712739ffE
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h902e1cf0b1f2357cE
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17he1ff50cb669fd62cE
-  .text._ZN86_$LT$wasmtime_environ..module_artifacts..FlagValue$u20$as$u20$core..cmp..PartialEq$GT$2eq17hf50b987e13699e8aE
-  .text._ZN87_$LT$wasmtime_environ..module..Module$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h50753eabe7cb8378E
-  .text._ZN89_$LT$wasmtime_environ..string_pool..StringPool$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h196d65904b775c27E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h1ea350c20d9291b8E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h2815bb0116530f68E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h422ceb0e1ccf1ed2E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h459b5ccf88a40efeE
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h901dc4fab6a31e30E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17he2b733756179b662E
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$3get17h6d70d2e668ac5dbaE
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$3get17he66853905f968a94E
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17h17c23396b1dac19aE
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17hc9161d51ef71f277E
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17hfad8de193eb54cf2E
-  .text._ZN8postcard2de10from_bytes17hb4927191080ee8ecE
-  .text._ZN8postcard2de12deserializer21Deserializer$LT$F$GT$19try_take_varint_u6417ha55ed447006edbaeE
-  .text._ZN8postcard2de12deserializer21Deserializer$LT$F$GT$19try_take_varint_u6417ha55ed447006edbaeE.llvm.*
-  .text._ZN8wasmtime6config14CompilerConfig29ensure_setting_unset_or_given17h734b6f606ed6ee81E
-  .text._ZN8wasmtime6config19detect_host_feature17h85ee569b9322bcceE
-  .text._ZN8wasmtime6config6Config14build_compiler17h4482e54cf5cc42d2E
-  .text._ZN8wasmtime6config6Config14build_profiler17h8f43ec436f788f90E
-  .text._ZN8wasmtime6config6Config15build_allocator17h94a455dc8640dd99E
-  .text._ZN8wasmtime6config6Config15compiler_target17h3e0e3e5cb317d8efE
-  .text._ZN8wasmtime6config6Config22wasm_backtrace_details17he7d5b148a4a96536E
-  .text._ZN8wasmtime6config6Config32compiler_panicking_wasm_features17h627d4a83a8ee9166E.llvm.*
-  .text._ZN8wasmtime6config6Config3new17h6c83ec29ab324597E
-  .text._ZN8wasmtime6config6Config8validate17h89e89f59104083deE
-  .text._ZN8wasmtime6engine13serialization16check_compatible17h72dd4ea514b0b4e4E
-  .text._ZN8wasmtime6engine13serialization1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime..engine..serialization..Metadata$GT$11deserialize17hd1b7a62882b91d1dE
-  .text._ZN8wasmtime6engine13serialization8Metadata10check_bool17h63f25c2e4e67f6b6E
-  .text._ZN8wasmtime6engine13serialization8Metadata10check_cost17h444733128e6f7ab4E
-  .text._ZN8wasmtime6engine13serialization8Metadata14check_features17h4c4a49a3620c5558E
-  .text._ZN8wasmtime6engine13serialization8Metadata14check_inlining17h81300ab9539a33afE
-  .text._ZN8wasmtime6engine13serialization8Metadata16check_compatible17hd02e84f549314094E
-  .text._ZN8wasmtime6engine13serialization8Metadata9check_int17he8ab03988775614dE
-  .text._ZN8wasmtime6engine13serialization8Metadata9check_int17hf6e705b25690b6d6E
-  .text._ZN8wasmtime6engine6Engine14load_code_file17h80e3cc71fbcd9a24E
-  .text._ZN8wasmtime6engine6Engine30check_compatible_with_isa_flag17h3f381ce7ecafd693E
-  .text._ZN8wasmtime6engine6Engine33check_compatible_with_shared_flag17h773856b11f799267E
-  .text._ZN8wasmtime6engine6Engine34_check_compatible_with_native_host17hb3880885d9c2b6aeE
-  .text._ZN8wasmtime6engine6Engine3new17h84737f84584ddf6dE
-  .text._ZN8wasmtime6engine6Engine4weak17h89d6b78780472ac5E
-  .text._ZN8wasmtime6engine6Engine9load_code17h940849aaf2312c26E
-  .text._ZN8wasmtime7runtime11code_memory10CodeMemory3new17hbf33aec49e861b7dE
-  .text._ZN8wasmtime7runtime11code_memory10CodeMemory7publish17h597ff477c228a984E
-  .text._ZN8wasmtime7runtime11instantiate14CompiledModule14from_artifacts17h486a02e9cdafb87fE
-  .text._ZN8wasmtime7runtime11instantiate14CompiledModule8func_loc17hdde96e262ed12dbcE
-  .text._ZN8wasmtime7runtime13type_registry12TypeRegistry15trampoline_type17h4459ba0a9b75676bE
-  .text._ZN8wasmtime7runtime13type_registry13RecGroupEntry6incref17hd081f768b09cacbbE
-  .text._ZN8wasmtime7runtime13type_registry14RegisteredType10from_parts17h3c2ef795c7e52537E
-  .text._ZN8wasmtime7runtime13type_registry14RegisteredType3new17h88eb424024c6abc7E
-  .text._ZN8wasmtime7runtime13type_registry17TypeRegistryInner21register_module_types17hf19fb55950cab7c0E
-  .text._ZN8wasmtime7runtime13type_registry17TypeRegistryInner22register_new_rec_group17h695810bb7c276a03E
-  .text._ZN8wasmtime7runtime13type_registry17TypeRegistryInner23insert_entry_gc_layouts17ha5e4af81dd27eb4dE
-  .text._ZN8wasmtime7runtime13type_registry17TypeRegistryInner28register_singleton_rec_group17hfcf4e1245c99d9a9E
-  .text._ZN8wasmtime7runtime13type_registry42_$LT$impl$u20$wasmtime..engine..Engine$GT$31register_and_canonicalize_types17h045c2d5111044a30E
-  .text._ZN8wasmtime7runtime2vm12traphandlers3tls3raw7replace17h19ff92f53de45be2E
-  .text._ZN8wasmtime7runtime2vm12traphandlers7signals10init_traps17hbccdb626ee23ebeaE
-  .text._ZN8wasmtime7runtime2vm17ModuleRuntimeInfo8new_bare17h76c058432eb34e6cE
-  .text._ZN8wasmtime7runtime2vm3cow15MemoryImageSlot11instantiate17h229401c7afd8f9e2E
-  .text._ZN8wasmtime7runtime2vm3cow15MemoryImageSlot14set_heap_limit17h621cddd501469227E
-  .text._ZN8wasmtime7runtime2vm3cow18ModuleMemoryImages3new17hcfe5aa28513acde3E
-  .text._ZN8wasmtime7runtime2vm3sys4unix4mmap18open_file_for_mmap17hb050448ef82d7ce8E
-  .text._ZN8wasmtime7runtime2vm3sys4unix7signals11TrapHandler3new17h007e313ec8edca12E
-  .text._ZN8wasmtime7runtime2vm3sys4unix7signals20lazy_per_thread_init20allocate_sigaltstack17h9cba6f58794aa3a1E
-  .text._ZN8wasmtime7runtime2vm4mmap10MmapOffset12map_image_at17h83fda29a0eaa8999E
-  .text._ZN8wasmtime7runtime2vm4mmap13Mmap$LT$T$GT$13make_readonly17h9212541a5230f71bE
-  .text._ZN8wasmtime7runtime2vm4mmap13Mmap$LT$T$GT$15make_executable17hc065e0aacd5cb301E
-  .text._ZN8wasmtime7runtime2vm4mmap54Mmap$LT$wasmtime..runtime..vm..mmap..AlignedLength$GT$15make_accessible17h08c98188c8f87b9eE
-  .text._ZN8wasmtime7runtime2vm4mmap54Mmap$LT$wasmtime..runtime..vm..mmap..AlignedLength$GT$19accessible_reserved17h3650aff9450c2772E
-  .text._ZN8wasmtime7runtime2vm4mmap56Mmap$LT$wasmtime..runtime..vm..mmap..UnalignedLength$GT$9from_file17h7faa5bf8f2499fa7E
-  .text._ZN8wasmtime7runtime2vm5table28alloc_dynamic_table_elements17h07a813e573a2ee40E
-  .text._ZN8wasmtime7runtime2vm6memory11LocalMemory3new17h42b6bd932124df0dE
-  .text._ZN8wasmtime7runtime2vm6memory4mmap10MmapMemory3new17h88fbd99d1edafd98E
-  .text._ZN8wasmtime7runtime2vm8instance8Instance12get_func_ref17h7e265aa661221803E
-  .text._ZN8wasmtime7runtime2vm8instance8Instance13needs_startup17h371285d09068f3dcE
-  .text._ZN8wasmtime7runtime2vm8instance8Instance16get_startup_func17h4578467a40d2954cE
-  .text._ZN8wasmtime7runtime2vm8instance8Instance19get_exported_memory17h3434b6106e839ae5E
-  .text._ZN8wasmtime7runtime2vm8instance8Instance23get_export_by_index_mut17hd9ec9bb6cc716234E
-  .text._ZN8wasmtime7runtime2vm8instance8Instance29initialize_and_return_funcref17h2de94d5d34ba31ffE
-  .text._ZN8wasmtime7runtime2vm8instance8Instance3new17h7f9aecf88432c4eaE
-  .text._ZN8wasmtime7runtime2vm8libcalls11memory_grow17hcd0e2a45c4081993E
-  .text._ZN8wasmtime7runtime2vm8libcalls11memory_grow28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h3770d2b0a076aac2E.llvm.*
-  .text._ZN8wasmtime7runtime2vm8libcalls3raw11memory_copy17hfb94104e692d6088E
-  .text._ZN8wasmtime7runtime2vm8libcalls3raw11memory_fill17h6a4072906b3f73feE
-  .text._ZN8wasmtime7runtime2vm8libcalls3raw11memory_grow17h61fcf95957fcc844E
-  .text._ZN8wasmtime7runtime2vm8libcalls3raw8ref_func17h88ec63a0dfc71fabE
-  .text._ZN8wasmtime7runtime2vm8mmap_vec7MmapVec9from_file17h33c28df7143dc58cE
-  .text._ZN8wasmtime7runtime2vm8one_poll17h4e8d66953ec4bd7bE
-  .text._ZN8wasmtime7runtime2vm9component12handle_table11HandleTable13resource_lend17h46c467eff1517824E
-  .text._ZN8wasmtime7runtime2vm9component12handle_table11HandleTable15remove_resource17hc6b32e815b1dea5eE
-  .text._ZN8wasmtime7runtime2vm9component12handle_table11HandleTable18resource_undo_lend17hd6a086cc54f01711E
-  .text._ZN8wasmtime7runtime2vm9component12handle_table11HandleTable6insert17hd6cbffd6effcca50E.llvm.*
-  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance12set_lowering17hf8684d530e2b42f9E
-  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance14set_trampoline17ha8fad411fd3184aaE
-  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance15runtime_realloc17h92df462abbf29982E
-  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance16push_instance_id17h2f1ce8d84e18fe54E
-  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance23set_resource_destructor17h76c88fff12ed7d66E
-  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance3new17hde310fcee042f1deE
-  .text._ZN8wasmtime7runtime2vm9component8libcalls11trampolines13resource_drop17hddf9931bf6eb427aE
-  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables12resource_new17h3934af972bb00fa2E
-  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables13resource_drop17h9a9ea1286b34b89eE
-  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables15table_for_index17h74c79fed8a53fe70E
-  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables16current_scope_id17h06af13ac41ad1bdfE
-  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables20resource_lift_borrow17h1e3c67287fcb4ac3E
-  .text._ZN8wasmtime7runtime2vm9vmcontext20vm_host_func_context26VMArrayCallHostFuncContext3new17hcb0c5400855a2b07E
-  .text._ZN8wasmtime7runtime4code10EngineCode10text_range17hdefb840d8b5fd471E
-  .text._ZN8wasmtime7runtime4code10EngineCode3new17h82fa99643054e929E
-  .text._ZN8wasmtime7runtime5store11StoreOpaque18set_epoch_deadline17he1625a649e6ece89E
-  .text._ZN8wasmtime7runtime5store11StoreOpaque20bump_resource_counts17h08a102187d347069E
-  .text._ZN8wasmtime7runtime5store4data9StoreData3new17h322dc6334ba0c76cE
-  .text._ZN8wasmtime7runtime5store6async_55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$17flush_fiber_stack17h6daa089f143881baE
-  .text._ZN8wasmtime7runtime5types7ValType12to_wasm_type17he5e167653e975843E
-  .text._ZN8wasmtime7runtime5types7ValType22comes_from_same_engine17hbee331348a1c0585E
-  .text._ZN8wasmtime7runtime5types8FuncType19from_wasm_func_type17h5315e81a429a9adfE
-  .text._ZN8wasmtime7runtime5types8FuncType27with_finality_and_supertype28_$u7b$$u7b$closure$u7d$$u7d$17h9b0931ac5144018dE
-  .text._ZN8wasmtime7runtime5types8FuncType3new17hb5a1df5eabbde20cE
-  .text._ZN8wasmtime7runtime6module6Module14from_parts_raw17hed7ad91b7bcbc702E
-  .text._ZN8wasmtime7runtime6module8registry13register_code17hae2db9cea4babaf5E
-  .text._ZN8wasmtime7runtime6module8registry14ModuleRegistry10store_code17h17b0313a8b7a2f01E
-  .text._ZN8wasmtime7runtime6module8registry14ModuleRegistry15register_module17h4eea0f94a8e8db2cE
-  .text._ZN8wasmtime7runtime6module8registry14ModuleRegistry8register17hc1649ecd3b3c5369E.llvm.*
-  .text._ZN8wasmtime7runtime8instance12OwnedImports11push_export17h117f98be229fbab0E
-  .text._ZN8wasmtime7runtime8instance12OwnedImports7reserve17hfb7d6996ea012174E
-  .text._ZN8wasmtime7runtime9component19concurrent_disabled55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$16current_scope_id17h31b343f88d938cddE
-  .text._ZN8wasmtime7runtime9component19concurrent_disabled55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$16host_task_create17h7ebd4b356bf64efaE
-  .text._ZN8wasmtime7runtime9component19concurrent_disabled55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$16host_task_delete17h791d5c4b8bb558f8E
-  .text._ZN8wasmtime7runtime9component19concurrent_disabled55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$21enter_guest_sync_call17h14be1b73cd7a5bc4E
-  .text._ZN8wasmtime7runtime9component4func4Func16lifted_core_func17h5296740b9951edd3E
-  .text._ZN8wasmtime7runtime9component4func4Func21post_return_core_func17h6a5e93feae844218E
-  .text._ZN8wasmtime7runtime9component4func4Func8abi_info17hece6c07bdd43b34fE
-  .text._ZN8wasmtime7runtime9component4func4Func8ty_index17hf1b54906dfe9edfbE
-  .text._ZN8wasmtime7runtime9component4func4Func9abi_async17h8139ab9c61606fa6E
-  .text._ZN8wasmtime7runtime9component4func4host15typecheck_async17ha432c4b8c4d4a9bcE
-  .text._ZN8wasmtime7runtime9component4func4host25validate_inbounds_dynamic17hc0e2cad38fc105d2E
-  .text._ZN8wasmtime7runtime9component4func4host8HostFunc8lowering17h7e42c36770c1f896E
-  .text._ZN8wasmtime7runtime9component4func5typed14typecheck_enum17h0bb3a0b0ea2ac252E
-  .text._ZN8wasmtime7runtime9component4func5typed15typecheck_tuple17h3462864c8c5c705aE
-  .text._ZN8wasmtime7runtime9component4func5typed16typecheck_record17hd0df2b95d9d150f4E
-  .text._ZN8wasmtime7runtime9component4func5typed17typecheck_variant17he88c3bca7fe396b8E
-  .text._ZN8wasmtime7runtime9component4func5typed29lift_pointer_pair_from_memory17h9ca062f7506ab782E
-  .text._ZN8wasmtime7runtime9component4func5typed7WasmStr18to_str_from_memory17hcd61f8afb8cc400fE
-  .text._ZN8wasmtime7runtime9component4func5typed7WasmStr3new17h5e602e68895b3aeeE
-  .text._ZN8wasmtime7runtime9component4func7options11LiftContext13resource_type17he353b990b744d279E
-  .text._ZN8wasmtime7runtime9component4func7options11LiftContext18consume_fuel_array17h339ebeaa4d92d7f1E
-  .text._ZN8wasmtime7runtime9component4func7options11LiftContext26guest_resource_lift_borrow17h9cc32f2791f56b89E
-  .text._ZN8wasmtime7runtime9component4func7options11LiftContext7options17h65479a20da4a84b6E
-  .text._ZN8wasmtime7runtime9component5store24StoreComponentInstanceId3get17h49b17b1ea821d49fE
-  .text._ZN8wasmtime7runtime9component5store24StoreComponentInstanceId7get_mut17h7f7eee9f04375c8fE
-  .text._ZN8wasmtime7runtime9component5store55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$18lift_context_parts17h408cc3282e4d957cE
-  .text._ZN8wasmtime7runtime9component5store55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$25component_resource_tables17hd64edf97531b0de5E
-  .text._ZN8wasmtime7runtime9component5store55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$48component_resource_tables_and_host_resource_data17h6ab245b545bea940E
-  .text._ZN8wasmtime7runtime9component5types13ComponentItem4from17h6b0d9b5fbb1db670E.llvm.*
-  .text._ZN8wasmtime7runtime9component5types15ComponentExtern3new17hb9f915f26199841dE
-  .text._ZN8wasmtime7runtime9component5types9Component7exports17h2f91951ff76faf4fE
-  .text._ZN8wasmtime7runtime9component5types9Component7imports17h39671b2499befd55E
-  .text._ZN8wasmtime7runtime9component8instance12Instantiator12instance_mut17h31ab672ed52a65c3E
-  .text._ZN8wasmtime7runtime9component8instance12Instantiator14extract_memory17hf9b37f330d2d4bf0E
-  .text._ZN8wasmtime7runtime9component8instance12Instantiator15extract_realloc17h4032fed23c70d8e4E
-  .text._ZN8wasmtime7runtime9component8instance12Instantiator19extract_post_return17hb0f1976d720b1dfcE
-  .text._ZN8wasmtime7runtime9component8instance12Instantiator27instance_resource_types_mut17h7679e6b30067415aE
-  .text._ZN8wasmtime7runtime9component8instance12Instantiator3new17h6b598a56c235850cE
-  .text._ZN8wasmtime7runtime9component8instance12lookup_vmdef17hdeeec6bd49eccc3bE
-  .text._ZN8wasmtime7runtime9component8instance8Instance14options_memory17hbf5c11b086fcd7b2E
-  .text._ZN8wasmtime7runtime9component8matching11TypeChecker10definition17h68a83de473a953eaE
-  .text._ZN8wasmtime7runtime9component8matching12InstanceType13resource_type17hafda4d9ef793ccd9E
-  .text._ZN8wasmtime7runtime9component8matching12InstanceType3new17hfb86d29fccc717feE
-  .text._ZN8wasmtime7runtime9component9component9Component10from_parts17h8c382aca11ab05b9E
-  .text._ZN8wasmtime7runtime9component9component9Component13static_module17hbef450f1658f1a03E
-  .text._ZN8wasmtime7runtime9component9component9Component14component_type17h5f6ca91d46641699E
-  .text._ZN8wasmtime7runtime9component9component9Component15trampoline_ptrs17ha0064e2595748720E
-  .text._ZN8wasmtime7runtime9component9component9Component20store_invariant_func17hc9e8389e9c0fead4E
-  .text._ZN8wasmtime7runtime9component9component9Component22export_lifted_function17h02b5f5fbef4b25ebE
-  .text._ZN8wasmtime7runtime9component9component9Component22resource_drop_func_ref17hcef27f81031751d8E
-  .text._ZN8wasmtime7runtime9component9resources11host_tables18HostResourceTables24guest_resource_lower_own17h1b24b8e7ad20534cE
-  .text._ZN8wasmtime7runtime9component9resources4host19AtomicResourceState3get17he159afb959c9513eE
-  .text._ZN8wasmtime7runtime9component9resources4host19AtomicResourceState4swap17h5eecd8f726e176f0E
-  .text._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$5trace17ha3174761f37f49bcE
-  .text._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h17df608a65f85fa9E
-  .text._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h4b41b79bf8eda7faE
-  .text._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17hbd5752651eb069bdE
-  .text._ZN92_$LT$wasmtime_environ..types..WasmHeapType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h30705431c1b78855E
-  .text._ZN92_$LT$wasmtime_environ..types..WasmRecGroup$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$5trace17hb4cf5065853b199fE
-  .text._ZN93_$LT$indexmap..serde..IndexMapVisitor$LT$K$C$V$C$S$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h9408d38df5ee6f5cE
-  .text._ZN93_$LT$indexmap..serde..IndexMapVisitor$LT$K$C$V$C$S$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17ha2b4b4515aa5fd82E
-  .text._ZN93_$LT$indexmap..serde..IndexMapVisitor$LT$K$C$V$C$S$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17hfb63b99bea6a7e5cE
-  .text._ZN94_$LT$wasmtime_environ..component..names..TryVersion$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17ha517011a41c32881E
-  .text._ZN96_$LT$wasmtime_internal_core..alloc..string..TryString$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h67853f414010bde7E
-  .text._ZN97_$LT$serde_core..de..impls..range..RangeVisitor$LT$Idx$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h1d091b548bd6b07aE
-  .text._ZN97_$LT$serde_core..de..impls..range..RangeVisitor$LT$Idx$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h77ab69b8461f9248E
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17hd702c1ae722fba14E
-  .text._ZN99_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h7bc76771dc19c241E
-  .text._ZN99_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17he3b3d609f23f400aE
-  .text._ZN99_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17hf2951b8ba809867fE
-  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h59d02ed6512325fdE
-  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h9a8c7c6045e4177cE
-  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17hd7868dafe9782959E
-  .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$16with_capacity_in17hc72a48159fd5af42E
-  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17h3fe1acf05627bc25E
-  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17h9ef13f7cb35b7a50E
-  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17hb1d20e3fc24c7543E
-  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17heeae5d4bd9700292E
-  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17hef3e10d715a586c4E
-  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17hffc88c4c0d925270E
-  .text._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize28_$u7b$$u7b$closure$u7d$$u7d$17h1c4c6cd6eaa273efE.llvm.*
-  .text._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize28_$u7b$$u7b$closure$u7d$$u7d$17h24fb4a23cef6d0f7E.llvm.*
-  .text._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize28_$u7b$$u7b$closure$u7d$$u7d$17hd6e82feabed06b7cE.llvm.*
-  .text.unlikely._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$10alloc_slow17h11fee65953eb0788E
-  .text.unlikely._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$10alloc_slow17h6031282305ee0a22E
-  .text.unlikely._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$10alloc_slow17h7818ff4134d8e22dE
-  .text.unlikely._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$10alloc_slow17h9f3697c346e595beE
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17hca81f75fcb244e5dE
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h492be4db94fa3625E.llvm.*
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h2352af9726304723E
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h39883ecd39028f6eE
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h568a694ecce210b3E
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h71a31603aee1c7daE
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h86e2caa960f346baE
-  .text.unlikely._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize17h2d6aefc8b9c5969eE
-  .text.unlikely._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize17h59c1be0e102d0c67E
-  .text.unlikely._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize17hf4a1c0932042cebfE)
-*libwasmtime_environ-*(.text._ZN107_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_internal_core..alloc..try_clone..TryClone$GT$9try_clone17h30f482c6099b842dE
-  .text._ZN111_$LT$wasmtime_environ..string_pool..StringPool$u20$as$u20$wasmtime_environ..component..names..NameMapIntern$GT$6intern17h0851c3ed32a80039E
-  .text._ZN111_$LT$wasmtime_environ..string_pool..StringPool$u20$as$u20$wasmtime_environ..component..names..NameMapIntern$GT$6lookup17h4928f19ca379aa43E
-  .text._ZN112_$LT$wasmtime_environ..component..names..TryVersion$u20$as$u20$core..convert..TryFrom$LT$semver..Version$GT$$GT$8try_from17h9d631dcc3affb14aE
-  .text._ZN118_$LT$wasmtime_environ..types..WasmCompositeInnerType$u20$as$u20$wasmtime_internal_core..alloc..try_clone..TryClone$GT$9try_clone17hf142bfd3bdbff2a0E
-  .text._ZN143_$LT$wasmtime_environ..module_types..ModuleTypes$u20$as$u20$core..ops..index..Index$LT$wasmtime_environ..types..ModuleInternedTypeIndex$GT$$GT$5index17h0e9cc32d14c5e96cE
-  .text._ZN16wasmtime_environ11string_pool10StringPool20insert_new_boxed_str17hc15b18eaa3058f7eE
-  .text._ZN16wasmtime_environ11string_pool10StringPool3new17h343adff7d703089eE
-  .text._ZN16wasmtime_environ11string_pool10StringPool6insert17h884cf3d8e34cb168E
-  .text._ZN16wasmtime_environ16module_artifacts22CompiledFunctionsTable12sparse_range17hb6787ecc3f79c2e6E
-  .text._ZN16wasmtime_environ3key7FuncKey10into_parts17hbfb10de4d2a54b6cE
-  .text._ZN16wasmtime_environ3key7FuncKey4kind17he21c9f0e9234234fE
-  .text._ZN16wasmtime_environ5types12WasmFuncType15trampoline_type17h16b773bacaa950d9E
-  .text._ZN16wasmtime_environ5types12WasmFuncType18is_trampoline_type17h4ca32de614e1c5aeE
-  .text._ZN16wasmtime_environ5types6Memory15memory_may_move17he1ef12f749214b9eE
-  .text._ZN16wasmtime_environ5types6Memory17maximum_byte_size17h0aa2437797887637E
-  .text._ZN16wasmtime_environ6module6Module3new17hf02826a592384582E
-  .text._ZN16wasmtime_environ8tunables14ConfigTunables9configure17hdd10639c5a1c9b0bE
-  .text._ZN16wasmtime_environ8tunables8Tunables18default_for_target17h2e71ec618655bc21E
-  .text._ZN16wasmtime_environ9component5names20alternate_lookup_key17h755a9580f9e319beE
-  .text._ZN16wasmtime_environ9component5types14ComponentTypes16module_types_mut17h6ad8b8757d6f2c72E
-  .text._ZN16wasmtime_environ9component5types16CanonicalAbiInfo17next_field32_size17hdbfee74adcbd4460E
-  .text._ZN16wasmtime_environ9component5types17TypeResourceTable18unwrap_concrete_ty17h4c20e070ca7465efE
-  .text._ZN16wasmtime_environ9component5types17TypeResourceTable24unwrap_concrete_instance17h634a6c22fd4dcc12E
-  .text._ZN16wasmtime_environ9vmoffsets11cast_to_u3217h62e5db4658b20067E
-  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17h01369e91dfbb8034E
-  .text._ZN22wasmtime_internal_core5alloc5boxed117_$LT$impl$u20$wasmtime_internal_core..alloc..try_clone..TryClone$u20$for$u20$alloc..boxed..Box$LT$$u5b$T$u5d$$GT$$GT$9try_clone17hb0198e284010bf95E
-  .text._ZN4core3str21_$LT$impl$u20$str$GT$4find17hac19eb6e832bf69dE
-  .text._ZN4core4hash11BuildHasher8hash_one17h536be9155eddd365E
-  .text._ZN4core4hash11BuildHasher8hash_one17hfb406c12fefa90a8E
-  .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17h1a17f124d12b6026E.llvm.*
-  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h7380650f9e003e5bE
-  .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h424b9c0e9ce82426E.llvm.*
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17he4852c753ba102dfE.llvm.*
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h34ec9288aca3efcdE
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h58702a93ed81ec2eE
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17hd34fbfa0369894c1E
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17hfbfd6203e0cd378aE)
+  .text._ZN82_$LT$dyn$u20$wasmtime..runtime..vm..VMStore$u20$as$u20$core..ops..deref..Deref$GT$5deref17h5b2e5dc96a2ee85fE
+  .text._ZN83_$LT$hashbrown..map..HashMap$LT$K$C$V$C$S$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17hd142fc8dca478c5aE
+  .text._ZN83_$LT$hashbrown..map..HashMap$LT$K$C$V$C$S$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17he5f492bcd90170aaE
+  .text._ZN84_$LT$wasmtime..runtime..type_registry..RecGroupEntry$u20$as$u20$core..hash..Hash$GT$4hash17hf922aedd9d9ae41dE
+  .text._ZN85_$LT$$LP$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h517346480ee71ac5E
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h0809c5beee9d7c76E
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h0dea8616207bc44cE
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h2ba5ce7bad98459dE
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hd8efd576ee62dd1aE
+  .text._ZN86_$LT$wasmtime_environ..module_artifacts..FlagValue$u20$as$u20$core..cmp..PartialEq$GT$2eq17h9b832559e7286f41E
+  .text._ZN87_$LT$wasmtime_environ..module..Module$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17he160223b1f7e5357E
+  .text._ZN89_$LT$wasmtime_environ..string_pool..StringPool$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h9f2045a2cb5626d7E
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h2d2e2022cfdd9ad9E
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h4c907df7e569c58eE
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h813699a955177f1aE
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17hccc60ed6e59edffbE
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17hd535b06aed593b5cE
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17heb5a45edcf565e9aE
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$3get17h40f4dc9bc7d20d94E
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$3get17h44dbca553efde823E
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17h05e0e644a9833deeE
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17h86b7b9e4441a8269E
+  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17hdd8ddc5ce804a017E
+  .text._ZN8postcard2de10from_bytes17ha934fd5ba3fdfeaaE
+  .text._ZN8postcard2de12deserializer21Deserializer$LT$F$GT$19try_take_varint_u6417h1f0a297a669f9035E
+  .text._ZN8postcard2de12deserializer21Deserializer$LT$F$GT$19try_take_varint_u6417h1f0a297a669f9035E.llvm.*
+  .text._ZN8wasmtime6config14CompilerConfig29ensure_setting_unset_or_given17h31b95ace6457af0aE
+  .text._ZN8wasmtime6config19detect_host_feature17ha144847788c1a599E
+  .text._ZN8wasmtime6config6Config14build_compiler17h06f4a84bef2c83deE
+  .text._ZN8wasmtime6config6Config14build_profiler17h7ec789478681f9feE
+  .text._ZN8wasmtime6config6Config15build_allocator17h9f523ed5a4e90583E
+  .text._ZN8wasmtime6config6Config15compiler_target17h8d5083532aa6235dE
+  .text._ZN8wasmtime6config6Config22wasm_backtrace_details17h4d183399326ac79eE
+  .text._ZN8wasmtime6config6Config32compiler_panicking_wasm_features17hc0ffe78de24964e5E.llvm.*
+  .text._ZN8wasmtime6config6Config3new17h03fbda9cb186fbf6E
+  .text._ZN8wasmtime6config6Config8validate17h65d709c5d7a0447dE
+  .text._ZN8wasmtime6engine13serialization16check_compatible17ha137f652d8bc2b8cE
+  .text._ZN8wasmtime6engine13serialization1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime..engine..serialization..Metadata$GT$11deserialize17h777ba6eff49a72cfE
+  .text._ZN8wasmtime6engine13serialization8Metadata10check_bool17hd88ddf8c373e57c6E
+  .text._ZN8wasmtime6engine13serialization8Metadata10check_cost17hcf146643a76f591bE
+  .text._ZN8wasmtime6engine13serialization8Metadata14check_features17h18691e0cff4c17c8E
+  .text._ZN8wasmtime6engine13serialization8Metadata14check_inlining17h5503a907e8a848e2E
+  .text._ZN8wasmtime6engine13serialization8Metadata16check_compatible17hc930e3b42441d244E
+  .text._ZN8wasmtime6engine13serialization8Metadata9check_int17hcf95163d7747796fE
+  .text._ZN8wasmtime6engine13serialization8Metadata9check_int17hd5438d774fceabf9E
+  .text._ZN8wasmtime6engine6Engine14load_code_file17h2da2a6a82ac5f9fcE
+  .text._ZN8wasmtime6engine6Engine30check_compatible_with_isa_flag17hd64ef50edf4800afE
+  .text._ZN8wasmtime6engine6Engine33check_compatible_with_shared_flag17h812724a29be85914E
+  .text._ZN8wasmtime6engine6Engine34_check_compatible_with_native_host17h377df24e40c2007eE
+  .text._ZN8wasmtime6engine6Engine3new17hea74b9b1966b28e9E
+  .text._ZN8wasmtime6engine6Engine4weak17hd383ae4aafd337bbE
+  .text._ZN8wasmtime6engine6Engine9load_code17hd4e388738ce58561E
+  .text._ZN8wasmtime7runtime11code_memory10CodeMemory3new17h019ea917ac2c6245E
+  .text._ZN8wasmtime7runtime11code_memory10CodeMemory7publish17hc0dfc997238669b0E
+  .text._ZN8wasmtime7runtime11instantiate14CompiledModule14from_artifacts17hba304ea281d6077bE
+  .text._ZN8wasmtime7runtime11instantiate14CompiledModule8func_loc17h3f639cdc503d926dE
+  .text._ZN8wasmtime7runtime13type_registry12TypeRegistry15trampoline_type17h98e1fbbf28689ebdE
+  .text._ZN8wasmtime7runtime13type_registry13RecGroupEntry6incref17h5ce558206c4abfe7E
+  .text._ZN8wasmtime7runtime13type_registry14RegisteredType10from_parts17h42fd30625cf0811fE
+  .text._ZN8wasmtime7runtime13type_registry14RegisteredType3new17h0cc2401cb5f6c222E
+  .text._ZN8wasmtime7runtime13type_registry17TypeRegistryInner21register_module_types17hcf4429917bfcf04eE
+  .text._ZN8wasmtime7runtime13type_registry17TypeRegistryInner22register_new_rec_group17h6a7d9f85b8f6d08fE
+  .text._ZN8wasmtime7runtime13type_registry17TypeRegistryInner23insert_entry_gc_layouts17h61498144ff556e5aE
+  .text._ZN8wasmtime7runtime13type_registry17TypeRegistryInner28register_singleton_rec_group17hc4e423be3f516eecE
+  .text._ZN8wasmtime7runtime13type_registry42_$LT$impl$u20$wasmtime..engine..Engine$GT$31register_and_canonicalize_types17h96edc50975cd6ecaE
+  .text._ZN8wasmtime7runtime2vm12traphandlers3tls3raw7replace17had672c829620b817E
+  .text._ZN8wasmtime7runtime2vm12traphandlers7signals10init_traps17hc3ffda69751644f8E
+  .text._ZN8wasmtime7runtime2vm17ModuleRuntimeInfo8new_bare17hb9eb282bedcde173E
+  .text._ZN8wasmtime7runtime2vm3cow15MemoryImageSlot11instantiate17h4f0158d5fdd3169fE
+  .text._ZN8wasmtime7runtime2vm3cow15MemoryImageSlot14set_heap_limit17h232ccc7a8a1d046dE
+  .text._ZN8wasmtime7runtime2vm3cow18ModuleMemoryImages3new17hafdd9cfb21d6933bE
+  .text._ZN8wasmtime7runtime2vm3sys4unix4mmap18open_file_for_mmap17hc511f952339c36a3E
+  .text._ZN8wasmtime7runtime2vm3sys4unix7signals11TrapHandler3new17hcfd185d5d50a4ddfE
+  .text._ZN8wasmtime7runtime2vm3sys4unix7signals20lazy_per_thread_init20allocate_sigaltstack17hb24e2e88ac762988E
+  .text._ZN8wasmtime7runtime2vm4mmap10MmapOffset12map_image_at17h2b74800bb78d7264E
+  .text._ZN8wasmtime7runtime2vm4mmap13Mmap$LT$T$GT$13make_readonly17h10848eb149a3a73dE
+  .text._ZN8wasmtime7runtime2vm4mmap13Mmap$LT$T$GT$15make_executable17hcfd620be011ac22cE
+  .text._ZN8wasmtime7runtime2vm4mmap54Mmap$LT$wasmtime..runtime..vm..mmap..AlignedLength$GT$15make_accessible17hcb3eda20b6b58b14E
+  .text._ZN8wasmtime7runtime2vm4mmap54Mmap$LT$wasmtime..runtime..vm..mmap..AlignedLength$GT$19accessible_reserved17h49ef5d766a7f1690E
+  .text._ZN8wasmtime7runtime2vm4mmap56Mmap$LT$wasmtime..runtime..vm..mmap..UnalignedLength$GT$9from_file17hda1f37debfbb0e1bE
+  .text._ZN8wasmtime7runtime2vm5table28alloc_dynamic_table_elements17h3cb3a6f2c47f0cb6E
+  .text._ZN8wasmtime7runtime2vm6memory11LocalMemory3new17h799ee92e670fc25dE
+  .text._ZN8wasmtime7runtime2vm6memory4mmap10MmapMemory3new17hbaad98052fe05440E
+  .text._ZN8wasmtime7runtime2vm8instance8Instance12get_func_ref17h47fd915581e01d71E
+  .text._ZN8wasmtime7runtime2vm8instance8Instance13needs_startup17hdbf68b0fbf749eb2E
+  .text._ZN8wasmtime7runtime2vm8instance8Instance16get_startup_func17h8ce7ed3b2e665d2fE
+  .text._ZN8wasmtime7runtime2vm8instance8Instance19get_exported_memory17h4f1f7c0d36686741E
+  .text._ZN8wasmtime7runtime2vm8instance8Instance23get_export_by_index_mut17hb8f9ac6d9aeaf862E
+  .text._ZN8wasmtime7runtime2vm8instance8Instance29initialize_and_return_funcref17hc6d53f7758f0d8b5E
+  .text._ZN8wasmtime7runtime2vm8instance8Instance3new17h011d8d5fb68db7f3E
+  .text._ZN8wasmtime7runtime2vm8libcalls11memory_grow17h4b1530ef638842b1E
+  .text._ZN8wasmtime7runtime2vm8libcalls11memory_grow28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h11dec68aeb559e2aE.llvm.*
+  .text._ZN8wasmtime7runtime2vm8libcalls3raw11memory_copy17hdddab7754efd78feE
+  .text._ZN8wasmtime7runtime2vm8libcalls3raw11memory_fill17h446d0e3f5a0d6489E
+  .text._ZN8wasmtime7runtime2vm8libcalls3raw11memory_grow17h03c0ca73a1eed04dE
+  .text._ZN8wasmtime7runtime2vm8libcalls3raw8ref_func17h2f984df778473d1fE
+  .text._ZN8wasmtime7runtime2vm8mmap_vec7MmapVec9from_file17h6bfa7fee983c2dd7E
+  .text._ZN8wasmtime7runtime2vm8one_poll17he207b9dc451b3498E
+  .text._ZN8wasmtime7runtime2vm9component12handle_table11HandleTable13resource_lend17hb87eef239e5ec06bE
+  .text._ZN8wasmtime7runtime2vm9component12handle_table11HandleTable15remove_resource17he40faf1687ee76d6E
+  .text._ZN8wasmtime7runtime2vm9component12handle_table11HandleTable18resource_undo_lend17h5399287f4bf61d9aE
+  .text._ZN8wasmtime7runtime2vm9component12handle_table11HandleTable6insert17h13fe84cc5e4511b4E.llvm.*
+  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance12set_lowering17h440a6c5818d4601cE
+  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance14set_trampoline17h0eff11d970363b5aE
+  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance15runtime_realloc17h4491b413d16524deE
+  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance16push_instance_id17hb58fa32720695d8bE
+  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance23set_resource_destructor17h8333501706afef4dE
+  .text._ZN8wasmtime7runtime2vm9component17ComponentInstance3new17hb2f7906fff90a284E
+  .text._ZN8wasmtime7runtime2vm9component8libcalls11trampolines13resource_drop17hd92c4820409aef3bE
+  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables12resource_new17h13297bdb3f7b3407E
+  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables13resource_drop17h4899803ba5c694e6E
+  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables15table_for_index17hba4947a1bb2e6f5fE
+  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables16current_scope_id17h46682b4025c156f6E
+  .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables20resource_lift_borrow17h503e3c0664ca9570E
+  .text._ZN8wasmtime7runtime2vm9vmcontext20vm_host_func_context26VMArrayCallHostFuncContext3new17he79d20056b9c25a7E
+  .text._ZN8wasmtime7runtime4code10EngineCode10text_range17h07e187eda0946453E
+  .text._ZN8wasmtime7runtime4code10EngineCode3new17hd9f8bf9d9cc29386E
+  .text._ZN8wasmtime7runtime5store11StoreOpaque18set_epoch_deadline17hc704f125f3db4159E
+  .text._ZN8wasmtime7runtime5store11StoreOpaque20bump_resource_counts17h1fafe49317a0e49fE
+  .text._ZN8wasmtime7runtime5store4data9StoreData3new17h48920866ed8b7e96E
+  .text._ZN8wasmtime7runtime5store6async_55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$17flush_fiber_stack17hdb44a6bdbbdd618aE
+  .text._ZN8wasmtime7runtime5types7ValType12to_wasm_type17h6bc749536b1c4671E
+  .text._ZN8wasmtime7runtime5types7ValType22comes_from_same_engine17h02235cbd8968c9baE
+  .text._ZN8wasmtime7runtime5types8FuncType19from_wasm_func_type17h26dd1ab1c354993bE
+  .text._ZN8wasmtime7runtime5types8FuncType27with_finality_and_supertype28_$u7b$$u7b$closure$u7d$$u7d$17hb181d742e095a7b3E
+  .text._ZN8wasmtime7runtime5types8FuncType3new17hb723c061ca5cfeebE
+  .text._ZN8wasmtime7runtime6module6Module14from_parts_raw17h11a0437fb7a2edf3E
+  .text._ZN8wasmtime7runtime6module8registry13register_code17h66ef97f44a57720dE
+  .text._ZN8wasmtime7runtime6module8registry14ModuleRegistry10store_code17h0b1e53b316cd804fE
+  .text._ZN8wasmtime7runtime6module8registry14ModuleRegistry15register_module17h08bb74e0e1b610feE
+  .text._ZN8wasmtime7runtime6module8registry14ModuleRegistry8register17h957adf7e87e43416E.llvm.*
+  .text._ZN8wasmtime7runtime8instance12OwnedImports11push_export17h3544c05766ae8a60E
+  .text._ZN8wasmtime7runtime8instance12OwnedImports7reserve17hee5524a27f19b2ebE
+  .text._ZN8wasmtime7runtime9component19concurrent_disabled55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$16current_scope_id17hc41ad0f139d3bed5E
+  .text._ZN8wasmtime7runtime9component19concurrent_disabled55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$16host_task_create17hdbbc40e5a9993164E
+  .text._ZN8wasmtime7runtime9component19concurrent_disabled55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$16host_task_delete17h3d96fc1bf692a0e9E
+  .text._ZN8wasmtime7runtime9component19concurrent_disabled55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$21enter_guest_sync_call17heee2ac164915c540E
+  .text._ZN8wasmtime7runtime9component4func4Func16lifted_core_func17hf9bda1f441e19a62E
+  .text._ZN8wasmtime7runtime9component4func4Func21post_return_core_func17h2131b4f671b08441E
+  .text._ZN8wasmtime7runtime9component4func4Func8abi_info17h5215e985636c88e8E
+  .text._ZN8wasmtime7runtime9component4func4Func8ty_index17hc2a363535dcd0c31E
+  .text._ZN8wasmtime7runtime9component4func4Func9abi_async17h0958b6b70e3cfeb4E
+  .text._ZN8wasmtime7runtime9component4func4host15typecheck_async17h074e8572ef5aac97E
+  .text._ZN8wasmtime7runtime9component4func4host25validate_inbounds_dynamic17h378d143e58c99bceE
+  .text._ZN8wasmtime7runtime9component4func4host8HostFunc8lowering17h1092edd1b62c0cc8E
+  .text._ZN8wasmtime7runtime9component4func5typed14typecheck_enum17hbcd2f27635ed22ebE
+  .text._ZN8wasmtime7runtime9component4func5typed15typecheck_tuple17h4235304caa34ada6E
+  .text._ZN8wasmtime7runtime9component4func5typed16typecheck_record17hddc2ce2864b5134eE
+  .text._ZN8wasmtime7runtime9component4func5typed17typecheck_variant17h40f7930a2b07b73cE
+  .text._ZN8wasmtime7runtime9component4func5typed29lift_pointer_pair_from_memory17h2d1e598fc86d1fc4E
+  .text._ZN8wasmtime7runtime9component4func5typed7WasmStr18to_str_from_memory17h5604ff0c234cfbd8E
+  .text._ZN8wasmtime7runtime9component4func5typed7WasmStr3new17h75021bfb73b96015E
+  .text._ZN8wasmtime7runtime9component4func7options11LiftContext13resource_type17h7869408cfef56343E
+  .text._ZN8wasmtime7runtime9component4func7options11LiftContext18consume_fuel_array17h2dda88da55887382E
+  .text._ZN8wasmtime7runtime9component4func7options11LiftContext26guest_resource_lift_borrow17h6222e29039e127cbE
+  .text._ZN8wasmtime7runtime9component4func7options11LiftContext7options17h9356ce272a845ff2E
+  .text._ZN8wasmtime7runtime9component5store24StoreComponentInstanceId3get17hdb58ab0ce00a012aE
+  .text._ZN8wasmtime7runtime9component5store24StoreComponentInstanceId7get_mut17h6e102ac26be72e91E
+  .text._ZN8wasmtime7runtime9component5store55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$18lift_context_parts17hdd880d084952de30E
+  .text._ZN8wasmtime7runtime9component5store55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$25component_resource_tables17h91a24a4da378be95E
+  .text._ZN8wasmtime7runtime9component5store55_$LT$impl$u20$wasmtime..runtime..store..StoreOpaque$GT$48component_resource_tables_and_host_resource_data17h1dbfa435332acc8cE
+  .text._ZN8wasmtime7runtime9component5types13ComponentItem4from17hcfdea3d0a14ec22dE.llvm.*
+  .text._ZN8wasmtime7runtime9component5types15ComponentExtern3new17h99c0eead947e0f85E
+  .text._ZN8wasmtime7runtime9component5types9Component7exports17h3325c97845126abcE
+  .text._ZN8wasmtime7runtime9component5types9Component7imports17hcfb9d7fb30ca0d59E
+  .text._ZN8wasmtime7runtime9component8instance12Instantiator12instance_mut17hdaa0ef183e0515e8E
+  .text._ZN8wasmtime7runtime9component8instance12Instantiator14extract_memory17h8c345816993becb1E
+  .text._ZN8wasmtime7runtime9component8instance12Instantiator15extract_realloc17hc1550f8c6e63c670E
+  .text._ZN8wasmtime7runtime9component8instance12Instantiator19extract_post_return17haba7e1585a4000d7E
+  .text._ZN8wasmtime7runtime9component8instance12Instantiator27instance_resource_types_mut17h8358d0c88e229eedE
+  .text._ZN8wasmtime7runtime9component8instance12Instantiator3new17hffac915f9b900599E
+  .text._ZN8wasmtime7runtime9component8instance12lookup_vmdef17h3c5eb50a644100d3E
+  .text._ZN8wasmtime7runtime9component8instance8Instance14options_memory17h03fe9c71081215c5E
+  .text._ZN8wasmtime7runtime9component8matching11TypeChecker10definition17h422f264383542ae6E
+  .text._ZN8wasmtime7runtime9component8matching12InstanceType13resource_type17h64465a77e1236976E
+  .text._ZN8wasmtime7runtime9component8matching12InstanceType3new17h911c172a0addd503E
+  .text._ZN8wasmtime7runtime9component9component9Component10from_parts17h5d681ae3e443ae3bE
+  .text._ZN8wasmtime7runtime9component9component9Component13static_module17h72883e3301941eceE
+  .text._ZN8wasmtime7runtime9component9component9Component14component_type17h0e60235f5c0447e4E
+  .text._ZN8wasmtime7runtime9component9component9Component15trampoline_ptrs17h2263c7eecbf2cf42E
+  .text._ZN8wasmtime7runtime9component9component9Component20store_invariant_func17hc699f898cd7eb126E
+  .text._ZN8wasmtime7runtime9component9component9Component22export_lifted_function17h1353e0c9616ca087E
+  .text._ZN8wasmtime7runtime9component9component9Component22resource_drop_func_ref17hb38e319bbe316169E
+  .text._ZN8wasmtime7runtime9component9resources11host_tables18HostResourceTables24guest_resource_lower_own17h3d214c8677b423ceE
+  .text._ZN8wasmtime7runtime9component9resources4host19AtomicResourceState3get17hf74eea95c8cd8387E
+  .text._ZN8wasmtime7runtime9component9resources4host19AtomicResourceState4swap17hed8211fd28e29492E
+  .text._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$5trace17h3d1a41661b006261E
+  .text._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h0b73059cc4eb0c62E
+  .text._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h55394203a4b9ff2bE
+  .text._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h682376da7b2b946eE
+  .text._ZN92_$LT$wasmtime_environ..types..WasmHeapType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h09aac964d27860e2E
+  .text._ZN92_$LT$wasmtime_environ..types..WasmRecGroup$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$5trace17hb91865c4233ed060E
+  .text._ZN93_$LT$indexmap..serde..IndexMapVisitor$LT$K$C$V$C$S$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h0509e2507a393750E
+  .text._ZN93_$LT$indexmap..serde..IndexMapVisitor$LT$K$C$V$C$S$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17hf9fa65b2ff4c2c08E
+  .text._ZN93_$LT$indexmap..serde..IndexMapVisitor$LT$K$C$V$C$S$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17hfe74c4f97ec41100E
+  .text._ZN94_$LT$wasmtime_environ..component..names..TryVersion$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h9ea500826b589e2eE
+  .text._ZN96_$LT$wasmtime_internal_core..alloc..string..TryString$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17hc451f1307b7b7074E
+  .text._ZN97_$LT$serde_core..de..impls..range..RangeVisitor$LT$Idx$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h5b5064715be6376dE
+  .text._ZN97_$LT$serde_core..de..impls..range..RangeVisitor$LT$Idx$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h7fc396667b417831E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17hc8c9b4bd7dd1bad1E
+  .text._ZN99_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h36a161651422acf6E
+  .text._ZN99_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h62d7095c90d021aaE
+  .text._ZN99_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17hb27b5e3a898bfec2E
+  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h44d6d51acc543076E
+  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h5f81c9a14f7c5beeE
+  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17ha370d3f996d33d12E
+  .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$16with_capacity_in17h5fed49932b0b30ceE
+  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17h3f430722431764fdE
+  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17h44eb900c43878480E
+  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17h889f941f91dcd653E
+  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17hbb77a5453bcb33e3E
+  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17hcb1c5f21fdf6de0dE
+  .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry17hd23c5c118890554dE
+  .text._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize28_$u7b$$u7b$closure$u7d$$u7d$17h85314631ac0ceae7E.llvm.*
+  .text._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize28_$u7b$$u7b$closure$u7d$$u7d$17hacdd0db0860b0948E.llvm.*
+  .text._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize28_$u7b$$u7b$closure$u7d$$u7d$17hb0a0f7c23228cbb8E.llvm.*
+  .text.unlikely._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$10alloc_slow17h0a003713cde41209E
+  .text.unlikely._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$10alloc_slow17h48da012d9da4af60E
+  .text.unlikely._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$10alloc_slow17h828549c7e69fea87E
+  .text.unlikely._ZN22wasmtime_internal_core4slab13Slab$LT$T$GT$10alloc_slow17hbcd61e62a887754eE
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h8aff9b08fe46a08cE
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h25cae181542af97aE.llvm.*
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h8bc0d75ca13fef30E
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h8c0e60d5ccd75f68E
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h8ed4373153911ef1E
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17ha3ad774eaa5b9e37E
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17hc9b845bebc905c26E
+  .text.unlikely._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize17h12ce23ea0017faa3E
+  .text.unlikely._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize17hedeef146a352dce1E
+  .text.unlikely._ZN9once_cell3imp17OnceCell$LT$T$GT$10initialize17hf45b6fe61e7f05ddE)
+*libwasmtime_environ-*(.text._ZN107_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_internal_core..alloc..try_clone..TryClone$GT$9try_clone17h84b1e07e29cfb8d8E
+  .text._ZN111_$LT$wasmtime_environ..string_pool..StringPool$u20$as$u20$wasmtime_environ..component..names..NameMapIntern$GT$6intern17hc82b6d0d88c17795E
+  .text._ZN111_$LT$wasmtime_environ..string_pool..StringPool$u20$as$u20$wasmtime_environ..component..names..NameMapIntern$GT$6lookup17he13bdf19b7fc0747E
+  .text._ZN112_$LT$wasmtime_environ..component..names..TryVersion$u20$as$u20$core..convert..TryFrom$LT$semver..Version$GT$$GT$8try_from17hc35145bd2aa27a2bE
+  .text._ZN118_$LT$wasmtime_environ..types..WasmCompositeInnerType$u20$as$u20$wasmtime_internal_core..alloc..try_clone..TryClone$GT$9try_clone17h1357307e5cbaa0c7E
+  .text._ZN143_$LT$wasmtime_environ..module_types..ModuleTypes$u20$as$u20$core..ops..index..Index$LT$wasmtime_environ..types..ModuleInternedTypeIndex$GT$$GT$5index17hd76c9d19bbccd0d3E
+  .text._ZN16wasmtime_environ11string_pool10StringPool20insert_new_boxed_str17h67b102f058cc9127E
+  .text._ZN16wasmtime_environ11string_pool10StringPool3new17h8e3c05ab9b4c78c4E
+  .text._ZN16wasmtime_environ11string_pool10StringPool6insert17h04207e3074c48790E
+  .text._ZN16wasmtime_environ16module_artifacts22CompiledFunctionsTable12sparse_range17h9c393d9326e3881fE
+  .text._ZN16wasmtime_environ3key7FuncKey10into_parts17hbcb6a86cae2f1a85E
+  .text._ZN16wasmtime_environ3key7FuncKey4kind17h0e02c23164b5eabdE
+  .text._ZN16wasmtime_environ5types12WasmFuncType15trampoline_type17h530151028c4bd41dE
+  .text._ZN16wasmtime_environ5types12WasmFuncType18is_trampoline_type17hae65a9bc5c0dedbfE
+  .text._ZN16wasmtime_environ5types6Memory15memory_may_move17hc7d4f6405c090ef7E
+  .text._ZN16wasmtime_environ5types6Memory17maximum_byte_size17h3c53a6f152a3f399E
+  .text._ZN16wasmtime_environ6module6Module3new17h7c70825821f838a4E
+  .text._ZN16wasmtime_environ8tunables14ConfigTunables9configure17h3703a77238c2fc05E
+  .text._ZN16wasmtime_environ8tunables8Tunables18default_for_target17hcbca4337daba8e4eE
+  .text._ZN16wasmtime_environ9component5names20alternate_lookup_key17h49821ddf0117cd30E
+  .text._ZN16wasmtime_environ9component5types14ComponentTypes16module_types_mut17had5dace92016a0edE
+  .text._ZN16wasmtime_environ9component5types16CanonicalAbiInfo17next_field32_size17h22dbb85d282739d5E
+  .text._ZN16wasmtime_environ9component5types17TypeResourceTable18unwrap_concrete_ty17h4bb03ad44ea46f30E
+  .text._ZN16wasmtime_environ9component5types17TypeResourceTable24unwrap_concrete_instance17hcdb6c3788add8faeE
+  .text._ZN16wasmtime_environ9vmoffsets11cast_to_u3217hfb2b3704cb3208e1E
+  .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$4push17h4f9833e9a14f7bcdE
+  .text._ZN22wasmtime_internal_core5alloc5boxed117_$LT$impl$u20$wasmtime_internal_core..alloc..try_clone..TryClone$u20$for$u20$alloc..boxed..Box$LT$$u5b$T$u5d$$GT$$GT$9try_clone17h524952f0fef10740E
+  .text._ZN4core3str21_$LT$impl$u20$str$GT$4find17h0973dfc0b5afdd66E
+  .text._ZN4core4hash11BuildHasher8hash_one17h11de6fdf5d30a820E
+  .text._ZN4core4hash11BuildHasher8hash_one17hf0f2b2bd6bbd0259E
+  .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17hd1cbb42bc8c2a12eE.llvm.*
+  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h85b92a97c910c15cE
+  .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h1e8e6585c82422beE.llvm.*
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17hf994774986452a2eE.llvm.*
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h0cd15408ae718d2bE
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h150493e9aa413cc6E
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h1682175592978822E
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h4584eb35911ad8dbE)
 *libwasmtime_internal_core-*(.text._ZN22wasmtime_internal_core5alloc6string9TryString14into_boxed_str17h648d1251f9ff8082E)
-*libwasmtime_internal_cranelift-*(.text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h7d1502c4d59b6288E
-  .text._ZN103_$LT$wasmtime_internal_cranelift..compiler..Compiler$u20$as$u20$wasmtime_environ..compile..Compiler$GT$5flags17h1c4785c73be7b791E
-  .text._ZN103_$LT$wasmtime_internal_cranelift..compiler..Compiler$u20$as$u20$wasmtime_environ..compile..Compiler$GT$6triple17h0518cb7151521400E
-  .text._ZN103_$LT$wasmtime_internal_cranelift..compiler..Compiler$u20$as$u20$wasmtime_environ..compile..Compiler$GT$9isa_flags17h74d603712495b07eE
-  .text._ZN105_$LT$cranelift_codegen..isa..IsaBuilder$LT$T$GT$$u20$as$u20$cranelift_codegen..settings..Configurable$GT$6enable17ha04d8eea7be66166E
-  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$12set_tunables17h2f1217c4f7c70acaE
-  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$3set17hac166a8d1d8e2bceE
-  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$5build17h9358f8beb48b189aE
-  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$6enable17h2100ad6b58ffc953E
-  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$8tunables17h648e1eb49e4a4a4eE
-  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$9wmemcheck17h45841219a956b892E
-  .text._ZN17cranelift_codegen3isa19IsaBuilder$LT$T$GT$6finish17h34a79315be5b4f47E
-  .text._ZN27wasmtime_internal_cranelift11isa_builder19IsaBuilder$LT$T$GT$3set17hbdc27daa8d7d94edE
-  .text._ZN27wasmtime_internal_cranelift13to_flag_value17ha0971397b67793e5E
-  .text._ZN27wasmtime_internal_cranelift7builder7builder17hb5c1aae5747e874fE
-  .text._ZN4core3ptr66drop_in_place$LT$wasmtime_internal_cranelift..builder..Builder$GT$17h275a8032e64554a6E
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h3a7c2dd95f88bf09E
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17hdb7f162dd9d949afE.llvm.*
-  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17hdde0f9743eb88423E)
+*libwasmtime_internal_cranelift-*(.text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h18d9f87a8372c74bE
+  .text._ZN103_$LT$wasmtime_internal_cranelift..compiler..Compiler$u20$as$u20$wasmtime_environ..compile..Compiler$GT$5flags17h1c395b5819f00b15E
+  .text._ZN103_$LT$wasmtime_internal_cranelift..compiler..Compiler$u20$as$u20$wasmtime_environ..compile..Compiler$GT$6triple17h19f74224c03e2e4aE
+  .text._ZN103_$LT$wasmtime_internal_cranelift..compiler..Compiler$u20$as$u20$wasmtime_environ..compile..Compiler$GT$9isa_flags17h6284d3cd86700241E
+  .text._ZN105_$LT$cranelift_codegen..isa..IsaBuilder$LT$T$GT$$u20$as$u20$cranelift_codegen..settings..Configurable$GT$6enable17had032d00e5401fa8E
+  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$12set_tunables17hd5ee3c62cdcfff62E
+  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$3set17h959c68b91687bf85E
+  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$5build17he9547e2c86368992E
+  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$6enable17h7e7b18e34f5f8beaE
+  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$8tunables17h2d0d6f704acdaf11E
+  .text._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$9wmemcheck17h0744538e439d0ae4E
+  .text._ZN17cranelift_codegen3isa19IsaBuilder$LT$T$GT$6finish17h47485a20279158e5E
+  .text._ZN27wasmtime_internal_cranelift11isa_builder19IsaBuilder$LT$T$GT$3set17h748541b7cc3b486bE
+  .text._ZN27wasmtime_internal_cranelift13to_flag_value17he575e5c337008622E
+  .text._ZN27wasmtime_internal_cranelift7builder7builder17h4187ec9012460968E
+  .text._ZN4core3ptr66drop_in_place$LT$wasmtime_internal_cranelift..builder..Builder$GT$17h2d7b3087a2fe3bf4E
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h7393d7558fc54994E
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17hd30aecb98aa48e89E.llvm.*
+  .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h09ff01c2abc3f010E)
 *libzmij-*(.text._ZN45_$LT$f64$u20$as$u20$zmij..private..Sealed$GT$20write_to_zmij_buffer17hea469f0215d0ff4dE)
 *tenter-*.o(.text._RNvCsfLfy6EI15iL_7___rustc19___rust_alloc_zeroed)
-*libbrush_parser-*(.text._ZN12brush_parser3ast5AndOr3And17h1cd2e00195eb8b89E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h47edbccb637a9c51E)
-*liboci_client-*(.text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17hcb5daa235768ad0cE.llvm.*
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h51c60cd431910ae4E)
+*libbrush_parser-*(.text._ZN12brush_parser3ast5AndOr3And17h8f64dd89aa1b1fb5E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17ha2a88e81be4ac56cE)
+*libc.a:clock_nanosleep.o(.text)
+*libc.a:pthread_attr_getguardsize.o(.text)
 *libserde_json-*(.text._ZN10serde_core3ser12SerializeMap15serialize_entry17h748a8f55e2ece060E
   .text._ZN10serde_json3ser18format_escaped_str17h2c0d40bb0f9146dbE
   .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hcff202844bd5009eE.llvm.*
   .text._ZN10serde_json5value4from89_$LT$impl$u20$core..convert..From$LT$$RF$str$GT$$u20$for$u20$serde_json..value..Value$GT$4from17h5df40d45fabb5a3fE)
-*libstd-*(.text._RNvNtCsjrHSEGnQ3l9_3std3env11current_exe)
-*libtenter-*(.text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt
-  .text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt.llvm.*
-  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h6d8a3bbc959a5c3eE
-  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h6a532ac3983cb902E
-  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h15d67bc2624ecf62E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h02a69ed923ca5c9aE
-  .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h469d50da2b0832d5E
-  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h3ed320e97d781d2eE
-  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h3535b648b2c6345dE
-  .text._ZN131_$LT$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h22fde7bacebb1ebeE
-  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h59983204ce4828a1E
-  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h293314b145434346E
-  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17hc68a8c960aa9893dE
-  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h3027c530bd32e66aE.llvm.*
-  .text._ZN4core3ptr50drop_in_place$LT$tenter..facts..model..FileUse$GT$17h595644d032103cabE.llvm.*
-  .text._ZN4core4hash11BuildHasher8hash_one17hc1d332c3508b4d49E
-  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h98286c522338d005E
-  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h9cbcdf8505bae078E
-  .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17hdfe1afb9eb04746aE
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hbd478eff751816feE
-  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hc73d2c02d6131427E
-  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17hbb87f856366caa77E
-  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17he40273261a1102efE
-  .text._ZN5alloc3str21_$LT$impl$u20$str$GT$7replace17h53ed0711351a0e26E.llvm.*
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted17h8b2cd9ff9ba5523fE
-  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h4c840e298f0dcff4E
-  .text._ZN6tenter4text9printable17hb9d8bf4c4c001781E
-  .text._ZN6tenter5facts5place4join17h7276f94cdefde002E
-  .text._ZN6tenter5facts5place5touch17haa93a761b3935056E
-  .text._ZN6tenter5facts5place5touch28_$u7b$$u7b$closure$u7d$$u7d$17h1a5a5fca6645cc6cE
-  .text._ZN6tenter5facts5shell5lists12is_condition17h2a245d59502ad8ddE
-  .text._ZN6tenter5facts5shell6walker6Walker5touch17h6ea81481da02a10eE
-  .text._ZN6tenter5paths7resolve17h3a7df3197e310b40E
-  .text._ZN6tenter7harness8settings12managed_file17h9f6d5cb6517988eeE
-  .text._ZN6tenter7harness8settings12moved_folder17had71d965a6bb6e3aE
-  .text._ZN6tenter7harness8settings14settings_files17h44a747ec89c052f9E
-  .text._ZN6tenter7sandbox8bindings143_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Touch$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$4from17h0e05d926879c1b08E
-  .text._ZN6tenter8decision4line17h3f803fa629f5b1e8E
-  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hde64869c1ab33891E
-  .text._ZN89_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h567ec273c673b1e1E.llvm.*
-  .text._ZN8wasmtime7runtime9component4func5typed17WasmList$LT$T$GT$14get_from_store17h5a678d2b8539f69bE
-  .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17hc9b60564c3c23eadE.llvm.*
-  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h29ec37a002120f7aE
-  .text._ZN98_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h1691c5905ed743fcE
-  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h1822c03abb56b1b5E
-  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17hbf5dc30908f2734cE
-  .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$16with_capacity_in17hc8dbdd6b9c223abdE
-  .text.unlikely._ZN4core3str7pattern13simd_contains28_$u7b$$u7b$closure$u7d$$u7d$17h516601433440de45E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h00415a9070498fa6E
-  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h51d48cac493a5a4bE
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h5900cee2feb1df83E)
-*libwasmtime-*(.text._ZN8wasmtime7runtime2vm5table5Table8get_func17hb3ec8ca84b2bea72E
-  .text._ZN8wasmtime7runtime2vm8instance8Instance24get_table_with_lazy_init17h5a92ecd780030107E
-  .text._ZN8wasmtime7runtime2vm8libcalls3raw28table_get_lazy_init_func_ref17hcd5468fb193d16d7E)
-*libtenter-*(.text._RNvXs0_NtNtCsgEmfK2I1SDS_4core3str7patternNtB5_12CharSearcherNtB5_15ReverseSearcher15next_match_back
-  .text._RNvXs_NtNtCsgEmfK2I1SDS_4core3str7patternNtB4_12CharSearcherNtB4_8Searcher10next_match.llvm.*
-  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8new_text17h2b94bb3456bb0b0bE
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h9db5070da1222709E
-  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha184a0388a91b82bE
-  .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h9032c3aa79646d22E
-  .text._ZN6tenter4view6secret9is_secret17hb3b37f5a0f555bb7E
-  .text._ZN6tenter7harness5tools7written17h143a1089325febc8E
-  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17hdd3a247f073c7baeE.llvm.*)
-*libtenter-*(.text._ZN6tenter7sandbox7Sandbox3new28_$u7b$$u7b$closure$u7d$$u7d$17h31a3670f9918bda0E.llvm.*
-  .text._ZN6tenter8watchdog5after28_$u7b$$u7b$closure$u7d$$u7d$17h9a489bcb72c421b6E.llvm.*)
-*libwasmtime-*(.text._ZN8wasmtime6engine10EngineWeak7upgrade17h55fc822da06337dbE)
+*libstd-*(.text._RINvNtCsgEmfK2I1SDS_4core3ptr13drop_in_placeSINtNtCslNYArtu3iFV_5alloc5boxed3BoxDINtNtNtB4_3ops8function6FnOnceuEp6OutputuNtNtB4_6marker4SendEL_EECsjrHSEGnQ3l9_3std
+  .text._RNvMs_NtNtCsjrHSEGnQ3l9_3std6thread9spawnhookNtB4_15ChildSpawnHooks3run
+  .text._RNvNtCsjrHSEGnQ3l9_3std3env11current_exe
+  .text._RNvNtNtCsjrHSEGnQ3l9_3std6thread9functions5sleep
+  .text._RNvNvMs0_NtNtNtCsjrHSEGnQ3l9_3std3sys6thread4unixNtB7_6Thread3new12thread_start)
+*libtenter-*(.text._RNvXsq_NtCslNYArtu3iFV_5alloc6stringNtB5_6StringNtNtCsgEmfK2I1SDS_4core3fmt7Display3fmt.llvm.*
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17hd06c364636d68550E
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hb43aed42e91fee7dE
+  .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17hed3e9b65ec5daee1E
+  .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h92060ec8cdad8974E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h1221a84a82b2ffd3E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h48563251eefde522E
+  .text._ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h1f853c9572c2128cE
+  .text._ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h4e1c393b97e7398fE
+  .text._ZN115_$LT$core..panic..unwind_safe..AssertUnwindSafe$LT$F$GT$$u20$as$u20$core..ops..function..FnOnce$LT$$LP$$RP$$GT$$GT$9call_once17h9a1a2fd6e4d6ef08E
+  .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h52e7d5f926e86eddE
+  .text._ZN131_$LT$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h1bd13afd7a13e50bE
+  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h08801b8d0f2a5822E
+  .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h837e27b214dfdcf3E
+  .text._ZN3std6thread9lifecycle15spawn_unchecked28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17hcadd337b493bc2e9E
+  .text._ZN44_$LT$$RF$T$u20$as$u20$core..fmt..Display$GT$3fmt17h3ca12fc697ea16d3E
+  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17h3104d5e27587a065E
+  .text._ZN4core3ops8function5impls79_$LT$impl$u20$core..ops..function..FnMut$LT$A$GT$$u20$for$u20$$RF$mut$u20$F$GT$8call_mut17he94866b51838ffc0E
+  .text._ZN4core3ops8function6FnOnce40call_once$u7b$$u7b$vtable.shim$u7d$$u7d$17hce07cbd4433cee47E
+  .text._ZN4core3ops8function6FnOnce9call_once17h760f45d770322cb4E
+  .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h34564da23744f730E.llvm.*
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..facts..model..FileUse$GT$17hf6103df9334947d6E.llvm.*
+  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h3c61305feed75d61E
+  .text._ZN4core5array40_$LT$impl$u20$$u5b$T$u3b$$u20$N$u5d$$GT$7try_map17h65b7f1232007ce0dE
+  .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17hccb6cafa3e0a58c8E
+  .text._ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17hd451d8cec7280d30E
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17h66620a81ba5e143cE
+  .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17hae4d8054c1b65399E
+  .text._ZN5alloc11collections5btree3map5entry28VacantEntry$LT$K$C$V$C$A$GT$12insert_entry17hcd484f0431e4d620E
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17h550ea4e9972fe202E
+  .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17ha1bb4973d457f439E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted17h96e54144bb7d2200E
+  .text._ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17he9a5988413a8ee81E
+  .text._ZN6tenter4text9printable17h5945838d0bf6ccdaE
+  .text._ZN6tenter5facts5place4join17h6bf5df43f6e4fd3fE
+  .text._ZN6tenter5facts5place5touch17h0a829230ccedbf4cE
+  .text._ZN6tenter5facts5place5touch28_$u7b$$u7b$closure$u7d$$u7d$17hda6f03e9a8c00596E
+  .text._ZN6tenter5facts5shell5lists12is_condition17h14d7f79e9b17d24aE
+  .text._ZN6tenter5facts5shell6walker6Walker5touch17h1931fc8f564cecc5E
+  .text._ZN6tenter7harness8settings12managed_file17hd20ee0ec00df23f2E
+  .text._ZN6tenter7harness8settings12moved_folder17h3e0aa2e55964b578E
+  .text._ZN6tenter7harness8settings14settings_files17h1480150aa2215c82E
+  .text._ZN6tenter7harness8settings15visible_entries17h132f4e7a482c3194E
+  .text._ZN6tenter7sandbox7Sandbox3new28_$u7b$$u7b$closure$u7d$$u7d$17h94b4d9078d7ffaccE.llvm.*
+  .text._ZN6tenter7sandbox8bindings143_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Touch$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$4from17h8bfa157f881949a8E
+  .text._ZN6tenter8decision11line_within17h93548118021cfdffE.llvm.*
+  .text._ZN6tenter8watchdog4wake28_$u7b$$u7b$closure$u7d$$u7d$17h0b1c72f8a00dc6fdE
+  .text._ZN6tenter8watchdog5after28_$u7b$$u7b$closure$u7d$$u7d$17h798e877021f63434E.llvm.*
+  .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h10edc27a5017ba46E
+  .text._ZN89_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17hcb19cdf3ab199b97E.llvm.*
+  .text._ZN8wasmtime7runtime9component4func5typed17WasmList$LT$T$GT$14get_from_store17h4dc8efc82f6b017fE
+  .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h4f18982b6a77e03dE
+  .text._ZN98_$LT$core..option..Option$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h3bd101934faf4d27E
+  .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17hbb7b7c051d25aa44E
+  .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$16with_capacity_in17h84e9473da2909d48E
+  .text.unlikely._ZN4core3str7pattern13simd_contains28_$u7b$$u7b$closure$u7d$$u7d$17hd5ba7ade5b7f9c79E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h308c3954183784b4E
+  .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h3e9075068d652cecE
+  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17hbf7327bc00cbe92dE)
+*libtenter_secrets-*(.text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17he986d5a55fba69bdE)
+*libwasmtime-*(.text._ZN8wasmtime6engine10EngineWeak7upgrade17hb370fa2002b2156aE
+  .text._ZN8wasmtime7runtime2vm5table5Table8get_func17h6f89d3143c2f686dE
+  .text._ZN8wasmtime7runtime2vm8instance8Instance24get_table_with_lazy_init17h225fd40eadf635a8E
+  .text._ZN8wasmtime7runtime2vm8libcalls3raw28table_get_lazy_init_func_ref17he48e89c65902fa7fE)
+*libwit_component-*(.text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17hbb0527d4bbdef974E)
+*libtenter-*(.text._RNvXst_NtNtCsgEmfK2I1SDS_4core3str7patternReNtB5_7Pattern15is_contained_in.llvm.*
+  .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17he603270b392672a1E
+  .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8new_text17h1bc0bb58d6d8e306E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h0efa9de97d1d08c0E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17ha2341b7b2580156fE
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hb915540e6821d175E
+  .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17hc71a2e03c02a9518E
+  .text._ZN4core3ptr381drop_in_place$LT$core..iter..adapters..map..Map$LT$core..iter..adapters..flatten..FlatMap$LT$alloc..vec..into_iter..IntoIter$LT$$RF$str$GT$$C$alloc..vec..Vec$LT$tenter..facts..model..Word$GT$$C$tenter..harness..tools..call..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$C$tenter..harness..tools..call..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17he9efa78bd06bc0ebE
+  .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h1eeca32641a4938bE
+  .text._ZN6tenter4view6secret7Secrets10hides_file17h968ed75befe82810E
+  .text._ZN6tenter4view6secret7Secrets6covers17h477994b07d882e4aE.llvm.*
+  .text._ZN6tenter7harness5tools4call28_$u7b$$u7b$closure$u7d$$u7d$17h1e847624fd291cf2E
+  .text._ZN6tenter7harness5tools8new_text17hf0221cab59654e34E.llvm.*
+  .text._ZN6tenter7harness6decode9tool_call28_$u7b$$u7b$closure$u7d$$u7d$17h43c47a85f598dd28E
+  .text._ZN6tenter7harness6fields6Fields9all_texts17hd59910151bc1958fE
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6locate17h24d8a3b5330078f9E
+  .text._ZN8wasmtime7runtime9component4func4host6HostFn15cabi_entrypoint17h95c48e5545cede42E.llvm.*)
+*libtenter_secrets-*(.text._ZN14tenter_secrets5paths16is_withheld_file17h88ae1ae03e982667E
+  .text._ZN14tenter_secrets5paths18is_withheld_folder17h10e6bba4729a8055E
+  .text._ZN14tenter_secrets5paths4find17h4bfb89dc62dbcac2E
+  .text._ZN14tenter_secrets5paths6listed17hd6d9f0184a3348f0E
+  .text._ZN14tenter_secrets6listed6Listed6covers17h911257a158fe8621E)
 *libbrush_parser-*(.text._ZN12brush_parser3ast5AndOr3And17h*
   .text._ZN12brush_parser4word16expansion_parser19__parse_name_equals17h*
   .text._ZN12brush_parser4word16expansion_parser24name_equals_scalar_value17h*
@@ -1854,6 +1918,7 @@ SECTIONS { .text : {
   .text._ZN99_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h*
   .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h*)
+*libcpu_time-*(.text._ZN8cpu_time13clock_gettime10ThreadTime3now17h*)
 *libcranelift_codegen-*(.text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h*
   .text._ZN115_$LT$cranelift_codegen..isa..pulley_shared..PulleyBackend$LT$P$GT$$u20$as$u20$cranelift_codegen..isa..TargetIsa$GT$5flags17h*
   .text._ZN115_$LT$cranelift_codegen..isa..pulley_shared..PulleyBackend$LT$P$GT$$u20$as$u20$cranelift_codegen..isa..TargetIsa$GT$6triple17h*
@@ -1872,6 +1937,8 @@ SECTIONS { .text : {
   .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h*)
 *libcranelift_codegen_shared-*(.text._ZN24cranelift_codegen_shared13constant_hash11simple_hash17h*)
 *libcranelift_native-*(.text._ZN16cranelift_native18infer_native_flags17h*)
+*libfastrand-*(.text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17h*
+  .text._ZN8fastrand10global_rng11random_seed17h*)
 *libhex-*(.text._ZN79_$LT$hex..BytesToHexChars$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*)
 *libhumantime-*(.text._ZN72_$LT$humantime..date..Rfc3339Timestamp$u20$as$u20$core..fmt..Display$GT$3fmt17h*)
 *libitoa-*(.text._ZN38_$LT$u32$u20$as$u20$itoa..Unsigned$GT$3fmt17h*)
@@ -1883,10 +1950,11 @@ SECTIONS { .text : {
   .text._ZN6memchr6memmem8searcher18searcher_kind_avx217h*
   .text._ZN83_$LT$memchr..memmem..FindIter$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*)
 *libnix-*(.text._ZN3nix3sys6signal6SigSet12thread_block17h*
+  .text._ZN3nix3sys8resource9getrlimit17h*
+  .text._ZN3nix5errno43_$LT$impl$u20$nix..errno..consts..Errno$GT$4last17h*
+  .text._ZN3nix5errno6consts8from_i3217h*
   .text._ZN96_$LT$nix..sys..signal..SigSet$u20$as$u20$core..convert..From$LT$nix..sys..signal..Signal$GT$$GT$4from17h*)
 *libobject-*(.text._ZN68_$LT$$RF$$u5b$u8$u5d$$u20$as$u20$object..read..read_ref..ReadRef$GT$19read_bytes_at_until17h*)
-*liboci_client-*(.text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h*
-  .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h*)
 *libonce_cell-*(.text._ZN63_$LT$once_cell..imp..Guard$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN9once_cell3imp18initialize_or_wait17h*)
 *libpeg_runtime-*(.text._ZN11peg_runtime3str52_$LT$impl$u20$peg_runtime..Parse$u20$for$u20$str$GT$13position_repr17h*
@@ -1934,6 +2002,10 @@ SECTIONS { .text : {
   .text._ZN83_$LT$target_lexicon..targets..Environment$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*
   .text._ZN84_$LT$target_lexicon..targets..Architecture$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*
   .text._ZN87_$LT$target_lexicon..targets..OperatingSystem$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*)
+*libtempfile-*(.text._ZN111_$LT$core..result..Result$LT$T$C$std..io..error..Error$GT$$u20$as$u20$tempfile..error..IoResultExt$LT$T$GT$$GT$13with_err_path17h*
+  .text._ZN8tempfile4file12create_named17h*
+  .text._ZN8tempfile4file3imp8platform7persist17h*
+  .text._ZN8tempfile4util7tmpname17h*)
 *libtenter-*(.text._ZN100_$LT$core..iter..adapters..take..Take$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$3nth17h*
   .text._ZN100_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..state..Host$GT$3get17h*
   .text._ZN101_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
@@ -1942,7 +2014,6 @@ SECTIONS { .text : {
   .text._ZN102_$LT$core..iter..adapters..map..Map$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
   .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h*
   .text._ZN103_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
-  .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h*
   .text._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$8try_fold17h*
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h*
   .text._ZN106_$LT$core..iter..adapters..chain..Chain$LT$A$C$B$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
@@ -1954,9 +2025,7 @@ SECTIONS { .text : {
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$8new_text17h*
   .text._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..view..HostProject$GT$5place17h*
   .text._ZN108_$LT$alloc..collections..btree..map..Iter$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
-  .text._ZN10serde_core2de5impls79_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..string..String$GT$11deserialize17h*
   .text._ZN10serde_core2de5impls91_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$11deserialize17h*
-  .text._ZN10serde_core2de9MapAccess10next_value17h*
   .text._ZN10serde_core3ser12SerializeMap15serialize_entry17h*
   .text._ZN10serde_json2de10from_trait17h*
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17h*
@@ -1965,6 +2034,7 @@ SECTIONS { .text : {
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_map17h*
   .text._ZN10serde_json2de21Deserializer$LT$R$GT$7end_seq17h*
   .text._ZN10serde_json3ser18format_escaped_str17h*
+  .text._ZN10serde_json5value2de82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$11deserialize17h*
   .text._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17h*
   .text._ZN110_$LT$core..result..Result$LT$T$C$E$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
   .text._ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h*
@@ -1977,29 +2047,30 @@ SECTIONS { .text : {
   .text._ZN123_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h*
   .text._ZN128_$LT$wasmtime..runtime..component..func..typed..WasmList$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h*
   .text._ZN131_$LT$tenter..sandbox..bindings..exports..tenter..hook..guard..Reason$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h*
-  .text._ZN136_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h*
   .text._ZN148_$LT$wasmtime..runtime..component..resources..host_static..Resource$LT$T$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
   .text._ZN149_$LT$wasmtime..runtime..component..resources..host..HostResource$LT$T$C$D$GT$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
+  .text._ZN14tenter_secrets6listed6Listed3new17h*
   .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$12lower_result17h*
   .text._ZN153_$LT$wasmtime..runtime..component..func..host..StaticHostFn$LT$F$C$_$GT$$u20$as$u20$wasmtime..runtime..component..func..host..HostFn$LT$T$C$P$C$R$GT$$GT$9typecheck17h*
   .text._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$29increment_core_instance_count17h*
-  .text._ZN169_$LT$$LT$serde_spanned..spanned..Spanned$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$..deserialize..SpannedVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h*
   .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$13with_capacity17h*
   .text._ZN16wasmtime_environ11collections11primary_map26TryPrimaryMap$LT$K$C$V$GT$4push17h*
   .text._ZN16wasmtime_environ11collections9index_map28TryIndexMap$LT$K$C$V$C$S$GT$6insert17h*
   .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$3get17h*
   .text._ZN16wasmtime_environ9component5names20NameMap$LT$K$C$V$GT$6insert17h*
+  .text._ZN175_$LT$serde_json..value..de..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$..deserialize..ValueVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_map17h*
   .text._ZN176_$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$T$GT$$u20$as$u20$wasmtime_internal_core..alloc..try_collect..TryFromIterator$LT$core..result..Result$LT$T$C$E$GT$$C$E$GT$$GT$13try_from_iter17h*
-  .text._ZN182_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$..deserialize..VecVisitor$LT$T$GT$$u20$as$u20$serde_core..de..Visitor$GT$9visit_seq17h*
   .text._ZN189_$LT$tenter..config..schema.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..config..schema..Document$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
+  .text._ZN191_$LT$tenter..guest..manifest.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..guest..manifest..Manifest$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17h*
   .text._ZN198_$LT$core..result..Result$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$u20$as$u20$wasmtime_internal_core..error..context..Context$LT$T$C$wasmtime_internal_core..error..error..Error$GT$$GT$12with_context17h*
+  .text._ZN198_$LT$serde_core..de..impls..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..result..Result$LT$T$C$E$GT$$GT$..deserialize..ResultVisitor$LT$T$C$E$GT$$u20$as$u20$serde_core..de..Visitor$GT$10visit_enum17h*
   .text._ZN22wasmtime_internal_core5alloc3vec15TryVec$LT$T$GT$16into_boxed_slice17h*
+  .text._ZN3nix3sys4stat9utimensat17h*
   .text._ZN3std2io18default_read_exact17h*
   .text._ZN3std2io19default_read_to_end17h*
-  .text._ZN3std2io5Write9write_all17h*
   .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h*
   .text._ZN3std4sync4once4Once15call_once_force28_$u7b$$u7b$closure$u7d$$u7d$17h*
-  .text._ZN3std6thread5local17LocalKey$LT$T$GT$4with17h*
+  .text._ZN3std4sync6poison5mutex14Mutex$LT$T$GT$4lock17h*
   .text._ZN3std6thread9lifecycle15spawn_unchecked17h*
   .text._ZN3std6thread9lifecycle15spawn_unchecked28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN42_$LT$$RF$T$u20$as$u20$core..fmt..Debug$GT$3fmt17h*
@@ -2011,16 +2082,16 @@ SECTIONS { .text : {
   .text._ZN4core3ptr107drop_in_place$LT$wasmtime..runtime..component..instance..InstancePre$LT$tenter..sandbox..host..Host$GT$$GT$17h*
   .text._ZN4core3ptr111drop_in_place$LT$wasmtime_internal_core..slab..Entry$LT$wasmtime..runtime..module..registry..LoadedCode$GT$$GT$17h*
   .text._ZN4core3ptr119drop_in_place$LT$wasmtime_internal_core..alloc..vec..TryVec$LT$wasmtime..runtime..type_registry..RegisteredType$GT$$GT$17h*
-  .text._ZN4core3ptr133drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$tenter..facts..shell..state..Function$GT$$GT$17h*
   .text._ZN4core3ptr135drop_in_place$LT$wasmtime..runtime..instance..Instance..new_started$LT$tenter..sandbox..host..Host$GT$..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
   .text._ZN4core3ptr144drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$$GT$17h*
-  .text._ZN4core3ptr154drop_in_place$LT$alloc..collections..btree..map..BTreeMap$LT$alloc..rc..Rc$LT$str$GT$$C$alloc..rc..Rc$LT$tenter..facts..shell..state..Variable$GT$$GT$$GT$17h*
   .text._ZN4core3ptr159drop_in_place$LT$core..iter..adapters..flatten..Flatten$LT$core..iter..adapters..flatten..Flatten$LT$core..result..IntoIter$LT$std..fs..ReadDir$GT$$GT$$GT$$GT$17h*
   .text._ZN4core3ptr161drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Touch$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17h*
   .text._ZN4core3ptr162drop_in_place$LT$$LT$dyn$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$..allocate_module..$u7b$$u7b$closure$u7d$$u7d$..DeallocateOnDrop$GT$17h*
   .text._ZN4core3ptr163drop_in_place$LT$$LP$core..result..Result$LT$alloc..vec..Vec$LT$tenter..sandbox..bindings..tenter..hook..events..Command$GT$$C$alloc..string..String$GT$$C$$RP$$GT$17h*
   .text._ZN4core3ptr173drop_in_place$LT$wasmtime_environ..collections..btree_map..TryBTreeMap$LT$wasmtime..runtime..module..registry..RegisteredModuleId$C$wasmtime..runtime..module..Module$GT$$GT$17h*
   .text._ZN4core3ptr207drop_in_place$LT$core..iter..adapters..chain..Chain$LT$core..option..IntoIter$LT$wasmtime..runtime..types..ValType$GT$$C$core..array..iter..IntoIter$LT$wasmtime..runtime..types..ValType$C$1_usize$GT$$GT$$GT$17h*
+  .text._ZN4core3ptr381drop_in_place$LT$core..iter..adapters..map..Map$LT$core..iter..adapters..flatten..FlatMap$LT$alloc..vec..into_iter..IntoIter$LT$$RF$str$GT$$C$alloc..vec..Vec$LT$tenter..facts..model..Word$GT$$C$tenter..harness..tools..call..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$C$tenter..harness..tools..call..$u7b$$u7b$closure$u7d$$u7d$..$u7b$$u7b$closure$u7d$$u7d$$GT$$GT$17h*
+  .text._ZN4core3ptr41drop_in_place$LT$tenter..trust..Trust$GT$17h*
   .text._ZN4core3ptr42drop_in_place$LT$std..io..error..Error$GT$17h*
   .text._ZN4core3ptr43drop_in_place$LT$tenter..config..Config$GT$17h*
   .text._ZN4core3ptr44drop_in_place$LT$brush_parser..ast..Word$GT$17h*
@@ -2030,19 +2101,21 @@ SECTIONS { .text : {
   .text._ZN4core3ptr50drop_in_place$LT$tenter..audit..record..Record$GT$17h*
   .text._ZN4core3ptr50drop_in_place$LT$tenter..config..schema..Grant$GT$17h*
   .text._ZN4core3ptr50drop_in_place$LT$tenter..facts..model..FileUse$GT$17h*
+  .text._ZN4core3ptr50drop_in_place$LT$tenter..view..secret..Secrets$GT$17h*
   .text._ZN4core3ptr51drop_in_place$LT$brush_parser..tokenizer..Token$GT$17h*
   .text._ZN4core3ptr52drop_in_place$LT$tenter..decision..report..Trace$GT$17h*
+  .text._ZN4core3ptr53drop_in_place$LT$tenter..pipeline..ledger..Ledger$GT$17h*
   .text._ZN4core3ptr54drop_in_place$LT$tenter..guest..manifest..Manifest$GT$17h*
   .text._ZN4core3ptr55drop_in_place$LT$tenter..audit..record..GuestRecord$GT$17h*
   .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..state..Shell$GT$17h*
   .text._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h*
+  .text._ZN4core3ptr55drop_in_place$LT$tenter..view..listing..GitListings$GT$17h*
   .text._ZN4core3ptr56drop_in_place$LT$brush_parser..ast..CompoundListItem$GT$17h*
   .text._ZN4core3ptr58drop_in_place$LT$tenter..facts..shell..walker..Context$GT$17h*
   .text._ZN4core3ptr58drop_in_place$LT$wasmtime..runtime..store..StoreOpaque$GT$17h*
   .text._ZN4core3ptr62drop_in_place$LT$wasmtime..runtime..store..data..StoreData$GT$17h*
   .text._ZN4core3ptr65drop_in_place$LT$brush_parser..ast..CommandPrefixOrSuffixItem$GT$17h*
   .text._ZN4core3ptr66drop_in_place$LT$wasmtime..runtime..store..func_refs..FuncRefs$GT$17h*
-  .text._ZN4core3ptr68drop_in_place$LT$core..option..Option$LT$tenter..state..Page$GT$$GT$17h*
   .text._ZN4core3ptr72drop_in_place$LT$core..option..Option$LT$tenter..event..ToolCall$GT$$GT$17h*
   .text._ZN4core3ptr72drop_in_place$LT$wasmtime..runtime..module..registry..ModuleRegistry$GT$17h*
   .text._ZN4core3ptr73drop_in_place$LT$core..option..Option$LT$tenter..sandbox..Sandbox$GT$$GT$17h*
@@ -2052,6 +2125,7 @@ SECTIONS { .text : {
   .text._ZN4core3ptr83drop_in_place$LT$core..option..Option$LT$wasmtime..runtime..vm..gc..GcStore$GT$$GT$17h*
   .text._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h*
   .text._ZN4core3ptr92drop_in_place$LT$wasmtime..runtime..store..StoreInner$LT$tenter..sandbox..host..Host$GT$$GT$17h*
+  .text._ZN4core3ptr93drop_in_place$LT$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$17h*
   .text._ZN4core3str21_$LT$impl$u20$str$GT$12trim_matches17h*
   .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17h*
   .text._ZN4core3str4iter22SplitInternal$LT$P$GT$9next_back17h*
@@ -2069,6 +2143,7 @@ SECTIONS { .text : {
   .text._ZN5alloc11collections5btree3map25BTreeMap$LT$K$C$V$C$A$GT$6insert17h*
   .text._ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h*
   .text._ZN5alloc11collections5btree3map5entry22Entry$LT$K$C$V$C$A$GT$10or_default17h*
+  .text._ZN5alloc11collections5btree3map5entry28VacantEntry$LT$K$C$V$C$A$GT$12insert_entry17h*
   .text._ZN5alloc11collections5btree4node210Handle$LT$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$$C$alloc..collections..btree..node..marker..Edge$GT$16insert_recursing17h*
   .text._ZN5alloc11collections5btree6append178_$LT$impl$u20$alloc..collections..btree..node..NodeRef$LT$alloc..collections..btree..node..marker..Owned$C$K$C$V$C$alloc..collections..btree..node..marker..LeafOrInternal$GT$$GT$9bulk_push17h*
   .text._ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h*
@@ -2083,37 +2158,44 @@ SECTIONS { .text : {
   .text._ZN5alloc3vec16in_place_collect108_$LT$impl$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$9from_iter17h*
   .text._ZN5alloc3vec16in_place_collect18from_iter_in_place17h*
   .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11try_reserve17h*
-  .text._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$15try_allocate_in17h*
-  .text._ZN61_$LT$$LP$$RP$$u20$as$u20$wasmtime..runtime..func..WasmRet$GT$9func_type17h*
   .text._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17h*
-  .text._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text._ZN63_$LT$tenter..harness..Harness$u20$as$u20$core..fmt..Display$GT$3fmt17h*
   .text._ZN66_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..fmt..Debug$GT$3fmt17h*
   .text._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17h*
   .text._ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text._ZN68_$LT$core..option..Option$LT$T$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17h*
+  .text._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text._ZN6digest11FixedOutput14finalize_fixed17h*
   .text._ZN6memchr4arch6x86_644avx210packedpair6Finder14with_pair_impl17h*
   .text._ZN6memchr6memmem8searcher8Searcher3new17h*
   .text._ZN6tenter3cli4hook12read_payload17h*
-  .text._ZN6tenter3cli4hook4lock17h*
   .text._ZN6tenter3cli4hook4main17h*
   .text._ZN6tenter3cli4hook6answer17h*
   .text._ZN6tenter3cli4hook6finish17h*
   .text._ZN6tenter3cli4main17h*
+  .text._ZN6tenter4disk12read_private17h*
+  .text._ZN6tenter4disk13write_private17h*
   .text._ZN6tenter4disk4lock17h*
   .text._ZN6tenter4disk4read17h*
+  .text._ZN6tenter4disk6parent17h*
   .text._ZN6tenter4disk9read_text17h*
   .text._ZN6tenter4text4clip17h*
   .text._ZN6tenter4text6joined17h*
   .text._ZN6tenter4text8distinct17h*
   .text._ZN6tenter4text9printable17h*
-  .text._ZN6tenter4view6secret9is_secret17h*
+  .text._ZN6tenter4view6secret5lower17h*
+  .text._ZN6tenter4view6secret7Secrets10hides_file17h*
+  .text._ZN6tenter4view6secret7Secrets3new17h*
+  .text._ZN6tenter4view6secret7Secrets6covers17h*
   .text._ZN6tenter4view8scaffold8Scaffold6create17h*
   .text._ZN6tenter5audit3Log4note17h*
+  .text._ZN6tenter5audit3Log4open17h*
   .text._ZN6tenter5audit5input3Cut4text17h*
   .text._ZN6tenter5audit5input3Cut5value17h*
   .text._ZN6tenter5audit5input4copy17h*
   .text._ZN6tenter5audit6record11GuestRecord2of17h*
   .text._ZN6tenter5audit6record1_86_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$tenter..audit..record..Record$GT$9serialize17h*
+  .text._ZN6tenter5audit6record1_91_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$tenter..audit..record..GuestRecord$GT$9serialize17h*
   .text._ZN6tenter5audit6record6Record11of_decision17h*
   .text._ZN6tenter5audit6record6Record8of_event17h*
   .text._ZN6tenter5audit6record6Record9of_person17h*
@@ -2132,6 +2214,7 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell4text4Text3new17h*
   .text._ZN6tenter5facts5shell4text4Text4push17h*
   .text._ZN6tenter5facts5shell4text4Text4word17h*
+  .text._ZN6tenter5facts5shell4text4Text7content17h*
   .text._ZN6tenter5facts5shell5lists12is_condition17h*
   .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5chain17h*
   .text._ZN6tenter5facts5shell5lists54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8pipeline17h*
@@ -2141,7 +2224,7 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6fields17h*
   .text._ZN6tenter5facts5shell6expand54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$8add_word17h*
   .text._ZN6tenter5facts5shell6expand6Fields12add_unquoted17h*
-  .text._ZN6tenter5facts5shell6invoke12program_name17h*
+  .text._ZN6tenter5facts5shell6expand6Fields3end17h*
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5apply17h*
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17h*
   .text._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7program17h*
@@ -2180,29 +2263,27 @@ SECTIONS { .text : {
   .text._ZN6tenter5facts5shell7scripts54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6script17h*
   .text._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17h*
   .text._ZN6tenter5facts5shell8redirect54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$5close17h*
-  .text._ZN6tenter5facts5shell8wrappers7Wrapped4find17h*
   .text._ZN6tenter5facts5shell9of_script17h*
+  .text._ZN6tenter5facts5shell9variables13only_declares17h*
   .text._ZN6tenter5facts8programs12listed_paths17h*
   .text._ZN6tenter5facts8programs3git6folder17h*
-  .text._ZN6tenter5facts8programs3git6listed17h*
   .text._ZN6tenter5facts8programs3git7effects17h*
   .text._ZN6tenter5facts8programs4args4Args11read_option17h*
   .text._ZN6tenter5facts8programs4args4Args3has17h*
   .text._ZN6tenter5facts8programs4args4Args5parse17h*
   .text._ZN6tenter5facts8programs4args4Args7leading17h*
-  .text._ZN6tenter5facts8programs6search6listed17h*
   .text._ZN6tenter5facts8programs6simple7effects17h*
   .text._ZN6tenter5facts8programs7effects17h*
   .text._ZN6tenter5facts8programs7effects7Effects7writing17h*
   .text._ZN6tenter5facts8programs7program17h*
   .text._ZN6tenter5facts8programs8harmless7effects17h*
   .text._ZN6tenter5guest8artifact8Artifact4find17h*
+  .text._ZN6tenter5guest8manifest1_87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..guest..manifest..Role$GT$11deserialize17h*
   .text._ZN6tenter5guest8manifest8Manifest11wants_event17h*
   .text._ZN6tenter5guest8standard5named17h*
   .text._ZN6tenter5paths4text17h*
   .text._ZN6tenter5paths4tidy17h*
   .text._ZN6tenter5paths6follow17h*
-  .text._ZN6tenter5paths7resolve17h*
   .text._ZN6tenter5paths8Resolver14resolve_folder17h*
   .text._ZN6tenter5paths8Resolver7look_up17h*
   .text._ZN6tenter5pause4load17h*
@@ -2213,9 +2294,11 @@ SECTIONS { .text : {
   .text._ZN6tenter5state5Slate4page17h*
   .text._ZN6tenter5state5Store3new17h*
   .text._ZN6tenter5state5Store5slate17h*
+  .text._ZN6tenter5trust5Trust12apply_record17h*
   .text._ZN6tenter5trust5Trust3new17h*
+  .text._ZN6tenter5trust5Trust3new28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter5trust5Trust4read17h*
-  .text._ZN6tenter5trust5Trust5apply17h*
+  .text._ZN6tenter5trust7Content3new17h*
   .text._ZN6tenter6config4file10ConfigFile4read17h*
   .text._ZN6tenter6config4file10ConfigFile5parse17h*
   .text._ZN6tenter6config4when4When5holds17h*
@@ -2228,14 +2311,20 @@ SECTIONS { .text : {
   .text._ZN6tenter6config8instance8Instance8of_table17h*
   .text._ZN6tenter6digest101_$LT$impl$u20$core..convert..From$LT$tenter..digest..Digest$GT$$u20$for$u20$alloc..string..String$GT$4from17h*
   .text._ZN6tenter6digest6Digest8of_parts17h*
+  .text._ZN6tenter6places13home_variable17h*
   .text._ZN6tenter6places6Places4find17h*
   .text._ZN6tenter6places6Places4find28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter6stored5parse17h*
   .text._ZN6tenter7harness5tools4call17h*
-  .text._ZN6tenter7harness5tools7written17h*
+  .text._ZN6tenter7harness5tools4call28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text._ZN6tenter7harness5tools8new_text17h*
   .text._ZN6tenter7harness6claude11fill_common17h*
   .text._ZN6tenter7harness6claude8envelope17h*
+  .text._ZN6tenter7harness6decode13decode_object28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter7harness6decode6decode17h*
+  .text._ZN6tenter7harness6decode9tool_call28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text._ZN6tenter7harness6fields6Fields10first_text17h*
+  .text._ZN6tenter7harness6fields6Fields9all_texts17h*
   .text._ZN6tenter7harness7Adapter6refine17h*
   .text._ZN6tenter7harness7Adapter9normalise17h*
   .text._ZN6tenter7harness7Address11project_dir17h*
@@ -2245,13 +2334,17 @@ SECTIONS { .text : {
   .text._ZN6tenter7harness8settings12managed_file17h*
   .text._ZN6tenter7harness8settings12moved_folder17h*
   .text._ZN6tenter7harness8settings14settings_files17h*
+  .text._ZN6tenter7harness8settings15visible_entries17h*
   .text._ZN6tenter7harness8subagent17h*
-  .text._ZN6tenter7project3git8Checkout7holding17h*
-  .text._ZN6tenter7project3git8Checkout7in_main17h*
   .text._ZN6tenter7project7Project11config_file17h*
   .text._ZN6tenter7project7Project4find17h*
   .text._ZN6tenter7project7Project6search17h*
+  .text._ZN6tenter7project8checkout8Checkout4main17h*
+  .text._ZN6tenter7project8checkout8Checkout6family17h*
+  .text._ZN6tenter7project8checkout8Checkout7holding17h*
   .text._ZN6tenter7sandbox4call5Guest4call28_$u7b$$u7b$closure$u7d$$u7d$17h*
+  .text._ZN6tenter7sandbox4call5Guest6answer17h*
+  .text._ZN6tenter7sandbox6budget6Budget6excuse17h*
   .text._ZN6tenter7sandbox7Sandbox3new17h*
   .text._ZN6tenter7sandbox7Sandbox3new28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter7sandbox7Sandbox4load17h*
@@ -2259,7 +2352,9 @@ SECTIONS { .text : {
   .text._ZN6tenter7sandbox8bindings147_$LT$impl$u20$core..convert..From$LT$$RF$tenter..facts..model..Command$GT$$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Command$GT$4from17h*
   .text._ZN6tenter7sandbox8bindings1_54_$LT$impl$u20$tenter..sandbox..bindings..EveryRole$GT$13add_to_linker17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook4view13add_to_linker17h*
+  .text._ZN6tenter7sandbox8bindings6tenter4hook5state13add_to_linker17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook5state1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..state..Scope$GT$9typecheck17h*
+  .text._ZN6tenter7sandbox8bindings6tenter4hook6events13add_to_linker17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_140_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Word$GT$9typecheck17h*
   .text._ZN6tenter7sandbox8bindings6tenter4hook6events1_142_$LT$impl$u20$wasmtime..runtime..component..func..typed..ComponentType$u20$for$u20$tenter..sandbox..bindings..tenter..hook..events..Access$GT$9typecheck17h*
   .text._ZN6tenter7sandbox8bindings7exports6tenter4hook16context_injector12GuestIndices4load17h*
@@ -2269,9 +2364,10 @@ SECTIONS { .text : {
   .text._ZN6tenter7sandbox8compiled5Entry4load17h*
   .text._ZN6tenter7sandbox8compiled7Library3new17h*
   .text._ZN6tenter7sandbox8contract8Contract2of17h*
-  .text._ZN6tenter8decision4line17h*
+  .text._ZN6tenter8decision11line_within17h*
   .text._ZN6tenter8decision5merge5Tally3add17h*
   .text._ZN6tenter8decision5merge5Tally6decide17h*
+  .text._ZN6tenter8decision7context3fit17h*
   .text._ZN6tenter8decision7reasons13within_budget17h*
   .text._ZN6tenter8decision7reasons8by_claim17h*
   .text._ZN6tenter8decision7summary7Summary2of17h*
@@ -2296,48 +2392,53 @@ SECTIONS { .text : {
   .text._ZN6tenter8watchdog5after17h*
   .text._ZN6tenter8watchdog5after28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN6tenter8watchdog7on_tick17h*
+  .text._ZN6tenter9heartbeat9Heartbeat3new17h*
+  .text._ZN6tenter9heartbeat9Heartbeat6record17h*
   .text._ZN6tenter9json_text11well_formed17h*
   .text._ZN6tenter9retention5prune17h*
-  .text._ZN6tenter9toml_text8TomlText5parse17h*
   .text._ZN6tenter9workspace9Workspace10read_layer17h*
   .text._ZN6tenter9workspace9Workspace12config_paths17h*
   .text._ZN6tenter9workspace9Workspace4open17h*
   .text._ZN6tenter9workspace9Workspace5place17h*
   .text._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
+  .text._ZN70_$LT$tenter..cli..hook..Blocking$LT$T$GT$$u20$as$u20$std..io..Read$GT$4read17h*
   .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write17h*
   .text._ZN71_$LT$tenter..harness..Harness$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h*
-  .text._ZN73_$LT$indexmap..inner..Core$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
+  .text._ZN73_$LT$tempfile..file..NamedTempFile$LT$F$GT$$u20$as$u20$std..io..Write$GT$9write_all17h*
   .text._ZN75_$LT$$u5b$T$u5d$$u20$as$u20$alloc..slice..SpecCloneIntoVec$LT$T$C$A$GT$$GT$10clone_into17h*
+  .text._ZN76_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$10clone_from17h*
   .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$2id17h*
-  .text._ZN76_$LT$serde_json..value..Value$u20$as$u20$tenter..harness..fields..Fields$GT$4text17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$20project_dir_variable17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$4fill17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6events17h*
+  .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6locate17h*
   .text._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$8receiver17h*
+  .text._ZN76_$LT$tenter..harness..cursor..Cursor$u20$as$u20$tenter..harness..Adapter$GT$10recognises17h*
   .text._ZN78_$LT$tenter..harness..copilot..Copilot$u20$as$u20$tenter..harness..Adapter$GT$10recognises17h*
-  .text._ZN79_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
+  .text._ZN79_$LT$indexmap..map..IndexMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
   .text._ZN80_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
   .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed12has_next_key17h*
+  .text._ZN80_$LT$serde_json..de..MapAccess$LT$R$GT$$u20$as$u20$serde_core..de..MapAccess$GT$13next_key_seed17h*
   .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed16has_next_element17h*
-  .text._ZN80_$LT$serde_json..de..SeqAccess$LT$R$GT$$u20$as$u20$serde_core..de..SeqAccess$GT$17next_element_seed17h*
   .text._ZN82_$LT$$LP$A1$C$$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$22linear_lower_to_memory17h*
   .text._ZN82_$LT$$RF$T$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
   .text._ZN83_$LT$$LP$A1$C$A2$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$21linear_lift_from_flat17h*
-  .text._ZN85_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..EnumAccess$GT$12variant_seed17h*
   .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
   .text._ZN86_$LT$core..marker..PhantomData$LT$T$GT$$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h*
   .text._ZN88_$LT$$u5b$T$u5d$$u20$as$u20$wasmtime..runtime..component..func..typed..ComponentType$GT$9typecheck17h*
-  .text._ZN88_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..VariantAccess$GT$20newtype_variant_seed17h*
+  .text._ZN88_$LT$serde_json..value..de..KeyClassifier$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize17h*
+  .text._ZN88_$LT$serde_spanned..spanned..Spanned$LT$T$GT$$u20$as$u20$serde_core..de..Deserialize$GT$11deserialize17h*
   .text._ZN89_$LT$$LP$A1$C$A2$C$A3$RP$$u20$as$u20$wasmtime..runtime..component..func..typed..Lower$GT$20linear_lower_to_flat17h*
   .text._ZN89_$LT$alloc..string..String$u20$as$u20$wasmtime..runtime..component..func..typed..Lift$GT$23linear_lift_from_memory17h*
+  .text._ZN89_$LT$serde_json..de..UnitVariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..EnumAccess$GT$12variant_seed17h*
   .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full17h*
-  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$7get_mut17h*
+  .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$12get_index_of17h*
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry17h*
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11insert_full17h*
-  .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$11try_reserve17h*
   .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$7reserve17h*
+  .text._ZN8tempfile4file22NamedTempFile$LT$F$GT$7persist17h*
+  .text._ZN8tempfile4util13create_helper17h*
   .text._ZN8wasmtime7runtime2vm12assert_ready17h*
   .text._ZN8wasmtime7runtime2vm12traphandlers11catch_traps17h*
   .text._ZN8wasmtime7runtime2vm9component9resources14ResourceTables19validate_scope_exit17h*
@@ -2346,6 +2447,7 @@ SECTIONS { .text : {
   .text._ZN8wasmtime7runtime4func8HostFunc4wrap17h*
   .text._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN8wasmtime7runtime5store14Store$LT$T$GT$7try_new17h*
+  .text._ZN8wasmtime7runtime5types8FuncType7try_new17h*
   .text._ZN8wasmtime7runtime8instance8Instance9start_raw17h*
   .text._ZN8wasmtime7runtime9component4func4Func16post_return_impl17h*
   .text._ZN8wasmtime7runtime9component4func4Func17with_lift_context17h*
@@ -2365,6 +2467,7 @@ SECTIONS { .text : {
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$8resource17h*
   .text._ZN8wasmtime7runtime9component6linker23LinkerInstance$LT$T$GT$9func_wrap17h*
   .text._ZN8wasmtime7runtime9component8instance20InstancePre$LT$T$GT$13new_unchecked17h*
+  .text._ZN8wasmtime7runtime9component9component9Component16deserialize_file17h*
   .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17h*
   .text._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$15lift_from_index17h*
   .text._ZN91_$LT$serde_json..ser..Compound$LT$W$C$F$GT$$u20$as$u20$serde_core..ser..SerializeStruct$GT$15serialize_field17h*
@@ -2383,7 +2486,6 @@ SECTIONS { .text : {
   .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*
   .text._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h*
   .text._ZN97_$LT$wasmtime..runtime..vm..instance..OwnedInstance$LT$T$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h*
-  .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_map17h*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_seq17h*
   .text._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_u3217h*
@@ -2399,13 +2501,20 @@ SECTIONS { .text : {
   .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert17h*
   .text._ZN9hashbrown3raw13RawTableInner22fallible_with_capacity17h*
   .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$16with_capacity_in17h*
-  .text.unlikely._ZN3std3sys12thread_local6native4lazy20Storage$LT$T$C$D$GT$16get_or_init_slow17h*
   .text.unlikely._ZN3std4sync9once_lock17OnceLock$LT$T$GT$10initialize17h*
   .text.unlikely._ZN4core3str7pattern13simd_contains28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text.unlikely._ZN5alloc7raw_vec19RawVec$LT$T$C$A$GT$8grow_one17h*
   .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h*
   .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h*
   .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h*)
+*libtenter_secrets-*(.text._ZN14tenter_secrets5paths16is_withheld_file17h*
+  .text._ZN14tenter_secrets5paths18is_withheld_folder17h*
+  .text._ZN14tenter_secrets5paths4find17h*
+  .text._ZN14tenter_secrets5paths6listed17h*
+  .text._ZN14tenter_secrets6listed6Listed6covers17h*
+  .text._ZN14tenter_secrets6tokens5spans17h*
+  .text._ZN14tenter_secrets6tokens6search17h*
+  .text._ZN4core3str21_$LT$impl$u20$str$GT$18trim_start_matches17h*)
 *libtoml-*(.text._ZN4toml2de12deserializer12Deserializer5parse17h*
   .text._ZN4toml2de6parser14parse_document17h*
   .text._ZN4toml2de6parser3key5State9close_key17h*
@@ -2829,6 +2938,7 @@ SECTIONS { .text : {
   .text._ZN98_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter..SpecFromIter$LT$T$C$I$GT$$GT$9from_iter17h*
   .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$11finish_grow17h*
   .text.unlikely._ZN5alloc7raw_vec20RawVecInner$LT$A$GT$7reserve21do_reserve_and_handle17h*)
+*libwit_component-*(.text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash17h*)
 *libzmij-*(.text._ZN45_$LT$f64$u20$as$u20$zmij..private..Sealed$GT$20write_to_zmij_buffer17h*)
 *tenter-*.o(.text._ZN3std2rt10lang_start28_$u7b$$u7b$closure$u7d$$u7d$17h*
   .text._ZN3std3sys9backtrace28__rust_begin_short_backtrace17h*
@@ -2841,7 +2951,9 @@ SECTIONS { .rodata : {
 *libc.a:libc-start.o(.rodata)
 *libc.a:strtol_l.o(.rodata)
 *libc.a:sysconf.o(.rodata)
+*libc.a:varshift.o(.rodata)
 *libc.a:vfscanf-internal.o(.rodata)
+*libnix-*(.rodata..Lswitch.table._ZN3nix5errno6consts8from_i3217h9576733272447ebcE)
 *libserde_json-*(.rodata._ZN10serde_json5value5index87_$LT$impl$u20$core..ops..index..Index$LT$I$GT$$u20$for$u20$serde_json..value..Value$GT$5index4NULL17h40f2ed656648b498E
   .rodata._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..fmt..Display$GT$3fmt17h3c5f390c44f30ff5E)
 *libstd-*(.rodata..Lanon.eb89d4395b0ead844ef0b45b8b54da85.213
@@ -2849,70 +2961,77 @@ SECTIONS { .rodata : {
   .rodata._RNvNtCsjrHSEGnQ3l9_3std2rt19lang_start_internal
   .rodata._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys4path4unix8absolute
   .rodata.unlikely._RNvMs0_NtNtNtNtCsjrHSEGnQ3l9_3std3sys4sync4once5futexNtB5_4Once4call)
-*libtenter-*(.rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.195
-  .rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.196
-  .rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.197
-  .rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.73
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.397
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.464
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.478
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.73
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.631
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.883
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.885
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.886
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.887
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.892
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.896
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.898
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.992
-  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.524
-  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.525
-  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.528
-  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.658
-  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.346
-  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.347
-  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.348
-  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.349
-  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.350
-  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.351
-  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.352
-  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.353
-  .rodata..Lanon.ca3f17769a01f22f7948ee1527b11d5c.391
-  .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E
-  .rodata..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.2412
-  .rodata..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.2413.rel
+*libtempfile-*(.rodata..Lanon.c960779554156f1fe63f0acf7dc3666d.1)
+*libtenter-*(.rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.689
+  .rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.833
+  .rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.835
+  .rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.839
+  .rodata..Lanon.17dfeba62a9d08cf22ce1b50cf92a82c.248
+  .rodata..Lanon.17dfeba62a9d08cf22ce1b50cf92a82c.249
+  .rodata..Lanon.885340157961fca87dd8f7ef98121481.207
+  .rodata..Lanon.885340157961fca87dd8f7ef98121481.379
+  .rodata..Lanon.885340157961fca87dd8f7ef98121481.380
+  .rodata..Lanon.885340157961fca87dd8f7ef98121481.381
+  .rodata..Lanon.885340157961fca87dd8f7ef98121481.382
+  .rodata..Lanon.885340157961fca87dd8f7ef98121481.383
+  .rodata..Lanon.885340157961fca87dd8f7ef98121481.384
+  .rodata..Lanon.885340157961fca87dd8f7ef98121481.385
+  .rodata..Lanon.896934fbf8d6c2fe111d7841960a8724.450
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.474
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.519
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.527
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.529
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.571
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.572
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.575
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.579
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.581
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.622
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.623
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.689
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.738
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.739
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.740
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.741
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.444
+  .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17h8d38a622874b4c03E
+  .rodata..Lswitch.table._ZN6tenter6wiring7command6Launch7command17hbc56f6733dbdc849E
+  .rodata..Lswitch.table._ZN6tenter9authoring5cases6action5event17h7758230eafaf051eE
   .rodata._RNvMs5_NtNtCsjrHSEGnQ3l9_3std2io5errorNtB5_5Error4kind.llvm.*
-  .rodata._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17hb79489c4c0f5312fE
-  .rodata._ZN6tenter3cli4main17h5f980e4d3a9240f4E
-  .rodata._ZN6tenter5guest8standard5named17hcb4f607b127f23b1E
-  .rodata._ZN6tenter5paths4tidy17h59ff41dc48934300E
-  .rodata._ZN6tenter5paths6follow17ha475365701e26571E.llvm.*
-  .rodata._ZN6tenter6config8instance4json17h7fe6a2c8e072edebE
-  .rodata._ZN6tenter8pipeline10continuity4note17ha64c900f52516d2bE
-  .rodata._ZN88_$LT$serde_json..de..VariantAccess$LT$R$GT$$u20$as$u20$serde_core..de..VariantAccess$GT$20newtype_variant_seed17h1db7aff1ba33d309E
-  .rodata._ZN97_$LT$toml..de..deserializer..table..TableDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h3da1b60601717be2E
-  .rodata._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17hb487550b119f432fE
-  .rodata._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17h410582dea3134584E
-  .rodata._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h71359ed62b52ce1eE.llvm.*
-  .rodata.anon.2cbe19158ce75ed5f6084c250262d458.137.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.153.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.374.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.376.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.392.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.482.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.615.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.616.llvm.*
-  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.577.llvm.*
-  .rodata.anon.7006c836baee5ac35a6f300c8995b9fe.0.llvm.*
-  .rodata.anon.7006c836baee5ac35a6f300c8995b9fe.27.llvm.*
-  .rodata.anon.b720fd2a2cf698458963ab4d788b1fb7.383.llvm.*
-  .rodata.anon.b720fd2a2cf698458963ab4d788b1fb7.384.llvm.*
-  .rodata.anon.ca3f17769a01f22f7948ee1527b11d5c.343.llvm.*
-  .rodata.anon.ca3f17769a01f22f7948ee1527b11d5c.597.llvm.*
-  .rodata.anon.ca3f17769a01f22f7948ee1527b11d5c.599.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.312.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.348.llvm.*)
+  .rodata._ZN10serde_json2de21Deserializer$LT$R$GT$12ignore_value17h644d25c3be3befb3E
+  .rodata._ZN10serde_json5value2de82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$serde_json..value..Value$GT$11deserialize17hb5a336faac186d65E.llvm.*
+  .rodata._ZN191_$LT$tenter..guest..manifest.._..$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..guest..manifest..Manifest$GT$..deserialize..__FieldVisitor$u20$as$u20$serde_core..de..Visitor$GT$9visit_str17hd8b8a4e309ef492aE
+  .rodata._ZN6tenter3cli4main17h9f6b6bbd1ae5d586E
+  .rodata._ZN6tenter5guest8manifest1_87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$tenter..guest..manifest..Role$GT$11deserialize17h6de09a6e92822492E
+  .rodata._ZN6tenter5guest8standard5named17h189188fe325ecbf4E
+  .rodata._ZN6tenter5paths4tidy17h7b6f7ed095fb064aE
+  .rodata._ZN6tenter5paths6follow17hcaff4504565079b4E.llvm.*
+  .rodata._ZN6tenter6config8instance4json17h59dadaeeb0ab2372E
+  .rodata._ZN6tenter8pipeline10continuity4note17h9fac18399f847854E
+  .rodata._ZN97_$LT$toml..de..deserializer..table..TableDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h224645eed23bfb9cE
+  .rodata._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$15deserialize_any17h4fdd012227266523E
+  .rodata._ZN97_$LT$toml..de..deserializer..value..ValueDeserializer$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17hc20de8fedc30b67cE
+  .rodata._ZN98_$LT$$RF$mut$u20$serde_json..de..Deserializer$LT$R$GT$$u20$as$u20$serde_core..de..Deserializer$GT$18deserialize_struct17hd1879022bcd99952E
+  .rodata.anon.17dfeba62a9d08cf22ce1b50cf92a82c.260.llvm.*
+  .rodata.anon.17dfeba62a9d08cf22ce1b50cf92a82c.261.llvm.*
+  .rodata.anon.17dfeba62a9d08cf22ce1b50cf92a82c.262.llvm.*
+  .rodata.anon.17dfeba62a9d08cf22ce1b50cf92a82c.263.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.704.llvm.*
+  .rodata.anon.885340157961fca87dd8f7ef98121481.0.llvm.*
+  .rodata.anon.885340157961fca87dd8f7ef98121481.363.llvm.*
+  .rodata.anon.885340157961fca87dd8f7ef98121481.376.llvm.*
+  .rodata.anon.885340157961fca87dd8f7ef98121481.822.llvm.*
+  .rodata.anon.885340157961fca87dd8f7ef98121481.824.llvm.*
+  .rodata.anon.d6dac33d29c1785d597819bc603e66af.146.llvm.*
+  .rodata.anon.d6dac33d29c1785d597819bc603e66af.148.llvm.*
+  .rodata.anon.d6dac33d29c1785d597819bc603e66af.166.llvm.*
+  .rodata.anon.d6dac33d29c1785d597819bc603e66af.168.llvm.*
+  .rodata.anon.d6dac33d29c1785d597819bc603e66af.28.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.402.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.73.llvm.*
+  .rodata.anon.e8cba3144e0fc010e572604b5760ca4b.39.llvm.*
+  .rodata.anon.e8cba3144e0fc010e572604b5760ca4b.50.llvm.*
+  .rodata.anon.e8cba3144e0fc010e572604b5760ca4b.685.llvm.*)
 *libtoml-*(.rodata._ZN4toml2de6parser5value5value17h1c00f5e0561155e2E
   .rodata._ZN4toml2de6parser5value9on_scalar17h168122c03d88f6d3E)
 *libtoml_parser-*(.rodata._ZN11toml_parser6parser8document10on_comment17h6015b54d32158da9E
@@ -2925,77 +3044,77 @@ SECTIONS { .rodata : {
   .rodata._ZN11toml_parser7decoder6scalar22decode_unquoted_scalar17hb962ddeaebce3fafE
   .rodata._ZN84_$LT$toml_parser..lexer..Lexer$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17hdcedf87beb5a4e99E
   .rodata.anon.d7bf191ab4f7c8d126a2ab2752a4aea8.10.llvm.*)
-*libbrush_parser-*(.rodata..Lanon.781f346f5f788fda8086a1e9af75e648.21
-  .rodata..Lanon.781f346f5f788fda8086a1e9af75e648.24
-  .rodata..Lanon.781f346f5f788fda8086a1e9af75e648.25
-  .rodata..Lanon.781f346f5f788fda8086a1e9af75e648.31
-  .rodata._ZN12brush_parser6parser3peg12token_parser21__parse_reserved_word17h58c9fdcd6a759c33E)
+*libbrush_parser-*(.rodata..Lanon.42f3f656b078173f3cc925b77c941210.21
+  .rodata..Lanon.42f3f656b078173f3cc925b77c941210.24
+  .rodata..Lanon.42f3f656b078173f3cc925b77c941210.25
+  .rodata..Lanon.42f3f656b078173f3cc925b77c941210.31
+  .rodata._ZN12brush_parser6parser3peg12token_parser21__parse_reserved_word17h4d23d688c659fed0E)
 *libcore-*(.rodata..Lanon.58baeeae7d5fe476157d296c9f08f803.147
   .rodata..Lanon.58baeeae7d5fe476157d296c9f08f803.37
   .rodata..Lanon.58baeeae7d5fe476157d296c9f08f803.379
   .rodata..Lanon.58baeeae7d5fe476157d296c9f08f803.41
   .rodata..Lanon.58baeeae7d5fe476157d296c9f08f803.59
   .rodata..Lanon.58baeeae7d5fe476157d296c9f08f803.72)
-*libcranelift_codegen-*(.rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.258
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.260
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.262
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.264
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.266
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.268
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.270
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.272
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.274
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.278
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.280
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.282
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.284
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.286
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.288
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.290
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.292
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.294
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.296
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.298
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.300
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.302
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.304
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.306
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.308
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.310
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.312
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.314
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.317
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.324
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.332
-  .rodata..Lanon.74fabd09cd0aa813424fb79e95739e56.347
-  .rodata._ZN17cranelift_codegen3isa3x648settings10HASH_TABLE17h66f206b5ea133aedE
-  .rodata._ZN17cranelift_codegen3isa6lookup17h2e3c6e4033124533E
-  .rodata._ZN17cranelift_codegen8settings10HASH_TABLE17h48afdf484ec92729E
-  .rodata._ZN17cranelift_codegen8settings5Value4kind17h52fedc10474fb84aE
-  .rodata._ZN98_$LT$cranelift_codegen..settings..Builder$u20$as$u20$cranelift_codegen..settings..Configurable$GT$3set17h3016ada45e0bed27E
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.150.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.152.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.154.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.156.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.158.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.162.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.164.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.168.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.170.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.172.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.174.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.176.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.178.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.184.llvm.*
-  .rodata.anon.89948c50dc7aea228f28693155a7132f.318.llvm.*)
-*libcranelift_native-*(.rodata..Lanon.b3416b98170a1a5c1bf93354cde77295.0
-  .rodata..Lanon.b3416b98170a1a5c1bf93354cde77295.11
-  .rodata..Lanon.b3416b98170a1a5c1bf93354cde77295.13
-  .rodata..Lanon.b3416b98170a1a5c1bf93354cde77295.17
-  .rodata..Lanon.b3416b98170a1a5c1bf93354cde77295.37
-  .rodata..Lanon.b3416b98170a1a5c1bf93354cde77295.5
-  .rodata..Lanon.b3416b98170a1a5c1bf93354cde77295.7
-  .rodata..Lanon.b3416b98170a1a5c1bf93354cde77295.9)
+*libcranelift_codegen-*(.rodata..Lanon.2273d652bc50740fa44dd813b863815b.258
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.260
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.262
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.264
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.266
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.268
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.270
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.272
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.274
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.278
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.280
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.282
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.284
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.286
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.288
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.290
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.292
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.294
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.296
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.298
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.300
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.302
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.304
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.306
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.308
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.310
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.312
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.314
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.317
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.324
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.332
+  .rodata..Lanon.2273d652bc50740fa44dd813b863815b.347
+  .rodata._ZN17cranelift_codegen3isa3x648settings10HASH_TABLE17hd55e3570f38c1793E
+  .rodata._ZN17cranelift_codegen3isa6lookup17h1704383627284c72E
+  .rodata._ZN17cranelift_codegen8settings10HASH_TABLE17hafee51ef2852c50aE
+  .rodata._ZN17cranelift_codegen8settings5Value4kind17h616a75685a04c082E
+  .rodata._ZN98_$LT$cranelift_codegen..settings..Builder$u20$as$u20$cranelift_codegen..settings..Configurable$GT$3set17h204d8a7d2ec0268cE
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.150.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.152.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.154.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.156.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.158.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.162.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.164.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.168.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.170.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.172.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.174.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.176.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.178.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.184.llvm.*
+  .rodata.anon.16b08d6695a77c699e5fa889cf510d4e.318.llvm.*)
+*libcranelift_native-*(.rodata..Lanon.718b0aece0e20f0532d030c362522dd8.0
+  .rodata..Lanon.718b0aece0e20f0532d030c362522dd8.11
+  .rodata..Lanon.718b0aece0e20f0532d030c362522dd8.13
+  .rodata..Lanon.718b0aece0e20f0532d030c362522dd8.17
+  .rodata..Lanon.718b0aece0e20f0532d030c362522dd8.37
+  .rodata..Lanon.718b0aece0e20f0532d030c362522dd8.5
+  .rodata..Lanon.718b0aece0e20f0532d030c362522dd8.7
+  .rodata..Lanon.718b0aece0e20f0532d030c362522dd8.9)
 *libhumantime-*(.rodata..Lanon.931568944e96f0446fc865780f9c2eec.18)
 *libonce_cell-*(.rodata._ZN9once_cell3imp18initialize_or_wait17hae489e8754b1a413E)
 *libsemver-*(.rodata._ZN6semver4eval12matches_impl17h1fa25169b09e3942E.llvm.*)
@@ -3007,466 +3126,480 @@ SECTIONS { .rodata : {
   .rodata._ZN83_$LT$target_lexicon..targets..Environment$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h57a36c4895c39a0dE
   .rodata._ZN84_$LT$target_lexicon..targets..Architecture$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h69317fcd4b2a769bE
   .rodata._ZN87_$LT$target_lexicon..targets..OperatingSystem$u20$as$u20$core..str..traits..FromStr$GT$8from_str17h2abb09b5731b8253E)
-*libtenter-*(.rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.439
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.442
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.445
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.451
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.453
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.459
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.467
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.468
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.471
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.472
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.473
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.476
-  .rodata..Lanon.1b002c0fa02efd04803a5867ef5fdc89.591
-  .rodata..Lanon.2cbe19158ce75ed5f6084c250262d458.373
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.483
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.496
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.497
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.516
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.517
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.518
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.519
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.521
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.522
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.524
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.534
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.547
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.548
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.549
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.55
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.550
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.551
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.552
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.553
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.554
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.555
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.556
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.557
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.558
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.559
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.560
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.561
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.562
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.563
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.564
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.565
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.566
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.567
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.568
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.701
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.865
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.928
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.929
-  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.479
-  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.567
-  .rodata..Lanon.6c7bcb6ac04dcc00797e47a21322072b.605
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.186
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.189
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.190
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.191
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.196
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.197
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.198
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.199
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.201
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.202
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.204
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.205
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.221
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.223
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.227
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.232
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.233
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.238
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.246
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.250
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.253
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.260
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.264
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.265
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.269
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.273
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.275
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.280
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.281
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.284
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.287
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.290
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.292
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.293
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.299
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.304
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.305
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.306
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.311
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.312
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.313
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.314
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.315
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.320
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.321
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.322
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.324
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.325
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.326
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.327
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.328
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.330
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.331
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.333
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.334
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.335
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.336
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.337
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.338
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.339
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.340
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.341
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.344
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.345
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.348
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.351
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.354
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.359
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.360
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.361
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.362
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.367
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.368
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.370
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.373
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.374
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.375
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.376
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.377
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.378
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.379
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.380
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.381
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.382
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.383
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.384
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.389
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.390
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.391
-  .rodata..Lanon.7006c836baee5ac35a6f300c8995b9fe.392
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.173
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.181
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.258
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.261
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.262
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.294
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.296
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.297
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.299
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.301
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.303
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.307
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.309
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.311
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.312
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.315
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.317
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.318
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.320
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.321
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.230
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.231
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.232
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.233
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.234
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.235
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.236
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.237
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.238
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.239
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.240
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.241
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.243
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.244
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.245
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.246
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.247
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.248
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.249
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.250
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.251
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.253
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.263
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.284
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.290
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.295
-  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.402
-  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.405
-  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.407
-  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.416
-  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.419
-  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.565
-  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.24
-  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.476
-  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.477
-  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.478
-  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.479
-  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.499
-  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.501
-  .rodata..Lanon.df6040c4bb282f0759107d4fba1a4b93.9
-  .rodata..Lswitch.table._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h6fc27e435704a1ffE
-  .rodata..Lswitch.table._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E
-  .rodata..Lswitch.table._ZN6tenter5audit6record11GuestRecord2of17h84e510b7d95a4ff0E
-  .rodata..Lswitch.table._ZN6tenter5audit6record6Record11of_decision17hc1bdabddaec3ab13E
-  .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1188
-  .rodata..Lswitch.table._ZN6tenter8pipeline5twins8identity17h38ecdd1faf22ee9eE.1436
-  .rodata._ZN104_$LT$core..iter..adapters..cloned..Cloned$LT$I$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4fold17h5cada043c6b43626E
-  .rodata._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hba27b8f3c3f6b291E
-  .rodata._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h0b1d326446b43260E.llvm.*
-  .rodata._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h583f9ce27303f91dE
-  .rodata._ZN5alloc3str17join_generic_copy17hc1d05c0c1466b22cE
-  .rodata._ZN63_$LT$serde_json..value..Value$u20$as$u20$core..clone..Clone$GT$5clone17h576e10039422a3fdE
-  .rodata._ZN6tenter3cli4hook4main17h219195daa0e8a446E
-  .rodata._ZN6tenter5facts2of17hd1d67733a41fbc63E
-  .rodata._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17he502ad0713f1d471E
-  .rodata._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17h1e6faf4157aae29dE
-  .rodata._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h479d19e4143db495E
-  .rodata._ZN6tenter5facts5shell6syntax6tokens6script17h9fc5ef6b4477732dE
-  .rodata._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17hdc5be13f9eb58335E
-  .rodata._ZN6tenter5facts8programs12listed_paths17hcdfa906276c0ef23E
-  .rodata._ZN6tenter5facts8programs6simple7effects17ha744790fb75f4b3bE
-  .rodata._ZN6tenter5facts8programs7effects17h1341a0fa86eb5ee9E
-  .rodata._ZN6tenter7harness5tools4call17hfde8852ec0cd90c4E
-  .rodata._ZN6tenter7harness7Address15rewritten_input17h4dccd5a371b08596E
-  .rodata._ZN6tenter7sandbox7Sandbox4load17h614fe3bd3fa0a058E
-  .rodata._ZN6tenter7sandbox8compiled7Library3new17hbce39d0da8d75196E
-  .rodata._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17hffb2b4e563048779E
-  .rodata._ZN8wasmtime7runtime2vm12assert_ready17h0167b885bc3d1d18E
-  .rodata._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17h944cf895016e6181E
-  .rodata._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17ha5eab51897952d69E.llvm.*
-  .rodata._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17hd319d9cfc2f4a63fE.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.151.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.433.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.434.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.435.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.437.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.438.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.807.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.809.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.810.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.811.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.812.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.813.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.814.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.815.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.816.llvm.*
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.817.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.127.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.236.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.237.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.526.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.528.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.53.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.532.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.537.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.538.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.539.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.54.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.540.llvm.*
-  .rodata.anon.58287b76db4efb986fc0796d91c546cd.76.llvm.*
-  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.647.llvm.*
-  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.927.llvm.*
-  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.933.llvm.*
-  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.304.llvm.*
-  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.533.llvm.*
-  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.534.llvm.*
-  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.543.llvm.*
-  .rodata.anon.9da3bcf383250b557885d39a22cb3bcc.87.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.69.llvm.*
-  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.236.llvm.*
-  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.251.llvm.*
-  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.28.llvm.*
-  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.356.llvm.*
-  .rodata.anon.b85f9855d4808ff34d6c0fb0990677de.413.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.233.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.235.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.236.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.237.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.238.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.239.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.243.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.248.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.250.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.253.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.254.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.255.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.256.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.481.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.483.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.49.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.494.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.496.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.616.llvm.*)
-*libwasmtime-*(.rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.387
-  .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.393
-  .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.396
-  .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.398
-  .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.400
-  .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.402
-  .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.408
-  .rodata..Lanon.1617ef09c82bec7651b4a81e8603b3d9.440
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.287
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.297
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.299
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.300
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.301
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.302
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.303
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.305
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.329
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.330
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.344
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.351
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.352
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.353
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.355
-  .rodata..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.359
-  .rodata._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$14allocate_table28_$u7b$$u7b$closure$u7d$$u7d$17h09522dfbf059a86cE
-  .rodata._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$15allocate_memory28_$u7b$$u7b$closure$u7d$$u7d$17h303578bf9ba30ad4E
-  .rodata._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..EntityIndex$GT$11deserialize17h8e1c5a2876d53cd9E
-  .rodata._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmRefType$GT$11deserialize17h94806dd34e31c68cE
-  .rodata._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmSubType$GT$11deserialize17h6912ac8c778a1127E
-  .rodata._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmValType$GT$11deserialize17h78dd6fb9b9c8228eE
-  .rodata._ZN16wasmtime_environ5types1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..GlobalConstValue$GT$11deserialize17h21570e67c75b69c3E
-  .rodata._ZN16wasmtime_environ5types9TypeTrace29canonicalize_for_hash_consing17h5798c1c852b784a1E
-  .rodata._ZN16wasmtime_environ9component4info1_100_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..CoreDef$GT$11deserialize17h2de960458b91748bE
-  .rodata._ZN16wasmtime_environ9component4info1_110_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..GlobalInitializer$GT$11deserialize17h3e0eb3e6bee8cea2E
-  .rodata._ZN16wasmtime_environ9component4info1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..Export$GT$11deserialize17h2eec7af772305d19E
-  .rodata._ZN16wasmtime_environ9component5types1_101_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..TypeDef$GT$11deserialize17h344e2968f42bb08aE
-  .rodata._ZN16wasmtime_environ9component5types1_107_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..InterfaceType$GT$11deserialize17h4b83cf480bcbdaf9E
-  .rodata._ZN4core3ptr58drop_in_place$LT$wasmtime_environ..types..WasmRecGroup$GT$17he15ad8b171cd0c5fE
-  .rodata._ZN4core4hash4Hash10hash_slice17h068460f0f787c3a7E
-  .rodata._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17hc6763c1bf43891afE
-  .rodata._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17h07648feb7f023dcdE
+*libtenter-*(.rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.780
+  .rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.842
+  .rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.852
+  .rodata..Lanon.09460ec77608876a2617ab419d0ce24f.179
+  .rodata..Lanon.09460ec77608876a2617ab419d0ce24f.270
+  .rodata..Lanon.09460ec77608876a2617ab419d0ce24f.273
+  .rodata..Lanon.09460ec77608876a2617ab419d0ce24f.280
+  .rodata..Lanon.09460ec77608876a2617ab419d0ce24f.284
+  .rodata..Lanon.09460ec77608876a2617ab419d0ce24f.287
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.11
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.125
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.262
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.288
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.520
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.70
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.716
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.717
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.718
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.719
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.721
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.722
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.727
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.732
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.733
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.734
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.735
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.741
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.742
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.743
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.744
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.745
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.746
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.747
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.748
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.749
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.750
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.751
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.752
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.753
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.754
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.755
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.756
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.757
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.758
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.759
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.760
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.761
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.781
+  .rodata..Lanon.3385c9305b43a88fd12f9897e23818ba.783
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.143
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.146
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.152
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.154
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.160
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.168
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.169
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.173
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.174
+  .rodata..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.177
+  .rodata..Lanon.4d688c773431c3f29b052a2b56c873bc.738
+  .rodata..Lanon.4d688c773431c3f29b052a2b56c873bc.739
+  .rodata..Lanon.4d688c773431c3f29b052a2b56c873bc.755
+  .rodata..Lanon.885340157961fca87dd8f7ef98121481.317
+  .rodata..Lanon.896934fbf8d6c2fe111d7841960a8724.311
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.53
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.54
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.55
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.56
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.57
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.58
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.59
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.60
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.61
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.62
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.63
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.64
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.66
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.67
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.68
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.69
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.70
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.71
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.72
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.73
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.74
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.76
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.86
+  .rodata..Lanon.d9640417845515d50fdb75cb48b3f584.687
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.221
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.304
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.307
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.308
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.337
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.343
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.348
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.362
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.516
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.545
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.630
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.631
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.676
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.333
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.334
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.336
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.337
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.339
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.341
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.343
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.347
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.349
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.352
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.353
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.356
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.358
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.359
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.361
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.362
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.421
+  .rodata..Lswitch.table._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17ha3e87c80008da51eE
+  .rodata..Lswitch.table._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17h4c85bef8008b8c06E
+  .rodata..Lswitch.table._ZN6tenter5audit6record11GuestRecord2of17hf12b7861d0a43dd0E
+  .rodata..Lswitch.table._ZN6tenter5audit6record6Record11of_decision17hb23f17258142736cE
+  .rodata..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17h8d38a622874b4c03E.1818
+  .rodata..Lswitch.table._ZN6tenter8pipeline5twins8identity17hee0da6432102a617E.1819
+  .rodata._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17h7c9ba82730ad2000E.llvm.*
+  .rodata._ZN4core3ptr55drop_in_place$LT$tenter..facts..shell..syntax..Part$GT$17h19db10e3c426b922E.llvm.*
+  .rodata._ZN4core3ptr91drop_in_place$LT$$LP$$RF$str$C$wasmtime..runtime..component..types..ComponentExtern$RP$$GT$17h3d1f53b98d01d627E
+  .rodata._ZN5alloc3str17join_generic_copy17h90e9bc5131df8783E
+  .rodata._ZN68_$LT$indexmap..Bucket$LT$K$C$V$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h6eb76c7fe89dfb91E
+  .rodata._ZN6tenter3cli4hook4main17hecaa3f0eda6030d9E
+  .rodata._ZN6tenter5facts2of17h0f4880da469ce854E
+  .rodata._ZN6tenter5facts5shell6invoke54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6invoke17h9dc0a0755ba1621aE
+  .rodata._ZN6tenter5facts5shell6output54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$6output17h7cd67a1bbbc6c5a2E
+  .rodata._ZN6tenter5facts5shell6syntax5words62_$LT$impl$u20$tenter..facts..shell..syntax..cursor..Cursor$GT$10word_parts17h04e198ec7eeff87bE
+  .rodata._ZN6tenter5facts5shell6syntax6tokens6script17hd97cb72269bd1c39E
+  .rodata._ZN6tenter5facts5shell8compound54_$LT$impl$u20$tenter..facts..shell..walker..Walker$GT$7command17h85332d0ec2394567E
+  .rodata._ZN6tenter5facts8programs12listed_paths17ha9b4a8e0bcf49b1eE
+  .rodata._ZN6tenter5facts8programs6simple7effects17ha9a6d3aede726daeE
+  .rodata._ZN6tenter5facts8programs7effects17h0009873e219a2095E
+  .rodata._ZN6tenter7harness5tools4call17h198dcceb117edca4E
+  .rodata._ZN6tenter7harness6decode13decode_object28_$u7b$$u7b$closure$u7d$$u7d$17h6d267d3d2a8a9fdfE
+  .rodata._ZN6tenter7harness7Address15rewritten_input17h893652e2c71f8c99E
+  .rodata._ZN6tenter7sandbox7Sandbox4load17h27efbcf762ac58bdE
+  .rodata._ZN6tenter7sandbox8compiled7Library3new17h4d7d8792e411a81aE
+  .rodata._ZN6tenter9workspace9Workspace5place17hcdc0ef6ae6c5e8b3E
+  .rodata._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$5shape17h43a3b428a68ba87eE
+  .rodata._ZN8wasmtime7runtime2vm12assert_ready17h8d0a779baf4329ffE
+  .rodata._ZN8wasmtime7runtime5store11StoreOpaque17allocate_instance28_$u7b$$u7b$closure$u7d$$u7d$17hc96db7d535ea1b01E.llvm.*
+  .rodata._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17h4ef81a45861e16d3E.llvm.*
+  .rodata._ZN8wasmtime7runtime9component9resources4host25HostResource$LT$T$C$D$GT$14lower_to_index17h5f4ee735d0a9a3b9E.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.400.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.456.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.925.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.926.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.927.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.928.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.929.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.930.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.931.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.932.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.933.llvm.*
+  .rodata.anon.09460ec77608876a2617ab419d0ce24f.268.llvm.*
+  .rodata.anon.09460ec77608876a2617ab419d0ce24f.388.llvm.*
+  .rodata.anon.09460ec77608876a2617ab419d0ce24f.389.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.345.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.36.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.575.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.65.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.66.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.67.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.762.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.764.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.776.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.778.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.136.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.137.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.138.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.139.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.141.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.142.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.172.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.202.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.205.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.206.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.207.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.212.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.213.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.214.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.215.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.217.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.218.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.220.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.221.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.237.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.239.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.243.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.248.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.249.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.254.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.262.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.266.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.269.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.276.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.280.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.281.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.285.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.289.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.291.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.296.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.297.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.300.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.303.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.306.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.308.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.309.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.315.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.320.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.321.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.322.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.327.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.328.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.329.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.330.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.331.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.336.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.337.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.338.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.340.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.341.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.342.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.343.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.344.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.346.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.347.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.349.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.350.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.351.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.352.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.353.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.354.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.355.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.356.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.357.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.360.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.361.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.364.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.369.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.374.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.375.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.376.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.377.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.382.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.383.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.385.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.388.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.389.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.390.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.391.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.392.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.393.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.394.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.395.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.396.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.397.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.398.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.399.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.404.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.405.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.406.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.407.llvm.*
+  .rodata.anon.4d688c773431c3f29b052a2b56c873bc.620.llvm.*
+  .rodata.anon.4d688c773431c3f29b052a2b56c873bc.737.llvm.*
+  .rodata.anon.4d688c773431c3f29b052a2b56c873bc.741.llvm.*
+  .rodata.anon.4d688c773431c3f29b052a2b56c873bc.742.llvm.*
+  .rodata.anon.4d688c773431c3f29b052a2b56c873bc.77.llvm.*
+  .rodata.anon.b7cb889736a7bf602015ead251c07369.89.llvm.*
+  .rodata.anon.d6dac33d29c1785d597819bc603e66af.253.llvm.*
+  .rodata.anon.d6dac33d29c1785d597819bc603e66af.254.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.22.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.446.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.52.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.54.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.55.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.56.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.57.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.58.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.62.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.622.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.69.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.79.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.80.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.81.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.82.llvm.*
+  .rodata.anon.e8cba3144e0fc010e572604b5760ca4b.48.llvm.*
+  .rodata.anon.e8cba3144e0fc010e572604b5760ca4b.629.llvm.*
+  .rodata.anon.e8cba3144e0fc010e572604b5760ca4b.635.llvm.*)
+*libtenter_secrets-*(.rodata..Lanon.07e629ff11305c314882cddc586cee02.34
+  .rodata..Lanon.07e629ff11305c314882cddc586cee02.36
+  .rodata._ZN14tenter_secrets6tokens8IN_TOKEN17h6bd676c3113ecdabE)
+*libwasmtime-*(.rodata..Lanon.a2cf13c7d3523a795df8d579482f1281.387
+  .rodata..Lanon.a2cf13c7d3523a795df8d579482f1281.393
+  .rodata..Lanon.a2cf13c7d3523a795df8d579482f1281.396
+  .rodata..Lanon.a2cf13c7d3523a795df8d579482f1281.398
+  .rodata..Lanon.a2cf13c7d3523a795df8d579482f1281.400
+  .rodata..Lanon.a2cf13c7d3523a795df8d579482f1281.402
+  .rodata..Lanon.a2cf13c7d3523a795df8d579482f1281.408
+  .rodata..Lanon.a2cf13c7d3523a795df8d579482f1281.440
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.287
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.297
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.299
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.300
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.301
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.302
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.303
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.305
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.329
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.330
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.344
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.351
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.352
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.353
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.355
+  .rodata..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.359
+  .rodata._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$14allocate_table28_$u7b$$u7b$closure$u7d$$u7d$17h06676426be4818c6E
+  .rodata._ZN162_$LT$wasmtime..runtime..vm..instance..allocator..on_demand..OnDemandInstanceAllocator$u20$as$u20$wasmtime..runtime..vm..instance..allocator..InstanceAllocator$GT$15allocate_memory28_$u7b$$u7b$closure$u7d$$u7d$17hb5ae5c4a575b29c5E
+  .rodata._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..EntityIndex$GT$11deserialize17he7b92a84e428f21aE
+  .rodata._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmRefType$GT$11deserialize17heda1592818dbf5d7E
+  .rodata._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmSubType$GT$11deserialize17ha93798d5d8818899E
+  .rodata._ZN16wasmtime_environ5types1_94_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..WasmValType$GT$11deserialize17h893c56513c64ec78E
+  .rodata._ZN16wasmtime_environ5types1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..types..GlobalConstValue$GT$11deserialize17h49642102d43a60b1E
+  .rodata._ZN16wasmtime_environ5types9TypeTrace29canonicalize_for_hash_consing17hbbb80c0a4489f0c8E
+  .rodata._ZN16wasmtime_environ9component4info1_100_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..CoreDef$GT$11deserialize17h3840773168dce3dfE
+  .rodata._ZN16wasmtime_environ9component4info1_110_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..GlobalInitializer$GT$11deserialize17hd654a5923d463a57E
+  .rodata._ZN16wasmtime_environ9component4info1_99_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..info..Export$GT$11deserialize17hed0f23d19d085656E
+  .rodata._ZN16wasmtime_environ9component5types1_101_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..TypeDef$GT$11deserialize17h11fb70d93e6b7efaE
+  .rodata._ZN16wasmtime_environ9component5types1_107_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$wasmtime_environ..component..types..InterfaceType$GT$11deserialize17h86d9e829f543b868E
+  .rodata._ZN4core3ptr58drop_in_place$LT$wasmtime_environ..types..WasmRecGroup$GT$17h8713b5be054721e7E
+  .rodata._ZN4core4hash4Hash10hash_slice17h1f9cc3f8b504f927E
+  .rodata._ZN63_$LT$A$u20$as$u20$core..slice..cmp..SlicePartialEq$LT$B$GT$$GT$17equal_same_length17h1a84b88e6dfa8d88E
+  .rodata._ZN70_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop17hff9cca2fb84607a7E
   .rodata._ZN71_$LT$target_lexicon..triple..Triple$u20$as$u20$core..cmp..PartialEq$GT$2eq17h25b6ef1470d97586E
   .rodata._ZN81_$LT$target_lexicon..targets..OperatingSystem$u20$as$u20$core..cmp..PartialEq$GT$2eq17h4ff93288922cabbbE
-  .rodata._ZN8wasmtime6config19detect_host_feature17h85ee569b9322bcceE
-  .rodata._ZN8wasmtime6config6Config14build_compiler17h4482e54cf5cc42d2E
-  .rodata._ZN8wasmtime6config6Config14build_profiler17h8f43ec436f788f90E
-  .rodata._ZN8wasmtime6config6Config32compiler_panicking_wasm_features17h627d4a83a8ee9166E.llvm.*
-  .rodata._ZN8wasmtime6engine13serialization8Metadata16check_compatible17hd02e84f549314094E
-  .rodata._ZN8wasmtime6engine6Engine30check_compatible_with_isa_flag17h3f381ce7ecafd693E
-  .rodata._ZN8wasmtime6engine6Engine33check_compatible_with_shared_flag17h773856b11f799267E
-  .rodata._ZN8wasmtime7runtime11code_memory10CodeMemory3new17hbf33aec49e861b7dE
-  .rodata._ZN8wasmtime7runtime11instantiate14CompiledModule8func_loc17hdde96e262ed12dbcE
-  .rodata._ZN8wasmtime7runtime2vm8instance8Instance23get_export_by_index_mut17hd9ec9bb6cc716234E
-  .rodata._ZN8wasmtime7runtime2vm8instance8Instance3new17h7f9aecf88432c4eaE
-  .rodata._ZN8wasmtime7runtime2vm8libcalls11memory_grow28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h3770d2b0a076aac2E.llvm.*
-  .rodata._ZN8wasmtime7runtime5types7ValType12to_wasm_type17he5e167653e975843E
-  .rodata._ZN8wasmtime7runtime5types8FuncType27with_finality_and_supertype28_$u7b$$u7b$closure$u7d$$u7d$17h9b0931ac5144018dE
-  .rodata._ZN8wasmtime7runtime8instance12OwnedImports11push_export17h117f98be229fbab0E
-  .rodata._ZN8wasmtime7runtime9component4func4Func16lifted_core_func17h5296740b9951edd3E
-  .rodata._ZN8wasmtime7runtime9component5types13ComponentItem4from17h6b0d9b5fbb1db670E.llvm.*
-  .rodata._ZN8wasmtime7runtime9component8instance12lookup_vmdef17hdeeec6bd49eccc3bE
-  .rodata._ZN8wasmtime7runtime9component8matching11TypeChecker10definition17h68a83de473a953eaE
-  .rodata._ZN8wasmtime7runtime9component9component9Component20store_invariant_func17hc9e8389e9c0fead4E
-  .rodata._ZN8wasmtime7runtime9component9resources4host19AtomicResourceState4swap17h5eecd8f726e176f0E
-  .rodata._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$5trace17ha3174761f37f49bcE
-  .rodata._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h17df608a65f85fa9E
-  .rodata._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h4b41b79bf8eda7faE
-  .rodata._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17hbd5752651eb069bdE
-  .rodata._ZN92_$LT$wasmtime_environ..types..WasmHeapType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h30705431c1b78855E
-  .rodata._ZN92_$LT$wasmtime_environ..types..WasmRecGroup$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$5trace17hb4cf5065853b199fE)
-*libwasmtime_environ-*(.rodata._ZN118_$LT$wasmtime_environ..types..WasmCompositeInnerType$u20$as$u20$wasmtime_internal_core..alloc..try_clone..TryClone$GT$9try_clone17hf142bfd3bdbff2a0E
-  .rodata._ZN16wasmtime_environ3key7FuncKey10into_parts17hbfb10de4d2a54b6cE
-  .rodata._ZN16wasmtime_environ8tunables8Tunables18default_for_target17h2e71ec618655bc21E)
-*libwasmtime_internal_cranelift-*(.rodata..Lanon.c31922850c6794d935cb7557a5c1ecb9.110
-  .rodata..Lanon.c31922850c6794d935cb7557a5c1ecb9.112
-  .rodata..Lanon.c31922850c6794d935cb7557a5c1ecb9.113
-  .rodata..Lanon.c31922850c6794d935cb7557a5c1ecb9.6
-  .rodata..Lanon.c31922850c6794d935cb7557a5c1ecb9.73
-  .rodata._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$3set17hac166a8d1d8e2bceE
-  .rodata._ZN27wasmtime_internal_cranelift13to_flag_value17ha0971397b67793e5E)
+  .rodata._ZN8wasmtime6config19detect_host_feature17ha144847788c1a599E
+  .rodata._ZN8wasmtime6config6Config14build_compiler17h06f4a84bef2c83deE
+  .rodata._ZN8wasmtime6config6Config14build_profiler17h7ec789478681f9feE
+  .rodata._ZN8wasmtime6config6Config32compiler_panicking_wasm_features17hc0ffe78de24964e5E.llvm.*
+  .rodata._ZN8wasmtime6engine13serialization8Metadata16check_compatible17hc930e3b42441d244E
+  .rodata._ZN8wasmtime6engine6Engine30check_compatible_with_isa_flag17hd64ef50edf4800afE
+  .rodata._ZN8wasmtime6engine6Engine33check_compatible_with_shared_flag17h812724a29be85914E
+  .rodata._ZN8wasmtime7runtime11code_memory10CodeMemory3new17h019ea917ac2c6245E
+  .rodata._ZN8wasmtime7runtime11instantiate14CompiledModule8func_loc17h3f639cdc503d926dE
+  .rodata._ZN8wasmtime7runtime2vm8instance8Instance23get_export_by_index_mut17hb8f9ac6d9aeaf862E
+  .rodata._ZN8wasmtime7runtime2vm8instance8Instance3new17h011d8d5fb68db7f3E
+  .rodata._ZN8wasmtime7runtime2vm8libcalls11memory_grow28_$u7b$$u7b$closure$u7d$$u7d$28_$u7b$$u7b$closure$u7d$$u7d$17h11dec68aeb559e2aE.llvm.*
+  .rodata._ZN8wasmtime7runtime5types7ValType12to_wasm_type17h6bc749536b1c4671E
+  .rodata._ZN8wasmtime7runtime5types8FuncType27with_finality_and_supertype28_$u7b$$u7b$closure$u7d$$u7d$17hb181d742e095a7b3E
+  .rodata._ZN8wasmtime7runtime8instance12OwnedImports11push_export17h3544c05766ae8a60E
+  .rodata._ZN8wasmtime7runtime9component4func4Func16lifted_core_func17hf9bda1f441e19a62E
+  .rodata._ZN8wasmtime7runtime9component5types13ComponentItem4from17hcfdea3d0a14ec22dE.llvm.*
+  .rodata._ZN8wasmtime7runtime9component8instance12lookup_vmdef17h3c5eb50a644100d3E
+  .rodata._ZN8wasmtime7runtime9component8matching11TypeChecker10definition17h422f264383542ae6E
+  .rodata._ZN8wasmtime7runtime9component9component9Component20store_invariant_func17hc699f898cd7eb126E
+  .rodata._ZN8wasmtime7runtime9component9resources4host19AtomicResourceState4swap17hed8211fd28e29492E
+  .rodata._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$5trace17h3d1a41661b006261E
+  .rodata._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h0b73059cc4eb0c62E
+  .rodata._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h55394203a4b9ff2bE
+  .rodata._ZN91_$LT$wasmtime_environ..types..WasmSubType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h682376da7b2b946eE
+  .rodata._ZN92_$LT$wasmtime_environ..types..WasmHeapType$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$9trace_mut17h09aac964d27860e2E
+  .rodata._ZN92_$LT$wasmtime_environ..types..WasmRecGroup$u20$as$u20$wasmtime_environ..types..TypeTrace$GT$5trace17hb91865c4233ed060E)
+*libwasmtime_environ-*(.rodata._ZN118_$LT$wasmtime_environ..types..WasmCompositeInnerType$u20$as$u20$wasmtime_internal_core..alloc..try_clone..TryClone$GT$9try_clone17h1357307e5cbaa0c7E
+  .rodata._ZN16wasmtime_environ3key7FuncKey10into_parts17hbcb6a86cae2f1a85E
+  .rodata._ZN16wasmtime_environ8tunables8Tunables18default_for_target17hcbca4337daba8e4eE)
+*libwasmtime_internal_cranelift-*(.rodata..Lanon.6a03028d7dbacc11e3a1e2cbfafe394e.110
+  .rodata..Lanon.6a03028d7dbacc11e3a1e2cbfafe394e.112
+  .rodata..Lanon.6a03028d7dbacc11e3a1e2cbfafe394e.113
+  .rodata..Lanon.6a03028d7dbacc11e3a1e2cbfafe394e.6
+  .rodata..Lanon.6a03028d7dbacc11e3a1e2cbfafe394e.73
+  .rodata._ZN108_$LT$wasmtime_internal_cranelift..builder..Builder$u20$as$u20$wasmtime_environ..compile..CompilerBuilder$GT$3set17h959c68b91687bf85E
+  .rodata._ZN27wasmtime_internal_cranelift13to_flag_value17he575e5c337008622E)
 *libzmij-*(.rodata._ZN4zmij11STATIC_DATA17h4a6a35aee6327366E)
 *libserde_json-*(.rodata._ZN10serde_json5value3ser81_$LT$impl$u20$serde_core..ser..Serialize$u20$for$u20$serde_json..value..Value$GT$9serialize17hcff202844bd5009eE.llvm.*)
-*libtenter-*(.rodata..Lanon.58287b76db4efb986fc0796d91c546cd.56
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.1027
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.1029
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.1031
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.921
-  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.73
-  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.74
-  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.75
-  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.76
-  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.77
-  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.78
-  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.79
-  .rodata..Lanon.9da3bcf383250b557885d39a22cb3bcc.80
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.295
-  .rodata..Lanon.a2202ec3ade3b7be0c49c244903195c5.530
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.187
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.188
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.189
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.190
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.191
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.192
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.259
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.273
-  .rodata..Lanon.b720fd2a2cf698458963ab4d788b1fb7.389
-  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.27
-  .rodata..Lanon.b85f9855d4808ff34d6c0fb0990677de.370
-  .rodata..Lswitch.table._ZN6tenter7harness8settings12managed_file17h9f6d5cb6517988eeE
-  .rodata..Lswitch.table._ZN6tenter8decision7summary7Summary2of17hd27cb734968fc91bE.927.rel
-  .rodata..Lswitch.table._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hd3f7919cf68d51b6E
-  .rodata..Lswitch.table._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hd3f7919cf68d51b6E.800.rel
-  .rodata._ZN5alloc3str17join_generic_copy17hf60cdf235e7c500bE
-  .rodata._ZN5alloc3vec16in_place_collect18from_iter_in_place17h596b2ec4c2a5b00bE
-  .rodata._ZN6tenter5facts5shell5lists12is_condition17h2a245d59502ad8ddE
-  .rodata._ZN6tenter5facts8programs3git7effects17h2cf74892daacf6f0E
-  .rodata._ZN6tenter8decision5merge5Tally3add17hd64a8a3fe4747041E.llvm.*
-  .rodata._ZN8wasmtime7runtime9component4func5typed17WasmList$LT$T$GT$14get_from_store17h5a678d2b8539f69bE
-  .rodata.anon.1b002c0fa02efd04803a5867ef5fdc89.424.llvm.*
-  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.118.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.420.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.422.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.423.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.425.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.506.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.507.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.508.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.510.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.511.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.513.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.514.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.515.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.517.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.518.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.519.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.520.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.522.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.525.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.526.llvm.*
-  .rodata.anon.a2202ec3ade3b7be0c49c244903195c5.527.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.247.llvm.*
-  .rodata.anon.df6040c4bb282f0759107d4fba1a4b93.257.llvm.*)
-*libtenter-*(.rodata..Lanon.58287b76db4efb986fc0796d91c546cd.489
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.490
-  .rodata..Lanon.58287b76db4efb986fc0796d91c546cd.491
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.867
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.868
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.869
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.874
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.875
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.878
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.879
-  .rodata..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.880
-  .rodata._ZN6tenter4view6secret9is_secret17hb3b37f5a0f555bb7E
-  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.857.llvm.*
-  .rodata.anon.5b80cc877a147c048e71b8b39c0c4b2d.877.llvm.*
-  .rodata.anon.6c7bcb6ac04dcc00797e47a21322072b.305.llvm.*)
+*libtenter-*(.rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.671
+  .rodata..Lanon.17dfeba62a9d08cf22ce1b50cf92a82c.467
+  .rodata..Lanon.4d688c773431c3f29b052a2b56c873bc.76
+  .rodata..Lanon.b7cb889736a7bf602015ead251c07369.71
+  .rodata..Lanon.b7cb889736a7bf602015ead251c07369.72
+  .rodata..Lanon.b7cb889736a7bf602015ead251c07369.73
+  .rodata..Lanon.b7cb889736a7bf602015ead251c07369.74
+  .rodata..Lanon.b7cb889736a7bf602015ead251c07369.75
+  .rodata..Lanon.b7cb889736a7bf602015ead251c07369.76
+  .rodata..Lanon.b7cb889736a7bf602015ead251c07369.77
+  .rodata..Lanon.b7cb889736a7bf602015ead251c07369.78
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.82
+  .rodata..Lanon.d6dac33d29c1785d597819bc603e66af.97
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.146
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.147
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.148
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.149
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.150
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.151
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.533
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.534
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.537
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.538
+  .rodata..Lanon.f59992d62a8a71339443e35eeaf4f7fb.335
+  .rodata..Lswitch.table._ZN6tenter7harness8settings12managed_file17hd20ee0ec00df23f2E
+  .rodata..Lswitch.table._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hc2acc6ee183d8c06E
+  .rodata..Lswitch.table._ZN76_$LT$tenter..harness..claude..Claude$u20$as$u20$tenter..harness..Adapter$GT$6encode17hc2acc6ee183d8c06E.914.rel
+  .rodata._ZN5alloc3str17join_generic_copy17h3854a65880f41d3dE
+  .rodata._ZN5alloc3vec16in_place_collect18from_iter_in_place17he7db5fd1e7ce49bbE
+  .rodata._ZN6tenter5facts5shell5lists12is_condition17h14d7f79e9b17d24aE
+  .rodata._ZN6tenter5facts8programs3git7effects17ha9810057f7ec6fc5E
+  .rodata._ZN6tenter8decision5merge5Tally3add17h183dde318a55e43cE.llvm.*
+  .rodata._ZN8wasmtime7runtime9component4func5typed17WasmList$LT$T$GT$14get_from_store17h4dc8efc82f6b017fE
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.68.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.813.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.899.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.900.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.901.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.902.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.904.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.905.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.906.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.907.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.909.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.910.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.911.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.913.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.914.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.915.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.916.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.917.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.919.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.922.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.923.llvm.*
+  .rodata.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.924.llvm.*
+  .rodata.anon.3385c9305b43a88fd12f9897e23818ba.68.llvm.*
+  .rodata.anon.3b00cc382ecd5bb47656cebbbd9b1adf.126.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.66.llvm.*
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.83.llvm.*)
+*libtenter_secrets-*(.rodata..Lanon.07e629ff11305c314882cddc586cee02.48
+  .rodata..Lanon.07e629ff11305c314882cddc586cee02.50
+  .rodata..Lanon.07e629ff11305c314882cddc586cee02.55)
+*libtenter-*(.rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.843
+  .rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.844
+  .rodata..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.845
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.112
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.132
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.288
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.465
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.470
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.547
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.548
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.549
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.550
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.556
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.557
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.559
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.560
+  .rodata..Lanon.e8cba3144e0fc010e572604b5760ca4b.561
+  .rodata.anon.d9640417845515d50fdb75cb48b3f584.108.llvm.*
+  .rodata.anon.e8cba3144e0fc010e572604b5760ca4b.558.llvm.*)
+*libtenter_secrets-*(.rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.105
+  .rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.107
+  .rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.109
+  .rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.113
+  .rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.115
+  .rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.135
+  .rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.141
+  .rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.295
+  .rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.297
+  .rodata..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.86)
 } } INSERT BEFORE .eh_frame_hdr;
 SECTIONS { .data.rel.ro : {
-*liballoc-*(.data.rel.ro..Lanon.3b8318f7dfe3dcd00c7681abddb39c6c.34)
-*libc.a:C-ctype.o(.data.rel.ro.local)
-*libc.a:C-numeric.o(.data.rel.ro.local)
 *libc.a:dl-find_object.o(.data.rel.ro)
 *libc.a:dl-load.o(.data.rel.ro)
 *libc.a:dl-rseq-symbols.o(.data.rel.ro)
@@ -3476,23 +3609,24 @@ SECTIONS { .data.rel.ro : {
 *libstd-*(.data.rel.ro..Lanon.eb89d4395b0ead844ef0b45b8b54da85.10
   .data.rel.ro..Lanon.eb89d4395b0ead844ef0b45b8b54da85.3
   .data.rel.ro..Lanon.eb89d4395b0ead844ef0b45b8b54da85.7)
-*libtenter-*(.data.rel.ro..Lanon.2cbe19158ce75ed5f6084c250262d458.198
-  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.472
-  .data.rel.ro..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.1115
-  .data.rel.ro..Lanon.6c7bcb6ac04dcc00797e47a21322072b.2
-  .data.rel.ro..Lanon.6c7bcb6ac04dcc00797e47a21322072b.580
-  .data.rel.ro..Lanon.6c7bcb6ac04dcc00797e47a21322072b.619
-  .data.rel.ro..Lanon.a2202ec3ade3b7be0c49c244903195c5.534
-  .data.rel.ro..Lswitch.table._ZN6tenter3cli4hook6answer17he5b61ce6665cc7b3E.1614
-  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1186
-  .data.rel.ro..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE
-  .data.rel.ro..Lswitch.table._ZN6tenter7harness6decode6decode17h16599013c0f6f04bE.2409
-  .data.rel.ro..Lswitch.table._ZN6tenter7harness7Harness6events17h6c12a0b3946bbd90E
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.396.llvm.*
-  .data.rel.ro.anon.6c7bcb6ac04dcc00797e47a21322072b.468.llvm.*
-  .data.rel.ro.anon.b85f9855d4808ff34d6c0fb0990677de.551.llvm.*
-  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.286.llvm.*
-  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.351.llvm.*)
+*libtenter-*(.data.rel.ro..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.893
+  .data.rel.ro..Lanon.d9640417845515d50fdb75cb48b3f584.625
+  .data.rel.ro..Lanon.e8cba3144e0fc010e572604b5760ca4b.737
+  .data.rel.ro..Lanon.e8cba3144e0fc010e572604b5760ca4b.843
+  .data.rel.ro..Lanon.f59992d62a8a71339443e35eeaf4f7fb.123
+  .data.rel.ro..Lswitch.table._ZN6tenter3cli4hook6answer17h7010871bcf1f3cbbE.1708
+  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17h8d38a622874b4c03E.1816
+  .data.rel.ro..Lswitch.table._ZN6tenter6wiring7command6Launch7command17hbc56f6733dbdc849E.906
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness6decode6decode17h3554ed1bb2749735E.1974
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness6staged12decode_moved17hcf2903dc6b6dbd7fE
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness7Harness6events17hf1493a4c6cf5c651E
+  .data.rel.ro..Lswitch.table._ZN6tenter9authoring5cases6action5event17h7758230eafaf051eE.1987
+  .data.rel.ro.anon.17dfeba62a9d08cf22ce1b50cf92a82c.264.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.702.llvm.*
+  .data.rel.ro.anon.d6dac33d29c1785d597819bc603e66af.108.llvm.*
+  .data.rel.ro.anon.d6dac33d29c1785d597819bc603e66af.172.llvm.*
+  .data.rel.ro.anon.d9640417845515d50fdb75cb48b3f584.452.llvm.*
+  .data.rel.ro.anon.e8cba3144e0fc010e572604b5760ca4b.508.llvm.*)
 *libtoml-*(.data.rel.ro..Lanon.27032b11fdbd630d50d0aab82ec54191.26
   .data.rel.ro..Lanon.7459268d5b8f439a58ff368a23bcfc1d.16
   .data.rel.ro..Lanon.bf9bf111496876d8921f0e46578fdd52.4
@@ -3501,159 +3635,199 @@ SECTIONS { .data.rel.ro : {
   .data.rel.ro.anon.6679b46f1d2bcd60cd607c04222f42b2.2.llvm.*)
 *libtoml_parser-*(.data.rel.ro..Lanon.ffcae67b819814b33412d3b4f02f6de4.11
   .data.rel.ro..Lanon.ffcae67b819814b33412d3b4f02f6de4.5)
-*tenter-*.o(.data.rel.ro..Lanon.08c6cdda0b87941d880ce07973b450b1.0)
-*libcranelift_codegen-*(.data.rel.ro..Lanon.88ceb70c59092cde927a7a663e422dd5.367
-  .data.rel.ro._ZN17cranelift_codegen3isa3x648settings11DESCRIPTORS17h8966ce2b438d75ecE
-  .data.rel.ro._ZN17cranelift_codegen3isa3x648settings8TEMPLATE17h87e79fd71da837f4E
-  .data.rel.ro._ZN17cranelift_codegen8settings11DESCRIPTORS17hb4c254ff8d1f485dE
-  .data.rel.ro._ZN17cranelift_codegen8settings11ENUMERATORS17h3f06e367aa0978c1E
-  .data.rel.ro._ZN17cranelift_codegen8settings8TEMPLATE17hc77d52b6ea65d76bE)
-*libtenter-*(.data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.214
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.243
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.440
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.443
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.446
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.448
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.454
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.457
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.460
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.465
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.469
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.474
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.477
-  .data.rel.ro..Lanon.1b002c0fa02efd04803a5867ef5fdc89.479
-  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.520
-  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.527
-  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.535
-  .data.rel.ro..Lanon.58287b76db4efb986fc0796d91c546cd.838
-  .data.rel.ro..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.162
-  .data.rel.ro..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.679
-  .data.rel.ro..Lanon.676d42ce8f09aa790404cb0f8079cf95.54
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.187
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.192
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.195
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.203
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.206
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.209
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.217
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.224
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.228
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.235
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.239
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.244
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.247
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.251
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.254
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.257
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.261
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.266
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.271
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.274
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.276
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.282
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.285
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.295
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.301
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.308
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.317
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.323
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.329
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.332
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.342
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.346
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.349
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.352
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.355
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.363
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.369
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.371
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.385
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.393
-  .data.rel.ro..Lanon.7006c836baee5ac35a6f300c8995b9fe.394
-  .data.rel.ro..Lanon.a2202ec3ade3b7be0c49c244903195c5.378
-  .data.rel.ro..Lanon.b720fd2a2cf698458963ab4d788b1fb7.242
-  .data.rel.ro..Lanon.b720fd2a2cf698458963ab4d788b1fb7.252
-  .data.rel.ro..Lanon.b720fd2a2cf698458963ab4d788b1fb7.326
-  .data.rel.ro..Lanon.b85f9855d4808ff34d6c0fb0990677de.176
-  .data.rel.ro..Lanon.b85f9855d4808ff34d6c0fb0990677de.418
-  .data.rel.ro..Lanon.b85f9855d4808ff34d6c0fb0990677de.566
-  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.362
-  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.523
-  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.549
-  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.552
-  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.555
-  .data.rel.ro..Lanon.ca3f17769a01f22f7948ee1527b11d5c.556
-  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.480
-  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.487
-  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.498
-  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.503
-  .data.rel.ro..Lanon.df6040c4bb282f0759107d4fba1a4b93.504
-  .data.rel.ro..Lswitch.table._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17h6fc27e435704a1ffE.2137
-  .data.rel.ro..Lswitch.table._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17ha51d4f370cad6542E.2406
-  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record11GuestRecord2of17h84e510b7d95a4ff0E.1432
-  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record6Record11of_decision17hc1bdabddaec3ab13E.1433
-  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17hbd32208fa7066754E.1187
-  .data.rel.ro..Lswitch.table._ZN6tenter8pipeline5twins8identity17h38ecdd1faf22ee9eE
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.193.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.533.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.541.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.798.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.803.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.806.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.819.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.835.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.839.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.859.llvm.*
-  .data.rel.ro.anon.58287b76db4efb986fc0796d91c546cd.860.llvm.*
-  .data.rel.ro.anon.5b80cc877a147c048e71b8b39c0c4b2d.154.llvm.*
-  .data.rel.ro.anon.5b80cc877a147c048e71b8b39c0c4b2d.158.llvm.*
-  .data.rel.ro.anon.9da3bcf383250b557885d39a22cb3bcc.99.llvm.*
-  .data.rel.ro.anon.b85f9855d4808ff34d6c0fb0990677de.782.llvm.*
-  .data.rel.ro.anon.b85f9855d4808ff34d6c0fb0990677de.792.llvm.*
-  .data.rel.ro.anon.ca3f17769a01f22f7948ee1527b11d5c.142.llvm.*
-  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.701.llvm.*
-  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.706.llvm.*
-  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.714.llvm.*
-  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.715.llvm.*
-  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.719.llvm.*
-  .data.rel.ro.anon.df6040c4bb282f0759107d4fba1a4b93.721.llvm.*)
-*libwasmtime-*(.data.rel.ro..Lanon.1617ef09c82bec7651b4a81e8603b3d9.367
-  .data.rel.ro..Lanon.5d181c9f4600baa9fa48d2c5ff050233.184
-  .data.rel.ro..Lanon.a836b4bdc31666687ee7777d8d6eca7e.24
-  .data.rel.ro..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.354
-  .data.rel.ro..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.356
-  .data.rel.ro..Lanon.b8fc05702b5ca2dea7ebad826ebaa2ac.381
-  .data.rel.ro..Lanon.c38bed0aba759b9dc2c577933c509e10.13
-  .data.rel.ro..Lanon.c38bed0aba759b9dc2c577933c509e10.168
-  .data.rel.ro..Lanon.c38bed0aba759b9dc2c577933c509e10.170
-  .data.rel.ro..Lanon.c38bed0aba759b9dc2c577933c509e10.30
-  .data.rel.ro._ZN8wasmtime7runtime2vm8instance8Instance16initialize_vmctx8BUILTINS17h20fe21b808d31fbcE
-  .data.rel.ro._ZN8wasmtime7runtime2vm9component17ComponentInstance16initialize_vmctx8BUILTINS17h50a0363d35c831aaE
-  .data.rel.ro.anon.1617ef09c82bec7651b4a81e8603b3d9.427.llvm.*
-  .data.rel.ro.anon.48251ed6ee7d409f12459811596c119f.597.llvm.*
-  .data.rel.ro.anon.48251ed6ee7d409f12459811596c119f.598.llvm.*
-  .data.rel.ro.anon.48251ed6ee7d409f12459811596c119f.599.llvm.*
-  .data.rel.ro.anon.a836b4bdc31666687ee7777d8d6eca7e.40.llvm.*
-  .data.rel.ro.anon.a836b4bdc31666687ee7777d8d6eca7e.41.llvm.*
-  .data.rel.ro.anon.a836b4bdc31666687ee7777d8d6eca7e.42.llvm.*
-  .data.rel.ro.anon.a836b4bdc31666687ee7777d8d6eca7e.43.llvm.*
-  .data.rel.ro.anon.b1fe6113f3df1e59a41b3f43a141c88e.181.llvm.*
-  .data.rel.ro.anon.b431458e5c5e02ed1c5ae02d7a80b206.1109.llvm.*
-  .data.rel.ro.anon.e2ae76c2702b3ec3560e73de4b537911.68.llvm.*)
-*libwasmtime_environ-*(.data.rel.ro..Lanon.51253d1314b2c819b74ffcd9ed716554.14
-  .data.rel.ro.anon.ed7752440c650048c2bac3bce8c142b4.11.llvm.*)
-*libwasmtime_internal_cranelift-*(.data.rel.ro..Lanon.c31922850c6794d935cb7557a5c1ecb9.115
-  .data.rel.ro..Lanon.c31922850c6794d935cb7557a5c1ecb9.21
-  .data.rel.ro..Lanon.c31922850c6794d935cb7557a5c1ecb9.77)
-*libtenter-*(.data.rel.ro..Lanon.9da3bcf383250b557885d39a22cb3bcc.81
-  .data.rel.ro..Lswitch.table._ZN6tenter7harness8settings12managed_file17h9f6d5cb6517988eeE.924
-  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.509.llvm.*
-  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.512.llvm.*
-  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.516.llvm.*
-  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.521.llvm.*
-  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.523.llvm.*
-  .data.rel.ro.anon.a2202ec3ade3b7be0c49c244903195c5.524.llvm.*)
-*libtenter-*(.data.rel.ro..Lanon.5b80cc877a147c048e71b8b39c0c4b2d.881)
-*libtenter-*(.data.rel.ro.anon.676d42ce8f09aa790404cb0f8079cf95.51.llvm.*
-  .data.rel.ro.anon.676d42ce8f09aa790404cb0f8079cf95.52.llvm.*)
+*tenter-*.o(.data.rel.ro..Lanon.09fe80233138a5e8845c814fd9893766.0)
+*libcranelift_codegen-*(.data.rel.ro..Lanon.a2ddc102baae63f5bf883a7b53ffb061.367
+  .data.rel.ro._ZN17cranelift_codegen3isa3x648settings11DESCRIPTORS17hb2641135fb910476E
+  .data.rel.ro._ZN17cranelift_codegen3isa3x648settings8TEMPLATE17hcb1abcf7d7995f74E
+  .data.rel.ro._ZN17cranelift_codegen8settings11DESCRIPTORS17hd1b3654b684b6df0E
+  .data.rel.ro._ZN17cranelift_codegen8settings11ENUMERATORS17h100a2ad63fbb044bE
+  .data.rel.ro._ZN17cranelift_codegen8settings8TEMPLATE17h9218a9744c2a689dE)
+*libtenter-*(.data.rel.ro..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.241
+  .data.rel.ro..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.270
+  .data.rel.ro..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.846
+  .data.rel.ro..Lanon.09460ec77608876a2617ab419d0ce24f.286
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.1066
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.720
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.723
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.728
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.729
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.736
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.768
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.780
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.785
+  .data.rel.ro..Lanon.3385c9305b43a88fd12f9897e23818ba.786
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.144
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.147
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.149
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.155
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.158
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.161
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.166
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.170
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.175
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.178
+  .data.rel.ro..Lanon.3b00cc382ecd5bb47656cebbbd9b1adf.180
+  .data.rel.ro..Lanon.4d688c773431c3f29b052a2b56c873bc.439
+  .data.rel.ro..Lanon.4d688c773431c3f29b052a2b56c873bc.740
+  .data.rel.ro..Lanon.4d688c773431c3f29b052a2b56c873bc.756
+  .data.rel.ro..Lanon.896934fbf8d6c2fe111d7841960a8724.240
+  .data.rel.ro..Lanon.d6dac33d29c1785d597819bc603e66af.231
+  .data.rel.ro..Lanon.d6dac33d29c1785d597819bc603e66af.428
+  .data.rel.ro..Lanon.d6dac33d29c1785d597819bc603e66af.431
+  .data.rel.ro..Lanon.d6dac33d29c1785d597819bc603e66af.435
+  .data.rel.ro..Lanon.d6dac33d29c1785d597819bc603e66af.436
+  .data.rel.ro..Lanon.d6dac33d29c1785d597819bc603e66af.65
+  .data.rel.ro..Lanon.d6dac33d29c1785d597819bc603e66af.75
+  .data.rel.ro..Lanon.f59992d62a8a71339443e35eeaf4f7fb.420
+  .data.rel.ro..Lanon.f59992d62a8a71339443e35eeaf4f7fb.433
+  .data.rel.ro..Lswitch.table._ZN106_$LT$tenter..sandbox..host..Host$u20$as$u20$tenter..sandbox..bindings..tenter..hook..events..HostEvent$GT$4name17ha3e87c80008da51eE.1180
+  .data.rel.ro..Lswitch.table._ZN66_$LT$tenter..config..file..Layer$u20$as$u20$core..fmt..Display$GT$3fmt17h4c85bef8008b8c06E.1969
+  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record11GuestRecord2of17hf12b7861d0a43dd0E.1811
+  .data.rel.ro..Lswitch.table._ZN6tenter5audit6record6Record11of_decision17hb23f17258142736cE.1812
+  .data.rel.ro..Lswitch.table._ZN6tenter5guest8manifest8Manifest11wants_event17h8d38a622874b4c03E.1817
+  .data.rel.ro..Lswitch.table._ZN6tenter8pipeline5twins8identity17hee0da6432102a617E
+  .data.rel.ro.anon.3385c9305b43a88fd12f9897e23818ba.1021.llvm.*
+  .data.rel.ro.anon.3385c9305b43a88fd12f9897e23818ba.1042.llvm.*
+  .data.rel.ro.anon.3385c9305b43a88fd12f9897e23818ba.1045.llvm.*
+  .data.rel.ro.anon.3385c9305b43a88fd12f9897e23818ba.1052.llvm.*
+  .data.rel.ro.anon.3385c9305b43a88fd12f9897e23818ba.1053.llvm.*
+  .data.rel.ro.anon.3385c9305b43a88fd12f9897e23818ba.1054.llvm.*
+  .data.rel.ro.anon.3385c9305b43a88fd12f9897e23818ba.1057.llvm.*
+  .data.rel.ro.anon.3385c9305b43a88fd12f9897e23818ba.233.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.203.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.208.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.211.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.219.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.222.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.225.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.233.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.240.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.244.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.251.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.255.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.260.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.263.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.267.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.270.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.273.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.277.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.282.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.287.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.290.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.292.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.298.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.301.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.311.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.317.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.324.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.333.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.339.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.345.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.348.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.358.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.362.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.365.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.367.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.370.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.378.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.384.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.386.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.400.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.408.llvm.*
+  .data.rel.ro.anon.3b00cc382ecd5bb47656cebbbd9b1adf.409.llvm.*
+  .data.rel.ro.anon.4d688c773431c3f29b052a2b56c873bc.1001.llvm.*
+  .data.rel.ro.anon.4d688c773431c3f29b052a2b56c873bc.1002.llvm.*
+  .data.rel.ro.anon.4d688c773431c3f29b052a2b56c873bc.1009.llvm.*
+  .data.rel.ro.anon.4d688c773431c3f29b052a2b56c873bc.1028.llvm.*
+  .data.rel.ro.anon.4d688c773431c3f29b052a2b56c873bc.1036.llvm.*
+  .data.rel.ro.anon.4d688c773431c3f29b052a2b56c873bc.973.llvm.*
+  .data.rel.ro.anon.4d688c773431c3f29b052a2b56c873bc.976.llvm.*
+  .data.rel.ro.anon.4d688c773431c3f29b052a2b56c873bc.983.llvm.*
+  .data.rel.ro.anon.4d688c773431c3f29b052a2b56c873bc.992.llvm.*
+  .data.rel.ro.anon.b7cb889736a7bf602015ead251c07369.106.llvm.*
+  .data.rel.ro.anon.d6dac33d29c1785d597819bc603e66af.40.llvm.*
+  .data.rel.ro.anon.d9640417845515d50fdb75cb48b3f584.160.llvm.*
+  .data.rel.ro.anon.f59992d62a8a71339443e35eeaf4f7fb.111.llvm.*
+  .data.rel.ro.anon.f59992d62a8a71339443e35eeaf4f7fb.113.llvm.*)
+*libtenter_secrets-*(.data.rel.ro..Lanon.07e629ff11305c314882cddc586cee02.32
+  .data.rel.ro..Lanon.07e629ff11305c314882cddc586cee02.37)
+*libwasmtime-*(.data.rel.ro..Lanon.2152aa83cb542b876a360246957451f0.184
+  .data.rel.ro..Lanon.9aac5d9cc358ff448179b371b39bbc7f.24
+  .data.rel.ro..Lanon.a2cf13c7d3523a795df8d579482f1281.367
+  .data.rel.ro..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.354
+  .data.rel.ro..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.356
+  .data.rel.ro..Lanon.e2cfb3aaf3593a0e6cb93ba3b61b3f94.381
+  .data.rel.ro..Lanon.f972aaa7768c9c330297736dd3e3d8cd.13
+  .data.rel.ro..Lanon.f972aaa7768c9c330297736dd3e3d8cd.165
+  .data.rel.ro..Lanon.f972aaa7768c9c330297736dd3e3d8cd.167
+  .data.rel.ro..Lanon.f972aaa7768c9c330297736dd3e3d8cd.30
+  .data.rel.ro._ZN8wasmtime7runtime2vm8instance8Instance16initialize_vmctx8BUILTINS17h56e2a773b0667283E
+  .data.rel.ro._ZN8wasmtime7runtime2vm9component17ComponentInstance16initialize_vmctx8BUILTINS17h52482c063ac9022bE
+  .data.rel.ro.anon.4e179046006f2ea3b634ca6385e1ac95.1109.llvm.*
+  .data.rel.ro.anon.963561ed5b6f385055fcae7d20aa36d8.185.llvm.*
+  .data.rel.ro.anon.98d731e290155f6277348ed024b58ca9.597.llvm.*
+  .data.rel.ro.anon.98d731e290155f6277348ed024b58ca9.598.llvm.*
+  .data.rel.ro.anon.98d731e290155f6277348ed024b58ca9.599.llvm.*
+  .data.rel.ro.anon.9aac5d9cc358ff448179b371b39bbc7f.40.llvm.*
+  .data.rel.ro.anon.9aac5d9cc358ff448179b371b39bbc7f.41.llvm.*
+  .data.rel.ro.anon.9aac5d9cc358ff448179b371b39bbc7f.42.llvm.*
+  .data.rel.ro.anon.9aac5d9cc358ff448179b371b39bbc7f.43.llvm.*
+  .data.rel.ro.anon.a2cf13c7d3523a795df8d579482f1281.427.llvm.*
+  .data.rel.ro.anon.e4494d8ae113cbad52c69ace2135e5f4.62.llvm.*)
+*libwasmtime_environ-*(.data.rel.ro..Lanon.8fa5a08f2ad383f4771f1348d4e4807b.14
+  .data.rel.ro.anon.81d4ba66c269d707c6696e7f02188a73.11.llvm.*)
+*libwasmtime_internal_cranelift-*(.data.rel.ro..Lanon.6a03028d7dbacc11e3a1e2cbfafe394e.115
+  .data.rel.ro..Lanon.6a03028d7dbacc11e3a1e2cbfafe394e.21
+  .data.rel.ro..Lanon.6a03028d7dbacc11e3a1e2cbfafe394e.77)
+*libtenter-*(.data.rel.ro..Lanon.896934fbf8d6c2fe111d7841960a8724.51
+  .data.rel.ro..Lanon.b7cb889736a7bf602015ead251c07369.79
+  .data.rel.ro..Lswitch.table._ZN6tenter7harness8settings12managed_file17hd20ee0ec00df23f2E.1980
+  .data.rel.ro..Lswitch.table._ZN6tenter8decision7summary7Summary2of17hd79526660669f229E.1983
+  .data.rel.ro.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.903.llvm.*
+  .data.rel.ro.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.908.llvm.*
+  .data.rel.ro.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.912.llvm.*
+  .data.rel.ro.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.918.llvm.*
+  .data.rel.ro.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.920.llvm.*
+  .data.rel.ro.anon.038e9c6b0c6bd3d07cd4e1c8a4304a11.921.llvm.*
+  .data.rel.ro.anon.896934fbf8d6c2fe111d7841960a8724.445.llvm.*
+  .data.rel.ro.anon.896934fbf8d6c2fe111d7841960a8724.446.llvm.*)
+*libtenter_secrets-*(.data.rel.ro..Lanon.07e629ff11305c314882cddc586cee02.114)
+*libtenter-*(.data.rel.ro..Lanon.038e9c6b0c6bd3d07cd4e1c8a4304a11.861
+  .data.rel.ro..Lanon.e8cba3144e0fc010e572604b5760ca4b.551
+  .data.rel.ro..Lanon.e8cba3144e0fc010e572604b5760ca4b.562)
+*libtenter_secrets-*(.data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.106
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.108
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.110
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.112
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.114
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.116
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.118
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.120
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.121
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.123
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.125
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.127
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.129
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.132
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.134
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.137
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.140
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.143
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.145
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.147
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.149
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.290
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.292
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.294
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.296
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.298
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.300
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.302
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.305
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.324
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.340
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.341
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.342
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.81
+  .data.rel.ro..Lanon.a89d0d1bb1e42e7ec54daffb7b589203.87)
 } } INSERT AFTER .init_array;
