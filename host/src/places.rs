@@ -48,9 +48,10 @@ pub struct Places {
 impl Places {
     pub fn find(named: &Folders, project: &Project) -> Result<Self> {
         let mut warnings = Vec::new();
-        let (home, base) = match find_home(project) {
+        let named_home = home_variable();
+        let (home, base) = match find_home(named_home.clone(), project) {
             Some(home) => {
-                if home_variable().is_some_and(|named| named != home) {
+                if named_home.is_some_and(|named| named != home) {
                     warnings.push(format!(
                         "HOME is the project or lies in it, so tenter takes {} as the home folder. \
                          Start the agent in a folder below HOME.",
@@ -66,7 +67,7 @@ impl Places {
                      Set HOME to a folder that is no git checkout.",
                     spare.display()
                 ));
-                (home_variable().unwrap_or_else(|| spare.clone()), spare)
+                (named_home.unwrap_or_else(|| spare.clone()), spare)
             }
         };
         // A project that holds the home folder is the person's own, and no stranger's clone.
@@ -120,8 +121,7 @@ fn home_variable() -> Option<PathBuf> {
 }
 
 /// `None` if the only home to be had may be a repository's choice.
-fn find_home(project: &Project) -> Option<PathBuf> {
-    let variable = home_variable();
+fn find_home(variable: Option<PathBuf>, project: &Project) -> Option<PathBuf> {
     if variable.as_ref().is_some_and(|home| !project.holds(home)) {
         return variable;
     }

@@ -52,6 +52,7 @@ fn an_mcp_tool_is_judged_by_its_command_if_its_name_says_shell() {
         ("mcp__tools__runCommand", json!({ "command": "git reset --hard" }), "ask"),
         ("mcp__tools__run_command", json!({ "command": "editor.action.format(" }), "pass"),
         ("mcp__shell__run", json!({ "command": "cat .env\nls *.log(N)" }), "refuse"),
+        ("mcp__shell__run", json!({ "command": "if cat .env; then\r\n  ls\r\nfi\r\n" }), "refuse"),
         ("mcp__shell__run", json!({ "command": "for a in {a..z}{a..z}{a..z}; do cat $a | wc; done" }), "ask"),
         ("mcp__shell__write_file", json!({ "command": "x", "path": ".tenter/config.toml", "content": "" }), "refuse"),
         ("mcp__fs__write_file", json!({ "command": "view", "path": ".tenter/config.toml", "content": "" }), "refuse"),

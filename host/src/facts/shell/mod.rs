@@ -52,13 +52,17 @@ pub fn of_script(source: &str, scene: Scene<'_>) -> Result<Facts> {
 /// For text that may not be meant for a shell. If it is no script, the lines that are commands count, since a shell that
 /// is given it would run those.
 pub fn of_typed(source: &str, scene: Scene<'_>) -> Result<Facts> {
+    let cause = match of_script(source, scene) {
+        Ok(facts) => return Ok(facts),
+        Err(cause) => cause,
+    };
     let mut budget = Budget::for_input(source.len());
     let mut parses = |text: &str| match syntax::parse(&Text::literal(text), 0, &mut budget) {
         Err(cause) if limits::is_passed(&cause) => Err(cause),
         parsed => Ok(parsed.is_ok()),
     };
     if parses(source)? {
-        return of_script(source, scene);
+        return Err(cause);
     }
     let mut commands = Vec::new();
     for line in source.lines() {
