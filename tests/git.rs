@@ -57,13 +57,10 @@ fn the_stub_in_a_reftable_repository_is_no_branch() {
 #[cfg(unix)]
 #[test]
 fn a_git_that_fails_does_not_hide_the_branch() {
-    use std::os::unix::fs::PermissionsExt;
-
     let fixture = Fixture::with_git();
     fixture.user_config(&reporter("a", "{ echo = 'branch' }", ""));
-    let git = fixture.write("../wrappers/git", "#!/bin/sh\nexit 1\n");
-    fs::set_permissions(&git, fs::Permissions::from_mode(0o755)).unwrap();
-    let run = Run::of(fixture.command(&["hook", "session-start"]).env("PATH", git.parent().unwrap()), "");
+    fixture.script("../wrappers/git", "exit 1");
+    let run = Run::of(fixture.command(&["hook", "session-start"]).env("PATH", fixture.path("../wrappers")), "");
     assert_eq!(run.envelope().context(), "main");
 }
 

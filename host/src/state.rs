@@ -71,14 +71,16 @@ impl Store {
 
     /// The damaged files that were moved out of the way.
     pub fn set_aside_files(&self) -> impl Iterator<Item = PathBuf> {
-        let files = self.owners().into_iter().flat_map(|owner| sorted_entries(&self.folder.join(owner)));
-        files.filter(|file| file.extension().is_some_and(|extension| extension == disk::SET_ASIDE))
+        self.files().filter(|file| file.extension().is_some_and(|extension| extension == disk::SET_ASIDE))
     }
 
     /// Of every owner and every session.
     pub fn session_files(&self) -> impl Iterator<Item = PathBuf> {
-        let files = self.owners().into_iter().flat_map(|owner| sorted_entries(&self.folder.join(owner)));
-        files.filter(|file| is_session_file(name_of(file)))
+        self.files().filter(|file| is_session_file(name_of(file)))
+    }
+
+    fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.owners().into_iter().flat_map(|owner| sorted_entries(&self.folder.join(owner)))
     }
 
     pub fn forget(&self, owner: &str) -> Result<()> {

@@ -48,12 +48,12 @@ pub fn turns_into_edit(command: &Command, pattern: &Pattern, also: &[String]) ->
 }
 
 pub fn is_named(touch: &Touch, command: &Command, pattern: &Pattern, also: &[String]) -> bool {
+    let may_write = !only_looks(pattern, also);
     let starts_with = |commands: &str| {
-        !only_looks(pattern, also)
-            && commands.split(", ").any(|words| {
-                let words = Vec::from_iter(words.split(' '));
-                words[0] == command.program() && pattern.words.get(1..words.len()).is_some_and(|own| *own == words[1..])
-            })
+        commands.split(", ").any(|words| {
+            let words = Vec::from_iter(words.split(' '));
+            words[0] == command.program() && pattern.words.get(1..words.len()).is_some_and(|own| *own == words[1..])
+        })
     };
     let mut named =
         pattern.words.iter().chain(also).map(|word| word.split('=').next().unwrap_or(word)).collect::<Vec<_>>();
@@ -63,12 +63,12 @@ pub fn is_named(touch: &Touch, command: &Command, pattern: &Pattern, also: &[Str
     let has_letter = |letters: &str| named.iter().any(|word| word[1..].starts_with(|it| letters.contains(it)));
     let is_own = |programs: &str| programs.split(' ').any(|program| program == command.program());
     let is_spelled_out = command.argv.iter().map(|word| &word.text).eq(&pattern.words);
-    let names_write = starts_with(WRITERS)
+    let names_write = (may_write && starts_with(WRITERS))
         || has_flag(EDITING_FLAGS)
         || has_flag(OUTPUT_FLAGS)
         || SHORT_FLAGS.iter().any(|(programs, letters)| is_own(programs) && has_letter(letters));
     is_spelled_out
-        || starts_with(DELETERS)
+        || (may_write && starts_with(DELETERS))
         || has_flag(DELETING_FLAGS)
         || (touch.access != Access::Delete && names_write)
 }

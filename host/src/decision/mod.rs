@@ -83,8 +83,8 @@ impl Decision {
     pub fn alert(&mut self, receiver: &Receiver, message: &str) {
         self.notice(message);
         if !receiver.shows_notices {
-            let separator = if self.context.is_empty() { "" } else { "\n\n" };
-            self.context = [&line("tenter", &format!("Tell the user: {message}")), separator, &self.context].concat();
+            let request = line("tenter", &format!("Tell the user: {message}"));
+            self.context = receiver::joined([request, std::mem::take(&mut self.context)]);
         }
     }
 }

@@ -37,6 +37,6 @@ impl Receiver {
     }
 }
 
-fn joined(parts: [String; 2]) -> String {
+pub(super) fn joined(parts: [String; 2]) -> String {
     text::joined(parts.into_iter().filter(|part| !part.is_empty()), "\n\n")
 }
