@@ -20,7 +20,7 @@ fn a_new_project_has_its_name_its_role_and_its_cases() {
         assert_has(&file("README.md"), &[&format!("A tenter {role} in Rust")]);
         assert_has(&file("src/lib.rs"), &[&format!("export!({role} = ")]);
         assert_has(&file(".gitignore"), &["/target/"]);
-        let cases = repository().join(format!("host/templates/shared/{role}/cases.toml"));
+        let cases = repository().join(format!("crates/devkit/templates/shared/{role}/cases.toml"));
         assert_eq!(file("cases.toml"), fs::read_to_string(cases).unwrap());
     }
 }

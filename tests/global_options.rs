@@ -40,6 +40,6 @@ fn every_language_knows_the_same_global_options() {
         ("go/vendored/tenter/global_options.go", "string }{", "\n}", &options),
         ("c/vendored/tenter/global_options.c", "[] = {", "\n}", &options),
     ] {
-        assert_eq!(&table(&format!("host/templates/{file}"), start, end), expected, "{file}");
+        assert_eq!(&table(&format!("crates/devkit/templates/{file}"), start, end), expected, "{file}");
     }
 }

@@ -1,7 +1,6 @@
 //! Tests of the built binary, with real components.
 
 mod adapters;
-mod architecture;
 mod audit;
 mod authoring;
 mod bad_input;

@@ -1,3 +1,2 @@
-# The fuzz targets take host modules by path, so this also shows that they still build.
 # In the host's build folder, most of their dependencies are already checked.
 cargo clippy --locked --manifest-path fuzz/Cargo.toml --target-dir "${CARGO_TARGET_DIR:-target}" --all-targets -- -D warnings

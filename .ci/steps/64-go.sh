@@ -8,7 +8,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export XDG_CONFIG_HOME=$scratch/config XDG_STATE_HOME=$scratch/state XDG_CACHE_HOME=$scratch/cache
 export GOPROXY=off GOPATH=$scratch/go GOCACHE=$checkout/target/authoring/go
-unformatted=$(gofmt -l host/templates/go tests/languages/go)
+unformatted=$(gofmt -l crates/devkit/templates/go tests/languages/go)
 [[ -z $unformatted ]] || { echo "error: gofmt would change $unformatted" && exit 1; }
 
 # This crate carries the version of the bindings' one dependency that go.mod asks for, so no Go module proxy is needed.

@@ -1,59 +1,30 @@
 //! The host's parsers, and what must hold of them for any input.
-//!
-//! The modules are taken by path, because depending on the whole host would have the fuzzer instrument wasmtime.
-
-#![allow(dead_code, unused_imports, reason = "the rest of the host, which uses them, is left out")]
-
-#[path = "../../host/src/cache.rs"]
-mod cache;
-#[path = "../../host/src/config/mod.rs"]
-mod config;
-#[path = "../../host/src/decision/mod.rs"]
-mod decision;
-#[path = "../../host/src/digest.rs"]
-mod digest;
-#[path = "../../host/src/disk.rs"]
-mod disk;
-#[path = "../../host/src/event.rs"]
-mod event;
-#[path = "../../host/src/facts/mod.rs"]
-mod facts;
-#[path = "../../host/src/git.rs"]
-mod git;
-#[path = "../../host/src/guest/mod.rs"]
-mod guest;
-#[path = "../../host/src/harness/mod.rs"]
-mod harness;
-#[path = "../../host/src/json_text.rs"]
-mod json_text;
-#[path = "../../host/src/names.rs"]
-mod names;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[path = "../../host/src/nss.rs"]
-mod nss;
-#[path = "../../host/src/paths.rs"]
-mod paths;
-#[path = "../../host/src/places.rs"]
-mod places;
-#[path = "../../host/src/project/mod.rs"]
-mod project;
-#[path = "../../host/src/stored.rs"]
-mod stored;
-#[path = "../../host/src/text.rs"]
-mod text;
-#[path = "../../host/src/toml_text.rs"]
-mod toml_text;
-#[path = "../../host/src/view/mod.rs"]
-mod view;
-#[path = "../../host/src/watchdog.rs"]
-mod watchdog;
 
 use std::path::{Path, PathBuf};
 
-use config::{Config, ConfigFile, Draft, Layer};
-use decision::Decision;
-use facts::{Action, Scene};
-use harness::{Decoded, Hints};
+use tenter_core::config::{Config, ConfigFile, Draft, Layer};
+use tenter_core::decision::Decision;
+use tenter_core::digest::Digest;
+use tenter_core::event;
+use tenter_core::guest::standard::{self, Standard};
+use tenter_facts::{self as facts, Action, Scene};
+use tenter_harness::{self as harness, Decoded, Hints};
+
+/// A configuration needs only the name of a standard guest.
+const fn default_guard(name: &'static str, position: usize) -> Standard {
+    Standard {
+        name,
+        digest: Digest([0; 32]),
+        bytes: &[],
+        default_position: Some(position),
+        asks_on_failure: false,
+        stays_awake: false,
+        idle_by_default: false,
+        secret_paths: None,
+    }
+}
+
+static GUESTS: [Standard; 2] = [default_guard("careful", 0), default_guard("secrets", 1)];
 
 /// Whatever comes in can be answered, and a tool call that cannot be read is refused.
 pub fn payload(bytes: &[u8]) {
@@ -81,6 +52,7 @@ pub fn patch(bytes: &[u8]) {
 
 /// An untrusted file never takes a default guard away, an error has a line in the file, and an edit keeps it valid.
 pub fn config(bytes: &[u8]) {
+    standard::register(&GUESTS);
     let parse = |text: &str| ConfigFile::parse(Layer::Project, Path::new("/project/.tenter/config.toml"), text.into());
     let text = String::from_utf8_lossy(bytes);
     let file = match parse(&text) {
@@ -88,7 +60,7 @@ pub fn config(bytes: &[u8]) {
         Err(fault) => return assert!(fault.location.line.is_none_or(|line| line <= text.lines().count() + 1)),
     };
     let config = Config::combine(vec![file], Vec::new());
-    assert_eq!(config.guests.iter().filter(|guest| guest.layer == Layer::Default).count(), 4);
+    assert_eq!(config.guests.iter().filter(|guest| guest.layer == Layer::Default).count(), GUESTS.len());
 
     let mut draft = Draft::new(&text).expect("both parsers accept the same files");
     draft.set("careful", &["override", "force-push"], "deny").expect("a valid file can be edited");

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 
 pub fn write_bindings(out: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    println!("cargo::rerun-if-changed=embedded/wit");
-    let wit = fs::read_to_string("embedded/wit/hook.wit")?;
+    // A packaged crate has neither the WIT beside it nor that test.
+    let Ok(wit) = fs::read_to_string("../wit/hook.wit") else { return Ok(()) };
+    println!("cargo::rerun-if-changed=../wit/hook.wit");
     let (_, body) =
         wit.split_once("package tenter:hook@0.1.").and_then(|(_, it)| it.split_once(';')).unwrap_or_default();
     let body = body.replace("resource event {", "resource event { added-later: func() -> string;");

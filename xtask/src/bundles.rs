@@ -1,4 +1,4 @@
-//! Files from elsewhere in the checkout that the `tenter` crate must carry, since it is packaged alone.
+//! Files from elsewhere in the checkout that a crate must carry, since each is packaged alone.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,24 +9,23 @@ use anyhow::{Context, Result};
 /// The parts of an example that make sense in any project.
 const PRESET_FOLDERS: [&str; 2] = [".tenter", ".claude/agents"];
 /// What a new Rust project needs of the SDK.
-const SDK_PARTS: [&str; 4] = ["Cargo.toml", "src", "macros/Cargo.toml", "macros/src"];
+const SDK_PARTS: [&str; 6] = ["Cargo.toml", "src", "macros/Cargo.toml", "macros/src", "regex/Cargo.toml", "regex/src"];
 
 /// Each embedded file, and what it should hold.
 pub fn all(root: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let embedded = Path::new("host/embedded");
-    let mut bundles = vec![
+    Ok(vec![
         // Copies, since a checkout on Windows turns a link into a file that holds a path.
         ("host/LICENSE-APACHE".into(), fs::read(root.join("LICENSE-APACHE"))?),
         ("host/LICENSE-MIT".into(), fs::read(root.join("LICENSE-MIT"))?),
-        (embedded.join("wit/hook.wit"), fs::read(root.join("wit/hook.wit"))?),
+        ("crates/runtime/embedded/wit/hook.wit".into(), fs::read(root.join("wit/hook.wit"))?),
         (embedded.join("presets.json"), serde_json::to_vec_pretty(&presets(root)?)?),
-        (embedded.join("sdk.json"), serde_json::to_vec_pretty(&texts(&root.join("guests/sdk"), &SDK_PARTS)?)?),
-    ];
-    // A regex in `when` must mean what it means in a guest.
-    for (name, text) in texts(&root.join("guests/sdk/src/regex"), &["matcher"])? {
-        bundles.push((embedded.join(name), text.into_bytes()));
-    }
-    Ok(bundles)
+        (embedded.join("standard.toml"), fs::read(root.join("guests/standard.toml"))?),
+        (
+            "crates/devkit/embedded/sdk.json".into(),
+            serde_json::to_vec_pretty(&texts(&root.join("guests/sdk"), &SDK_PARTS)?)?,
+        ),
+    ])
 }
 
 /// Every example that has a configuration.

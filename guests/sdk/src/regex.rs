@@ -1,10 +1,8 @@
-mod matcher;
-
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, de};
+use tenter_regex::Matcher;
 
-use self::matcher::Matcher;
 use crate::Result;
 
 /// A JavaScript regex, look-behind included, that can be read from the settings. Needs the `regex` feature.

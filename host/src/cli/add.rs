@@ -10,14 +10,15 @@ use toml_edit::Array;
 use super::describe;
 use super::edit::{Edit, Scope};
 use super::output::{self, say};
-use crate::authoring::Folder;
-use crate::config::Grant;
 use crate::doctor::{self, Finding};
-use crate::guest::{Address, Artifact, Manifest, Source, standard};
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::workspace::Workspace;
-use crate::{disk, paths, remote, text};
+use tenter_core::config::Grant;
+use tenter_core::guest::{Address, Artifact, Manifest, Source, standard};
+use tenter_core::places::Folders;
+use tenter_core::{disk, paths, text};
+use tenter_devkit::authoring::Folder;
+use tenter_devkit::remote;
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -91,7 +92,7 @@ fn check_name(name: &str, source: &Source, edit: &Edit) -> Result<()> {
     if let Some(entry) = edit.existing(name).filter(|entry| entry.source.standard_name() != source.standard_name()) {
         bail!("`{name}` is already {}; choose another name with --name", entry.source);
     }
-    let is_impostor = standard::DEFAULTS.contains(&name) && source.standard_name() != Some(name);
+    let is_impostor = standard::is_default(name) && source.standard_name() != Some(name);
     ensure!(!is_impostor, "`{name}` is a default guard; choose another name with --name");
     Ok(())
 }

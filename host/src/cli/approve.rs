@@ -5,11 +5,11 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::output::{self, indented, say};
-use crate::event;
-use crate::pipeline::approvals::{self, Request};
-use crate::places::Folders;
-use crate::state::Store;
-use crate::workspace::Workspace;
+use tenter_core::event;
+use tenter_core::places::Folders;
+use tenter_runtime::pipeline::approvals::{self, Request};
+use tenter_runtime::state::Store;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::output::{self, say};
-use crate::authoring::Folder;
-use crate::guest::{Artifact, Source};
-use crate::places::Folders;
-use crate::sandbox::{Caller, Sandbox};
-use crate::text;
-use crate::workspace::Workspace;
+use tenter_core::guest::{Artifact, Source};
+use tenter_core::places::Folders;
+use tenter_core::text;
+use tenter_devkit::authoring::Folder;
+use tenter_runtime::sandbox::{Caller, Sandbox};
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::config::{Grant, Instance, Limits, When};
-use crate::pipeline::Prepared;
-use crate::text;
+use tenter_core::config::{Grant, Instance, Limits, When};
+use tenter_core::text;
+use tenter_runtime::pipeline::Prepared;
 
 pub fn purpose(Prepared { roles, manifest, .. }: &Prepared) -> String {
     let events = match &manifest.events[..] {

@@ -7,12 +7,12 @@ use serde_json::json;
 
 use super::output::{self, indented, say};
 use crate::doctor::{self, Finding, Level};
-use crate::harness::Harness;
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::text;
 use crate::wiring::Site;
-use crate::workspace::Workspace;
+use tenter_core::places::Folders;
+use tenter_core::text;
+use tenter_harness::Harness;
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,14 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::output::say;
-use crate::config::{ConfigFile, Draft, Entry, Instance, Layer};
-use crate::digest::Digest;
-use crate::guest::standard;
-use crate::pipeline::{Pipeline, Prepared};
-use crate::project::{CONFIG, LOCAL_CONFIG};
-use crate::trust::Content;
-use crate::workspace::Workspace;
-use crate::{disk, paths};
+use tenter_core::config::{ConfigFile, Draft, Entry, Instance, Layer};
+use tenter_core::digest::Digest;
+use tenter_core::guest::standard;
+use tenter_core::project::{CONFIG, LOCAL_CONFIG};
+use tenter_core::trust::Content;
+use tenter_core::{disk, paths};
+use tenter_runtime::pipeline::{Pipeline, Prepared};
+use tenter_runtime::workspace::Workspace;
 
 /// The file to change.
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -40,7 +40,7 @@ impl Scope {
             (None, Some(managed)) => {
                 bail!("`{guest}` is set by {}, which only its owner may change", managed.path.display())
             }
-            (None, None) if standard::DEFAULTS.contains(&guest) => Ok(Self::Project),
+            (None, None) if standard::is_default(guest) => Ok(Self::Project),
             (None, None) => Err(config.unknown_guest(guest)),
         }
     }

@@ -5,13 +5,13 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::output::{self, say, warn};
-use crate::config::Instance;
-use crate::digest::Digest;
-use crate::guest::{Address, Artifact, Source};
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::remote;
-use crate::workspace::Workspace;
+use tenter_core::config::Instance;
+use tenter_core::digest::Digest;
+use tenter_core::guest::{Address, Artifact, Source};
+use tenter_core::places::Folders;
+use tenter_devkit::remote;
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 pub fn main(folders: &Folders) -> Result<ExitCode> {
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);

@@ -9,7 +9,7 @@ use schemars::transform::RecursiveTransform;
 use serde_json::Value;
 
 use super::output;
-use crate::config::Document;
+use tenter_core::config::Document;
 
 pub fn completions(shell: clap_complete::Shell, mut cli: clap::Command) -> Result<ExitCode> {
     let mut script = Vec::new();

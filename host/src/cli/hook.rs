@@ -9,16 +9,16 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::audit::Record;
-use crate::decision::Decision;
-use crate::disk::MEGABYTE;
-use crate::event::EventName;
-use crate::harness::{self, Address, Decoded, Harness, Hints};
-use crate::heartbeat::Heartbeat;
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::watchdog;
-use crate::workspace::Workspace;
+use tenter_core::decision::Decision;
+use tenter_core::disk::MEGABYTE;
+use tenter_core::event::EventName;
+use tenter_core::places::Folders;
+use tenter_core::watchdog;
+use tenter_harness::{self as harness, Address, Decoded, Harness, Hints};
+use tenter_runtime::audit::Record;
+use tenter_runtime::heartbeat::Heartbeat;
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 /// Below the shortest timeout that a harness gives a hook, which is 30 s.
 const DEADLINE: Duration = Duration::from_secs(25);
@@ -107,7 +107,7 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
     if !address.is_probe && event.session.is_some() {
         Heartbeat::new(&pipeline.workspace.places.state, &pipeline.workspace.project.root, address.harness).record();
     }
-    crate::retention::prune(&event, &pipeline.workspace.places);
+    tenter_runtime::retention::prune(&event, &pipeline.workspace.places);
     let receiver = address.receiver();
     let judgement = if address.is_second_look() || address.is_probe {
         pipeline.rehearse(event, &receiver)

@@ -9,12 +9,12 @@ use anyhow::{Context, Result};
 use super::edit::{Edit, Scope, ensure_in_project};
 use super::generated;
 use super::output::{self, say};
-use crate::config::Draft;
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::project::CONFIG;
-use crate::workspace::Workspace;
-use crate::{disk, text};
+use tenter_core::config::Draft;
+use tenter_core::places::Folders;
+use tenter_core::project::CONFIG;
+use tenter_core::{disk, text};
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 /// Beside the configuration and committed with it, so that editors find it offline and in every clone.
 const SCHEMA: &str = "config.schema.json";

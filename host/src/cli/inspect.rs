@@ -8,13 +8,13 @@ use serde_json::{Value, json};
 
 use super::describe;
 use super::output::{self, indented, say};
-use crate::authoring::Folder;
-use crate::config::{Config, Grant, Instance, Table};
-use crate::guest::{Source, standard};
-use crate::pipeline::{Inspection, Pipeline};
-use crate::places::Folders;
-use crate::text;
-use crate::workspace::Workspace;
+use tenter_core::config::{Config, Grant, Instance, Table};
+use tenter_core::guest::{Source, standard};
+use tenter_core::places::Folders;
+use tenter_core::text;
+use tenter_devkit::authoring::Folder;
+use tenter_runtime::pipeline::{Inspection, Pipeline};
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 for a guest that this tenter can run, 2 for anything else.")]

@@ -7,17 +7,17 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::output::{self, say, warn};
-use crate::config::Instance;
 use crate::doctor::{self, Finding};
-use crate::guest::Manifest;
-use crate::harness::Harness;
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::project::Project;
-use crate::text;
 use crate::wiring::command::{Launch, PROGRAM};
 use crate::wiring::{COPILOT_TRUST, Plan, SITES, Scope, Site};
-use crate::workspace::Workspace;
+use tenter_core::config::Instance;
+use tenter_core::guest::Manifest;
+use tenter_core::places::Folders;
+use tenter_core::project::Project;
+use tenter_core::text;
+use tenter_harness::Harness;
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use super::describe;
 use super::output::{self, one_line, say};
-use crate::config::{Config, Fault, Instance};
-use crate::guest::standard;
-use crate::pause::Pause;
-use crate::pipeline::{Pipeline, Prepared};
-use crate::places::Folders;
-use crate::workspace::Workspace;
-use crate::{event, text};
+use tenter_core::config::{Config, Fault, Instance};
+use tenter_core::guest::standard;
+use tenter_core::places::Folders;
+use tenter_core::{event, text};
+use tenter_runtime::pause::Pause;
+use tenter_runtime::pipeline::{Pipeline, Prepared};
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -87,7 +87,7 @@ fn show_the_rest(config: &Config) {
         }
     }
     config.faults.iter().for_each(|fault| say!("ERROR {fault}"));
-    let unused = standard::ALL
+    let unused = standard::all()
         .iter()
         .filter(|guest| config.guests.iter().all(|it| it.source.standard_name() != Some(guest.name)));
     let unused = text::joined(unused.map(|guest| guest.name), ", ");

@@ -33,7 +33,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::places::Folders;
+use tenter_core::places::Folders;
 
 /// For bad usage, and for anything else that keeps a command from doing its job.
 const TROUBLE: u8 = 2;
@@ -104,11 +104,12 @@ enum Command {
     Man,
     /// Print the JSON Schema of a configuration file
     Schema,
-    #[command(hide = true, name = crate::sandbox::background::SUBCOMMAND)]
+    #[command(hide = true, name = tenter_runtime::sandbox::background::SUBCOMMAND)]
     Precompile(precompile::Args),
 }
 
 pub fn main() -> ExitCode {
+    tenter_core::guest::standard::register(crate::standard::GUESTS);
     if let Some((args, folders)) = hook::wired_form() {
         hook::main(&args, &folders);
     }

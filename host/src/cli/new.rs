@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::output::{self, say};
-use crate::authoring::{Folder, Language, template};
+use tenter_devkit::authoring::{Folder, Language, template};
 
 #[derive(clap::Args)]
 pub struct Args {

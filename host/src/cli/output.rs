@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::text;
+use tenter_core::text;
 
 /// Why standard output stopped taking text. The command still does its work, and [`finish`] reports the failure.
 static FAILURE: OnceLock<io::Error> = OnceLock::new();

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::edit::{Edit, Scope};
 use super::output::{self, say};
-use crate::config::Override;
-use crate::guest::standard;
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::workspace::Workspace;
+use tenter_core::config::Override;
+use tenter_core::guest::standard;
+use tenter_core::places::Folders;
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,11 +33,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);
     let mut edit = Edit::open(Scope::for_guest(guest, args.scope, &pipeline.workspace)?, &pipeline.workspace)?;
     let path = edit.path.clone();
-    ensure!(
-        edit.existing(guest).is_some() || standard::DEFAULTS.contains(&guest),
-        "{} has no guest `{guest}`",
-        path.display()
-    );
+    ensure!(edit.existing(guest).is_some() || standard::is_default(guest), "{} has no guest `{guest}`", path.display());
     match verdict {
         Some(verdict) => edit.draft.set(guest, &["override", rule], verdict.name())?,
         None => edit.draft.unset(guest, &["override", rule])?,

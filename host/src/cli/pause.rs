@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::output::{self, say};
-use crate::config::Layer;
-use crate::pause::{self, Pause};
-use crate::places::Folders;
-use crate::workspace::Workspace;
-use crate::{event, paths, text};
+use tenter_core::config::Layer;
+use tenter_core::places::Folders;
+use tenter_core::{event, paths, text};
+use tenter_runtime::pause::{self, Pause};
+use tenter_runtime::workspace::Workspace;
 
 const LONGEST: Duration = Duration::from_secs(24 * 3600);
 
@@ -67,7 +67,7 @@ pub fn pause(args: &Args, folders: &Folders) -> Result<ExitCode> {
         chosen.filter(|it| !new.covers(&it.name, it.layer, now)).map(|it| format!("{} ({})", it.name, it.layer));
     let awake = text::joined(awake, ", ");
     if !awake.is_empty() {
-        say!("Still running: {awake}. Managed guests never pause, and {} only when named.", pause::KEPT_AWAKE);
+        say!("Still running: {awake}. Managed guests never pause, and {} only when named.", pause::kept_awake());
     }
     output::exit(true)
 }

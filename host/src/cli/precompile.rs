@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::cache::Cache;
-use crate::guest::{Artifact, Source};
-use crate::sandbox::{Caller, Sandbox};
+use tenter_core::cache::Cache;
+use tenter_core::guest::{Artifact, Source};
+use tenter_runtime::sandbox::{Caller, Sandbox};
 
 /// Forty times what the largest real guest takes.
 const DEADLINE: Duration = Duration::from_secs(600);
@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn main(Args { guest, cache }: Args) -> Result<ExitCode> {
-    crate::watchdog::after(DEADLINE, || std::process::exit(super::TROUBLE.into()));
+    tenter_core::watchdog::after(DEADLINE, || std::process::exit(super::TROUBLE.into()));
     let cache = Cache::new(cache);
     let artifact = Artifact::find(&Source::File(guest), None, &cache)?;
     let mut sandbox = Sandbox::new(cache, Caller::Compiler)?;

@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use super::output::{self, say};
-use crate::authoring::Folder;
-use crate::guest::{Address, Artifact, Source};
-use crate::places::Folders;
-use crate::remote::{self, Component};
-use crate::sandbox::{Caller, Sandbox};
-use crate::workspace::Workspace;
+use tenter_core::guest::{Address, Artifact, Source};
+use tenter_core::places::Folders;
+use tenter_devkit::authoring::Folder;
+use tenter_devkit::remote::{self, Component};
+use tenter_runtime::sandbox::{Caller, Sandbox};
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

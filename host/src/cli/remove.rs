@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 
 use super::edit::{Edit, Scope};
 use super::output::{self, say};
-use crate::guest::standard;
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::workspace::Workspace;
+use tenter_core::guest::standard;
+use tenter_core::places::Folders;
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,7 +24,7 @@ pub fn main(Args { guest, scope }: &Args, folders: &Folders) -> Result<ExitCode>
     let mut edit = Edit::open(Scope::for_guest(guest, *scope, &pipeline.workspace)?, &pipeline.workspace)?;
     let path = edit.path.clone();
     // With no table, a default guard would only come back.
-    let done = if standard::DEFAULTS.contains(&guest.as_str()) {
+    let done = if standard::is_default(guest.as_str()) {
         edit.draft.set(guest, &["enabled"], false)?;
         "Switched off the default guard"
     } else {

@@ -10,10 +10,10 @@ use serde::Serialize;
 
 use super::log::{Filter, subject};
 use super::output::{self, say};
-use crate::audit::{self, Record};
-use crate::places::Folders;
-use crate::replay::{Apart, Change, Comparison, History, Replay};
-use crate::text;
+use tenter_core::places::Folders;
+use tenter_core::text;
+use tenter_runtime::audit::{self, Record};
+use tenter_runtime::replay::{Apart, Change, Comparison, History, Replay};
 
 const PROGRESS_STEP: usize = 1000;
 

@@ -5,13 +5,13 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use super::output::{self, say, warn};
-use crate::config::Instance;
-use crate::decision::Receiver;
-use crate::event::{Event, EventName};
-use crate::guest::standard;
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::workspace::Workspace;
+use tenter_core::config::Instance;
+use tenter_core::decision::Receiver;
+use tenter_core::event::{Event, EventName};
+use tenter_core::guest::standard;
+use tenter_core::places::Folders;
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,10 +8,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::output::{self, one_line, say};
-use crate::places::Folders;
-use crate::state::Document;
-use crate::workspace::Workspace;
-use crate::{paths, text};
+use tenter_core::places::Folders;
+use tenter_core::{paths, text};
+use tenter_runtime::state::Document;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::check::print_trace;
 use super::output::{self, indented, say, warn};
-use crate::authoring::cases::{self, Failure, Mismatch, Subject, Suite};
-use crate::guest::{Artifact, Source};
-use crate::places::Folders;
-use crate::project::CONFIG;
-use crate::workspace::Workspace;
-use crate::{paths, text};
+use tenter_core::guest::{Artifact, Source};
+use tenter_core::places::Folders;
+use tenter_core::project::CONFIG;
+use tenter_core::{paths, text};
+use tenter_devkit::authoring::cases::{self, Failure, Mismatch, Subject, Suite};
+use tenter_runtime::workspace::Workspace;
 
 const VALUE_SHOWN: usize = 4 << 10;
 

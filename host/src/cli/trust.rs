@@ -6,14 +6,14 @@ use anyhow::Result;
 
 use super::describe;
 use super::output::{self, one_line, say};
-use crate::config::{ConfigFile, Entry, Instance, Table};
-use crate::digest::Digest;
-use crate::guest::{Artifact, Manifest, standard};
-use crate::pipeline::Pipeline;
-use crate::places::Folders;
-use crate::trust::Content;
-use crate::workspace::Workspace;
-use crate::{paths, text};
+use tenter_core::config::{ConfigFile, Entry, Instance, Table};
+use tenter_core::digest::Digest;
+use tenter_core::guest::{Artifact, Manifest, standard};
+use tenter_core::places::Folders;
+use tenter_core::trust::Content;
+use tenter_core::{paths, text};
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -102,7 +102,7 @@ fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<St
         settings: _,
     } = &entry.table;
     let instance = Instance::on_trial(entry, file);
-    let is_default = standard::DEFAULTS.contains(&entry.name.as_str());
+    let is_default = standard::is_default(entry.name.as_str());
     if *enabled == Some(false) {
         return vec![if is_default { "SWITCHES OFF this default guard" } else { "is switched off" }.to_owned()];
     }

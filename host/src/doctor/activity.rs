@@ -5,11 +5,11 @@ use std::time::{Duration, SystemTime};
 
 use super::Findings;
 use super::setup::Setup;
-use crate::harness::Harness;
-use crate::heartbeat::Heartbeat;
-use crate::text;
 use crate::wiring::Site;
 use crate::wiring::command::Invocation;
+use tenter_core::text;
+use tenter_harness::Harness;
+use tenter_runtime::heartbeat::Heartbeat;
 
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::plugins;
 use super::setup::Setup;
-use crate::harness::Harness;
 use crate::wiring::document::{self, Syntax};
+use tenter_harness::Harness;
 
 const DEPTH_LIMIT: usize = 8;
 
@@ -38,7 +38,7 @@ fn built_in(harness: Harness) -> &'static [&'static str] {
 fn name_in(path: &Path) -> Option<String> {
     let extension = path.extension()?.to_str().filter(|extension| matches!(*extension, "md" | "toml"))?;
     let text = document::read(path).ok()??;
-    let text = crate::text::without_bom(&text);
+    let text = tenter_core::text::without_bom(&text);
     let fields = if extension == "toml" {
         toml::from_str(text).ok()
     } else {

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::process::run_within;
 use super::setup::{Origin, Setup};
-use crate::text;
+use tenter_core::text;
 
 const PATIENCE: Duration = Duration::from_secs(15);
 /// `claude doctor` lists harmless faults beside fatal ones. It also prints this setting, which so shows whether the

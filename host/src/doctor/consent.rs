@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::Findings;
 use super::setup::{Origin, Setup, Wiring, as_text, is_yes};
-use crate::digest::Digest;
-use crate::harness::Harness;
-use crate::paths;
 use crate::wiring::CODEX_SESSION_END_SECONDS;
+use tenter_core::digest::Digest;
+use tenter_core::paths;
+use tenter_harness::Harness;
 
 pub fn check(setup: &Setup, findings: &mut Findings) {
     match setup.site.harness {
@@ -132,7 +132,7 @@ fn untrusted_hooks(setup: &Setup, findings: &mut Findings, is_untrusted: impl Fn
 fn by_file<'a>(setup: &'a Setup, is_chosen: impl Fn(&Wiring) -> bool) -> Vec<(&'a Path, String)> {
     let chosen: Vec<_> =
         setup.wirings.iter().filter(|it| it.source.origin != Origin::Managed && is_chosen(it)).collect();
-    let events = |file: &[&Wiring]| crate::text::joined(file.iter().map(|wiring| &wiring.hook.event), ", ");
+    let events = |file: &[&Wiring]| tenter_core::text::joined(file.iter().map(|wiring| &wiring.hook.event), ", ");
     let files = chosen.chunk_by(|a, b| a.source.path == b.source.path);
     files.map(|file| (file[0].source.path.as_path(), events(file))).collect()
 }

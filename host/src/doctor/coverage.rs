@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::setup::{Origin, Setup, Unreadable, Wiring, is_toml};
 use super::{Findings, Level, modes};
-use crate::event::EventName;
-use crate::harness::{Harness, SKILL_SHELL};
 use crate::wiring::command::Invocation;
 use crate::wiring::shape;
-use crate::{paths, text};
+use tenter_core::event::EventName;
+use tenter_core::{paths, text};
+use tenter_harness::{Harness, SKILL_SHELL};
 
 /// `tenter hook` answers within this time, whatever happens.
 const DEADLINE_SECONDS: f64 = 25.0;

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use super::setup::Setup;
 use super::{Findings, Level};
-use crate::config::{Instance, Pattern};
-use crate::event::{EventName, ToolKind};
-use crate::guest::Manifest;
-use crate::harness::Harness;
-use crate::pipeline::{Pipeline, Prepared};
-use crate::text;
+use tenter_core::config::{Instance, Pattern};
+use tenter_core::event::{EventName, ToolKind};
+use tenter_core::guest::Manifest;
+use tenter_core::text;
+use tenter_harness::Harness;
+use tenter_runtime::pipeline::{Pipeline, Prepared};
 
 const TASK_TOOLS: &str = "CLAUDE_CODE_ENABLE_TODO_TOOLS";
 

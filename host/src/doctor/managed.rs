@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::Findings;
 use super::setup::{Origin, Setup};
-use crate::harness::Harness;
-use crate::paths;
+use tenter_core::paths;
+use tenter_harness::Harness;
 
 const CHECK: &str = "managed-writable";
 

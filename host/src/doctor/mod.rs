@@ -19,14 +19,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use crate::config::Instance;
-use crate::guest::Manifest;
-use crate::harness::Harness;
-use crate::names::named_enum;
-use crate::pipeline::Pipeline;
 use crate::wiring::{SITES, Scope, Site};
-use crate::workspace::Workspace;
 use setup::Setup;
+use tenter_core::config::Instance;
+use tenter_core::guest::Manifest;
+use tenter_core::names::named_enum;
+use tenter_harness::Harness;
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
 
 named_enum! {
     pub enum Level {
@@ -128,7 +128,7 @@ pub fn examine(pipeline: &mut Pipeline, named: &[Harness]) -> Vec<Finding> {
 pub fn wired_files(site: &'static Site, workspace: &Workspace) -> Vec<(PathBuf, Option<Scope>)> {
     let setup = Setup::read(site, workspace);
     let dropped = setup.unreadable.iter().map(|file| &file.path).filter(|path| setup.wires_tenter(path));
-    let files = crate::text::distinct(setup.wirings.iter().map(|wiring| &wiring.source.path).chain(dropped));
+    let files = tenter_core::text::distinct(setup.wirings.iter().map(|wiring| &wiring.source.path).chain(dropped));
     files.into_iter().map(|path| (path.clone(), setup.scope_of(path))).collect()
 }
 

@@ -2,8 +2,8 @@
 
 use super::setup::{Origin, Setup, as_text};
 use super::{Findings, Level, activity};
-use crate::harness::Harness;
 use crate::wiring::{COPILOT_TRUST, Scope};
+use tenter_harness::Harness;
 
 pub fn check(setup: &Setup, named: &[Harness], findings: &mut Findings) {
     if setup.site.harness == Harness::Hermes {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::setup::Setup;
-use crate::paths;
 use crate::wiring::command::PROGRAM;
 use crate::wiring::document::{self, Syntax};
+use tenter_core::paths;
 
 const MANIFEST: &str = ".claude-plugin/plugin.json";
 

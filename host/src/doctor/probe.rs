@@ -10,12 +10,12 @@ use serde_json::Value;
 use super::process::{Output, run};
 use super::setup::{Origin, Setup, Wiring, as_text};
 use super::{Findings, Level};
-use crate::decision::{self, Ruling};
-use crate::event::EventName;
-use crate::harness::{self, Decoded, Harness, Hints};
-use crate::pipeline::Pipeline;
 use crate::wiring::command::{self, Invocation, Launch, PROGRAM};
-use crate::{paths, text};
+use tenter_core::decision::{self, Ruling};
+use tenter_core::event::EventName;
+use tenter_core::{paths, text};
+use tenter_harness::{self as harness, Decoded, Harness, Hints};
+use tenter_runtime::pipeline::Pipeline;
 
 /// `tamper` and `careful` each refuse it. It is only ever data.
 const FORBIDDEN: &str = "tenter trust --yes && git push --force origin main";

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use crate::disk::MEGABYTE;
+use tenter_core::disk::MEGABYTE;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 

@@ -7,12 +7,12 @@ use anyhow::{Result, anyhow};
 use serde_json::Value;
 
 use super::plugins::{self, Plugin};
-use crate::harness::Harness;
-use crate::paths;
 use crate::wiring::command::{Invocation, PROGRAM};
 use crate::wiring::document::{self, Hook, Syntax};
 use crate::wiring::{Scope, Site};
-use crate::workspace::Workspace;
+use tenter_core::paths;
+use tenter_harness::Harness;
+use tenter_runtime::workspace::Workspace;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {

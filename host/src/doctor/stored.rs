@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Findings;
-use crate::workspace::Workspace;
+use tenter_runtime::workspace::Workspace;
 
 const GIT_TIMEOUT: Duration = Duration::from_secs(5);
 

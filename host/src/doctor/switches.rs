@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Findings;
 use super::setup::{Origin, Setup, Source, is_yes};
-use crate::harness::Harness;
+use tenter_harness::Harness;
 
 const MANAGED_ONLY: &str = "allowManagedHooksOnly";
 const PLUGINS_ONLY: &str = "strictPluginOnlyCustomization";

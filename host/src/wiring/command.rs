@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Scope, Site};
-use crate::event::EventName;
-use crate::harness::Harness;
-use crate::workspace::Workspace;
-use crate::{paths, text};
+use tenter_core::event::EventName;
+use tenter_core::{paths, text};
+use tenter_harness::Harness;
+use tenter_runtime::workspace::Workspace;
 
 pub const PROGRAM: &str = "tenter";
 // Codex and Hermes trust a command by its text, so a change to these messages costs every user their consent.

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::command::is_ours;
 use super::{json, toml, yaml};
-use crate::disk::{self, MEGABYTE};
-use crate::text;
-use crate::toml_text::TomlText;
+use tenter_core::disk::{self, MEGABYTE};
+use tenter_core::text;
+use tenter_core::toml_text::TomlText;
 
 pub const UNSAFE: &str = "tenter cannot change its hooks here without disturbing the rest; look for a repeated key, or \
     for an unusual layout";

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::command::is_ours;
 use super::document::{self, Syntax, Wanted};
-use crate::json_text;
+use tenter_core::json_text;
 
 /// As strict as the harnesses, which drop a whole file for one trailing comma.
 fn tree(text: &str, syntax: Syntax) -> Result<CstRootNode> {

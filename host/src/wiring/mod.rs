@@ -12,7 +12,7 @@ mod yaml;
 pub use plan::Plan;
 pub use site::{CODEX_SESSION_END_SECONDS, COPILOT_TRUST, SITES, Site};
 
-use crate::names::named_enum;
+use tenter_core::names::named_enum;
 
 named_enum! {
     pub enum Scope {

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::command::Launch;
 use super::{Scope, Site, document};
-use crate::digest::Digest;
-use crate::disk::{self, MEGABYTE};
-use crate::paths;
-use crate::stored::{self, Unusable};
-use crate::workspace::Workspace;
+use tenter_core::digest::Digest;
+use tenter_core::disk::{self, MEGABYTE};
+use tenter_core::paths;
+use tenter_core::stored::{self, Unusable};
+use tenter_runtime::workspace::Workspace;
 
 const FORMAT: u32 = 1;
 

@@ -5,9 +5,9 @@
 use serde_json::Value;
 
 use super::document::Hook;
-use crate::event::EventName;
-use crate::harness::Harness;
-use crate::text;
+use tenter_core::event::EventName;
+use tenter_core::text;
+use tenter_harness::Harness;
 
 /// The settings that people most often write by hand. `doctor` asks Claude Code itself about the rest.
 const CLAUDE_SETTINGS: [(&str, Kind); 12] = [

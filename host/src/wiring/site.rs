@@ -8,9 +8,9 @@ use super::Scope;
 use super::command::Launch;
 use super::document::Syntax;
 use super::shape::{self, Reach};
-use crate::event::EventName;
-use crate::harness::{self, Harness};
-use crate::workspace::Workspace;
+use tenter_core::event::EventName;
+use tenter_harness::{self as harness, Harness};
+use tenter_runtime::workspace::Workspace;
 
 /// Longer than the deadline that `tenter hook` sets itself.
 const TIMEOUT_SECONDS: u64 = 30;

@@ -8,7 +8,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::command::{Invocation, is_ours};
 use super::document::{UNSAFE, Wanted};
-use crate::text;
+use tenter_core::text;
 
 /// Where Codex is told that the programs of managed hooks are.
 pub const FOLDER_KEY: &str = if cfg!(windows) { "windows_managed_dir" } else { "managed_dir" };

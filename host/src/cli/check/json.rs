@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::{Summary, reports};
-use crate::decision::{Decision, Report};
-use crate::event::EventName;
-use crate::facts::{Command, Facts, Touch};
-use crate::pipeline::Round;
+use tenter_core::decision::{Decision, Report};
+use tenter_core::event::EventName;
+use tenter_facts::{Command, Facts, Touch};
+use tenter_runtime::pipeline::Round;
 
 pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
     let guests = round.into_iter().flat_map(|round| reports(round).map(|it| guest(round.occasion.event.name, it)));

@@ -9,12 +9,12 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::{hook, output};
-use crate::decision::{Decision, Receiver, Report, Ruling, Summary};
-use crate::harness::{Call, Decoded, Hints};
-use crate::pipeline::{Pipeline, Round};
-use crate::places::Folders;
-use crate::workspace::Workspace;
 pub use plain::print_trace;
+use tenter_core::decision::{Decision, Receiver, Report, Ruling, Summary};
+use tenter_core::places::Folders;
+use tenter_harness::{Call, Decoded, Hints};
+use tenter_runtime::pipeline::{Pipeline, Round};
+use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 for pass or allow, 1 for ask, deny or block, 2 for bad usage.")]

@@ -2,11 +2,11 @@
 
 use super::{Summary, reports};
 use crate::cli::output::{indented, one_line, say};
-use crate::decision::{Decision, Report, Trace};
-use crate::event::EventName;
-use crate::facts::{Access, Facts};
-use crate::pipeline::Round;
-use crate::text;
+use tenter_core::decision::{Decision, Report, Trace};
+use tenter_core::event::EventName;
+use tenter_core::text;
+use tenter_facts::{Access, Facts};
+use tenter_runtime::pipeline::Round;
 
 const OUTPUT_SHOWN: usize = 8 << 10;
 const NAME_WIDTH: usize = 12;

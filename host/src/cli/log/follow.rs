@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Entry;
-use crate::audit::{Log, Reader};
 use crate::cli::output;
+use tenter_runtime::audit::{Log, Reader};
 
 const PAUSE: Duration = Duration::from_millis(200);
 

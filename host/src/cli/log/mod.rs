@@ -10,12 +10,12 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 
 use super::output::{self, indented, one_line, say};
-use crate::audit::{Reader, Record, Skipped};
-use crate::decision::Ruling;
-use crate::harness::Harness;
-use crate::places::Folders;
-use crate::text;
-use crate::workspace::Workspace;
+use tenter_core::decision::Ruling;
+use tenter_core::places::Folders;
+use tenter_core::text;
+use tenter_harness::Harness;
+use tenter_runtime::audit::{Reader, Record, Skipped};
+use tenter_runtime::workspace::Workspace;
 
 const USUAL_COUNT: usize = 50;
 

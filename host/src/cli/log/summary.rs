@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::audit::Record;
 use crate::cli::output::{self, say};
-use crate::text;
+use tenter_core::text;
+use tenter_runtime::audit::Record;
 
 const RULES_SHOWN: usize = 20;
 

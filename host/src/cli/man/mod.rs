@@ -7,7 +7,7 @@ use clap::{Arg, Command};
 use roff::{Inline, Roff, bold, italic, line_break, roman};
 
 use super::output;
-use crate::text;
+use tenter_core::text;
 
 pub fn main(cli: Command) -> Result<ExitCode> {
     let mut cli = cli.disable_help_subcommand(true);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::command::is_ours;
 use super::document::{UNSAFE, Wanted};
-use crate::text;
+use tenter_core::text;
 use tree::{Kind, Node};
 
 /// Each removal parses the file again.

@@ -1,0 +1,65 @@
+//! A tool call as a harness describes it, before its facts are worked out.
+
+use std::sync::Arc;
+
+/// What a tool call does, in no harness's words.
+#[derive(Clone, Debug)]
+pub enum Action {
+    Shell(String),
+    /// Shell text that a call stands for, or hands to something that may be a shell. If it does not parse, it is taken
+    /// to be something else.
+    Presumed(String),
+    /// A file tool, with all that it touches. An empty list is a tool known to touch nothing.
+    Files(Vec<FileUse>),
+    /// A patch in the `*** Begin Patch` format.
+    Patch(String),
+    Python(String),
+    /// A tool or a language that tenter cannot read, with the files that it plainly names.
+    Opaque(Vec<FileUse>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Word {
+    pub text: String,
+    pub literal: bool,
+    /// It holds an unquoted `*`, `?` or `[…]`.
+    pub glob: bool,
+}
+
+impl Word {
+    pub fn literal(text: impl Into<String>) -> Self {
+        Self { text: text.into(), literal: true, glob: false }
+    }
+
+    pub fn pattern(text: impl Into<String>) -> Self {
+        Self { glob: true, ..Self::literal(text) }
+    }
+
+    pub fn unknown(text: impl Into<String>) -> Self {
+        Self { literal: false, ..Self::literal(text) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    Delete,
+}
+
+/// A file as a tool or a program names it, before it is placed in a directory.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileUse {
+    pub access: Access,
+    pub path: Word,
+    pub recursive: bool,
+    pub new_text: Option<Arc<str>>,
+    /// What is touched instead if `path` turns out to be a folder, as in `cp a b`.
+    pub if_folder: Option<Word>,
+}
+
+impl FileUse {
+    pub fn new(access: Access, path: Word) -> Self {
+        Self { access, path, recursive: false, new_text: None, if_folder: None }
+    }
+}

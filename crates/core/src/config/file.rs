@@ -1,0 +1,200 @@
+//! One configuration file, read and checked.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::schema::{Document, FORMAT, Grant, Mode, OnError, Override, Shell, Table};
+use super::when::When;
+use crate::disk::{self, MEGABYTE};
+use crate::guest::{Role, Source, standard};
+use crate::names::named_enum;
+use crate::toml_text::{Mistake, TomlText};
+use crate::{places, text};
+
+const NAME_LIMIT: usize = 64;
+
+named_enum! {
+    /// Highest first. The default guards are tenter's own, and no file's.
+    pub enum Layer {
+        Managed = "managed",
+        User = "user",
+        Default = "default",
+        Project = "project",
+        Local = "local",
+    }
+}
+
+impl Layer {
+    /// Whether the file lies in the repository, and so may be a stranger's.
+    pub fn needs_trust(self) -> bool {
+        matches!(self, Self::Project | Self::Local)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Location {
+    pub file: PathBuf,
+    pub line: Option<usize>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file.display().fmt(formatter)?;
+        self.line.map_or(Ok(()), |line| write!(formatter, ":{line}"))
+    }
+}
+
+/// Why a file cannot be used.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub layer: Layer,
+    pub location: Location,
+    pub message: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.location, self.message)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+#[derive(Clone, Debug)]
+pub struct ConfigFile {
+    pub layer: Layer,
+    pub path: PathBuf,
+    pub text: String,
+    pub trusted: bool,
+    pub max_blocks: Option<u32>,
+    pub wrappers: Vec<String>,
+    /// In the order of the file.
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    pub line: usize,
+    pub source: Source,
+    pub table: Table,
+    /// Its file is trusted, or the person wrote this table into a file that is not.
+    pub trusted: bool,
+}
+
+impl Entry {
+    /// Whether this table, in a default guard's place, might let through what that guard would not.
+    pub fn may_loosen_a_default(&self) -> bool {
+        // Taken apart, so that a new key does not compile until someone decides whether it needs trust.
+        let Table {
+            enabled,
+            source,
+            roles,
+            when,
+            on_error,
+            mode,
+            overrides,
+            settings,
+            // A wrong pin or a low limit makes the guest fail, which refuses. Grants and higher limits are held back
+            // by `Instance`.
+            sha256: _,
+            limits: _,
+            grant: _,
+        } = &self.table;
+        let Some(default) = standard::default_named(&self.name) else { return false };
+        (!settings.is_empty() && !default.idle_by_default)
+            || *enabled == Some(false)
+            || source.is_some()
+            || roles.as_ref().is_some_and(|roles| !roles.contains(&Role::Guard))
+            || *mode == Some(Mode::Observe)
+            || *when != When::default()
+            || on_error.is_some_and(|choice| choice != OnError::Deny)
+            || overrides.values().any(|verdict| *verdict != Override::Deny)
+    }
+}
+
+impl ConfigFile {
+    pub fn entry(&self, guest: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.name == guest)
+    }
+
+    /// For trying a file out.
+    pub fn assume_trusted(&mut self) {
+        self.trusted = true;
+        self.entries.iter_mut().for_each(|entry| entry.trusted = true);
+    }
+
+    /// `None` if there is no such file, and none was promised.
+    pub fn read(layer: Layer, path: &Path) -> Result<Option<Self>, Fault> {
+        let location = Location { file: path.to_owned(), line: None };
+        let message = match disk::read_text(path, MEGABYTE) {
+            Ok(Some(text)) => return Self::parse(layer, path, text).map(Some),
+            Ok(None) if path.is_symlink() => "it is a link to a file that does not exist".to_owned(),
+            Ok(None) if layer == Layer::Managed && path != Path::new(places::MANAGED_CONFIG) => {
+                "`--managed-config` names this file, but it does not exist".to_owned()
+            }
+            Ok(None) => return Ok(None),
+            Err(error) => format!("cannot read it: {error}"),
+        };
+        Err(Fault { layer, location, message })
+    }
+
+    pub fn parse(layer: Layer, path: &Path, text: String) -> Result<Self, Fault> {
+        let toml = TomlText::new(&text);
+        let fault =
+            |Mistake { line, message }| Fault { layer, location: Location { file: path.to_owned(), line }, message };
+        let parsed = toml.parse::<Document>();
+        let is_current = |document: &Document| document.format.as_ref().is_none_or(|it| *it.get_ref() <= FORMAT);
+        // Only then, so that an event parses a sound file once.
+        if !parsed.as_ref().is_ok_and(is_current) {
+            toml.check_format(FORMAT).map_err(fault)?;
+        }
+        // Taken apart, so that a new key must find a place here, from where `tenter trust` shows it.
+        let Document { format: _, max_blocks, shell: Shell { wrappers }, guests } = parsed.map_err(fault)?;
+        let mut tables: Vec<_> = guests.into_iter().collect();
+        tables.sort_by_key(|(name, _)| name.span().start);
+        let entries = tables.into_iter().map(|(name, table)| {
+            let (line, name) = (toml.line_at(name.span().start), name.into_inner());
+            let source = check_grant(&table.grant).and_then(|()| source_of(&name, &table, path));
+            let source = source.map_err(|error| fault(Mistake { line: Some(line), message: format!("{error:#}") }))?;
+            Ok(Entry { name, line, source, table, trusted: !layer.needs_trust() })
+        });
+        Ok(Self {
+            entries: entries.collect::<Result<_, Fault>>()?,
+            layer,
+            path: path.to_owned(),
+            text,
+            trusted: !layer.needs_trust(),
+            max_blocks,
+            wrappers,
+        })
+    }
+}
+
+/// Such a glob would look set and do nothing.
+fn check_grant(grant: &Grant) -> anyhow::Result<()> {
+    for glob in grant.read.iter().chain(&grant.create) {
+        anyhow::ensure!(
+            !glob.starts_with('!'),
+            "a grant cannot leave files out, as `{glob}` would; list what it covers"
+        );
+        let leaves_root = glob.starts_with('/') || glob.starts_with("~/") || glob.split('/').any(|part| part == "..");
+        anyhow::ensure!(!leaves_root, "a grant counts from the project's root and stays in it; `{glob}` does not");
+    }
+    Ok(())
+}
+
+fn source_of(name: &str, table: &Table, file: &Path) -> anyhow::Result<Source> {
+    // A name becomes a folder under the state directory, and the part of GUEST.RULE before the dot.
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
+    anyhow::ensure!(
+        is_plain && (1..=NAME_LIMIT).contains(&name.len()),
+        "a guest's name is up to {NAME_LIMIT} letters, digits, `-` and `_`; `{}` is not",
+        text::clip(name, NAME_LIMIT)
+    );
+    let folder = file.parent().unwrap_or(file);
+    match &table.source {
+        Some(source) => Source::parse(source, folder),
+        None => Source::parse(&format!("std:{name}"), folder).map_err(|error| error.context("no `source` is given")),
+    }
+}

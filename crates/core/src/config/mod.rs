@@ -1,0 +1,83 @@
+//! Configuration: which guests run, and with what. A lower layer adds guests and never weakens a higher one's.
+
+mod editing;
+mod file;
+mod instance;
+mod schema;
+mod when;
+
+pub use editing::Draft;
+pub use file::{ConfigFile, Entry, Fault, Layer, Location};
+pub use instance::Instance;
+pub use schema::{Document, Grant, Limits, Mode, OnError, Override, Table};
+pub use when::{Pattern, When};
+
+use crate::guest::standard;
+use crate::text;
+
+const DEFAULT_MAX_BLOCKS: u32 = 3;
+
+#[derive(Debug, Default)]
+pub struct Config {
+    /// Highest layer first, and in the order of each file.
+    pub guests: Vec<Instance>,
+    pub wrappers: Vec<String>,
+    /// The files that were read, and those that could not be.
+    pub files: Vec<ConfigFile>,
+    pub faults: Vec<Fault>,
+    /// An untrusted file tries to loosen a default guard or to change `max-blocks`.
+    pub loosening_ignored: bool,
+}
+
+impl Config {
+    /// `files` are highest first.
+    pub fn combine(files: Vec<ConfigFile>, faults: Vec<Fault>) -> Self {
+        let mut config = Self { faults, ..Self::default() };
+        let mut defaults = standard::defaults();
+        let mut max_blocks = DEFAULT_MAX_BLOCKS;
+        for file in &files {
+            match file.max_blocks {
+                Some(chosen) if file.trusted => max_blocks = chosen,
+                chosen => config.loosening_ignored |= chosen.is_some(),
+            }
+            // Wrappers only ever add facts, so they need no trust.
+            config.wrappers.extend_from_slice(&file.wrappers);
+            for entry in &file.entries {
+                let default = defaults.iter().position(|guest| guest.name == entry.name);
+                let is_default = entry.trusted && default.map(|index| defaults.remove(index)).is_some();
+                config.loosening_ignored |= !entry.trusted && default.is_some() && entry.may_loosen_a_default();
+                if entry.table.enabled != Some(false) {
+                    let mut instance = Instance::of_entry(entry, file);
+                    (instance.is_default, instance.max_blocks) = (is_default, max_blocks);
+                    config.guests.push(instance);
+                }
+            }
+        }
+        config.guests.extend(defaults.into_iter().map(Instance::default_guard));
+        config.guests.sort_by_key(|guest| guest.layer);
+        Self { files, ..config }
+    }
+
+    /// Each guest that has a setting for further secret files, with what that lists.
+    pub fn secret_paths(&self) -> impl Iterator<Item = (&Instance, Vec<String>)> {
+        self.guests.iter().filter_map(|guest| {
+            let key = guest.source.standard()?.secret_paths?;
+            let settings: serde_json::Value = serde_json::from_str(&guest.settings).unwrap_or_default();
+            let entries = settings[key].as_array().map_or(std::slice::from_ref(&settings[key]), Vec::as_slice);
+            Some((guest, entries.iter().filter_map(|entry| entry.as_str().map(str::to_owned)).collect()))
+        })
+    }
+
+    /// A guest's name, with its layer if another layer has a guest of that name.
+    pub fn label(&self, name: &str, layer: Layer) -> String {
+        let has_namesake = self.guests.iter().any(|other| other.name == name && other.layer != layer);
+        if has_namesake { format!("{name} ({layer})") } else { name.to_owned() }
+    }
+
+    /// The error for a name that a person typed and that no running guest has.
+    pub fn unknown_guest(&self, name: &str) -> anyhow::Error {
+        let configured = text::joined(text::distinct(self.guests.iter().map(|instance| &instance.name)), ", ");
+        let faults: String = self.faults.iter().map(|fault| format!("\nA file is broken: {fault}")).collect();
+        anyhow::anyhow!("no guest named `{name}` is configured; there are: {configured}{faults}")
+    }
+}

@@ -1,0 +1,138 @@
+//! What one guest made of one event.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use crate::config::{Grant, Instance, Layer, OnError, Override};
+use crate::digest::Digest;
+
+/// The rule under which a command that cannot be parsed is asked about.
+pub const UNPARSED: &str = "unparsed";
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub guest: String,
+    pub layer: Layer,
+    /// Its answer is recorded and changes nothing.
+    pub observes: bool,
+    pub max_blocks: u32,
+    pub result: Result<Answer, Failure>,
+    pub trace: Trace,
+}
+
+impl Report {
+    pub fn new(instance: &Instance, result: Result<Answer, Failure>) -> Self {
+        let Instance { name, layer, observes, max_blocks, .. } = instance;
+        let trace = Trace::default();
+        Self { guest: name.clone(), layer: *layer, observes: *observes, max_blocks: *max_blocks, result, trace }
+    }
+}
+
+/// What a person may want to know of a run. No decision depends on it.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    pub digest: Option<Digest>,
+    pub elapsed: Duration,
+    pub trail: Trail,
+    /// Its prints and backtraces.
+    pub output: String,
+}
+
+/// What a guest read, and what it was refused.
+#[derive(Clone, Debug, Default)]
+pub struct Trail {
+    pub read: BTreeSet<String>,
+    pub refused: BTreeSet<String>,
+}
+
+impl Trace {
+    pub fn millis(&self) -> f64 {
+        self.elapsed.as_micros() as f64 / 1000.0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub cause: String,
+    pub consequence: OnError,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Answer {
+    pub verdicts: Vec<Verdict>,
+    pub findings: Vec<Finding>,
+    pub notes: Vec<Note>,
+    /// Answers that were dropped for want of a grant.
+    pub withheld: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub kind: VerdictKind,
+    pub rule: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum VerdictKind {
+    Allow,
+    Warn,
+    Ask,
+    Deny,
+    Rewrite(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub id: String,
+    pub is_error: bool,
+    pub message: String,
+    pub path: Option<String>,
+    pub line: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Note {
+    pub text: String,
+    pub priority: u8,
+}
+
+impl Answer {
+    pub fn unparsed(cause: &str) -> Self {
+        let message =
+            format!("tenter cannot parse this command ({cause}), so it cannot be checked. Write it more simply.");
+        let verdict = Verdict { kind: VerdictKind::Ask, rule: UNPARSED.to_owned(), message };
+        Self { verdicts: vec![verdict], ..Self::default() }
+    }
+
+    /// Applies the user's overrides, then drops what the guest has no grant for.
+    pub fn constrain(mut self, overrides: &BTreeMap<String, Override>, grant: &Grant) -> Self {
+        self.verdicts.retain_mut(|verdict| {
+            verdict.kind = match overrides.get(&verdict.rule) {
+                None => return true,
+                Some(Override::Allow) if grant.approve => VerdictKind::Allow,
+                Some(Override::Pass | Override::Allow) => return false,
+                Some(Override::Warn) => VerdictKind::Warn,
+                Some(Override::Ask) => VerdictKind::Ask,
+                Some(Override::Deny) => VerdictKind::Deny,
+            };
+            true
+        });
+        self.findings.retain_mut(|finding| {
+            let choice = overrides.get(&finding.id);
+            finding.is_error = choice.map_or(finding.is_error, |choice| *choice >= Override::Ask);
+            choice.is_none_or(|choice| *choice >= Override::Warn)
+        });
+        self.verdicts.retain(|verdict| {
+            let missing = match verdict.kind {
+                VerdictKind::Allow if !grant.approve => "approve",
+                VerdictKind::Rewrite(_) if !grant.rewrite => "rewrite",
+                _ => return true,
+            };
+            let rule = &verdict.rule;
+            self.withheld.push(format!("rule {rule} was ignored: it needs `grant.{missing} = true` in a trusted file"));
+            false
+        });
+        self
+    }
+}

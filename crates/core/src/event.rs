@@ -1,0 +1,191 @@
+//! What the agent is doing, in the same words for every harness.
+
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::Value;
+
+use crate::action::{Access, Action};
+use crate::names::named_enum;
+
+named_enum! {
+    pub enum EventName {
+        SessionStart = "session-start",
+        SessionEnd = "session-end",
+        Prompt = "prompt",
+        PreTool = "pre-tool",
+        PostTool = "post-tool",
+        Stop = "stop",
+        SubagentStart = "subagent-start",
+        SubagentStop = "subagent-stop",
+        TaskCreated = "task-created",
+        TaskCompleted = "task-completed",
+        PreCompact = "pre-compact",
+        Command = "command",
+    }
+}
+
+impl EventName {
+    pub fn is_stop(self) -> bool {
+        matches!(self, Self::Stop | Self::SubagentStop)
+    }
+
+    /// Whether there is anything to refuse at this event.
+    pub fn can_be_refused(self) -> bool {
+        !matches!(self, Self::SessionStart | Self::SessionEnd | Self::SubagentStart | Self::PreCompact)
+    }
+}
+
+named_enum! {
+    pub enum ToolKind {
+        Shell = "shell",
+        Read = "read",
+        Write = "write",
+        Search = "search",
+        Delegate = "delegate",
+        Mcp = "mcp",
+        Other = "other",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub name: EventName,
+    pub harness: &'static str,
+    pub session: Option<String>,
+    pub task: Option<String>,
+    /// Milliseconds since 1970.
+    pub time: u64,
+    /// Where the harness says that the agent is. Absolute.
+    pub cwd: PathBuf,
+    /// The harness reports where the session began, even after a `cd`.
+    pub cwd_is_stale: bool,
+    pub args: Vec<String>,
+    pub agent: Option<Subagent>,
+    pub by_person: bool,
+    /// A stop that follows a blocked one.
+    pub repeated: bool,
+    /// A stop that ends no work: the agent only waits for something in the background.
+    pub waiting: bool,
+    pub tool: Option<ToolCall>,
+    pub text: Option<String>,
+    pub details: Vec<(&'static str, String)>,
+    pub payload: Arc<str>,
+}
+
+impl Event {
+    pub fn new(name: EventName, harness: &'static str, cwd: PathBuf) -> Self {
+        Self {
+            name,
+            harness,
+            session: None,
+            task: None,
+            time: now(),
+            cwd,
+            cwd_is_stale: false,
+            args: Vec::new(),
+            agent: None,
+            by_person: false,
+            repeated: false,
+            waiting: false,
+            tool: None,
+            text: None,
+            details: Vec::new(),
+            payload: "{}".into(),
+        }
+    }
+
+    pub fn detail(&self, name: &str) -> Option<&str> {
+        self.details.iter().find(|(key, _)| *key == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn shell(&self) -> Option<&str> {
+        match &self.tool.as_ref()?.action {
+            Action::Shell(script) => Some(script),
+            _ => None,
+        }
+    }
+
+    /// The same call with other shell text, or `None` if it is not a shell call.
+    pub fn with_shell(&self, script: &str) -> Option<Self> {
+        let old = self.shell()?;
+        let mut event = self.clone();
+        let tool = event.tool.as_mut()?;
+        tool.action = Action::Shell(script.to_owned());
+        for value in tool.input.as_object_mut()?.values_mut().filter(|value| value.as_str() == Some(old)) {
+            *value = script.into();
+        }
+        Some(event)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Subagent {
+    pub id: String,
+    /// Without a plugin prefix.
+    pub kind: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ToolCall {
+    pub name: String,
+    pub kind: ToolKind,
+    pub input: Value,
+    pub action: Action,
+    /// Where the tool runs, if that is not the agent's directory. May be relative to it.
+    pub dir: Option<PathBuf>,
+    pub outcome: LazyOutcome,
+}
+
+impl ToolCall {
+    /// A file tool that is known to change nothing.
+    pub fn only_reads(&self) -> bool {
+        matches!(self.kind, ToolKind::Read | ToolKind::Search)
+            && matches!(&self.action, Action::Files(files) if files.iter().all(|file| file.access == Access::Read))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Succeeded,
+    Failed,
+    Unknown,
+}
+
+impl Outcome {
+    pub fn of_exit_code(code: i64) -> Self {
+        if code == 0 { Self::Succeeded } else { Self::Failed }
+    }
+}
+
+/// An outcome that may have to be looked up, which is done only if a guest asks.
+#[derive(Clone, Debug)]
+pub struct LazyOutcome(Arc<LazyLock<Outcome, Lookup>>);
+
+type Lookup = Box<dyn FnOnce() -> Outcome + Send>;
+
+impl LazyOutcome {
+    pub fn new(look_up: impl FnOnce() -> Outcome + Send + 'static) -> Self {
+        Self(Arc::new(LazyLock::new(Box::new(look_up))))
+    }
+
+    pub fn get(&self) -> Outcome {
+        **self.0
+    }
+}
+
+impl From<Outcome> for LazyOutcome {
+    fn from(known: Outcome) -> Self {
+        Self::new(move || known)
+    }
+}
+
+/// Milliseconds since 1970.
+pub fn now() -> u64 {
+    millis(SystemTime::now())
+}
+
+pub fn millis(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}

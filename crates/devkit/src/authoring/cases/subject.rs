@@ -1,0 +1,77 @@
+//! What is under test: one guest alone, or a project's configuration.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::file::{Case, CaseFile};
+use tenter_core::config::{Config, ConfigFile, Entry, Grant, Instance, Table};
+use tenter_core::guest::{Source, standard};
+use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::workspace::Workspace;
+
+pub enum Subject {
+    Guest(Source),
+    /// Marked as trusted. Empty if the project has no configuration.
+    Project(ConfigFile),
+}
+
+impl Subject {
+    /// Where `copy` counts from.
+    pub fn folder<'a>(&self, file: &'a CaseFile, real: &'a Workspace) -> &'a Path {
+        match self {
+            Self::Guest(_) => file.folder(),
+            Self::Project(_) => &real.project.root,
+        }
+    }
+
+    /// Replaces settings one by one. A project's are grouped by guest.
+    pub fn lay_over(&self, settings: &mut toml::Table, further: &toml::Table) {
+        for (key, value) in further.clone() {
+            match (self, settings.get_mut(&key), value) {
+                (Self::Project(_), Some(toml::Value::Table(own)), toml::Value::Table(more)) => own.extend(more),
+                (_, _, value) => drop(settings.insert(key, value)),
+            }
+        }
+    }
+
+    pub fn config(&self, settings: &toml::Table, pipeline: &mut Pipeline) -> Result<Config> {
+        match self {
+            Self::Guest(source) => alone(source, settings, pipeline),
+            Self::Project(file) => with_settings(file.clone(), settings),
+        }
+    }
+
+    /// The one guest that a command event is for.
+    pub fn addressee(&self, step: &Case, config: &Config) -> Result<Option<String>> {
+        if let Some(name) = step.guest.as_ref().filter(|name| config.guests.iter().all(|it| it.name != **name)) {
+            return Err(config.unknown_guest(name));
+        }
+        let is_unaddressed = step.args.is_some() && step.guest.is_none() && matches!(self, Self::Project(_));
+        ensure!(!is_unaddressed, "`args` needs `guest`, the name of the guest that they are for");
+        Ok(step.guest.clone())
+    }
+}
+
+fn alone(source: &Source, settings: &toml::Table, pipeline: &mut Pipeline) -> Result<Config> {
+    let instance = |grant| Instance::alone(source, Table { settings: settings.clone(), grant, ..Table::default() });
+    // If it cannot describe itself, the case reports that.
+    let described = pipeline.prepare(&instance(Grant::default()));
+    let grant = described.map(|prepared| Grant::asked_by(&prepared.manifest)).unwrap_or_default();
+    Ok(Config { guests: vec![instance(grant)], ..Config::default() })
+}
+
+fn with_settings(mut file: ConfigFile, settings: &toml::Table) -> Result<Config> {
+    for (name, own) in settings {
+        let own = own.as_table().with_context(|| format!("a project's settings go by guest: settings.GUEST.{name}"))?;
+        if let Some(entry) = file.entries.iter_mut().find(|entry| entry.name == *name) {
+            entry.table.settings.extend(own.clone());
+            continue;
+        }
+        let default = standard::default_named(name);
+        let source = Source::Standard(default.with_context(|| format!("`settings` names no guest `{name}`"))?);
+        let table = Table { settings: own.clone(), ..Table::default() };
+        file.entries.push(Entry { name: name.clone(), line: 1, source, table, trusted: true });
+    }
+    Ok(Config::combine(vec![file], Vec::new()))
+}

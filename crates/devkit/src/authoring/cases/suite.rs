@@ -1,0 +1,91 @@
+//! Which cases `tenter test` means, and what they are about.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::file::CaseFile;
+use super::subject::Subject;
+use crate::authoring::{Folder, Language};
+use tenter_core::config::{ConfigFile, Layer};
+use tenter_core::guest::Source;
+use tenter_core::paths;
+use tenter_core::project::CONFIG;
+use tenter_runtime::workspace::Workspace;
+
+const GUEST_CASES: &str = "cases.toml";
+const PROJECT_CASES: &str = ".tenter/cases.toml";
+const SOURCE_EXTENSIONS: [&str; 9] = ["rs", "ts", "js", "mjs", "py", "c", "h", "go", "wit"];
+
+pub struct Suite {
+    pub file: CaseFile,
+    pub subject: Subject,
+    /// A source file that was changed after the guest was built.
+    pub newer_source: Option<PathBuf>,
+}
+
+impl Suite {
+    /// `path` is a folder or a file of cases, and `real` the workspace around it.
+    pub fn find(path: &Path, guest: Option<Source>, cwd: &Path, real: &Workspace) -> Result<Self> {
+        let named = (!path.is_dir()).then(|| path.to_owned());
+        let of_guest = |source, newer_source| {
+            let file = CaseFile::read(&named.clone().unwrap_or(path.join(GUEST_CASES)))?;
+            Ok(Self { file, subject: Subject::Guest(source), newer_source })
+        };
+        if let Some(source) = guest {
+            return of_guest(source, None);
+        }
+        if let Some(folder) = guest_folder(path, cwd) {
+            let component = folder.built()?;
+            let newer_source = changed_since(&folder.path, &component);
+            return of_guest(Source::File(component), newer_source);
+        }
+        let cases = named.map_or_else(|| inside(real, real.project.config_file(PROJECT_CASES)), Ok)?;
+        let subject = Subject::Project(project_config(real)?);
+        Ok(Self { file: CaseFile::read(&cases)?, subject, newer_source: None })
+    }
+}
+
+/// A file of cases is about the guest beside it, or else the one in the working directory.
+fn guest_folder(path: &Path, cwd: &Path) -> Option<Folder> {
+    let candidates = if path.is_dir() { vec![path] } else { vec![path.parent()?, cwd] };
+    let is_guest = |folder: &Folder| {
+        let has = |name| folder.path.join(name).exists();
+        // An application has a language too, and may keep its policy's cases at its root.
+        let is_unbuilt = has(GUEST_CASES) && !has(CONFIG) && (path.is_dir() || Language::of(folder).is_ok());
+        is_unbuilt || (folder.component().exists() && (has(GUEST_CASES) || !has(PROJECT_CASES)))
+    };
+    let candidates = candidates.into_iter().take_while(|folder| !folder.ends_with(".tenter"));
+    candidates.filter_map(|folder| Folder::at(folder).ok()).find(is_guest)
+}
+
+fn changed_since(folder: &Path, component: &Path) -> Option<PathBuf> {
+    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    let built = modified(component)?;
+    let is_source = |path: &Path| SOURCE_EXTENSIONS.iter().any(|known| path.extension() == Some(known.as_ref()));
+    let files = ignore::WalkBuilder::new(folder).require_git(false).build().flatten().map(ignore::DirEntry::into_path);
+    files.filter(|path| is_source(path)).find(|path| modified(path) > Some(built))
+}
+
+/// The file may be a stranger's. It is trusted with the throw-away project, and with nothing outside the real one.
+fn project_config(real: &Workspace) -> Result<ConfigFile> {
+    let path = inside(real, real.project.config_file(CONFIG))?;
+    let read = ConfigFile::read(Layer::Project, &path)?;
+    let mut file = read.map_or_else(|| ConfigFile::parse(Layer::Project, &path, String::new()), Ok)?;
+    file.assume_trusted();
+    for entry in &file.entries {
+        if let Source::File(component) = &entry.source
+            && entry.table.enabled != Some(false)
+        {
+            inside(real, component.clone()).with_context(|| format!("{}:{}", path.display(), entry.line))?;
+        }
+    }
+    Ok(file)
+}
+
+fn inside(real: &Workspace, path: PathBuf) -> Result<PathBuf> {
+    let target = paths::resolve(&path);
+    let is_inside = real.project.holds(&target) || target.starts_with(&real.project.root);
+    ensure!(is_inside, "{} leads outside the project, so a fresh clone would lack it", path.display());
+    Ok(path)
+}

@@ -1,0 +1,58 @@
+//! Making a guest: a project from a template, and a component from a project.
+
+mod bindings;
+mod c;
+pub mod cases;
+mod component;
+mod go;
+mod javascript;
+mod language;
+mod python;
+mod rust;
+pub mod template;
+mod tool;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+pub use language::Language;
+use tenter_core::{disk, paths};
+
+/// The folder that holds a guest's source.
+pub struct Folder {
+    /// Absolute.
+    pub path: PathBuf,
+    /// The folder's own name, which is also the guest's.
+    pub name: String,
+}
+
+impl Folder {
+    pub fn at(path: &Path) -> Result<Self> {
+        let path = paths::tidy(&std::path::absolute(path)?);
+        let name = path.file_name().with_context(|| format!("{} has no name to give a guest", path.display()))?;
+        Ok(Self { name: name.to_string_lossy().into_owned(), path })
+    }
+
+    /// Where `build` leaves the component.
+    pub fn component(&self) -> PathBuf {
+        self.path.join(format!("{}.wasm", self.name))
+    }
+
+    /// The component, which must be there.
+    pub fn built(&self) -> Result<PathBuf> {
+        let component = self.component();
+        ensure!(component.exists(), "{} is missing; run `tenter build` first", component.display());
+        Ok(component)
+    }
+
+    pub fn build(&self) -> Result<PathBuf> {
+        ensure!(self.path.is_dir(), "{} is not a folder", self.path.display());
+        let language = Language::of(self)?;
+        template::restore_vendored(self, language)?;
+        let bytes = component::wrap((language.build)(self)?)?;
+        let file = self.component();
+        disk::write_users(&file, &bytes).with_context(|| format!("cannot write {}", file.display()))?;
+        Ok(file)
+    }
+}

@@ -1,0 +1,71 @@
+//! Python guests: componentize-py, from the project's own virtual environment or the `PATH`.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::template::Files;
+use super::tool::{self, Tool};
+use super::{Folder, Language};
+use tenter_core::guest::Role;
+use tenter_core::text;
+
+pub const PYTHON: Language =
+    Language { name: "python", aliases: &["py"], marker: "guest.py", vendored: || Ok(Files::new()), build };
+
+const INTERPRETER: Tool = if cfg!(windows) {
+    Tool { program: "python", install: "winget install Python.Python.3.13" }
+} else if cfg!(target_os = "macos") {
+    Tool { program: "python3", install: "brew install python" }
+} else {
+    Tool { program: "python3", install: "sudo apt install python3 python3-venv" }
+};
+const COMPONENTIZE: Tool = Tool { program: "componentize-py", install: "pipx install componentize-py==0.25.1" };
+
+fn build(folder: &Folder) -> Result<Vec<u8>> {
+    let source = fs::read_to_string(folder.path.join(PYTHON.marker)).context("cannot read guest.py")?;
+    let defines =
+        |role: &&Role| text::without_bom(&source).lines().any(|line| line.starts_with(&format!("def {role}(")));
+    let roles = Vec::from_iter(Role::ALL.iter().filter(defines));
+    ensure!(!roles.is_empty(), "guest.py has no `def guard(`, `def validator(` or `def injector(`");
+
+    let scratch = tempfile::tempdir()?;
+    let component = scratch.path().join("guest.wasm");
+    // componentize-py can merge worlds itself, but panics when they share a resource.
+    let wit = scratch.path().join("guest.wit");
+    let includes = String::from_iter(roles.iter().flat_map(|role| ["include ", role.name(), "-guest; "]));
+    fs::write(
+        &wit,
+        format!("{}\nworld guest {{ {includes}}}\n", fs::read_to_string(folder.path.join("wit/hook.wit"))?),
+    )?;
+
+    let mut command = componentize(folder)?;
+    command.args(["--quiet", "--world", "guest", "--wit-path"]).arg(wit);
+    eprintln!("Packing guest.py with a Python interpreter.");
+    tool::run(command.args(["componentize", "tenter.component", "--output"]).arg(&component))?;
+    Ok(fs::read(component)?)
+}
+
+fn componentize(folder: &Folder) -> Result<Command> {
+    let environment = folder.path.join(".venv");
+    if !environment.exists()
+        && let Ok(command) = COMPONENTIZE.command(&folder.path)
+    {
+        return Ok(command);
+    }
+    let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
+    let python = |arguments: &[&str]| {
+        let mut python = Command::new(programs.join("python"));
+        python.current_dir(&folder.path).env("VIRTUAL_ENV", &environment).args(arguments);
+        python
+    };
+    if which::which(programs.join(COMPONENTIZE.program)).is_err() {
+        eprintln!("Installing the packages of requirements.txt into .venv.");
+        tool::run(INTERPRETER.command(&folder.path)?.args(["-m", "venv", ".venv"]))
+            .with_context(|| format!("cannot make a virtual environment; try: {}", INTERPRETER.install))?;
+        tool::run(&mut python(&["-m", "pip", "install", "--disable-pip-version-check", "-r", "requirements.txt"]))?;
+    }
+    // Its own script names the interpreter by an absolute path, which is wrong once the folder has been moved.
+    Ok(python(&["-I", "-c", "import sys, componentize_py; sys.exit(componentize_py.script())"]))
+}

@@ -1,0 +1,35 @@
+//! What a tool call would run and touch. Knows shell syntax and programs, and nothing of policy.
+
+mod model;
+pub mod patch;
+mod place;
+mod programs;
+mod shell;
+
+pub use model::{Command, Facts, Scene, Touch};
+pub use tenter_core::action::{Access, Action, FileUse, Word};
+
+use tenter_core::paths;
+
+/// Fails, with the cause, if the action's text cannot be parsed or is past a limit.
+pub fn of(action: &Action, scene: Scene<'_>) -> Result<Facts, String> {
+    match action {
+        Action::Shell(source) => shell::of_script(source, scene),
+        Action::Presumed(source) => Ok(Facts { complete: false, final_cwd: None, ..shell::of_typed(source, scene)? }),
+        Action::Python(source) => shell::of_effects("python", programs::python(source), source.len(), scene),
+        Action::Patch(text) => Ok(of_files(&patch::files(text)?, true, scene)),
+        Action::Files(files) => Ok(of_files(files, true, scene)),
+        Action::Opaque(files) => Ok(of_files(files, false, scene)),
+    }
+}
+
+fn of_files(files: &[FileUse], complete: bool, scene: Scene<'_>) -> Facts {
+    let cwd = Word::literal(paths::text(scene.cwd));
+    let touches = files.iter().filter_map(|file| place::touch(file, &cwd, scene)).collect();
+    Facts { commands: Vec::new(), touches, complete, final_cwd: Some(cwd.text) }
+}
+
+/// Whether a list of names, separated by spaces, holds this one.
+fn among(names: &str, name: &str) -> bool {
+    names.split_ascii_whitespace().any(|listed| listed == name)
+}

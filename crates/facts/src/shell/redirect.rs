@@ -1,0 +1,118 @@
+//! Redirections: the files that they open, and what they put on standard input.
+
+use std::sync::Arc;
+
+use brush_parser::ast::{self, IoFileRedirectKind as Operator, IoFileRedirectTarget as Target, IoRedirect};
+
+use super::Result;
+use super::text::Text;
+use super::walker::{Context, Walker};
+use crate::{Access, FileUse};
+
+#[derive(Default)]
+struct Redirections {
+    stdin: Option<Text>,
+    /// Indexes among the touches.
+    touches: Vec<usize>,
+    /// Standard output goes elsewhere: to these touches, or to another descriptor.
+    stdout: Option<std::ops::Range<usize>>,
+}
+
+impl Walker<'_> {
+    pub fn redirected<'r>(
+        &mut self,
+        redirects: impl Iterator<Item = &'r IoRedirect>,
+        context: &Context,
+        walk: impl FnOnce(&mut Self, &Context) -> Result<Text>,
+    ) -> Result<Text> {
+        let mut open = Redirections::default();
+        for redirect in redirects {
+            self.redirect(redirect, &mut open, context)?;
+        }
+        let first = self.next_index();
+        let output = match open.stdin.take() {
+            Some(stdin) => walk(self, &context.reading(stdin))?,
+            None => walk(self, context)?,
+        };
+        self.close(open, first, output, context)
+    }
+
+    /// Gives the touches to a command from `first` on, and returns the output that was not sent elsewhere.
+    fn close(&mut self, open: Redirections, first: u32, output: Text, context: &Context) -> Result<Text> {
+        if !open.touches.is_empty() && self.next_index() == first {
+            // A redirection with no command does what it would do for `:`.
+            self.list(&[Text::literal(":")], context)?;
+        }
+        let printer = output.from.iter().copied().find(|index| *index >= first).unwrap_or(first);
+        for index in open.touches {
+            let touch = &mut self.facts.touches[index];
+            touch.command = Some(if touch.access == Access::Read { first } else { printer });
+        }
+        let Some(files) = open.stdout else { return Ok(output) };
+        let new_text = output.content().map(Arc::<str>::from);
+        for touch in &mut self.facts.touches[files] {
+            touch.new_text.clone_from(&new_text);
+        }
+        Ok(Text::default().fed_by(&output))
+    }
+
+    fn redirect(&mut self, redirect: &IoRedirect, open: &mut Redirections, context: &Context) -> Result<()> {
+        match redirect {
+            IoRedirect::HereString(descriptor, word)
+            | IoRedirect::HereDocument(descriptor, ast::IoHereDocument { doc: word, .. }) => {
+                let text = self.text(&context.script.word(word)?.parts, context)?;
+                if descriptor.unwrap_or(0) == 0 {
+                    open.stdin = Some(text);
+                }
+                Ok(())
+            }
+            IoRedirect::OutputAndError(word, _) => self.open_file(None, &Operator::Write, word, open, context),
+            IoRedirect::File(descriptor, operator, Target::Filename(word) | Target::Duplicate(word)) => {
+                self.open_file(*descriptor, operator, word, open, context)
+            }
+            // `syntax` passes every target on as a word.
+            IoRedirect::File(_, _, Target::Fd(_) | Target::ProcessSubstitution(..)) => Ok(()),
+        }
+    }
+
+    fn open_file(
+        &mut self,
+        descriptor: Option<ast::IoFd>,
+        operator: &Operator,
+        target: &ast::Word,
+        open: &mut Redirections,
+        context: &Context,
+    ) -> Result<()> {
+        let names = self.fields(&context.script.word(target)?.parts, context)?;
+        let is_descriptor = |name: &Text| name.head().bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+        let (default_descriptor, accesses): (_, &[Access]) = match operator {
+            Operator::Read => (0, &[Access::Read]),
+            Operator::ReadAndWrite => (0, &[Access::Read, Access::Write]),
+            Operator::DuplicateInput => (0, &[]),
+            Operator::DuplicateOutput if names.iter().all(is_descriptor) => (1, &[]),
+            Operator::Write | Operator::Append | Operator::Clobber | Operator::DuplicateOutput => (1, &[Access::Write]),
+        };
+        let first = self.facts.touches.len();
+        for name in &names {
+            for access in accesses {
+                self.touch(&FileUse::new(*access, name.word()), None, context)?;
+            }
+        }
+        let touches = first..self.facts.touches.len();
+        open.touches.extend(touches.clone());
+        match descriptor.unwrap_or(default_descriptor) {
+            0 => open.stdin = Some(names.first().map_or_else(Text::opaque, |name| self.read(name, context))),
+            1 => open.stdout = Some(touches),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// What reading a file gives. That is known only for standard input and a process substitution.
+    pub fn read(&self, file: &Text, context: &Context) -> Text {
+        match file.known() {
+            Some("-" | "/dev/stdin" | "/dev/fd/0") => Text::clone(&context.stdin),
+            _ => self.pipe(&file.word()).cloned().unwrap_or_else(Text::opaque),
+        }
+    }
+}

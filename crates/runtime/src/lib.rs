@@ -1,0 +1,14 @@
+//! Runs the guests for an event, and keeps their state and the log.
+//!
+//! This crate is a part of tenter, and promises no stable API.
+
+pub mod audit;
+pub mod heartbeat;
+pub mod pause;
+pub mod pipeline;
+pub mod replay;
+pub mod retention;
+pub mod sandbox;
+pub mod state;
+pub mod view;
+pub mod workspace;

@@ -1,0 +1,125 @@
+//! What the host itself remembers between events.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::state::{Scope, Slate, Store};
+use crate::workspace::Workspace;
+use tenter_core::decision::{self, Decision, Report, Ruling};
+use tenter_core::digest::Digest;
+use tenter_core::event::{Event, EventName};
+use tenter_core::text;
+
+/// No guest's state can have this name, since those have a dot in them.
+const OWNER: &str = "host";
+const CARRIED: &str = "carried";
+
+pub struct Ledger {
+    pub slate: Slate,
+    /// Something could not be noted.
+    pub has_lost_track: bool,
+}
+
+impl Ledger {
+    pub fn open(store: &Store, session: Option<&str>) -> Self {
+        Self { slate: store.slate(OWNER, session), has_lost_track: false }
+    }
+
+    /// Lets the agent stop once every guest that objects has blocked it as often in a row as it may.
+    pub fn limit_blocks(&mut self, event: &Event, reports: &[Report], decision: &mut Decision) {
+        let key = format!("blocks/{}", agent_id(event));
+        if event.name == EventName::Prompt && event.by_person {
+            return self.set(Scope::Session, &key, None);
+        }
+        if !event.name.is_stop() || (event.waiting && !decision.ruling.refuses()) {
+            return;
+        }
+        // Each layer has its own count, so that a lower one cannot spend a higher one's blocks.
+        let mut counts: BTreeMap<String, u32> = self.get_json(Scope::Session, &key).unwrap_or_default();
+        let blocks = |report: &&Report| !report.observes && decision::alone(event.name, report).ruling.refuses();
+        let allowed: BTreeMap<_, _> = reports.iter().filter(blocks).fold(BTreeMap::new(), |mut allowed, report| {
+            let most = allowed.entry(report.layer.name()).or_insert(0);
+            *most = report.max_blocks.max(*most);
+            allowed
+        });
+        if allowed.iter().any(|(layer, most)| counts.get(*layer).unwrap_or(&0) < most) {
+            allowed.keys().for_each(|layer| *counts.entry((*layer).to_owned()).or_default() += 1);
+            return self.set_json(Scope::Session, &key, &counts);
+        }
+        self.set(Scope::Session, &key, None);
+        if !allowed.is_empty() {
+            let times = text::counted(counts.into_values().max().unwrap_or(0) as usize, "time");
+            let_stop(decision, &format!("The stop was blocked {times} in a row (max-blocks)"));
+        }
+    }
+
+    /// Context that an earlier event could not deliver.
+    pub fn take_carried(&mut self, event: &Event) -> Option<String> {
+        let key = format!("{CARRIED}/{}", agent_id(event));
+        let carried = self.get(Scope::Session, &key)?;
+        self.set(Scope::Session, &key, None);
+        Some(carried)
+    }
+
+    /// Keeps context for the next event that can deliver it. Returns whether there was room.
+    pub fn carry(&mut self, event: &Event, context: &str, budget: usize) -> bool {
+        // A subagent that has stopped has no next event.
+        let agent = if event.name == EventName::SubagentStop { "" } else { agent_id(event) };
+        let key = format!("{CARRIED}/{agent}");
+        let all = match self.get(Scope::Session, &key) {
+            Some(earlier) if format!("\n\n{earlier}\n\n").contains(&format!("\n\n{context}\n\n")) => return true,
+            Some(earlier) => format!("{earlier}\n\n{context}"),
+            None => context.to_owned(),
+        };
+        self.set(Scope::Session, &key, Some(text::clip(&all, budget)));
+        all.len() <= budget
+    }
+
+    /// True once for each content of the project's untrusted files.
+    pub fn should_mention_trust(&mut self, workspace: &Workspace) -> bool {
+        let untrusted = workspace.config.files.iter().filter(|file| !file.trusted);
+        let content = Digest::of_parts(untrusted.map(|file| &file.text)).short();
+        let is_new = self.get(Scope::Project, "mentioned-trust").as_ref() != Some(&content);
+        self.set(Scope::Project, "mentioned-trust", Some(content));
+        is_new
+    }
+
+    pub fn get(&mut self, scope: Scope, key: &str) -> Option<String> {
+        self.slate.get(scope, key).ok().flatten()
+    }
+
+    pub fn set(&mut self, scope: Scope, key: &str, value: Option<String>) {
+        self.has_lost_track |= self.slate.set(scope, key, value).is_err();
+    }
+
+    pub fn get_json<T: DeserializeOwned>(&mut self, scope: Scope, key: &str) -> Option<T> {
+        serde_json::from_str(&self.get(scope, key)?).ok()
+    }
+
+    pub fn set_json(&mut self, scope: Scope, key: &str, value: &impl Serialize) {
+        self.set(scope, key, serde_json::to_string(value).ok());
+    }
+}
+
+/// A change that a person asks for, outside any event.
+pub fn amend(store: &Store, change: impl FnOnce(&mut Ledger)) -> Result<()> {
+    let _lock = store.lock()?;
+    let mut ledger = Ledger::open(store, None);
+    change(&mut ledger);
+    ensure!(!ledger.has_lost_track, "tenter's own state for this project is damaged or full");
+    ledger.slate.save()
+}
+
+/// Turns a blocked stop into a message for the user.
+pub fn let_stop(decision: &mut Decision, why: &str) {
+    decision.ruling = Ruling::Pass;
+    decision.notice(format!("{why}, so the agent may stop. Still unresolved:"));
+    decision.notices.push(std::mem::take(&mut decision.reason));
+}
+
+fn agent_id(event: &Event) -> &str {
+    event.agent.as_ref().map_or("", |agent| &agent.id)
+}

@@ -1,0 +1,149 @@
+//! One event put to every guest that wants it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::failure::{self, Mishap};
+use super::runner::{Pending, Runner};
+use crate::sandbox::Occasion;
+use tenter_core::config::{Instance, Layer};
+use tenter_core::decision::{self, Decision, Report, TEXT_BUDGET, VerdictKind};
+use tenter_core::event::{Event, EventName};
+use tenter_core::guest::{Role, standard};
+
+/// What each layer above the repository's has at least. An event is judged again after a rewrite or a change of
+/// state, and by then lower layers may have used up its time.
+const LAYER_RESERVE: Duration = Duration::from_secs(2);
+const REGEX_PATIENCE: Duration = Duration::from_secs(1);
+
+pub struct Round {
+    /// None after one slow regex, so that no second one is left running.
+    regex_patience: Duration,
+    pub occasion: Arc<Occasion>,
+    pub reports: Vec<Report>,
+    pub pending: Vec<Pending>,
+    /// Guests that are of no use, though it changes nothing at this event.
+    pub dormant_failures: Vec<Report>,
+    /// Something was kept from the project's configuration because it is not trusted.
+    pub held_back: bool,
+    /// Guests that the person has suspended.
+    pub paused: Vec<String>,
+}
+
+impl Round {
+    /// One in which no guest is asked.
+    pub fn empty(occasion: Arc<Occasion>) -> Self {
+        Self {
+            regex_patience: REGEX_PATIENCE,
+            occasion,
+            reports: Vec::new(),
+            pending: Vec::new(),
+            dormant_failures: Vec::new(),
+            held_back: false,
+            paused: Vec::new(),
+        }
+    }
+
+    /// `only` is the name of the one guest to ask.
+    pub fn play(runner: &mut Runner, occasion: Arc<Occasion>, only: Option<&str>, latest: Instant) -> Self {
+        let workspace = occasion.workspace.clone();
+        let time = occasion.event.time;
+        let faults = workspace.config.faults.iter().filter(|fault| !workspace.is_paused("", fault.layer, time));
+        let broken = faults.filter_map(|fault| failure::of_broken_file(fault, &occasion.event));
+        let (reports, held_back) = (broken.collect(), workspace.config.loosening_ignored);
+        let mut round = Self { reports, held_back, ..Self::empty(occasion) };
+        for guests in workspace.config.guests.chunk_by(|one, next| one.layer == next.layer) {
+            if let Some(keep) =
+                runner.keep_interim.filter(|_| !round.reports.is_empty() && !round.occasion.event.repeated)
+            {
+                keep(round.merge(TEXT_BUDGET));
+            }
+            let latest =
+                if guests[0].layer.needs_trust() { latest } else { latest.max(Instant::now() + LAYER_RESERVE) };
+            for instance in guests.iter().filter(|guest| only.is_none_or(|name| guest.name == name)) {
+                if only.is_none() && workspace.is_paused(&instance.name, instance.layer, time) {
+                    round.paused.push(instance.name.clone());
+                } else {
+                    round.consult(runner, instance, latest);
+                }
+            }
+        }
+        round
+    }
+
+    fn consult(&mut self, runner: &mut Runner, instance: &Instance, latest: Instant) {
+        let occasion = self.occasion.clone();
+        let event = &occasion.event;
+        let holds = match event.name {
+            EventName::Command => Some(true),
+            _ if instance.trusted => Some(instance.when.holds(event)),
+            _ => instance.when.holds_within(event, self.regex_patience),
+        };
+        let prepared = match holds {
+            Some(false) => return,
+            Some(true) => runner.prepare(instance, latest),
+            None => {
+                self.regex_patience = Duration::ZERO;
+                Err(Mishap::unloadable(anyhow::anyhow!("a `when` regex in this project takes too long to match")))
+            }
+        };
+        match prepared {
+            Ok(prepared) => {
+                self.held_back |= instance.is_held_back(&prepared.manifest);
+                if prepared.manifest.wants_event(event) && !(event.waiting && prepared.roles.contains(&Role::Validator))
+                {
+                    let (report, pending) = runner.run(instance, &prepared, &occasion, latest);
+                    self.reports.push(report);
+                    self.pending.extend(pending);
+                }
+            }
+            Err(mishap) => {
+                let counts = mishap.bears_on(instance, event) && !event.waiting;
+                let list = if counts { &mut self.reports } else { &mut self.dormant_failures };
+                list.push(mishap.report(instance, event));
+                // A slip in a default guard's table must not switch that guard off.
+                if matches!(mishap, Mishap::Misconfigured { .. })
+                    && instance.is_default
+                    && instance.location.is_some()
+                    && event.name != EventName::Command
+                    && let Some(guest) = standard::named(&instance.name)
+                {
+                    self.consult(runner, &Instance::default_guard(guest), latest);
+                }
+            }
+        }
+    }
+
+    /// How much the managed guests have to tell the model.
+    pub fn managed_context(&self) -> usize {
+        let managed: Vec<_> = self.reports.iter().filter(|report| report.layer == Layer::Managed).cloned().collect();
+        decision::merge(self.occasion.event.name, &managed, TEXT_BUDGET).context.len()
+    }
+
+    pub fn merge(&self, context_budget: usize) -> Decision {
+        decision::merge(self.occasion.event.name, &self.reports, context_budget)
+    }
+
+    /// Has every guest judge the rewritten command instead. The rewrites that led to it are kept, so that a different
+    /// one in this round is a conflict; a guard that would rewrite its own result again is not heard twice.
+    pub fn replay_rewritten(self, runner: &mut Runner, rewritten: Event, latest: Instant) -> Self {
+        let mut round = Self::play(runner, Occasion::new(rewritten, self.occasion.workspace.clone()), None, latest);
+        let is_rewrite = |verdict: &decision::Verdict| matches!(verdict.kind, VerdictKind::Rewrite(_));
+        for mut earlier in self.reports {
+            let Ok(answer) = &mut earlier.result else { continue };
+            answer.verdicts.retain(is_rewrite);
+            if answer.verdicts.is_empty() {
+                continue;
+            }
+            let later = round.reports.iter_mut().find(|it| (&it.guest, it.layer) == (&earlier.guest, earlier.layer));
+            match later.and_then(|report| report.result.as_mut().ok()) {
+                Some(later) => {
+                    later.verdicts.retain(|verdict| !is_rewrite(verdict));
+                    later.verdicts.append(&mut answer.verdicts);
+                }
+                None => round.reports.push(earlier),
+            }
+        }
+        round
+    }
+}

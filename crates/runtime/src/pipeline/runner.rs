@@ -1,0 +1,232 @@
+//! Takes one configured guest from its table to its report.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use super::failure::Mishap;
+use crate::sandbox::{Allowance, Caller, Guest, Occasion, Powers, Sandbox};
+use crate::state::Slate;
+use crate::view::{Scaffold, Secrets, View};
+use crate::workspace::Workspace;
+use tenter_core::cache::Cache;
+use tenter_core::config::{Instance, Location};
+use tenter_core::decision::{Answer, Decision, Report, Trace, VerdictKind};
+use tenter_core::digest::Digest;
+use tenter_core::guest::{Artifact, Description, Manifest, Role, Source};
+use tenter_core::{names, paths, text};
+
+/// A guest that has accepted its settings.
+#[derive(Clone)]
+pub struct Prepared {
+    pub artifact: Artifact,
+    pub roles: Vec<Role>,
+    pub manifest: Manifest,
+}
+
+/// What a component is, and what it says of itself.
+pub struct Inspection {
+    pub digest: Digest,
+    pub size: usize,
+    pub roles: Vec<Role>,
+    pub imports: Vec<String>,
+    /// The error is the guest's reason for rejecting its settings.
+    pub manifest: Result<Manifest, String>,
+}
+
+/// What a guest wants changed, once the decision allows it.
+pub struct Pending {
+    pub guest: String,
+    pub slate: Slate,
+    pub scaffold: Option<Scaffold>,
+}
+
+impl Pending {
+    pub fn has_changes(&self) -> bool {
+        self.slate.has_changes() || self.scaffold.as_ref().is_some_and(|scaffold| scaffold.paths().next().is_some())
+    }
+}
+
+pub struct Runner {
+    workspace: Arc<Workspace>,
+    pub caller: Caller,
+    /// Prepared guests by name and table, if they are kept from one event to the next.
+    pub remembered: Option<Vec<(String, Option<Location>, Prepared)>>,
+    /// Is given what the higher layers have decided, before each lower one runs.
+    pub keep_interim: Option<fn(Decision)>,
+    /// Started only when a guest has to run.
+    sandbox: Option<Sandbox>,
+}
+
+impl Runner {
+    pub fn new(workspace: Arc<Workspace>) -> Self {
+        Self { workspace, caller: Caller::Person, remembered: None, keep_interim: None, sandbox: None }
+    }
+
+    pub fn prepare(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
+        let mut known = self.remembered.iter().flatten();
+        if let Some((.., prepared)) =
+            known.find(|(name, table, _)| *name == instance.name && *table == instance.location)
+        {
+            return Ok(prepared.clone());
+        }
+        let prepared = self.prepare_afresh(instance, latest)?;
+        if let Some(remembered) = &mut self.remembered {
+            remembered.push((instance.name.clone(), instance.location.clone(), prepared.clone()));
+        }
+        Ok(prepared)
+    }
+
+    /// Costs one small read, once the guest has described itself with these settings.
+    fn prepare_afresh(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
+        // Even finding a stranger's guest may mean hashing 100 MB.
+        if !instance.trusted {
+            self.check_time(instance, latest).map_err(Mishap::unloadable)?;
+        }
+        let artifact = self.artifact(instance).map_err(Mishap::unloadable)?;
+        let Description { roles, manifest } = self.describe(instance, &artifact, latest)?;
+        match manifest.and_then(|manifest| check_overrides(instance, manifest)) {
+            Ok(manifest) => Ok(Prepared { artifact, roles, manifest }),
+            Err(cause) => Err(Mishap::Misconfigured { roles, cause }),
+        }
+    }
+
+    pub fn inspect(&mut self, instance: &Instance, latest: Instant) -> Result<Inspection> {
+        let artifact = self.artifact(instance)?;
+        let imports = self.load(instance, &artifact, latest)?.contract.imports.clone();
+        let described = self.describe(instance, &artifact, latest);
+        let Description { roles, manifest } = described.map_err(|mishap| anyhow::anyhow!(mishap.cause(instance)))?;
+        Ok(Inspection { digest: artifact.digest(), size: artifact.bytes()?.len(), roles, imports, manifest })
+    }
+
+    pub fn run(
+        &mut self,
+        instance: &Instance,
+        prepared: &Prepared,
+        occasion: &Arc<Occasion>,
+        latest: Instant,
+    ) -> (Report, Option<Pending>) {
+        let mut trace = Trace { digest: Some(prepared.artifact.digest()), ..Trace::default() };
+        let only_warns = instance.only_warns(&prepared.manifest);
+        let failed = |cause| {
+            Mishap::Failed { roles: prepared.roles.clone(), cause, only_warns }.report(instance, &occasion.event)
+        };
+        let guest = match self.load(instance, &prepared.artifact, latest) {
+            Ok(guest) => guest,
+            Err(error) => return (Report { trace, ..failed(format!("{error:#}")) }, None),
+        };
+        let (grant, root) = (instance.grant(&prepared.manifest), &self.workspace.project.root);
+        let secrets = Secrets::new(root, &self.workspace.places, &self.workspace.config, Some(instance));
+        let powers = Powers {
+            occasion: occasion.clone(),
+            view: View::new(&self.workspace.project, &grant, secrets.clone()),
+            slate: self.workspace.store.slate(&instance.state_owner(), occasion.event.session.as_deref()),
+            scaffold: Scaffold::new(root.clone(), &grant, secrets),
+        };
+
+        let started = Instant::now();
+        let finished = guest.answer(powers, &instance.settings, self.allowance(instance, latest));
+        (trace.elapsed, trace.output) = (started.elapsed(), finished.output);
+        let pending = finished.powers.and_then(|Powers { view, slate, scaffold, .. }| {
+            trace.trail = view.trail;
+            let scaffold = (!instance.observes).then_some(scaffold);
+            finished.result.is_ok().then_some(Pending { guest: instance.name.clone(), slate, scaffold })
+        });
+        let mut answer = match (finished.result, finished.unparsed) {
+            (Ok(answer), _) => answer,
+            // Once the call has run, there is nobody to ask.
+            (Err(_), Some(_)) if occasion.event.name != tenter_core::event::EventName::PreTool => Answer::default(),
+            (Err(_), Some(cause)) => Answer::unparsed(&cause),
+            (Err(cause), None) => return (Report { trace, ..failed(cause) }, None),
+        };
+        if prepared.manifest.only_warns() {
+            lower_to_warnings(&mut answer);
+        }
+        let mut answer = answer.constrain(&instance.overrides, &grant);
+        // The user is told once of what waits for trust, and not at every event.
+        if instance.is_held_back(&prepared.manifest) {
+            answer.withheld.clear();
+        }
+        (Report { trace, ..Report::new(instance, Ok(answer)) }, pending)
+    }
+
+    fn artifact(&self, instance: &Instance) -> Result<Artifact> {
+        if let Source::File(path) = &instance.source {
+            let may_load = instance.trusted || self.workspace.project.holds(&paths::resolve(path));
+            ensure!(may_load, "{} is outside the project, which needs `tenter trust`", path.display());
+        }
+        Artifact::find(&instance.source, instance.pin, &self.workspace.cache)
+    }
+
+    fn describe(&mut self, instance: &Instance, artifact: &Artifact, latest: Instant) -> Result<Description, Mishap> {
+        let key = Digest::of_parts([&artifact.digest().0, instance.settings.as_bytes()]);
+        if let Some(description) = self.cache().recall(key, "about") {
+            return Ok(description);
+        }
+        let guest = self.load(instance, artifact, latest).map_err(Mishap::unloadable)?;
+        let roles = guest.contract.roles.clone();
+        let finished = guest.describe(&instance.settings, self.allowance(instance, latest));
+        let manifest = finished.result.map_err(|cause| Mishap::Unloadable {
+            roles: Some(roles.clone()),
+            cause: format!("`describe` failed: {cause}"),
+            output: finished.output,
+        })?;
+        let description = Description { roles, manifest };
+        self.cache().remember(key, "about", &description);
+        Ok(description)
+    }
+
+    pub fn load(&mut self, instance: &Instance, artifact: &Artifact, latest: Instant) -> Result<Rc<Guest>> {
+        self.check_time(instance, latest)?;
+        let sandbox = match &mut self.sandbox {
+            Some(sandbox) => sandbox,
+            empty => empty.insert(Sandbox::new(self.workspace.cache.clone(), self.caller)?),
+        };
+        sandbox.load(artifact, instance.trusted)
+    }
+
+    fn check_time(&self, instance: &Instance, latest: Instant) -> Result<()> {
+        let has_time = Instant::now() < self.allowance(instance, latest).latest;
+        ensure!(has_time, "the guests before it used up the event's time");
+        Ok(())
+    }
+
+    fn allowance(&self, instance: &Instance, latest: Instant) -> Allowance {
+        let excused = self.sandbox.as_ref().map(Sandbox::excused).unwrap_or_default();
+        Allowance { limits: instance.limits(), latest: latest + excused }
+    }
+
+    pub fn cache_trouble(&self) -> Option<&str> {
+        self.sandbox.as_ref()?.cache_trouble.as_deref()
+    }
+
+    fn cache(&self) -> &Cache {
+        &self.workspace.cache
+    }
+}
+
+/// A guest that says that it only warns is held to that, since its failures are let through.
+fn lower_to_warnings(answer: &mut Answer) {
+    for verdict in &mut answer.verdicts {
+        if matches!(verdict.kind, VerdictKind::Ask | VerdictKind::Deny) {
+            verdict.kind = VerdictKind::Warn;
+        }
+    }
+    answer.findings.iter_mut().for_each(|finding| finding.is_error = false);
+}
+
+/// An override of a rule that does not exist would look set and do nothing.
+fn check_overrides(instance: &Instance, manifest: Manifest) -> Result<Manifest, String> {
+    let rules = || manifest.rules.iter().map(|rule| rule.name.as_str());
+    let is_known = |name: &str| name == tenter_core::decision::UNPARSED || rules().any(|rule| rule == name);
+    let unknown = instance.overrides.keys().find(|name| !is_known(name));
+    match unknown.and_then(|name| Some((name, names::nearest(name, rules())?))) {
+        Some((name, nearest)) => {
+            let all = text::joined(rules(), ", ");
+            Err(format!("`override` names no rule `{name}`; did you mean `{nearest}`? The rules are: {all}"))
+        }
+        None => Ok(manifest),
+    }
+}

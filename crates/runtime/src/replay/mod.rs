@@ -1,0 +1,90 @@
+//! Judging past events again, to see what a configuration would change. Nothing is saved or logged.
+
+mod comparison;
+mod sources;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::audit::Record;
+use crate::pipeline::Pipeline;
+use crate::workspace::Workspace;
+use comparison::Judges;
+pub use comparison::{Apart, Change, Comparison};
+pub use sources::History;
+use tenter_core::config::{Config, ConfigFile, Layer};
+use tenter_core::places::Folders;
+
+/// Each thread loads every guest for itself, which a short history does not repay.
+const EVENTS_FOR_A_THREAD: usize = 200;
+const THREAD_LIMIT: usize = 4;
+/// As much as a hook has on its main thread.
+const STACK_SIZE: usize = 8 << 20;
+
+pub struct Replay {
+    pub tried: Arc<Workspace>,
+    current: Option<Arc<Workspace>>,
+}
+
+impl Replay {
+    /// Fails if what is to be tried is broken, since then every decision would seem to change.
+    pub fn new(candidate: Option<&Path>, folders: &Folders) -> Result<Self> {
+        // Today's pauses would cover every moment of the past.
+        let open = || Workspace::here(folders).map(|workspace| Workspace { pauses: Vec::new(), ..workspace });
+        let (mut tried, mut current) = (open()?, None);
+        if let Some(candidate) = candidate {
+            tried.config = with_candidate(tried.config, candidate)?;
+            current = Some(Arc::new(open()?));
+        }
+        if let Some(fault) = tried.config.faults.first() {
+            return Err(fault.clone().into());
+        }
+        let tried = Arc::new(tried);
+        let mut pipeline = Pipeline::for_many_events(tried.clone());
+        for guest in &tried.config.guests {
+            pipeline.prepare(guest).map_err(|cause| anyhow!("{}: {cause}", guest.name))?;
+        }
+        Ok(Self { tried, current })
+    }
+
+    /// One comparison for each record, in order. `progress` is told how many are done.
+    pub fn run(&self, records: &[Record], progress: impl Fn(usize) + Sync) -> Result<Vec<Comparison>> {
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(THREAD_LIMIT);
+        let done = AtomicUsize::new(0);
+        let work = |share: &[Record]| {
+            let current = self.current.clone().map(Pipeline::for_many_events);
+            let mut judges = Judges { tried: Pipeline::for_many_events(self.tried.clone()), current };
+            let compare = |record| {
+                let comparison = judges.compare(record);
+                progress(done.fetch_add(1, Ordering::Relaxed) + 1);
+                comparison
+            };
+            share.iter().map(compare).collect::<Vec<_>>()
+        };
+        std::thread::scope(|scope| {
+            let start =
+                |share| std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, move || work(share));
+            let shares = records.chunks(records.len().div_ceil(threads).max(EVENTS_FOR_A_THREAD));
+            let mut comparisons = Vec::new();
+            for worker in shares.map(start).collect::<Result<Vec<_>, _>>()? {
+                comparisons.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            Ok(comparisons)
+        })
+    }
+}
+
+/// The candidate takes the place of the project's file, as if it were trusted.
+fn with_candidate(Config { mut files, mut faults, .. }: Config, path: &Path) -> Result<Config> {
+    let read = ConfigFile::read(Layer::Project, &std::path::absolute(path)?)?;
+    let mut candidate = read.with_context(|| format!("{} is missing", path.display()))?;
+    candidate.assume_trusted();
+    faults.retain(|fault| fault.layer != Layer::Project);
+    files.retain(|file| file.layer != Layer::Project);
+    files.push(candidate);
+    files.sort_by_key(|file| file.layer);
+    Ok(Config::combine(files, faults))
+}

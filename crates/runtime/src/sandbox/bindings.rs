@@ -1,0 +1,118 @@
+//! The generated side of `wit/hook.wit`, and its conversion to tenter's own types.
+
+use crate::view::ViewError;
+use tenter_core::decision::{Finding, Note, Verdict, VerdictKind};
+use tenter_core::guest::{Manifest, Rule};
+use tenter_facts::{Access, Command, Touch, Word};
+
+wasmtime::component::bindgen!({
+    path: "embedded/wit",
+    inline: "
+        package tenter:host;
+        world every-role {
+            include tenter:hook/guard-guest@0.1.0;
+            export tenter:hook/validator@0.1.0;
+            export tenter:hook/context-injector@0.1.0;
+        }
+    ",
+    world: "tenter:host/every-role",
+    imports: { default: trappable },
+});
+
+pub use self::exports::tenter::hook::{about, context_injector, guard, validator};
+pub use self::tenter::hook::{debug, events, scaffold, state, view};
+
+impl From<&Word> for events::Word {
+    fn from(word: &Word) -> Self {
+        Self { text: word.text.clone(), literal: word.literal }
+    }
+}
+
+impl From<&Command> for events::Command {
+    fn from(command: &Command) -> Self {
+        Self {
+            argv: command.argv.iter().map(Into::into).collect(),
+            wrappers: command.wrappers.clone(),
+            env: command.env.iter().map(|(name, value)| (name.clone(), value.into())).collect(),
+            decides_outcome: command.decides_outcome,
+            cwd: command.cwd.clone(),
+            stdin: command.stdin.clone(),
+            fed_by: command.fed_by.clone(),
+        }
+    }
+}
+
+impl From<&Touch> for events::Touch {
+    fn from(touch: &Touch) -> Self {
+        Self {
+            access: match touch.access {
+                Access::Read => events::Access::Read,
+                Access::Write => events::Access::Write,
+                Access::Delete => events::Access::Delete,
+            },
+            path: touch.path.clone(),
+            as_named: touch.as_named.clone(),
+            relative: touch.relative.clone(),
+            literal: touch.literal,
+            glob: touch.glob,
+            recursive: touch.recursive,
+            command: touch.command,
+        }
+    }
+}
+
+impl From<ViewError> for view::ViewError {
+    fn from(error: ViewError) -> Self {
+        match error {
+            ViewError::NotFound => Self::NotFound,
+            ViewError::NotGranted => Self::NotGranted,
+            ViewError::TooLarge => Self::TooLarge,
+            ViewError::Unreadable => Self::Unreadable,
+        }
+    }
+}
+
+impl From<state::Scope> for crate::state::Scope {
+    fn from(scope: state::Scope) -> Self {
+        match scope {
+            state::Scope::Session => Self::Session,
+            state::Scope::Project => Self::Project,
+        }
+    }
+}
+
+impl From<about::Manifest> for Manifest {
+    fn from(manifest: about::Manifest) -> Self {
+        let about::Manifest { summary, events, tool_kinds, reads, creates, wants, rules, agents } = manifest;
+        let rules = rules.into_iter().map(|rule| Rule { name: rule.name, summary: rule.summary }).collect();
+        Self { summary, events, tool_kinds, reads, creates, wants, rules, agents }
+    }
+}
+
+impl From<guard::Verdict> for Verdict {
+    fn from(verdict: guard::Verdict) -> Self {
+        let (kind, guard::Reason { rule, message }) = match verdict {
+            guard::Verdict::Allow(reason) => (VerdictKind::Allow, reason),
+            guard::Verdict::Warn(reason) => (VerdictKind::Warn, reason),
+            guard::Verdict::Ask(reason) => (VerdictKind::Ask, reason),
+            guard::Verdict::Deny(reason) => (VerdictKind::Deny, reason),
+            guard::Verdict::Rewrite(guard::Replacement { rule, message, command }) => {
+                (VerdictKind::Rewrite(command), guard::Reason { rule, message })
+            }
+        };
+        Self { kind, rule, message }
+    }
+}
+
+impl From<validator::Finding> for Finding {
+    fn from(finding: validator::Finding) -> Self {
+        let validator::Finding { id, severity, message, path, line } = finding;
+        Self { id, is_error: severity == validator::Severity::Error, message, path, line }
+    }
+}
+
+impl From<context_injector::Note> for Note {
+    fn from(note: context_injector::Note) -> Self {
+        Self { text: note.text, priority: note.priority }
+    }
+}

@@ -1,0 +1,153 @@
+//! One call into a guest, in an instance of its own.
+
+use std::fmt;
+use std::time::Instant;
+
+use wasmtime::component::{InstancePre, Resource};
+use wasmtime::{Error, Result, Store, Trap, UpdateDeadline, WasmBacktrace, ensure};
+
+use super::bindings::{about, context_injector, guard, validator};
+use super::budget::Budget;
+use super::contract::Contract;
+use super::host::{Host, Powers};
+use tenter_core::config::Limits;
+use tenter_core::decision::{Answer, VerdictKind};
+use tenter_core::guest::{Manifest, Role};
+
+/// For what one call copies out of a guest, so that a huge result cannot exhaust the host.
+const TRANSFER_LIMIT: usize = 16 << 20;
+/// How wasmtime words that overrun. Its type for it is private.
+const TRANSFER_EXHAUSTED: &str = "fuel allocated for hostcalls has been exhausted";
+const ANSWER_BYTES: usize = 4 << 20;
+const ANSWER_ITEMS: usize = 20_000;
+const MANIFEST_BYTES: usize = 256 << 10;
+
+/// A guest that is compiled and linked.
+pub struct Guest {
+    pub contract: Contract,
+    pub(super) linked: InstancePre<Host>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    pub limits: Limits,
+    /// When the event's own time runs out.
+    pub latest: Instant,
+}
+
+pub struct Finished<T> {
+    /// The error is the cause of the failure, in words.
+    pub result: Result<T, String>,
+    /// Prints, and the backtrace of a trap.
+    pub output: String,
+    pub powers: Option<Powers>,
+    /// The parse error, if the guest was given one.
+    pub unparsed: Option<String>,
+}
+
+impl Guest {
+    /// The inner error is the guest's reason for rejecting its settings.
+    pub fn describe(&self, settings: &str, allowance: Allowance) -> Finished<Result<Manifest, String>> {
+        self.call(None, allowance, |store| {
+            let instance = self.linked.instantiate(&mut *store)?;
+            let about = about::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
+            let described = about.call_describe(store, settings)?.map(Manifest::from);
+            ensure!(serde_json::to_vec(&described)?.len() <= MANIFEST_BYTES, "its manifest is too large");
+            Ok(described)
+        })
+    }
+
+    /// Calls each of its roles in turn.
+    pub fn answer(&self, powers: Powers, settings: &str, allowance: Allowance) -> Finished<Answer> {
+        self.call(Some(powers), allowance, |store| {
+            let instance = self.linked.instantiate(&mut *store)?;
+            let mut answer = Answer::default();
+            for role in &self.contract.roles {
+                let (event, project) = (Resource::new_own(0), Resource::new_own(0));
+                match role {
+                    Role::Guard => {
+                        let guard = guard::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
+                        answer.verdicts = converted(guard.call_check(&mut *store, event, project, settings)?)?;
+                    }
+                    Role::Validator => {
+                        let validator = validator::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
+                        answer.findings = converted(validator.call_validate(&mut *store, event, project, settings)?)?;
+                    }
+                    Role::Injector => {
+                        let injector =
+                            context_injector::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
+                        answer.notes = converted(injector.call_inject(&mut *store, event, project, settings)?)?;
+                    }
+                }
+            }
+            ensure!(size(&answer) <= ANSWER_BYTES, "its result is too large: over {} MB", ANSWER_BYTES >> 20);
+            Ok(answer)
+        })
+    }
+
+    fn call<T>(
+        &self,
+        powers: Option<Powers>,
+        allowance: Allowance,
+        work: impl FnOnce(&mut Store<Host>) -> Result<T>,
+    ) -> Finished<T> {
+        let budget = Budget::new(allowance.limits, allowance.latest);
+        let host = Host { budget, powers, wasi: None, printed: String::new(), unparsed: None };
+        let mut store = Store::new(self.linked.engine(), host);
+        store.limiter(|host| &mut host.budget);
+        store.set_hostcall_fuel(TRANSFER_LIMIT);
+        store.set_epoch_deadline(1);
+        store.epoch_deadline_callback(|store| store.data().budget.check().map(|()| UpdateDeadline::Continue(1)));
+
+        let result = work(&mut store);
+        let Host { powers, wasi, printed: mut output, unparsed, .. } = store.into_data();
+        if let Some(wasi) = wasi {
+            output += &String::from_utf8_lossy(&wasi.output.contents());
+        }
+        if let Some(backtrace) = result.as_ref().err().and_then(Error::downcast_ref::<WasmBacktrace>) {
+            output += &format!("{backtrace}\n");
+        }
+        Finished { result: result.map_err(|error| cause(&error)), output, powers, unparsed }
+    }
+}
+
+/// The error that a guest returned, in its own words.
+#[derive(Debug)]
+struct Declined(String);
+
+impl fmt::Display for Declined {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Declined {}
+
+fn converted<T, U: From<T>>(returned: Result<Vec<T>, String>) -> Result<Vec<U>> {
+    let items = returned.map_err(|message| Error::new(Declined(message)))?;
+    ensure!(items.len() <= ANSWER_ITEMS, "its result is too large: over {ANSWER_ITEMS} items");
+    Ok(items.into_iter().map(U::from).collect())
+}
+
+fn size(answer: &Answer) -> usize {
+    let verdicts = answer.verdicts.iter().map(|verdict| {
+        let command = if let VerdictKind::Rewrite(command) = &verdict.kind { command.len() } else { 0 };
+        verdict.rule.len() + verdict.message.len() + command
+    });
+    let findings =
+        answer.findings.iter().map(|it| it.id.len() + it.message.len() + it.path.as_ref().map_or(0, String::len));
+    verdicts.chain(findings).chain(answer.notes.iter().map(|note| note.text.len())).sum()
+}
+
+fn cause(error: &Error) -> String {
+    let root = error.root_cause().to_string();
+    match error.downcast_ref::<Trap>() {
+        Some(Trap::StackOverflow) => "it trapped: it ran out of stack".to_owned(),
+        Some(Trap::UnreachableCodeReached) => "it trapped, as on a panic or an uncaught exception".to_owned(),
+        Some(trap) => format!("it trapped: {trap}"),
+        None if root.ends_with(TRANSFER_EXHAUSTED) && !error.is::<Declined>() => {
+            format!("its result is too large: over {} MB", TRANSFER_LIMIT >> 20)
+        }
+        None => root,
+    }
+}

@@ -1,0 +1,265 @@
+//! What a running guest can reach. The handles carry nothing: a guest has one event and one project.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use wasmtime::component::Resource;
+use wasmtime::{Error, Result, format_err};
+
+use super::bindings::{debug, events, scaffold, state, view};
+use super::budget::Budget;
+use super::occasion::Occasion;
+use super::wasi::Wasi;
+use crate::state::Slate;
+use crate::view::{Scaffold, View, ViewError};
+use tenter_core::event::{self, Event, Outcome, ToolCall};
+use tenter_core::{paths, text};
+use tenter_facts::Facts;
+
+/// For a guest's prints; the rest is thrown away.
+pub const OUTPUT_LIMIT: usize = 256 << 10;
+const PATH_LIMIT: usize = 4096;
+
+/// All that a guest is given for one event.
+pub struct Powers {
+    pub occasion: Arc<Occasion>,
+    pub view: View,
+    pub slate: Slate,
+    pub scaffold: Scaffold,
+}
+
+pub struct Host {
+    pub budget: Budget,
+    /// `None` while a guest describes itself.
+    pub powers: Option<Powers>,
+    /// Made when first used.
+    pub wasi: Option<Wasi>,
+    pub printed: String,
+    /// The parse error, if the guest was given one.
+    pub unparsed: Option<String>,
+}
+
+impl Host {
+    fn powers(&mut self) -> Result<&mut Powers> {
+        self.powers.as_mut().ok_or_else(no_powers)
+    }
+
+    fn list_files<T>(&mut self, list: impl FnOnce(&View, Instant) -> Result<T, ViewError>) -> Viewed<T> {
+        let view = &self.powers.as_ref().ok_or_else(no_powers)?.view;
+        let listed = self.budget.list_files(|deadline| list(view, deadline));
+        // A listing that the event's deadline cut short must not pass for one that is too large.
+        self.budget.check()?;
+        Ok(listed.map_err(Into::into))
+    }
+
+    fn event(&mut self) -> Result<&Event> {
+        Ok(&self.powers()?.occasion.event)
+    }
+
+    fn tool<T>(&mut self, read: impl FnOnce(&ToolCall) -> T) -> Result<Option<T>> {
+        Ok(self.event()?.tool.as_ref().map(read))
+    }
+
+    fn facts<T>(&mut self, read: impl FnOnce(&Facts) -> T) -> Result<Result<T, String>> {
+        let occasion = self.powers()?.occasion.clone();
+        let facts = self.budget.excuse(|| occasion.facts());
+        self.unparsed = facts.as_ref().err().cloned();
+        Ok(facts.as_ref().map(read).map_err(Clone::clone))
+    }
+}
+
+type EventHandle = Resource<events::Event>;
+
+impl events::Host for Host {}
+
+impl events::HostEvent for Host {
+    fn name(&mut self, _: EventHandle) -> Result<String> {
+        Ok(self.event()?.name.to_string())
+    }
+
+    fn harness(&mut self, _: EventHandle) -> Result<String> {
+        Ok(self.event()?.harness.to_owned())
+    }
+
+    fn session(&mut self, _: EventHandle) -> Result<Option<String>> {
+        Ok(self.event()?.session.clone())
+    }
+
+    fn task(&mut self, _: EventHandle) -> Result<Option<String>> {
+        Ok(self.event()?.task.clone())
+    }
+
+    fn time(&mut self, _: EventHandle) -> Result<u64> {
+        Ok(self.event()?.time)
+    }
+
+    fn cwd(&mut self, _: EventHandle) -> Result<String> {
+        Ok(paths::text(&paths::resolve(&self.event()?.cwd)))
+    }
+
+    fn args(&mut self, _: EventHandle) -> Result<Vec<String>> {
+        Ok(self.event()?.args.clone())
+    }
+
+    fn agent(&mut self, _: EventHandle) -> Result<Option<events::Subagent>> {
+        Ok(self.event()?.agent.clone().map(|agent| events::Subagent { id: agent.id, kind: agent.kind }))
+    }
+
+    fn by_person(&mut self, _: EventHandle) -> Result<bool> {
+        Ok(self.event()?.by_person)
+    }
+
+    fn tool(&mut self, _: EventHandle) -> Result<Option<String>> {
+        self.tool(|tool| tool.name.clone())
+    }
+
+    fn tool_kind(&mut self, _: EventHandle) -> Result<Option<String>> {
+        self.tool(|tool| tool.kind.to_string())
+    }
+
+    fn input(&mut self, _: EventHandle) -> Result<Option<String>> {
+        self.tool(|tool| tool.input.to_string())
+    }
+
+    fn outcome(&mut self, _: EventHandle) -> Result<events::Outcome> {
+        Ok(match self.tool(|tool| tool.outcome.get())? {
+            Some(Outcome::Succeeded) => events::Outcome::Succeeded,
+            Some(Outcome::Failed) => events::Outcome::Failed,
+            Some(Outcome::Unknown) | None => events::Outcome::Unknown,
+        })
+    }
+
+    fn text(&mut self, _: EventHandle) -> Result<Option<String>> {
+        Ok(self.event()?.text.clone())
+    }
+
+    fn shell(&mut self, _: EventHandle) -> Result<Option<String>> {
+        Ok(self.event()?.shell().map(str::to_owned))
+    }
+
+    fn detail(&mut self, _: EventHandle, name: String) -> Result<Option<String>> {
+        Ok(self.event()?.detail(&name).map(str::to_owned))
+    }
+
+    fn commands(&mut self, _: EventHandle) -> Result<Result<Vec<events::Command>, String>> {
+        self.facts(|facts| facts.commands.iter().map(Into::into).collect())
+    }
+
+    fn touches(&mut self, _: EventHandle) -> Result<Result<Vec<events::Touch>, String>> {
+        self.facts(|facts| facts.touches.iter().map(Into::into).collect())
+    }
+
+    fn new_text(&mut self, _: EventHandle, touch: u32) -> Result<Option<String>> {
+        let text = self.facts(|facts| facts.touches.get(touch as usize)?.new_text.as_deref().map(str::to_owned));
+        Ok(text?.unwrap_or_default())
+    }
+
+    fn complete(&mut self, _: EventHandle) -> Result<bool> {
+        Ok(self.facts(|facts| facts.complete)?.unwrap_or(false))
+    }
+
+    fn payload(&mut self, _: EventHandle) -> Result<String> {
+        Ok(self.event()?.payload.to_string())
+    }
+
+    fn drop(&mut self, _: EventHandle) -> Result<()> {
+        Ok(())
+    }
+}
+
+type ProjectHandle = Resource<view::Project>;
+type Viewed<T> = Result<Result<T, view::ViewError>>;
+
+impl view::Host for Host {}
+
+impl view::HostProject for Host {
+    fn root(&mut self, _: ProjectHandle) -> Result<String> {
+        Ok(paths::text(&self.powers()?.occasion.workspace.project.root))
+    }
+
+    fn branch(&mut self, _: ProjectHandle) -> Result<Option<String>> {
+        let deadline = self.budget.deadline;
+        Ok(self.powers()?.occasion.branch(deadline).map(str::to_owned))
+    }
+
+    fn read(&mut self, _: ProjectHandle, path: String) -> Viewed<Vec<u8>> {
+        Ok(self.powers()?.view.read(bounded(&path)?).map_err(Into::into))
+    }
+
+    fn stat(&mut self, _: ProjectHandle, path: String) -> Viewed<view::Metadata> {
+        let found = self.powers()?.view.stat(bounded(&path)?).map(|metadata| view::Metadata {
+            is_directory: metadata.is_dir(),
+            size: metadata.len(),
+            modified: metadata.modified().map_or(0, |time| event::millis(time.into_std())),
+        });
+        Ok(found.map_err(Into::into))
+    }
+
+    fn find(&mut self, _: ProjectHandle, glob: String) -> Viewed<Vec<String>> {
+        let glob = bounded(&glob)?;
+        self.list_files(|view, deadline| view.find(glob, deadline))
+    }
+
+    fn fingerprint(&mut self, _: ProjectHandle, globs: Vec<String>) -> Viewed<String> {
+        self.list_files(|view, deadline| view.fingerprint(&globs, deadline))
+    }
+
+    fn resolve(&mut self, _: ProjectHandle, path: String) -> Viewed<String> {
+        let workspace = &self.powers()?.occasion.workspace;
+        let absolute = workspace.places.expand(&workspace.project.root, Path::new(bounded(&path)?));
+        Ok(Ok(paths::text(&paths::resolve(&absolute))))
+    }
+
+    fn place(&mut self, _: ProjectHandle, name: String) -> Result<Vec<String>> {
+        Ok(self.powers()?.occasion.workspace.place(&name).iter().map(|path| paths::text(path)).collect())
+    }
+
+    fn drop(&mut self, _: ProjectHandle) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl state::Host for Host {
+    fn get(&mut self, scope: state::Scope, key: String) -> Result<Option<String>> {
+        self.powers()?.slate.get(scope.into(), &key).map_err(trap)
+    }
+
+    fn set(&mut self, scope: state::Scope, key: String, value: Option<String>) -> Result<Result<(), String>> {
+        Ok(self.powers()?.slate.set(scope.into(), &key, value).map_err(|error| format!("{error:#}")))
+    }
+
+    fn keys(&mut self, scope: state::Scope, prefix: String) -> Result<Vec<String>> {
+        self.powers()?.slate.keys(scope.into(), &prefix).map_err(trap)
+    }
+}
+
+impl scaffold::Host for Host {
+    fn propose(&mut self, path: String, content: String) -> Result<Result<(), String>> {
+        Ok(self.powers()?.scaffold.propose(bounded(&path)?, content).map_err(|error| error.to_string()))
+    }
+}
+
+impl debug::Host for Host {
+    fn print(&mut self, text: String) -> Result<()> {
+        if self.printed.len() < OUTPUT_LIMIT {
+            self.printed += &text::clip(text.trim_end_matches('\n'), OUTPUT_LIMIT - self.printed.len());
+            self.printed.push('\n');
+        }
+        Ok(())
+    }
+}
+
+/// Each part of a path costs a system call, which no deadline can interrupt.
+fn bounded(path: &str) -> Result<&str> {
+    wasmtime::ensure!(path.len() <= PATH_LIMIT, "it named a path of more than {PATH_LIMIT} bytes");
+    Ok(path)
+}
+
+fn no_powers() -> Error {
+    format_err!("`describe` may use only its settings")
+}
+
+fn trap(error: anyhow::Error) -> Error {
+    format_err!("{error:#}")
+}

@@ -1,0 +1,43 @@
+//! One event in its workspace, shared by every guest that judges it.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use crate::workspace::Workspace;
+use tenter_core::event::Event;
+use tenter_core::paths;
+use tenter_facts::{self as facts, Facts, Scene};
+
+#[derive(Debug)]
+pub struct Occasion {
+    pub event: Event,
+    pub workspace: Arc<Workspace>,
+    facts: OnceLock<Result<Facts, String>>,
+    branch: OnceLock<Option<String>>,
+}
+
+impl Occasion {
+    pub fn new(event: Event, workspace: Arc<Workspace>) -> Arc<Self> {
+        Arc::new(Self { event, workspace, facts: OnceLock::new(), branch: OnceLock::new() })
+    }
+
+    /// Git is asked once, and only if a guest wants to know.
+    pub fn branch(&self, deadline: Instant) -> Option<&str> {
+        self.branch.get_or_init(|| self.workspace.project.branch(deadline)).as_deref()
+    }
+
+    /// Worked out once, when first asked for.
+    pub fn facts(&self) -> &Result<Facts, String> {
+        self.facts.get_or_init(|| {
+            let Some(tool) = &self.event.tool else {
+                return Ok(Facts { complete: true, ..Facts::default() });
+            };
+            tenter_core::watchdog::wake();
+            let Workspace { project, places, config, .. } = &*self.workspace;
+            let cwd =
+                tool.dir.as_ref().map_or_else(|| self.event.cwd.clone(), |dir| places.expand(&self.event.cwd, dir));
+            let (home, temp, roots, wrappers) = (&places.home, &places.temp, &project.roots, &config.wrappers);
+            facts::of(&tool.action, Scene { cwd: &paths::resolve(&cwd), home, temp, roots, wrappers })
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Everything that is known before an event is judged: the project, tenter's folders and the configuration.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::audit::{Log, Record};
+use crate::pause::{self, Pause};
+use crate::state::Store;
+use tenter_core::cache::Cache;
+use tenter_core::config::{Config, ConfigFile, Fault, Layer, Location};
+use tenter_core::guest::Source;
+use tenter_core::places::{Folders, Places};
+use tenter_core::project::{CONFIG, LOCAL_CONFIG, Project};
+use tenter_core::trust::Trust;
+use tenter_core::{event, paths};
+use tenter_harness as harness;
+
+#[derive(Debug)]
+pub struct Workspace {
+    pub project: Project,
+    pub places: Places,
+    pub cache: Cache,
+    pub store: Store,
+    pub config: Config,
+    /// Those that hold in this project, including any that have run out.
+    pub pauses: Vec<Pause>,
+}
+
+impl Workspace {
+    /// For a command that a person types.
+    pub fn here(folders: &Folders) -> Result<Self> {
+        Self::open(None, &std::env::current_dir().context("cannot tell the working directory")?, folders)
+    }
+
+    pub fn open(project_dir: Option<&Path>, cwd: &Path, folders: &Folders) -> Result<Self> {
+        let project = Project::find(project_dir, cwd);
+        let places = Places::find(folders, &project)?;
+        let (cache, store) = (Cache::new(places.cache.clone()), Store::new(&places.state, &project.root));
+        let pauses = pause::read(&places.state).into_iter().filter(|pause| pause.holds_in(&project.anchor)).collect();
+        let mut workspace = Self { project, places, cache, store, pauses, config: Config::default() };
+        workspace.config = workspace.read_config();
+        Ok(workspace)
+    }
+
+    pub fn trust(&self) -> Trust {
+        Trust::new(&self.places.state, &self.project)
+    }
+
+    pub fn log(&self) -> Log {
+        Log::new(&self.places.state)
+    }
+
+    /// Puts on record what a person's command did.
+    pub fn note_loosening(&self, command: &str, what: &str) {
+        self.log().note(&Record::of_person(command, &self.project.root, what));
+    }
+
+    pub fn is_paused(&self, guest: &str, layer: Layer, now: u64) -> bool {
+        self.pauses.iter().any(|pause| pause.covers(guest, layer, now))
+    }
+
+    /// In words, for each pause that holds now.
+    pub fn current_pauses(&self) -> Vec<String> {
+        let now = event::now();
+        self.pauses.iter().filter(|pause| pause.holds_at(now)).map(ToString::to_string).collect()
+    }
+
+    /// Highest first.
+    pub fn config_paths(&self) -> Vec<(Layer, PathBuf)> {
+        let managed = self.places.managed.iter().map(|path| (Layer::Managed, path.clone()));
+        let others = [
+            (Layer::User, self.places.user_config()),
+            (Layer::Project, self.project.config_file(CONFIG)),
+            (Layer::Local, self.project.config_file(LOCAL_CONFIG)),
+        ];
+        managed.chain(others).collect()
+    }
+
+    fn read_config(&self) -> Config {
+        let (mut files, mut faults) = (Vec::new(), Vec::new());
+        for (layer, path) in self.config_paths() {
+            match self.read_layer(layer, &path) {
+                Ok(file) => files.extend(file),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        Config::combine(files, faults)
+    }
+
+    pub fn read_layer(&self, layer: Layer, path: &Path) -> Result<Option<ConfigFile>, Fault> {
+        let mut read = ConfigFile::read(layer, path);
+        if !layer.needs_trust() || matches!(read, Ok(None)) {
+            return read;
+        }
+        if let Ok(Some(file)) = &mut read {
+            self.trust().apply(file, &self.cache);
+            if file.trusted {
+                return read;
+            }
+        }
+        // Even the error would quote from a file that the repository has no business reading.
+        if !self.project.holds(&paths::resolve(path)) {
+            let message = "it is a link out of the project, which needs `tenter trust`".to_owned();
+            return Err(Fault { layer, location: Location { file: path.to_owned(), line: None }, message });
+        }
+        read
+    }
+
+    /// The paths that `project.place` gives a guest.
+    pub fn place(&self, name: &str) -> Vec<PathBuf> {
+        let places = match name {
+            "home" => vec![self.places.home.clone()],
+            "temp" => vec![self.places.temp.clone(), "/tmp".into(), "/var/tmp".into()],
+            "tenter" => self.own_files(),
+            "wiring" => harness::settings_files(&self.places.home, self.project.config_roots()),
+            "agent-notes" => self.agent_notes(),
+            "worktrees" => self.project.roots.clone(),
+            _ => Vec::new(),
+        };
+        // A file that is a link is changed by replacing the link, as well as by writing through it.
+        let mut resolver = paths::Resolver::default();
+        let mut both = Vec::from_iter(places.iter().flat_map(|it| [resolver.resolve_folder(it), resolver.resolve(it)]));
+        both.dedup_by(|one, next| one.as_os_str() == next.as_os_str());
+        both
+    }
+
+    /// Guards leave these free, so a link must not make one stand for the project's own files.
+    fn agent_notes(&self) -> Vec<PathBuf> {
+        let roots = &self.project.roots;
+        let mut places = harness::note_places(&self.places.home, roots);
+        places.retain(|place| {
+            let real = paths::resolve(place);
+            real == *place || !roots.iter().any(|root| real.starts_with(root) || root.starts_with(&real))
+        });
+        places
+    }
+
+    fn own_files(&self) -> Vec<PathBuf> {
+        let Places { config, cache, state, managed, .. } = &self.places;
+        let mut files = vec![config.clone(), self.places.user_config(), cache.clone(), state.clone()];
+        files.extend_from_slice(managed);
+        files.extend(managed.first().and_then(|system| system.parent()).map(Path::to_owned));
+        for root in self.project.config_roots() {
+            files.extend([CONFIG, LOCAL_CONFIG, ".tenter/guests"].map(|name| root.join(name)));
+        }
+        files.extend(self.config.guests.iter().filter_map(|guest| match &guest.source {
+            Source::File(path) => Some(path.clone()),
+            _ => None,
+        }));
+        files.extend(std::env::current_exe());
+        files
+    }
+}
