@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::support::{Fixture, assert_has, at_once, files_under, guard, no_default_guards, payload};
 
 const FORCE_PUSH: &str = "git push --force origin main";
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Denies every command that holds `bad`.
 fn guarded(lines: &str) -> Fixture {
@@ -193,7 +193,7 @@ fn following_crosses_a_rotation_and_ends_with_its_pipe() {
     let mut child = fixture.command(&["log", "--follow", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
     let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
     std::thread::spawn(move || output.lines().take(3).try_for_each(|line| sender.send(line.unwrap())));
-    let next = || lines.recv_timeout(PATIENCE).unwrap_or_default();
+    let next = || lines.recv_timeout(TIMEOUT).unwrap_or_default();
     let mut seen = next();
     fixture.shell("two");
     fill_log(&fixture);
@@ -203,7 +203,7 @@ fn following_crosses_a_rotation_and_ends_with_its_pipe() {
     #[cfg(not(unix))]
     fixture.shell("four");
     let status = (0..1200).find_map(|_| {
-        std::thread::sleep(PATIENCE / 1200);
+        std::thread::sleep(TIMEOUT / 1200);
         child.try_wait().unwrap()
     });
     child.kill().unwrap();

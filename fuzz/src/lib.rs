@@ -30,14 +30,14 @@ static GUESTS: [Standard; 2] = [default_guard("careful", 0), default_guard("secr
 pub fn payload(bytes: &[u8]) {
     match harness::decode(bytes, Hints::default()) {
         Decoded::Ignored => {}
-        Decoded::Event(address, event) => {
-            assert!(address.encode(&Decision::pass()).is_object());
+        Decoded::Event(reply_to, event) => {
+            assert!(reply_to.encode(&Decision::pass()).is_object());
             assert!(event.cwd.is_absolute());
             event.tool.iter().for_each(|tool| check_facts(&tool.action));
         }
-        Decoded::Unreadable(address, cause) => {
-            let envelope = address.encode(&Decision::host_fault(address.event, &cause));
-            assert!(address.event != event::EventName::PreTool || envelope.to_string().contains("cannot be read"));
+        Decoded::Unreadable(reply_to, cause) => {
+            let envelope = reply_to.encode(&Decision::host_fault(reply_to.event, &cause));
+            assert!(reply_to.event != event::EventName::PreTool || envelope.to_string().contains("cannot be read"));
         }
     }
 }

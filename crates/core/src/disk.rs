@@ -95,7 +95,7 @@ pub fn set_aside(path: &Path) -> io::Result<()> {
 }
 
 /// An exclusive lock, released when the file is dropped or the process dies.
-pub fn lock(path: &Path, patience: Duration) -> io::Result<File> {
+pub fn lock(path: &Path, timeout: Duration) -> io::Result<File> {
     let open = || File::options().create(true).write(true).truncate(false).open(path);
     let file = open().or_else(|_| create_private_dir(parent(path)?).and_then(|()| open()))?;
     let started = Instant::now();
@@ -103,7 +103,7 @@ pub fn lock(path: &Path, patience: Duration) -> io::Result<File> {
         match file.try_lock() {
             Ok(()) => return Ok(file),
             Err(TryLockError::Error(error)) => return Err(error),
-            Err(TryLockError::WouldBlock) if started.elapsed() >= patience => {
+            Err(TryLockError::WouldBlock) if started.elapsed() >= timeout => {
                 return Err(io::Error::new(ErrorKind::WouldBlock, "another tenter process holds its lock"));
             }
             Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
 use super::tools::Shape;
-use super::{Adapter, Address, globs, subagent};
+use super::{Adapter, ReplyTo, globs, subagent};
 use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::event::{Event, EventName, Outcome};
 use tenter_core::paths;
@@ -101,7 +101,7 @@ impl Adapter for Claude {
         event.name != EventName::SubagentStop || payload.text("agent_type") != Some("")
     }
 
-    fn receiver(&self, &Address { event, native_event, .. }: &Address) -> Receiver {
+    fn receiver(&self, &ReplyTo { event, native_event, .. }: &ReplyTo) -> Receiver {
         use EventName::{PostTool, PreCompact, PreTool, Prompt, SessionEnd, SessionStart, SubagentStart};
         Receiver {
             takes_context: matches!(event, SessionStart | Prompt | PreTool | PostTool | SubagentStart)
@@ -111,16 +111,16 @@ impl Adapter for Claude {
         }
     }
 
-    fn encode(&self, address: &Address, decision: &Decision) -> Map<String, Value> {
+    fn encode(&self, reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value> {
         let mut specific = Map::new();
         if matches!(decision.ruling, Ruling::Allow | Ruling::Ask | Ruling::Deny) {
             specific.insert("permissionDecision".into(), decision.ruling.name().into());
             specific.insert("permissionDecisionReason".into(), json!(decision.reason));
         }
-        if let Some(input) = address.rewritten_input(decision) {
+        if let Some(input) = reply_to.rewritten_input(decision) {
             specific.insert("updatedInput".into(), input);
         }
-        envelope(address, decision, specific)
+        envelope(reply_to, decision, specific)
     }
 }
 
@@ -150,7 +150,7 @@ pub fn fill_common(payload: &Value, event: &mut Event) {
 }
 
 /// Adds context, a block and the user's message to what a harness has of its own in `hookSpecificOutput`.
-pub fn envelope(address: &Address, decision: &Decision, mut specific: Map<String, Value>) -> Map<String, Value> {
+pub fn envelope(reply_to: &ReplyTo, decision: &Decision, mut specific: Map<String, Value>) -> Map<String, Value> {
     let mut envelope = Map::new();
     if decision.ruling == Ruling::Block {
         envelope.insert("decision".into(), "block".into());
@@ -160,7 +160,7 @@ pub fn envelope(address: &Address, decision: &Decision, mut specific: Map<String
         specific.insert("additionalContext".into(), json!(decision.context));
     }
     if !specific.is_empty() {
-        let named = [("hookEventName".to_owned(), json!(address.native_event))].into_iter().chain(specific);
+        let named = [("hookEventName".to_owned(), json!(reply_to.native_event))].into_iter().chain(specific);
         envelope.insert("hookSpecificOutput".into(), named.collect());
     }
     if !decision.notices.is_empty() {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
 use super::tools::Shape;
-use super::{Adapter, Address, claude};
+use super::{Adapter, ReplyTo, claude};
 use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::disk::MEGABYTE;
 use tenter_core::event::{Event, EventName, LazyOutcome, Outcome};
@@ -72,27 +72,31 @@ impl Adapter for Codex {
         true
     }
 
-    fn receiver(&self, address: &Address) -> Receiver {
+    fn receiver(&self, reply_to: &ReplyTo) -> Receiver {
         // After a tool, a block would replace the tool's result.
-        Receiver { can_ask: false, can_block: address.event != EventName::PostTool, ..claude::Claude.receiver(address) }
+        Receiver {
+            can_ask: false,
+            can_block: reply_to.event != EventName::PostTool,
+            ..claude::Claude.receiver(reply_to)
+        }
     }
 
-    fn encode(&self, address: &Address, decision: &Decision) -> Map<String, Value> {
-        if address.native_event == PERMISSION_REQUEST {
+    fn encode(&self, reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value> {
+        if reply_to.native_event == PERMISSION_REQUEST {
             let allows = decision.ruling == Ruling::Allow && decision.rewrite.is_none();
             let specific = allows.then(|| ("decision".to_owned(), json!({ "behavior": "allow" })));
-            return claude::envelope(address, &Decision::pass(), specific.into_iter().collect());
+            return claude::envelope(reply_to, &Decision::pass(), specific.into_iter().collect());
         }
         let mut specific = Map::new();
         if decision.ruling == Ruling::Deny {
             specific.insert("permissionDecision".into(), "deny".into());
             specific.insert("permissionDecisionReason".into(), json!(decision.reason));
-        } else if let Some(input) = address.rewritten_input(decision) {
+        } else if let Some(input) = reply_to.rewritten_input(decision) {
             // Codex takes a new input only beside this word, and still asks for its own approval.
             specific.insert("permissionDecision".into(), "allow".into());
             specific.insert("updatedInput".into(), input);
         }
-        claude::envelope(address, decision, specific)
+        claude::envelope(reply_to, decision, specific)
     }
 }
 

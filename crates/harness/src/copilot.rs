@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::fields::{Fields, rename};
 use super::tools::{SYSTEM_SHELL, Shape};
-use super::{Adapter, Address, claude};
+use super::{Adapter, ReplyTo, claude};
 use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::event::{Event, EventName, Outcome, ToolCall, ToolKind};
 
@@ -117,7 +117,7 @@ impl Adapter for Copilot {
         true
     }
 
-    fn receiver(&self, &Address { event, native_event, .. }: &Address) -> Receiver {
+    fn receiver(&self, &ReplyTo { event, native_event, .. }: &ReplyTo) -> Receiver {
         Receiver {
             takes_context: matches!(event, EventName::SessionStart | EventName::SubagentStart | EventName::PostTool)
                 && native_event != TOOL_FAILURE,
@@ -129,14 +129,14 @@ impl Adapter for Copilot {
         }
     }
 
-    fn encode(&self, address: &Address, decision: &Decision) -> Map<String, Value> {
+    fn encode(&self, reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value> {
         let reason = Value::from(decision.reason.as_str());
         let mut fields = match decision.ruling {
             Ruling::Pass => Vec::new(),
             Ruling::Block => vec![("decision", "block".into()), ("reason", reason)],
             ruling => vec![("permissionDecision", ruling.name().into()), ("permissionDecisionReason", reason)],
         };
-        fields.extend(address.rewritten_input(decision).map(|input| ("modifiedArgs", input)));
+        fields.extend(reply_to.rewritten_input(decision).map(|input| ("modifiedArgs", input)));
         if !decision.context.is_empty() {
             fields.push(("additionalContext", decision.context.as_str().into()));
         }

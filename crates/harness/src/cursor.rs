@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::fields::{Fields, rename};
 use super::tools::{SYSTEM_SHELL, Shape};
-use super::{Adapter, Address, claude};
+use super::{Adapter, ReplyTo, claude};
 use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::event::{Event, EventName, Outcome, ToolCall, ToolKind};
 
@@ -83,7 +83,7 @@ impl Adapter for Cursor {
         !(event.name.is_stop() && matches!(payload.text("status"), Some("aborted" | "error")))
     }
 
-    fn receiver(&self, &Address { event, native_event, .. }: &Address) -> Receiver {
+    fn receiver(&self, &ReplyTo { event, native_event, .. }: &ReplyTo) -> Receiver {
         Receiver {
             takes_context: matches!(event, EventName::SessionStart | EventName::PostTool)
                 && native_event != TOOL_FAILURE,
@@ -95,7 +95,7 @@ impl Adapter for Cursor {
         }
     }
 
-    fn encode(&self, address: &Address, decision: &Decision) -> Map<String, Value> {
+    fn encode(&self, reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value> {
         let reason = || Value::from(decision.reason.as_str());
         let mut fields = match decision.ruling {
             Ruling::Pass => Vec::new(),
@@ -104,10 +104,10 @@ impl Adapter for Cursor {
             Ruling::Ask | Ruling::Deny => {
                 vec![("permission", "deny".into()), ("user_message", reason()), ("agent_message", reason())]
             }
-            Ruling::Block if address.event.is_stop() => vec![("followup_message", reason())],
+            Ruling::Block if reply_to.event.is_stop() => vec![("followup_message", reason())],
             Ruling::Block => vec![("continue", false.into()), ("user_message", reason())],
         };
-        fields.extend(address.rewritten_input(decision).map(|input| ("updated_input", input)));
+        fields.extend(reply_to.rewritten_input(decision).map(|input| ("updated_input", input)));
         if !decision.context.is_empty() {
             fields.push(("additional_context", decision.context.as_str().into()));
         }

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::fields::Fields;
 use super::probe::PROBE_SESSION;
 use super::tools::Shape;
-use super::{Adapter, Address, Harness, Hints, tools, unknown, without_plugin};
+use super::{Adapter, Harness, Hints, ReplyTo, tools, unknown, without_plugin};
 use tenter_core::event::{Event, EventName, Outcome, ToolCall, ToolKind};
 use tenter_core::{json_text, text};
 
@@ -17,10 +17,10 @@ use tenter_core::{json_text, text};
 const CWD_LIMIT: usize = 8192;
 
 pub enum Decoded {
-    Event(Address, Box<Event>),
+    Event(ReplyTo, Box<Event>),
     /// An event that tenter does not know or does not use.
     Ignored,
-    Unreadable(Address, String),
+    Unreadable(ReplyTo, String),
 }
 
 pub fn decode(bytes: &[u8], hints: Hints) -> Decoded {
@@ -49,7 +49,7 @@ pub fn undecodable(text: &str, hints: Hints, cause: &str) -> Decoded {
 
     let harness = Harness::of(&start, hints.harness);
     let sent = start.text("hook_event_name").and_then(|native| Harness::parse_event(native).ok());
-    unreadable(Address::assumed(Hints { harness: Some(harness), event: hints.event.or(sent) }), cause)
+    unreadable(ReplyTo::assumed(Hints { harness: Some(harness), event: hints.event.or(sent) }), cause)
 }
 
 /// Keeps an object's fields up to the first that cannot be read.
@@ -70,8 +70,8 @@ impl<'de> Visitor<'de> for Salvage<'_> {
     }
 }
 
-fn unreadable(address: Address, cause: &str) -> Decoded {
-    Decoded::Unreadable(address, format!("The hook's payload cannot be read, so nothing was checked: {cause}."))
+fn unreadable(reply_to: ReplyTo, cause: &str) -> Decoded {
+    Decoded::Unreadable(reply_to, format!("The hook's payload cannot be read, so nothing was checked: {cause}."))
 }
 
 fn decode_object(mut payload: Value, text: &str, hints: Hints) -> Decoded {
@@ -88,23 +88,23 @@ fn decode_object(mut payload: Value, text: &str, hints: Hints) -> Decoded {
         return if native.is_some() {
             Decoded::Ignored
         } else {
-            unreadable(Address::assumed(hints), "it names no event")
+            unreadable(ReplyTo::assumed(hints), "it names no event")
         };
     };
-    let mut address = Address::new(harness, name, sent.filter(|(_, sent)| *sent == name).map(|(native, _)| native));
-    address.is_probe = payload["session_id"] == PROBE_SESSION;
+    let mut reply_to = ReplyTo::new(harness, name, sent.filter(|(_, sent)| *sent == name).map(|(native, _)| native));
+    reply_to.is_probe = payload["session_id"] == PROBE_SESSION;
 
     let cwd = std::path::absolute(payload.first_text(&["cwd"]).unwrap_or("."));
-    let Ok(cwd) = cwd else { return unreadable(address, "it names no working directory, and tenter's own is gone") };
+    let Ok(cwd) = cwd else { return unreadable(reply_to, "it names no working directory, and tenter's own is gone") };
     if cwd.as_os_str().len() > CWD_LIMIT {
-        return unreadable(address, &format!("its working directory is longer than {CWD_LIMIT} bytes"));
+        return unreadable(reply_to, &format!("its working directory is longer than {CWD_LIMIT} bytes"));
     }
     let mut event =
         Event { payload: if text.is_empty() { "{}" } else { text }.into(), ..Event::new(name, harness.name(), cwd) };
     if matches!(name, EventName::PreTool | EventName::PostTool) {
         match tool_call(adapter, &mut payload, &event.cwd) {
             Ok(tool) => event.tool = Some(tool),
-            Err(cause) => return unreadable(address, &cause),
+            Err(cause) => return unreadable(reply_to, &cause),
         }
     }
     if !adapter.fill(&payload, &mut event) {
@@ -120,11 +120,11 @@ fn decode_object(mut payload: Value, text: &str, hints: Hints) -> Decoded {
         tool.outcome = Outcome::Unknown.into();
     }
     if let Some(tool) = &event.tool {
-        address.shell_input = event.shell().map(|_| tool.input.clone());
+        reply_to.shell_input = event.shell().map(|_| tool.input.clone());
         let delegate = tool.input.first_text(&["subagent_type", "agent_type", "agent_name"]).map(without_plugin);
         event.details.extend(delegate.filter(|_| tool.kind == ToolKind::Delegate).map(|kind| ("delegate", kind)));
     }
-    Decoded::Event(address, Box::new(event))
+    Decoded::Event(reply_to, Box::new(event))
 }
 
 fn implied_event(payload: &Value) -> Option<EventName> {

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
 use super::tools::Shape;
-use super::{Adapter, Address, claude, gemini_paths};
+use super::{Adapter, ReplyTo, claude, gemini_paths};
 use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::event::{Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
 use tenter_facts::Word;
@@ -91,7 +91,7 @@ impl Adapter for Gemini {
         true
     }
 
-    fn receiver(&self, &Address { event, .. }: &Address) -> Receiver {
+    fn receiver(&self, &ReplyTo { event, .. }: &ReplyTo) -> Receiver {
         Receiver {
             takes_context: matches!(event, EventName::SessionStart | EventName::Prompt | EventName::PostTool),
             shows_notices: event != EventName::SessionEnd,
@@ -103,9 +103,9 @@ impl Adapter for Gemini {
         }
     }
 
-    fn encode(&self, address: &Address, decision: &Decision) -> Map<String, Value> {
-        let rewrite = address.rewritten_input(decision).map(|input| ("tool_input".to_owned(), input));
-        let mut envelope = claude::envelope(address, decision, rewrite.into_iter().collect());
+    fn encode(&self, reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value> {
+        let rewrite = reply_to.rewritten_input(decision).map(|input| ("tool_input".to_owned(), input));
+        let mut envelope = claude::envelope(reply_to, decision, rewrite.into_iter().collect());
         if matches!(decision.ruling, Ruling::Allow | Ruling::Deny) {
             envelope.insert("decision".into(), decision.ruling.name().into());
             envelope.insert("reason".into(), json!(decision.reason));

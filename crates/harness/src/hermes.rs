@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::fields::Fields;
 use super::tools::Shape;
-use super::{Adapter, Address};
+use super::{Adapter, ReplyTo};
 use tenter_core::decision::{Decision, Receiver};
 use tenter_core::event::{Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
 use tenter_core::json_text;
@@ -83,17 +83,17 @@ impl Adapter for Hermes {
         !is_subagents_session && extra["status"] != "blocked"
     }
 
-    fn receiver(&self, address: &Address) -> Receiver {
+    fn receiver(&self, reply_to: &ReplyTo) -> Receiver {
         Receiver {
-            takes_context: address.event == EventName::Prompt,
+            takes_context: reply_to.event == EventName::Prompt,
             shows_notices: false,
             can_ask: false,
             can_rewrite: false,
-            can_block: address.event.is_stop() && address.native_event != SUBAGENT_STOP,
+            can_block: reply_to.event.is_stop() && reply_to.native_event != SUBAGENT_STOP,
         }
     }
 
-    fn encode(&self, _: &Address, decision: &Decision) -> Map<String, Value> {
+    fn encode(&self, _: &ReplyTo, decision: &Decision) -> Map<String, Value> {
         let mut envelope = Map::new();
         if decision.ruling.refuses() {
             envelope.insert("decision".into(), "block".into());

@@ -77,9 +77,9 @@ trait Adapter {
     /// Reads all but the event's name and tool. False if, on a closer look, the event is of no concern.
     fn fill(&self, payload: &Value, event: &mut Event) -> bool;
 
-    fn receiver(&self, address: &Address) -> Receiver;
+    fn receiver(&self, reply_to: &ReplyTo) -> Receiver;
 
-    fn encode(&self, address: &Address, decision: &Decision) -> Map<String, Value>;
+    fn encode(&self, reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value>;
 }
 
 impl Harness {
@@ -140,7 +140,7 @@ pub struct Hints {
 
 /// All that is needed to answer.
 #[derive(Clone, Debug)]
-pub struct Address {
+pub struct ReplyTo {
     pub harness: Harness,
     pub event: EventName,
     /// `tenter doctor` sent it, so nothing is saved or logged.
@@ -150,7 +150,7 @@ pub struct Address {
     shell_input: Option<Value>,
 }
 
-impl Address {
+impl ReplyTo {
     /// For a payload that says nothing: the guess that fails closed.
     pub fn assumed(hints: Hints) -> Self {
         Self::new(hints.harness.unwrap_or(Harness::Claude), hints.event.unwrap_or(EventName::PreTool), None)

@@ -22,7 +22,7 @@ const SIZE_LIMIT: usize = 8 << 20;
 const KEY_COST: usize = 32;
 /// JSON writes a control character as six bytes.
 const FILE_LIMIT: u64 = 64 * MEGABYTE;
-const LOCK_PATIENCE: Duration = Duration::from_secs(8);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(8);
 const SESSION_PREFIX: &str = "session-";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,9 +48,9 @@ impl Store {
     }
 
     /// `owner` must be safe as a file name; `session` need not be.
-    pub fn slate(&self, owner: &str, session: Option<&str>) -> Slate {
+    pub fn transaction(&self, owner: &str, session: Option<&str>) -> Transaction {
         let (folder, session) = (self.folder.join(owner), session.unwrap_or_default().to_owned());
-        Slate { folder, session, pages: [None, None] }
+        Transaction { folder, session, pages: [None, None] }
     }
 
     /// Everyone who has stored something.
@@ -89,17 +89,17 @@ impl Store {
     }
 
     pub fn lock(&self) -> Result<File> {
-        self.lock_within(LOCK_PATIENCE)
+        self.lock_within(LOCK_TIMEOUT)
     }
 
-    pub fn lock_within(&self, patience: Duration) -> Result<File> {
-        disk::lock(&self.folder.join("lock"), patience).with_context(|| self.folder.display().to_string())
+    pub fn lock_within(&self, timeout: Duration) -> Result<File> {
+        disk::lock(&self.folder.join("lock"), timeout).with_context(|| self.folder.display().to_string())
     }
 }
 
-/// One owner's values as one event sees them. Changes stay in memory until [`Slate::save`].
+/// One owner's values as one event sees them. Changes stay in memory until [`Transaction::save`].
 #[derive(Debug)]
-pub struct Slate {
+pub struct Transaction {
     folder: PathBuf,
     session: String,
     pages: [Option<Page>; 2],
@@ -125,7 +125,7 @@ pub struct Document {
     pub values: BTreeMap<String, String>,
 }
 
-impl Slate {
+impl Transaction {
     pub fn get(&mut self, scope: Scope, key: &str) -> Result<Option<String>> {
         Ok(self.page(scope)?.document.values.get(key).cloned())
     }

@@ -14,7 +14,7 @@ use tenter_core::disk::MEGABYTE;
 use tenter_core::event::EventName;
 use tenter_core::places::Folders;
 use tenter_core::watchdog;
-use tenter_harness::{self as harness, Address, Decoded, Harness, Hints};
+use tenter_harness::{self as harness, Decoded, Harness, Hints, ReplyTo};
 use tenter_runtime::audit::Record;
 use tenter_runtime::heartbeat::Heartbeat;
 use tenter_runtime::pipeline::Pipeline;
@@ -26,7 +26,7 @@ const PAYLOAD_LIMIT: u64 = 64 * MEGABYTE;
 const FIND_CAUSE: &str = "Run `tenter doctor` in a terminal to find the cause.";
 
 /// Whom to answer, as far as is known. Whoever prints holds this lock until the process ends.
-static ADDRESS: Mutex<Option<Address>> = Mutex::new(None);
+static REPLY_TO: Mutex<Option<ReplyTo>> = Mutex::new(None);
 /// What the higher layers have decided so far, so that a hang or a panic in a lower one does not undo it.
 static INTERIM: Mutex<Option<Decision>> = Mutex::new(None);
 
@@ -84,51 +84,51 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
     if !is_payload_whole() {
         watchdog::wake();
     }
-    let (address, event) = match read_payload(io::stdin().lock(), hints)? {
-        Decoded::Event(address, event) => (address, *event),
+    let (reply_to, event) = match read_payload(io::stdin().lock(), hints)? {
+        Decoded::Event(reply_to, event) => (reply_to, *event),
         Decoded::Ignored => finish(lock(), &json!({})),
-        Decoded::Unreadable(address, cause) => {
-            let decision = Decision::host_fault(address.event, &format!("{cause} {FIND_CAUSE}"));
-            if !address.is_probe
+        Decoded::Unreadable(reply_to, cause) => {
+            let decision = Decision::host_fault(reply_to.event, &format!("{cause} {FIND_CAUSE}"));
+            if !reply_to.is_probe
                 && let Ok(workspace) = Workspace::here(folders)
             {
-                let record = Record::of_decision(address.event, &workspace.project.root, &decision);
-                workspace.log().note(&Record { harness: Some(address.harness.to_string()), ..record });
+                let record = Record::of_decision(reply_to.event, &workspace.project.root, &decision);
+                workspace.log().note(&Record { harness: Some(reply_to.harness.to_string()), ..record });
             }
-            answer(lock(), &address, &decision)
+            answer(lock(), &reply_to, &decision)
         }
     };
-    *lock() = Some(address.clone());
+    *lock() = Some(reply_to.clone());
     let mut pipeline =
-        Pipeline::for_hook(Workspace::open(address.project_dir().as_deref(), &event.cwd, folders)?, |decision| {
+        Pipeline::for_hook(Workspace::open(reply_to.project_dir().as_deref(), &event.cwd, folders)?, |decision| {
             *interim() = Some(decision)
         });
     // A command that a person types has no session, and says nothing of an agent's wiring.
-    if !address.is_probe && event.session.is_some() {
-        Heartbeat::new(&pipeline.workspace.places.state, &pipeline.workspace.project.root, address.harness).record();
+    if !reply_to.is_probe && event.session.is_some() {
+        Heartbeat::new(&pipeline.workspace.places.state, &pipeline.workspace.project.root, reply_to.harness).record();
     }
     tenter_runtime::retention::prune(&event, &pipeline.workspace.places);
-    let receiver = address.receiver();
-    let judgement = if address.is_second_look() || address.is_probe {
+    let receiver = reply_to.receiver();
+    let judgement = if reply_to.is_second_look() || reply_to.is_probe {
         pipeline.rehearse(event, &receiver)
     } else {
         pipeline.wiring.clone_from(&args.wiring);
         pipeline.perform(event, &receiver)
     };
-    answer(lock(), &address, &judgement.decision)
+    answer(lock(), &reply_to, &judgement.decision)
 }
 
 /// Returns only if no harness is calling. To one, the exit status for bad usage would block every prompt and stop.
 pub fn answer_misuse(error: &clap::Error) {
-    let address = match read_payload(io::stdin().lock(), Hints::default()) {
-        Ok(Decoded::Event(address, _)) => address,
+    let reply_to = match read_payload(io::stdin().lock(), Hints::default()) {
+        Ok(Decoded::Event(reply_to, _)) => reply_to,
         Ok(Decoded::Ignored) => finish(lock(), &json!({})),
         Ok(Decoded::Unreadable(..)) | Err(_) => return,
     };
     let cause = format!(
         "The hook's command line is wrong, so nothing was checked. Run `tenter install` to write it again.\n{error}"
     );
-    answer(lock(), &address, &Decision::host_fault(address.event, &cause))
+    answer(lock(), &reply_to, &Decision::host_fault(reply_to.event, &cause))
 }
 
 /// A terminal sends no payload, so that `tenter hook session-start` can be typed as it is.
@@ -192,41 +192,41 @@ fn is_payload_whole() -> bool {
 
 fn fail(hints: Hints, cause: &str) -> ! {
     let known = lock();
-    let address = known.clone().unwrap_or_else(|| Address::assumed(hints));
-    let mut decision = Decision::host_fault(address.event, cause);
+    let reply_to = known.clone().unwrap_or_else(|| ReplyTo::assumed(hints));
+    let mut decision = Decision::host_fault(reply_to.event, cause);
     if let Some(earlier) = interim().take() {
         if earlier.ruling.refuses() {
             decision = Decision { ruling: earlier.ruling, reason: earlier.reason, ..Decision::pass() };
             decision.notice(cause);
         }
         decision.context = earlier.context;
-        let receiver = address.receiver();
+        let receiver = reply_to.receiver();
         receiver.adapt(&mut decision);
         if !receiver.takes_context {
             decision.context.clear();
         }
     }
-    answer(known, &address, &decision)
+    answer(known, &reply_to, &decision)
 }
 
 fn interim() -> MutexGuard<'static, Option<Decision>> {
     INTERIM.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn answer(turn: MutexGuard<'_, Option<Address>>, address: &Address, decision: &Decision) -> ! {
-    if !address.receiver().shows_notices {
+fn answer(turn: MutexGuard<'_, Option<ReplyTo>>, reply_to: &ReplyTo, decision: &Decision) -> ! {
+    if !reply_to.receiver().shows_notices {
         decision.notices.iter().for_each(super::output::warn);
     }
-    finish(turn, &address.encode(decision))
+    finish(turn, &reply_to.encode(decision))
 }
 
 /// Exits without unwinding: the system frees guests' memory faster than wasmtime would.
-fn finish(_turn: MutexGuard<'_, Option<Address>>, envelope: &Value) -> ! {
+fn finish(_turn: MutexGuard<'_, Option<ReplyTo>>, envelope: &Value) -> ! {
     let mut stdout = Blocking(io::stdout());
     let _ = stdout.write_all(format!("{envelope}\n").as_bytes()).and_then(|()| stdout.flush());
     std::process::exit(0)
 }
 
-fn lock() -> MutexGuard<'static, Option<Address>> {
-    ADDRESS.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock() -> MutexGuard<'static, Option<ReplyTo>> {
+    REPLY_TO.lock().unwrap_or_else(PoisonError::into_inner)
 }

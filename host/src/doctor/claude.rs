@@ -16,7 +16,7 @@ use super::process::run_within;
 use super::setup::{Origin, Setup};
 use tenter_core::text;
 
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 /// `claude doctor` lists harmless faults beside fatal ones. It also prints this setting, which so shows whether the
 /// file was applied.
 const TELLTALE: &str = "autoUpdatesChannel";
@@ -70,7 +70,7 @@ fn report_on(settings: &Value, claude: &mut Command, setup: &Setup) -> Result<St
     claude.envs(std::env::var_os("SYSTEMROOT").map(|folder| ("SYSTEMROOT", folder)));
     // Without this it tries the network.
     claude.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
-    Ok(run_within(claude, "", PATIENCE).context("`claude doctor` failed")?.stdout)
+    Ok(run_within(claude, "", TIMEOUT).context("`claude doctor` failed")?.stdout)
 }
 
 fn copy_of(settings: &Value) -> Value {

@@ -233,10 +233,10 @@ fn refusers(pipeline: &mut Pipeline, harness: Harness, payload: &Value) -> Vec<S
 /// Each guest's own ruling, less those that only observe.
 fn rulings(pipeline: &mut Pipeline, harness: Harness, payload: &Value) -> Vec<(String, Ruling)> {
     let hints = Hints { harness: Some(harness), event: None };
-    let Decoded::Event(address, event) = harness::decode(payload.to_string().as_bytes(), hints) else { return vec![] };
-    let reports = pipeline.rehearse(*event, &address.receiver()).round.reports;
+    let Decoded::Event(reply_to, event) = harness::decode(payload.to_string().as_bytes(), hints) else { return vec![] };
+    let reports = pipeline.rehearse(*event, &reply_to.receiver()).round.reports;
     let deciding = reports.iter().filter(|report| !report.observes);
-    deciding.map(|report| (report.guest.clone(), decision::alone(address.event, report).ruling)).collect()
+    deciding.map(|report| (report.guest.clone(), decision::alone(reply_to.event, report).ruling)).collect()
 }
 
 fn shown(text: &str) -> String {

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use tenter_core::disk::MEGABYTE;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct Output {
     pub status: ExitStatus,
@@ -17,11 +17,11 @@ pub struct Output {
 }
 
 pub fn run(command: &mut Command, input: &str) -> Result<Output> {
-    run_within(command, input, PATIENCE)
+    run_within(command, input, TIMEOUT)
 }
 
 /// Through files, so that a process that it leaves behind cannot hold a pipe open.
-pub fn run_within(command: &mut Command, input: &str, patience: Duration) -> Result<Output> {
+pub fn run_within(command: &mut Command, input: &str, timeout: Duration) -> Result<Output> {
     let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
     stdin.write_all(input.as_bytes())?;
     stdin.rewind()?;
@@ -30,11 +30,11 @@ pub fn run_within(command: &mut Command, input: &str, patience: Duration) -> Res
     let status = loop {
         match child.try_wait()? {
             Some(status) => break status,
-            None if started.elapsed() < patience => std::thread::sleep(Duration::from_millis(5)),
+            None if started.elapsed() < timeout => std::thread::sleep(Duration::from_millis(5)),
             None => {
                 child.kill()?;
                 child.wait()?;
-                bail!("it did not answer within {} s", patience.as_secs());
+                bail!("it did not answer within {} s", timeout.as_secs());
             }
         }
     };

@@ -36,9 +36,9 @@ impl When {
         self.holds_by(event, |pattern, text| Some(pattern.matches(text))) == Some(true)
     }
 
-    /// For a stranger's regexes, which can backtrack for years. `None` if one took longer than `patience`.
-    pub fn holds_within(&self, event: &Event, patience: Duration) -> Option<bool> {
-        self.holds_by(event, |pattern, text| pattern.matches_within(text, patience))
+    /// For a stranger's regexes, which can backtrack for years. `None` if one took longer than `timeout`.
+    pub fn holds_within(&self, event: &Event, timeout: Duration) -> Option<bool> {
+        self.holds_by(event, |pattern, text| pattern.matches_within(text, timeout))
     }
 
     fn holds_by(&self, event: &Event, matches: impl Fn(&Pattern, &str) -> Option<bool>) -> Option<bool> {
@@ -68,13 +68,13 @@ impl Pattern {
     }
 
     /// A match cannot be interrupted, so a slow one is left to end with the process.
-    fn matches_within(&self, text: &str, patience: Duration) -> Option<bool> {
-        if patience.is_zero() {
+    fn matches_within(&self, text: &str, timeout: Duration) -> Option<bool> {
+        if timeout.is_zero() {
             return None;
         }
         let (pattern, text, (sender, receiver)) = (self.clone(), text.to_owned(), mpsc::channel());
         std::thread::Builder::new().spawn(move || sender.send(pattern.matches(&text))).ok()?;
-        receiver.recv_timeout(patience).ok()
+        receiver.recv_timeout(timeout).ok()
     }
 }
 

@@ -19,7 +19,7 @@ use tenter_core::guest::is_loopback;
 /// For a whole transfer, however steadily it trickles.
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 /// How long a server may stay silent.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 const REDIRECT_LIMIT: usize = 10;
 /// The seconds before each further try, unless the server names a time.
 const PAUSES: [u64; 3] = [1, 2, 4];
@@ -68,8 +68,8 @@ impl Client {
             .proxy(None)
             .http_status_as_error(false)
             .max_redirects(0)
-            .timeout_resolve(Some(PATIENCE))
-            .timeout_connect(Some(PATIENCE));
+            .timeout_resolve(Some(TIMEOUT))
+            .timeout_connect(Some(TIMEOUT));
         let agent = Agent::with_parts(config.build(), DefaultConnector::new(), Resolver);
         Self { agent, deadline: Instant::now() + TIME_LIMIT, is_local: is_loopback(origin) }
     }
@@ -129,7 +129,7 @@ impl Client {
             builder = builder.header(name, value);
         }
         let inner = if request.method == Method::GET {
-            self.run(builder.body(())?, &url, Some(PATIENCE))?
+            self.run(builder.body(())?, &url, Some(TIMEOUT))?
         } else {
             // A registry may take long to store an upload.
             self.run(builder.body(request.body)?, &url, None)?
@@ -141,11 +141,11 @@ impl Client {
         &self,
         request: http::Request<impl ureq::AsSendBody>,
         url: &Url,
-        patience: Option<Duration>,
+        timeout: Option<Duration>,
     ) -> Result<http::Response<Body>> {
         let left = self.deadline.saturating_duration_since(Instant::now());
         let config = self.agent.configure_request(request).proxy(proxy::for_url(url)?);
-        self.agent.run(config.timeout_global(Some(left)).timeout_per_read(patience).build()).map_err(explain)
+        self.agent.run(config.timeout_global(Some(left)).timeout_per_read(timeout).build()).map_err(explain)
     }
 }
 
@@ -188,7 +188,7 @@ impl Response {
 fn explain(error: ureq::Error) -> Error {
     match error {
         ureq::Error::Timeout(Timeout::Global) => anyhow!("it took longer than the limit of {} s", TIME_LIMIT.as_secs()),
-        ureq::Error::Timeout(_) => anyhow!("there was no answer for {} s", PATIENCE.as_secs()),
+        ureq::Error::Timeout(_) => anyhow!("there was no answer for {} s", TIMEOUT.as_secs()),
         ureq::Error::BadUri(_) => anyhow!("the server leads to an address that is not valid"),
         ureq::Error::Io(error) => error.into(),
         other => other.into(),

@@ -18,7 +18,7 @@ use tenter_core::disk::{self, MEGABYTE};
 const FILE_LIMIT: u64 = 10 * MEGABYTE;
 /// Full files that are kept beside the current one.
 const GENERATIONS: usize = 4;
-const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Log {
     folder: PathBuf,
@@ -40,7 +40,7 @@ impl Log {
         let mut line = serde_json::to_vec(record)?;
         line.push(b'\n');
         // One append is whole even without the lock; only rotating and mending need it.
-        let lock = disk::lock(&self.folder.join("lock"), LOCK_PATIENCE);
+        let lock = disk::lock(&self.folder.join("lock"), LOCK_TIMEOUT);
         let mut file = self.open()?;
         let size = file.metadata()?.len();
         if lock.is_ok() && size + line.len() as u64 > FILE_LIMIT {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::ledger::{self, Ledger};
+use super::host_state::{self, HostState};
 use crate::state::{Scope, Store};
 use tenter_core::decision::{Decision, Ruling};
 use tenter_core::digest::Digest;
@@ -41,12 +41,12 @@ impl Request {
 
 /// Turns an ask into a pass, if the person has approved this very call, or else into a deny.
 /// Returns whether that used up an approval.
-pub fn settle(ledger: &mut Ledger, event: &Event, decision: &mut Decision) -> bool {
+pub fn settle(host_state: &mut HostState, event: &Event, decision: &mut Decision) -> bool {
     let Some(tool) = &event.tool else { return false };
     let reason = std::mem::take(&mut decision.reason);
     // A patch that is sent through the shell comes a second time, as a part of the call that was approved.
     if let Some(parent) = event.detail("parent-call-id")
-        && ledger.get(Scope::Session, APPROVED_CALL).as_deref() == Some(parent)
+        && host_state.get(Scope::Session, APPROVED_CALL).as_deref() == Some(parent)
     {
         decision.ruling = Ruling::Pass;
         return false;
@@ -58,14 +58,14 @@ pub fn settle(ledger: &mut Ledger, event: &Event, decision: &mut Decision) -> bo
     let id = &digest.short()[..ID_LENGTH];
 
     let mut is_approved = false;
-    for (known, request) in requests(ledger) {
+    for (known, request) in requests(host_state) {
         is_approved |= request.digest == digest && request.approved && request.is_live(event.time);
         if known == id || !request.is_live(event.time) {
-            ledger.set(Scope::Project, &format!("{PREFIX}{known}"), None);
+            host_state.set(Scope::Project, &format!("{PREFIX}{known}"), None);
         }
     }
     if is_approved {
-        ledger.set(Scope::Session, APPROVED_CALL, event.detail("call-id").map(str::to_owned));
+        host_state.set(Scope::Session, APPROVED_CALL, event.detail("call-id").map(str::to_owned));
         decision.ruling = Ruling::Pass;
         return true;
     }
@@ -76,7 +76,7 @@ pub fn settle(ledger: &mut Ledger, event: &Event, decision: &mut Decision) -> bo
     );
     let (time, call) = (event.time, text::clip(&call, 4000));
     let request = Request { digest, time, not_before: time.saturating_sub(DAY_MS), call, dir, reason, approved: false };
-    ledger.set_json(Scope::Project, &format!("{PREFIX}{id}"), &request);
+    host_state.set_json(Scope::Project, &format!("{PREFIX}{id}"), &request);
     false
 }
 
@@ -89,19 +89,19 @@ fn in_words(tool: &ToolCall) -> String {
 
 /// The calls in one worktree that wait for approval or hold it, by id.
 pub fn waiting(store: &Store, now: u64) -> Vec<(String, Request)> {
-    let mut all = requests(&mut Ledger::open(store, None));
+    let mut all = requests(&mut HostState::open(store, None));
     all.retain(|(_, request)| request.is_live(now));
     all
 }
 
 pub fn approve(store: &Store, id: &str, request: Request, now: u64) -> Result<()> {
     let approved = Request { approved: true, time: now, not_before: now.saturating_sub(DAY_MS), ..request };
-    ledger::amend(store, |ledger| ledger.set_json(Scope::Project, &format!("{PREFIX}{id}"), &approved))
+    host_state::amend(store, |host_state| host_state.set_json(Scope::Project, &format!("{PREFIX}{id}"), &approved))
 }
 
-fn requests(ledger: &mut Ledger) -> Vec<(String, Request)> {
-    let keys = ledger.slate.keys(Scope::Project, PREFIX).unwrap_or_default();
+fn requests(host_state: &mut HostState) -> Vec<(String, Request)> {
+    let keys = host_state.transaction.keys(Scope::Project, PREFIX).unwrap_or_default();
     keys.iter()
-        .filter_map(|key| Some((key[PREFIX.len()..].to_owned(), ledger.get_json(Scope::Project, key)?)))
+        .filter_map(|key| Some((key[PREFIX.len()..].to_owned(), host_state.get_json(Scope::Project, key)?)))
         .collect()
 }

@@ -8,7 +8,7 @@ use tenter_core::text;
 
 const CAUSE_LIMIT: usize = 1500;
 
-pub enum Mishap {
+pub enum GuestError {
     /// It never said which events it wants.
     Unloadable { roles: Option<Vec<Role>>, cause: String, output: String },
     /// Its table is wrong, which is a fault of the configuration.
@@ -17,7 +17,7 @@ pub enum Mishap {
     Failed { roles: Vec<Role>, cause: String, only_warns: bool },
 }
 
-impl Mishap {
+impl GuestError {
     pub fn unloadable(error: anyhow::Error) -> Self {
         Self::Unloadable { roles: None, cause: format!("{error:#}"), output: String::new() }
     }

@@ -1,12 +1,14 @@
 //! The way of an event: which guests, their answers, one decision, and what is saved afterwards.
 
 pub mod approvals;
+mod carried;
 mod continuity;
+mod duplicates;
 mod failure;
-mod ledger;
+mod host_state;
+mod judgement;
 mod round;
 mod runner;
-mod twins;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,30 +16,22 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::audit::Record;
-use crate::sandbox::{Caller, Occasion};
-use crate::state::Slate;
+use crate::sandbox::{Caller, EventContext};
+use crate::state::Transaction;
 use crate::view::Secrets;
 use crate::workspace::Workspace;
-use ledger::Ledger;
+use carried::Carried;
+use host_state::HostState;
+pub use judgement::Judgement;
 pub use round::Round;
 use runner::Runner;
 pub use runner::{Inspection, Prepared};
 use tenter_core::config::Instance;
-use tenter_core::decision::{Decision, Receiver, Ruling, TEXT_BUDGET};
+use tenter_core::decision::{Decision, Receiver};
 use tenter_core::event::{Event, EventName};
-use tenter_core::text;
 
 /// For all the guests of one event together. Higher layers run first, so a lower one cannot starve them.
 const GUESTS_TIME: Duration = Duration::from_secs(12);
-
-pub struct Judgement {
-    pub decision: Decision,
-    pub round: Round,
-    /// False if state could not be saved.
-    pub saved: bool,
-    ledger: Ledger,
-    spends_approval: bool,
-}
 
 pub struct Pipeline {
     pub workspace: Arc<Workspace>,
@@ -76,7 +70,7 @@ impl Pipeline {
     /// Compiles the guest if need be, however long that takes. The error says why it is of no use.
     pub fn prepare(&mut self, instance: &Instance) -> Result<Prepared, String> {
         let no_hurry = Instant::now() + Duration::from_secs(3600);
-        let prepared = self.runner.prepare(instance, no_hurry).map_err(|mishap| mishap.cause(instance))?;
+        let prepared = self.runner.prepare(instance, no_hurry).map_err(|error| error.cause(instance))?;
         self.runner.load(instance, &prepared.artifact, no_hurry).map_err(|error| format!("{error:#}"))?;
         Ok(prepared)
     }
@@ -88,110 +82,66 @@ impl Pipeline {
 
     /// Decides, and changes nothing.
     pub fn rehearse(&mut self, event: Event, receiver: &Receiver) -> Judgement {
-        self.judge(&self.occasion(event), receiver, Instant::now() + GUESTS_TIME)
+        self.judge(&self.event_context(event), receiver, Instant::now() + GUESTS_TIME)
     }
 
-    /// Decides, then saves state and creates files.
+    /// Decides, then saves state, creates files and writes the log.
     pub fn perform(&mut self, event: Event, receiver: &Receiver) -> Judgement {
-        let (occasion, latest) = (self.occasion(event), Instant::now() + GUESTS_TIME);
-        let mut judgement = self.judge(&occasion, receiver, latest);
-        let mut saved = Ok(());
-        if judgement.slates().any(Slate::has_changes) {
-            saved = self.workspace.store.lock().and_then(|_lock| {
-                if !judgement.slates().all(Slate::is_current) {
-                    judgement = self.judge(&occasion, receiver, latest);
-                }
-                judgement.slates().try_for_each(Slate::save)
-            });
-        }
-        judgement.saved = saved.is_ok();
-        let Judgement { decision, round, ledger, spends_approval, .. } = &mut judgement;
+        let (event_context, latest) = (self.event_context(event), Instant::now() + GUESTS_TIME);
+        let mut judgement = self.judge(&event_context, receiver, latest);
+        let saved = self.save_state(&mut judgement, &event_context, receiver, latest);
         if let Some(trouble) = self.runner.cache_trouble() {
-            decision.notice(format!(
+            judgement.decision.notice(format!(
                 "The cache cannot be written, so every event compiles its guests again; run `tenter doctor`. {trouble}"
             ));
         }
-        if let Err(error) = &saved {
-            // An approval that is not struck off would serve any number of calls.
-            if *spends_approval {
-                let cause = format!(
-                    "The approval cannot be marked as used, so the call is not run; run `tenter doctor`. {error:#}"
-                );
-                *decision = Decision::host_fault(EventName::PreTool, &cause);
-                round.pending.clear();
-            }
-            decision.notice(format!("State was not saved: {error:#}"));
-        }
-        if (saved.is_err() || ledger.has_lost_track) && occasion.event.repeated && decision.ruling.refuses() {
-            ledger::let_stop(decision, "tenter cannot count blocked stops");
-        }
-        for scaffold in round.pending.iter().filter_map(|pending| pending.scaffold.as_ref()) {
-            if let Err(error) = scaffold.create() {
-                decision.notice(format!("{error:#}"));
-            }
-        }
-        if !round.reports.is_empty() || (!round.paused.is_empty() && occasion.event.name == EventName::PreTool) {
-            let Workspace { project, places, config, .. } = &*self.workspace;
-            let secrets = Secrets::new(&project.root, places, config, None);
-            let record = Record::of_event(&occasion.event, &project.root, &secrets, decision, &round.reports);
-            self.workspace.log().note(&Record { paused: round.paused.clone(), ..record });
-        }
+        judgement.account_for_saving(saved, &event_context.event);
+        judgement.create_files();
+        self.log(&judgement, &event_context.event);
         judgement
     }
 
-    fn occasion(&self, mut event: Event) -> Arc<Occasion> {
+    fn event_context(&self, mut event: Event) -> Arc<EventContext> {
         continuity::recall(&self.workspace.store, &mut event);
-        Occasion::new(event, self.workspace.clone())
+        EventContext::new(event, self.workspace.clone())
     }
 
-    fn judge(&mut self, occasion: &Arc<Occasion>, receiver: &Receiver, latest: Instant) -> Judgement {
-        let event = &occasion.event;
-        let mut ledger = Ledger::open(&self.workspace.store, event.session.as_deref());
-        if let Some(decision) = self.wiring.as_ref().and_then(|wiring| twins::echo(&mut ledger, occasion, wiring)) {
-            let round = Round::empty(occasion.clone());
-            return Judgement { decision, round, saved: true, ledger, spends_approval: false };
-        }
-        let mut carried =
-            receiver.takes_context.then(|| ledger.take_carried(event)).flatten().map(|text| text + "\n\n");
-        let budget = match event.name {
-            EventName::Command => usize::MAX / 2,
-            _ => TEXT_BUDGET.saturating_sub(carried.as_ref().map_or(0, String::len)),
-        };
-        let (round, mut decision) = self.consult(occasion, budget, latest);
-        // What was carried may be a lower layer's, so it gives way.
-        if let Some(carried) = &mut carried
-            && let claimed = round.managed_context()
-            && claimed > budget
+    fn judge(&mut self, event_context: &Arc<EventContext>, receiver: &Receiver, latest: Instant) -> Judgement {
+        let event = &event_context.event;
+        let mut host_state = HostState::open(&self.workspace.store, event.session.as_deref());
+        if let Some(wiring) = &self.wiring
+            && let Some(decision) = duplicates::earlier_answer(&mut host_state, event_context, wiring)
         {
-            *carried = text::clip(carried.trim_end(), TEXT_BUDGET.saturating_sub(claimed + 2)) + "\n\n";
-            decision.context = round.merge(claimed).context;
-            decision.notice("Context from an earlier event was cut to fit the budget.");
+            return Judgement::new(decision, Round::empty(event_context.clone()), host_state);
         }
-        let drops_prompt = event.name == EventName::Prompt && decision.ruling.refuses() && receiver.can_block;
-        match carried {
-            // The model never sees a dropped prompt, nor what rides on it.
-            Some(carried) if drops_prompt => _ = ledger.carry(event, carried.trim_end(), TEXT_BUDGET),
-            Some(carried) => decision.context = (carried + &decision.context).trim_end().to_owned(),
-            None => {}
-        }
+        let carried = Carried::take(&mut host_state, event, receiver);
+        let (round, decision) = self.consult(event_context, carried.budget_left(event), latest);
 
-        let mut judgement = Judgement { decision, round, saved: true, ledger, spends_approval: false };
-        judgement.fit(event, receiver);
-        continuity::note(&mut judgement.ledger, occasion, &judgement.decision);
-        if let Some(wiring) = self.wiring.as_ref().filter(|_| judgement.would_show_if_repeated()) {
-            twins::remember(&mut judgement.ledger, occasion, wiring, &judgement.decision);
+        let mut judgement = Judgement::new(decision, round, host_state);
+        carried.deliver(&mut judgement, event, receiver);
+        judgement.limit_blocks(event, receiver);
+        judgement.adapt_to_receiver(event, receiver);
+        judgement.report_damaged_state(receiver);
+        judgement.drop_changes_if_denied();
+        carried::keep_for_later(&mut judgement, event, receiver);
+        judgement.add_notices(event, receiver);
+        continuity::note(&mut judgement.host_state, event_context, &judgement.decision);
+        if let Some(wiring) = &self.wiring
+            && judgement.would_show_if_repeated()
+        {
+            duplicates::remember(&mut judgement.host_state, event_context, wiring, &judgement.decision);
         }
         judgement
     }
 
-    fn consult(&mut self, occasion: &Arc<Occasion>, budget: usize, latest: Instant) -> (Round, Decision) {
-        let round = Round::play(&mut self.runner, occasion.clone(), self.only.as_deref(), latest);
+    fn consult(&mut self, event_context: &Arc<EventContext>, budget: usize, latest: Instant) -> (Round, Decision) {
+        let round = Round::run(&mut self.runner, event_context.clone(), self.only.as_deref(), latest);
         let decision = round.merge(budget);
-        match decision.rewrite.as_ref().map(|command| occasion.event.with_shell(command)) {
+        match decision.rewrite.as_ref().map(|command| event_context.event.with_shell(command)) {
             None => (round, decision),
             Some(None) => {
                 let cause = "A guard asked to rewrite a call that is no shell command.";
-                (round, Decision::host_fault(occasion.event.name, cause))
+                (round, Decision::host_fault(event_context.event.name, cause))
             }
             Some(Some(rewritten)) => {
                 let round = round.replay_rewritten(&mut self.runner, rewritten, latest);
@@ -200,62 +150,34 @@ impl Pipeline {
             }
         }
     }
-}
 
-impl Judgement {
-    /// Makes the decision one that the receiver can honour.
-    fn fit(&mut self, event: &Event, receiver: &Receiver) {
-        let Self { decision, round, ledger, spends_approval, .. } = self;
-        if receiver.can_block || !event.name.is_stop() {
-            ledger.limit_blocks(event, &round.reports, decision);
+    /// If another hook has changed what the guests read, the event is judged again under the lock.
+    fn save_state(
+        &mut self,
+        judgement: &mut Judgement,
+        event_context: &Arc<EventContext>,
+        receiver: &Receiver,
+        latest: Instant,
+    ) -> Result<()> {
+        if !judgement.transactions().any(Transaction::has_changes) {
+            return Ok(());
         }
-        // Where a rewrite becomes "run this instead", one that changes nothing would refuse the call for good.
-        decision.rewrite.take_if(|command| event.shell() == Some(command));
-        receiver.adapt(decision);
-        if decision.ruling == Ruling::Ask && !receiver.can_ask {
-            *spends_approval = approvals::settle(ledger, event, decision);
+        let _lock = self.workspace.store.lock()?;
+        if !judgement.transactions().all(Transaction::is_current) {
+            *judgement = self.judge(event_context, receiver, latest);
         }
-        let guests = round.pending.iter().map(|pending| (pending.guest.as_str(), &pending.slate));
-        for (owner, slate) in guests.chain([("tenter", &ledger.slate)]) {
-            for file in slate.damaged_files() {
-                let message = format!(
-                    "The state in {} is damaged, so {owner} has forgotten it and starts afresh. \
-                     `tenter state` shows what is remembered now.",
-                    file.display()
-                );
-                decision.alert(receiver, &message);
-            }
-        }
-        if decision.ruling == Ruling::Deny {
-            round.pending.clear();
-        }
-        if !receiver.takes_context && !decision.context.is_empty() {
-            let context = std::mem::take(&mut decision.context);
-            if !ledger.carry(event, &context, TEXT_BUDGET) {
-                decision.notice("Context that waits for the next event was cut to fit the budget.");
-            }
-        }
-        if event.name == EventName::SessionStart && !round.paused.is_empty() {
-            let paused = text::joined(text::distinct(&round.paused), ", ");
-            decision.notice(format!("Paused: {paused}. `tenter resume` ends that."));
-        }
-        if event.name == EventName::SessionStart {
-            round.occasion.workspace.places.warnings.iter().for_each(|warning| decision.notice(warning));
-        }
-        if round.held_back && receiver.shows_notices && ledger.should_mention_trust(&round.occasion.workspace) {
-            decision.notice(
-                "This project's configuration is not trusted, so it can only tighten. Run `tenter trust` to review \
-                 and accept the rest.",
-            );
-        }
+        judgement.transactions().try_for_each(Transaction::save)
     }
 
-    fn would_show_if_repeated(&self) -> bool {
-        let Decision { ruling, context, notices, .. } = &self.decision;
-        *ruling == Ruling::Block || !context.is_empty() || !notices.is_empty() || self.slates().any(Slate::has_changes)
-    }
-
-    fn slates(&self) -> impl Iterator<Item = &Slate> {
-        self.round.pending.iter().map(|pending| &pending.slate).chain([&self.ledger.slate])
+    fn log(&self, judgement: &Judgement, event: &Event) {
+        let Judgement { decision, round, .. } = judgement;
+        let went_unguarded = !round.paused.is_empty() && event.name == EventName::PreTool;
+        if round.reports.is_empty() && !went_unguarded {
+            return;
+        }
+        let Workspace { project, places, config, .. } = &*self.workspace;
+        let secrets = Secrets::new(&project.root, places, config, None);
+        let record = Record::of_event(event, &project.root, &secrets, decision, &round.reports);
+        self.workspace.log().note(&Record { paused: round.paused.clone(), ..record });
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::failure::{self, Mishap};
+use super::failure::{self, GuestError};
 use super::runner::{Pending, Runner};
-use crate::sandbox::Occasion;
+use crate::sandbox::EventContext;
 use tenter_core::config::{Instance, Layer};
 use tenter_core::decision::{self, Decision, Report, TEXT_BUDGET, VerdictKind};
 use tenter_core::event::{Event, EventName};
@@ -14,12 +14,12 @@ use tenter_core::guest::{Role, standard};
 /// What each layer above the repository's has at least. An event is judged again after a rewrite or a change of
 /// state, and by then lower layers may have used up its time.
 const LAYER_RESERVE: Duration = Duration::from_secs(2);
-const REGEX_PATIENCE: Duration = Duration::from_secs(1);
+const REGEX_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct Round {
     /// None after one slow regex, so that no second one is left running.
-    regex_patience: Duration,
-    pub occasion: Arc<Occasion>,
+    regex_timeout: Duration,
+    pub event_context: Arc<EventContext>,
     pub reports: Vec<Report>,
     pub pending: Vec<Pending>,
     /// Guests that are of no use, though it changes nothing at this event.
@@ -32,10 +32,10 @@ pub struct Round {
 
 impl Round {
     /// One in which no guest is asked.
-    pub fn empty(occasion: Arc<Occasion>) -> Self {
+    pub fn empty(event_context: Arc<EventContext>) -> Self {
         Self {
-            regex_patience: REGEX_PATIENCE,
-            occasion,
+            regex_timeout: REGEX_TIMEOUT,
+            event_context,
             reports: Vec::new(),
             pending: Vec::new(),
             dormant_failures: Vec::new(),
@@ -45,16 +45,16 @@ impl Round {
     }
 
     /// `only` is the name of the one guest to ask.
-    pub fn play(runner: &mut Runner, occasion: Arc<Occasion>, only: Option<&str>, latest: Instant) -> Self {
-        let workspace = occasion.workspace.clone();
-        let time = occasion.event.time;
+    pub fn run(runner: &mut Runner, event_context: Arc<EventContext>, only: Option<&str>, latest: Instant) -> Self {
+        let workspace = event_context.workspace.clone();
+        let time = event_context.event.time;
         let faults = workspace.config.faults.iter().filter(|fault| !workspace.is_paused("", fault.layer, time));
-        let broken = faults.filter_map(|fault| failure::of_broken_file(fault, &occasion.event));
+        let broken = faults.filter_map(|fault| failure::of_broken_file(fault, &event_context.event));
         let (reports, held_back) = (broken.collect(), workspace.config.loosening_ignored);
-        let mut round = Self { reports, held_back, ..Self::empty(occasion) };
+        let mut round = Self { reports, held_back, ..Self::empty(event_context) };
         for guests in workspace.config.guests.chunk_by(|one, next| one.layer == next.layer) {
             if let Some(keep) =
-                runner.keep_interim.filter(|_| !round.reports.is_empty() && !round.occasion.event.repeated)
+                runner.keep_interim.filter(|_| !round.reports.is_empty() && !round.event_context.event.repeated)
             {
                 keep(round.merge(TEXT_BUDGET));
             }
@@ -72,19 +72,19 @@ impl Round {
     }
 
     fn consult(&mut self, runner: &mut Runner, instance: &Instance, latest: Instant) {
-        let occasion = self.occasion.clone();
-        let event = &occasion.event;
+        let event_context = self.event_context.clone();
+        let event = &event_context.event;
         let holds = match event.name {
             EventName::Command => Some(true),
             _ if instance.trusted => Some(instance.when.holds(event)),
-            _ => instance.when.holds_within(event, self.regex_patience),
+            _ => instance.when.holds_within(event, self.regex_timeout),
         };
         let prepared = match holds {
             Some(false) => return,
             Some(true) => runner.prepare(instance, latest),
             None => {
-                self.regex_patience = Duration::ZERO;
-                Err(Mishap::unloadable(anyhow::anyhow!("a `when` regex in this project takes too long to match")))
+                self.regex_timeout = Duration::ZERO;
+                Err(GuestError::unloadable(anyhow::anyhow!("a `when` regex in this project takes too long to match")))
             }
         };
         match prepared {
@@ -92,17 +92,17 @@ impl Round {
                 self.held_back |= instance.is_held_back(&prepared.manifest);
                 if prepared.manifest.wants_event(event) && !(event.waiting && prepared.roles.contains(&Role::Validator))
                 {
-                    let (report, pending) = runner.run(instance, &prepared, &occasion, latest);
+                    let (report, pending) = runner.run(instance, &prepared, &event_context, latest);
                     self.reports.push(report);
                     self.pending.extend(pending);
                 }
             }
-            Err(mishap) => {
-                let counts = mishap.bears_on(instance, event) && !event.waiting;
+            Err(error) => {
+                let counts = error.bears_on(instance, event) && !event.waiting;
                 let list = if counts { &mut self.reports } else { &mut self.dormant_failures };
-                list.push(mishap.report(instance, event));
+                list.push(error.report(instance, event));
                 // A slip in a default guard's table must not switch that guard off.
-                if matches!(mishap, Mishap::Misconfigured { .. })
+                if matches!(error, GuestError::Misconfigured { .. })
                     && instance.is_default
                     && instance.location.is_some()
                     && event.name != EventName::Command
@@ -117,17 +117,18 @@ impl Round {
     /// How much the managed guests have to tell the model.
     pub fn managed_context(&self) -> usize {
         let managed: Vec<_> = self.reports.iter().filter(|report| report.layer == Layer::Managed).cloned().collect();
-        decision::merge(self.occasion.event.name, &managed, TEXT_BUDGET).context.len()
+        decision::merge(self.event_context.event.name, &managed, TEXT_BUDGET).context.len()
     }
 
     pub fn merge(&self, context_budget: usize) -> Decision {
-        decision::merge(self.occasion.event.name, &self.reports, context_budget)
+        decision::merge(self.event_context.event.name, &self.reports, context_budget)
     }
 
     /// Has every guest judge the rewritten command instead. The rewrites that led to it are kept, so that a different
     /// one in this round is a conflict; a guard that would rewrite its own result again is not heard twice.
     pub fn replay_rewritten(self, runner: &mut Runner, rewritten: Event, latest: Instant) -> Self {
-        let mut round = Self::play(runner, Occasion::new(rewritten, self.occasion.workspace.clone()), None, latest);
+        let mut round =
+            Self::run(runner, EventContext::new(rewritten, self.event_context.workspace.clone()), None, latest);
         let is_rewrite = |verdict: &decision::Verdict| matches!(verdict.kind, VerdictKind::Rewrite(_));
         for mut earlier in self.reports {
             let Ok(answer) = &mut earlier.result else { continue };

@@ -6,9 +6,9 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use super::failure::Mishap;
-use crate::sandbox::{Allowance, Caller, Guest, Occasion, Powers, Sandbox};
-use crate::state::Slate;
+use super::failure::GuestError;
+use crate::sandbox::{Allowance, Caller, Capabilities, EventContext, Guest, Sandbox};
+use crate::state::Transaction;
 use crate::view::{Scaffold, Secrets, View};
 use crate::workspace::Workspace;
 use tenter_core::cache::Cache;
@@ -39,13 +39,14 @@ pub struct Inspection {
 /// What a guest wants changed, once the decision allows it.
 pub struct Pending {
     pub guest: String,
-    pub slate: Slate,
+    pub transaction: Transaction,
     pub scaffold: Option<Scaffold>,
 }
 
 impl Pending {
     pub fn has_changes(&self) -> bool {
-        self.slate.has_changes() || self.scaffold.as_ref().is_some_and(|scaffold| scaffold.paths().next().is_some())
+        self.transaction.has_changes()
+            || self.scaffold.as_ref().is_some_and(|scaffold| scaffold.paths().next().is_some())
     }
 }
 
@@ -65,7 +66,7 @@ impl Runner {
         Self { workspace, caller: Caller::Person, remembered: None, keep_interim: None, sandbox: None }
     }
 
-    pub fn prepare(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
+    pub fn prepare(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, GuestError> {
         let mut known = self.remembered.iter().flatten();
         if let Some((.., prepared)) =
             known.find(|(name, table, _)| *name == instance.name && *table == instance.location)
@@ -80,16 +81,16 @@ impl Runner {
     }
 
     /// Costs one small read, once the guest has described itself with these settings.
-    fn prepare_afresh(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, Mishap> {
+    fn prepare_afresh(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, GuestError> {
         // Even finding a stranger's guest may mean hashing 100 MB.
         if !instance.trusted {
-            self.check_time(instance, latest).map_err(Mishap::unloadable)?;
+            self.check_time(instance, latest).map_err(GuestError::unloadable)?;
         }
-        let artifact = self.artifact(instance).map_err(Mishap::unloadable)?;
+        let artifact = self.artifact(instance).map_err(GuestError::unloadable)?;
         let Description { roles, manifest } = self.describe(instance, &artifact, latest)?;
         match manifest.and_then(|manifest| check_overrides(instance, manifest)) {
             Ok(manifest) => Ok(Prepared { artifact, roles, manifest }),
-            Err(cause) => Err(Mishap::Misconfigured { roles, cause }),
+            Err(cause) => Err(GuestError::Misconfigured { roles, cause }),
         }
     }
 
@@ -97,7 +98,7 @@ impl Runner {
         let artifact = self.artifact(instance)?;
         let imports = self.load(instance, &artifact, latest)?.contract.imports.clone();
         let described = self.describe(instance, &artifact, latest);
-        let Description { roles, manifest } = described.map_err(|mishap| anyhow::anyhow!(mishap.cause(instance)))?;
+        let Description { roles, manifest } = described.map_err(|error| anyhow::anyhow!(error.cause(instance)))?;
         Ok(Inspection { digest: artifact.digest(), size: artifact.bytes()?.len(), roles, imports, manifest })
     }
 
@@ -105,13 +106,14 @@ impl Runner {
         &mut self,
         instance: &Instance,
         prepared: &Prepared,
-        occasion: &Arc<Occasion>,
+        event_context: &Arc<EventContext>,
         latest: Instant,
     ) -> (Report, Option<Pending>) {
         let mut trace = Trace { digest: Some(prepared.artifact.digest()), ..Trace::default() };
         let only_warns = instance.only_warns(&prepared.manifest);
         let failed = |cause| {
-            Mishap::Failed { roles: prepared.roles.clone(), cause, only_warns }.report(instance, &occasion.event)
+            GuestError::Failed { roles: prepared.roles.clone(), cause, only_warns }
+                .report(instance, &event_context.event)
         };
         let guest = match self.load(instance, &prepared.artifact, latest) {
             Ok(guest) => guest,
@@ -119,25 +121,30 @@ impl Runner {
         };
         let (grant, root) = (instance.grant(&prepared.manifest), &self.workspace.project.root);
         let secrets = Secrets::new(root, &self.workspace.places, &self.workspace.config, Some(instance));
-        let powers = Powers {
-            occasion: occasion.clone(),
+        let capabilities = Capabilities {
+            event_context: event_context.clone(),
             view: View::new(&self.workspace.project, &grant, secrets.clone()),
-            slate: self.workspace.store.slate(&instance.state_owner(), occasion.event.session.as_deref()),
+            transaction: self
+                .workspace
+                .store
+                .transaction(&instance.state_owner(), event_context.event.session.as_deref()),
             scaffold: Scaffold::new(root.clone(), &grant, secrets),
         };
 
         let started = Instant::now();
-        let finished = guest.answer(powers, &instance.settings, self.allowance(instance, latest));
+        let finished = guest.answer(capabilities, &instance.settings, self.allowance(instance, latest));
         (trace.elapsed, trace.output) = (started.elapsed(), finished.output);
-        let pending = finished.powers.and_then(|Powers { view, slate, scaffold, .. }| {
+        let pending = finished.capabilities.and_then(|Capabilities { view, transaction, scaffold, .. }| {
             trace.trail = view.trail;
             let scaffold = (!instance.observes).then_some(scaffold);
-            finished.result.is_ok().then_some(Pending { guest: instance.name.clone(), slate, scaffold })
+            finished.result.is_ok().then_some(Pending { guest: instance.name.clone(), transaction, scaffold })
         });
         let mut answer = match (finished.result, finished.unparsed) {
             (Ok(answer), _) => answer,
             // Once the call has run, there is nobody to ask.
-            (Err(_), Some(_)) if occasion.event.name != tenter_core::event::EventName::PreTool => Answer::default(),
+            (Err(_), Some(_)) if event_context.event.name != tenter_core::event::EventName::PreTool => {
+                Answer::default()
+            }
             (Err(_), Some(cause)) => Answer::unparsed(&cause),
             (Err(cause), None) => return (Report { trace, ..failed(cause) }, None),
         };
@@ -160,15 +167,20 @@ impl Runner {
         Artifact::find(&instance.source, instance.pin, &self.workspace.cache)
     }
 
-    fn describe(&mut self, instance: &Instance, artifact: &Artifact, latest: Instant) -> Result<Description, Mishap> {
+    fn describe(
+        &mut self,
+        instance: &Instance,
+        artifact: &Artifact,
+        latest: Instant,
+    ) -> Result<Description, GuestError> {
         let key = Digest::of_parts([&artifact.digest().0, instance.settings.as_bytes()]);
         if let Some(description) = self.cache().recall(key, "about") {
             return Ok(description);
         }
-        let guest = self.load(instance, artifact, latest).map_err(Mishap::unloadable)?;
+        let guest = self.load(instance, artifact, latest).map_err(GuestError::unloadable)?;
         let roles = guest.contract.roles.clone();
         let finished = guest.describe(&instance.settings, self.allowance(instance, latest));
-        let manifest = finished.result.map_err(|cause| Mishap::Unloadable {
+        let manifest = finished.result.map_err(|cause| GuestError::Unloadable {
             roles: Some(roles.clone()),
             cause: format!("`describe` failed: {cause}"),
             output: finished.output,

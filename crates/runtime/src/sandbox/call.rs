@@ -9,7 +9,7 @@ use wasmtime::{Error, Result, Store, Trap, UpdateDeadline, WasmBacktrace, ensure
 use super::bindings::{about, context_injector, guard, validator};
 use super::budget::Budget;
 use super::contract::Contract;
-use super::host::{Host, Powers};
+use super::host::{Capabilities, Host};
 use tenter_core::config::Limits;
 use tenter_core::decision::{Answer, VerdictKind};
 use tenter_core::guest::{Manifest, Role};
@@ -40,7 +40,7 @@ pub struct Finished<T> {
     pub result: Result<T, String>,
     /// Prints, and the backtrace of a trap.
     pub output: String,
-    pub powers: Option<Powers>,
+    pub capabilities: Option<Capabilities>,
     /// The parse error, if the guest was given one.
     pub unparsed: Option<String>,
 }
@@ -58,8 +58,8 @@ impl Guest {
     }
 
     /// Calls each of its roles in turn.
-    pub fn answer(&self, powers: Powers, settings: &str, allowance: Allowance) -> Finished<Answer> {
-        self.call(Some(powers), allowance, |store| {
+    pub fn answer(&self, capabilities: Capabilities, settings: &str, allowance: Allowance) -> Finished<Answer> {
+        self.call(Some(capabilities), allowance, |store| {
             let instance = self.linked.instantiate(&mut *store)?;
             let mut answer = Answer::default();
             for role in &self.contract.roles {
@@ -87,12 +87,12 @@ impl Guest {
 
     fn call<T>(
         &self,
-        powers: Option<Powers>,
+        capabilities: Option<Capabilities>,
         allowance: Allowance,
         work: impl FnOnce(&mut Store<Host>) -> Result<T>,
     ) -> Finished<T> {
         let budget = Budget::new(allowance.limits, allowance.latest);
-        let host = Host { budget, powers, wasi: None, printed: String::new(), unparsed: None };
+        let host = Host { budget, capabilities, wasi: None, printed: String::new(), unparsed: None };
         let mut store = Store::new(self.linked.engine(), host);
         store.limiter(|host| &mut host.budget);
         store.set_hostcall_fuel(TRANSFER_LIMIT);
@@ -100,14 +100,14 @@ impl Guest {
         store.epoch_deadline_callback(|store| store.data().budget.check().map(|()| UpdateDeadline::Continue(1)));
 
         let result = work(&mut store);
-        let Host { powers, wasi, printed: mut output, unparsed, .. } = store.into_data();
+        let Host { capabilities, wasi, printed: mut output, unparsed, .. } = store.into_data();
         if let Some(wasi) = wasi {
             output += &String::from_utf8_lossy(&wasi.output.contents());
         }
         if let Some(backtrace) = result.as_ref().err().and_then(Error::downcast_ref::<WasmBacktrace>) {
             output += &format!("{backtrace}\n");
         }
-        Finished { result: result.map_err(|error| cause(&error)), output, powers, unparsed }
+        Finished { result: result.map_err(|error| cause(&error)), output, capabilities, unparsed }
     }
 }
 

@@ -68,9 +68,9 @@ impl Entry<'_> {
         }
     }
 
-    /// Compiles the guest, unless another process that is at work on it finishes within `patience`.
-    pub fn fill(&mut self, artifact: &Artifact, patience: Duration) -> Result<Component> {
-        let _lock = disk::lock(&self.cache.path(self.key, "lock"), patience);
+    /// Compiles the guest, unless another process that is at work on it finishes within `timeout`.
+    pub fn fill(&mut self, artifact: &Artifact, timeout: Duration) -> Result<Component> {
+        let _lock = disk::lock(&self.cache.path(self.key, "lock"), timeout);
         if let Some(component) = self.load() {
             return Ok(component);
         }

@@ -9,9 +9,9 @@ use wasmtime::{Error, Result, format_err};
 
 use super::bindings::{debug, events, scaffold, state, view};
 use super::budget::Budget;
-use super::occasion::Occasion;
+use super::event_context::EventContext;
 use super::wasi::Wasi;
-use crate::state::Slate;
+use crate::state::Transaction;
 use crate::view::{Scaffold, View, ViewError};
 use tenter_core::event::{self, Event, Outcome, ToolCall};
 use tenter_core::{paths, text};
@@ -22,17 +22,17 @@ pub const OUTPUT_LIMIT: usize = 256 << 10;
 const PATH_LIMIT: usize = 4096;
 
 /// All that a guest is given for one event.
-pub struct Powers {
-    pub occasion: Arc<Occasion>,
+pub struct Capabilities {
+    pub event_context: Arc<EventContext>,
     pub view: View,
-    pub slate: Slate,
+    pub transaction: Transaction,
     pub scaffold: Scaffold,
 }
 
 pub struct Host {
     pub budget: Budget,
     /// `None` while a guest describes itself.
-    pub powers: Option<Powers>,
+    pub capabilities: Option<Capabilities>,
     /// Made when first used.
     pub wasi: Option<Wasi>,
     pub printed: String,
@@ -41,12 +41,12 @@ pub struct Host {
 }
 
 impl Host {
-    fn powers(&mut self) -> Result<&mut Powers> {
-        self.powers.as_mut().ok_or_else(no_powers)
+    fn capabilities(&mut self) -> Result<&mut Capabilities> {
+        self.capabilities.as_mut().ok_or_else(no_capabilities)
     }
 
     fn list_files<T>(&mut self, list: impl FnOnce(&View, Instant) -> Result<T, ViewError>) -> Viewed<T> {
-        let view = &self.powers.as_ref().ok_or_else(no_powers)?.view;
+        let view = &self.capabilities.as_ref().ok_or_else(no_capabilities)?.view;
         let listed = self.budget.list_files(|deadline| list(view, deadline));
         // A listing that the event's deadline cut short must not pass for one that is too large.
         self.budget.check()?;
@@ -54,7 +54,7 @@ impl Host {
     }
 
     fn event(&mut self) -> Result<&Event> {
-        Ok(&self.powers()?.occasion.event)
+        Ok(&self.capabilities()?.event_context.event)
     }
 
     fn tool<T>(&mut self, read: impl FnOnce(&ToolCall) -> T) -> Result<Option<T>> {
@@ -62,8 +62,8 @@ impl Host {
     }
 
     fn facts<T>(&mut self, read: impl FnOnce(&Facts) -> T) -> Result<Result<T, String>> {
-        let occasion = self.powers()?.occasion.clone();
-        let facts = self.budget.excuse(|| occasion.facts());
+        let event_context = self.capabilities()?.event_context.clone();
+        let facts = self.budget.excuse(|| event_context.facts());
         self.unparsed = facts.as_ref().err().cloned();
         Ok(facts.as_ref().map(read).map_err(Clone::clone))
     }
@@ -175,20 +175,20 @@ impl view::Host for Host {}
 
 impl view::HostProject for Host {
     fn root(&mut self, _: ProjectHandle) -> Result<String> {
-        Ok(paths::text(&self.powers()?.occasion.workspace.project.root))
+        Ok(paths::text(&self.capabilities()?.event_context.workspace.project.root))
     }
 
     fn branch(&mut self, _: ProjectHandle) -> Result<Option<String>> {
         let deadline = self.budget.deadline;
-        Ok(self.powers()?.occasion.branch(deadline).map(str::to_owned))
+        Ok(self.capabilities()?.event_context.branch(deadline).map(str::to_owned))
     }
 
     fn read(&mut self, _: ProjectHandle, path: String) -> Viewed<Vec<u8>> {
-        Ok(self.powers()?.view.read(bounded(&path)?).map_err(Into::into))
+        Ok(self.capabilities()?.view.read(bounded(&path)?).map_err(Into::into))
     }
 
     fn stat(&mut self, _: ProjectHandle, path: String) -> Viewed<view::Metadata> {
-        let found = self.powers()?.view.stat(bounded(&path)?).map(|metadata| view::Metadata {
+        let found = self.capabilities()?.view.stat(bounded(&path)?).map(|metadata| view::Metadata {
             is_directory: metadata.is_dir(),
             size: metadata.len(),
             modified: metadata.modified().map_or(0, |time| event::millis(time.into_std())),
@@ -206,13 +206,13 @@ impl view::HostProject for Host {
     }
 
     fn resolve(&mut self, _: ProjectHandle, path: String) -> Viewed<String> {
-        let workspace = &self.powers()?.occasion.workspace;
+        let workspace = &self.capabilities()?.event_context.workspace;
         let absolute = workspace.places.expand(&workspace.project.root, Path::new(bounded(&path)?));
         Ok(Ok(paths::text(&paths::resolve(&absolute))))
     }
 
     fn place(&mut self, _: ProjectHandle, name: String) -> Result<Vec<String>> {
-        Ok(self.powers()?.occasion.workspace.place(&name).iter().map(|path| paths::text(path)).collect())
+        Ok(self.capabilities()?.event_context.workspace.place(&name).iter().map(|path| paths::text(path)).collect())
     }
 
     fn drop(&mut self, _: ProjectHandle) -> Result<()> {
@@ -222,21 +222,21 @@ impl view::HostProject for Host {
 
 impl state::Host for Host {
     fn get(&mut self, scope: state::Scope, key: String) -> Result<Option<String>> {
-        self.powers()?.slate.get(scope.into(), &key).map_err(trap)
+        self.capabilities()?.transaction.get(scope.into(), &key).map_err(trap)
     }
 
     fn set(&mut self, scope: state::Scope, key: String, value: Option<String>) -> Result<Result<(), String>> {
-        Ok(self.powers()?.slate.set(scope.into(), &key, value).map_err(|error| format!("{error:#}")))
+        Ok(self.capabilities()?.transaction.set(scope.into(), &key, value).map_err(|error| format!("{error:#}")))
     }
 
     fn keys(&mut self, scope: state::Scope, prefix: String) -> Result<Vec<String>> {
-        self.powers()?.slate.keys(scope.into(), &prefix).map_err(trap)
+        self.capabilities()?.transaction.keys(scope.into(), &prefix).map_err(trap)
     }
 }
 
 impl scaffold::Host for Host {
     fn propose(&mut self, path: String, content: String) -> Result<Result<(), String>> {
-        Ok(self.powers()?.scaffold.propose(bounded(&path)?, content).map_err(|error| error.to_string()))
+        Ok(self.capabilities()?.scaffold.propose(bounded(&path)?, content).map_err(|error| error.to_string()))
     }
 }
 
@@ -256,7 +256,7 @@ fn bounded(path: &str) -> Result<&str> {
     Ok(path)
 }
 
-fn no_powers() -> Error {
+fn no_capabilities() -> Error {
     format_err!("`describe` may use only its settings")
 }
 

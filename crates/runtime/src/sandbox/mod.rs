@@ -6,8 +6,8 @@ mod budget;
 mod call;
 mod compiled;
 mod contract;
+mod event_context;
 mod host;
-mod occasion;
 mod wasi;
 
 use std::collections::HashMap;
@@ -21,9 +21,9 @@ use wasmtime::{Config, Engine};
 pub use call::{Allowance, Guest};
 use compiled::Library;
 use contract::Contract;
+pub use event_context::EventContext;
+pub use host::Capabilities;
 use host::Host;
-pub use host::Powers;
-pub use occasion::Occasion;
 use tenter_core::cache::Cache;
 use tenter_core::digest::Digest;
 use tenter_core::guest::Artifact;
@@ -33,10 +33,10 @@ use tenter_core::watchdog;
 pub const WIT: &str = include_str!("../../embedded/wit/hook.wit");
 
 /// How long a hook waits for compilers, over all of its guests.
-const HOOK_PATIENCE: Duration = Duration::from_secs(5);
+const HOOK_TIMEOUT: Duration = Duration::from_secs(5);
 /// How much compiling a hook does not count against its guests. On a busy machine a first event needs that much.
 const HOOK_EXCUSED: Duration = Duration::from_secs(10);
-const PERSON_PATIENCE: Duration = Duration::from_secs(120);
+const PERSON_TIMEOUT: Duration = Duration::from_secs(120);
 /// A guest of this size compiles in about half a second.
 const SMALL: u64 = 512 << 10;
 /// Compilers that one event may leave running.
@@ -122,20 +122,20 @@ impl Sandbox {
                     self.left_compiling < BACKGROUND_LIMIT,
                     "it is not compiled yet; `tenter list` compiles all guests"
                 );
-                let latest = started + HOOK_PATIENCE.saturating_sub(self.compiling);
+                let latest = started + HOOK_TIMEOUT.saturating_sub(self.compiling);
                 let component = background::compile(&entry, file, self.library.cache.folder(), latest);
                 self.left_compiling += usize::from(component.is_err() && Instant::now() >= latest);
                 component
             }
-            (Caller::Hook, _) => entry.fill(artifact, HOOK_PATIENCE),
+            (Caller::Hook, _) => entry.fill(artifact, HOOK_TIMEOUT),
             (Caller::Person, Some(file)) if size > SMALL => {
                 let name = tenter_core::text::printable(&file.file_name().unwrap_or_default().to_string_lossy());
                 eprint!("Compiling {name} ({:.1} MB), which is done only once… ", size as f64 / 1e6);
-                let component = entry.fill(artifact, PERSON_PATIENCE);
+                let component = entry.fill(artifact, PERSON_TIMEOUT);
                 eprintln!("{:.1} s", started.elapsed().as_secs_f64());
                 component
             }
-            _ => entry.fill(artifact, PERSON_PATIENCE),
+            _ => entry.fill(artifact, PERSON_TIMEOUT),
         };
         self.cache_trouble = entry.trouble.or(self.cache_trouble.take());
         self.compiling += started.elapsed();

@@ -9,7 +9,7 @@ use tenter_facts::{Command, Facts, Touch};
 use tenter_runtime::pipeline::Round;
 
 pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
-    let guests = round.into_iter().flat_map(|round| reports(round).map(|it| guest(round.occasion.event.name, it)));
+    let guests = round.into_iter().flat_map(|round| reports(round).map(|it| guest(round.event_context.event.name, it)));
     json!({
         "decision": decision.ruling,
         "reason": decision.reason,
@@ -18,8 +18,8 @@ pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
         "notices": decision.notices,
         "guests": guests.collect::<Vec<_>>(),
         "paused": round.map(|round| &round.paused),
-        "event": round.map(|round| round.occasion.event.name),
-        "facts": round.map(|round| facts(round.occasion.facts())),
+        "event": round.map(|round| round.event_context.event.name),
+        "facts": round.map(|round| facts(round.event_context.facts())),
     })
 }
 

@@ -45,9 +45,9 @@ struct Subject {
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let (decision, round) = match decode(&args.subject)? {
         Decoded::Ignored => (Decision::pass(), None),
-        Decoded::Unreadable(address, cause) => (Decision::host_fault(address.event, &cause), None),
-        Decoded::Event(address, event) => {
-            let project_dir = args.subject.payload.as_ref().and_then(|_| address.project_dir());
+        Decoded::Unreadable(reply_to, cause) => (Decision::host_fault(reply_to.event, &cause), None),
+        Decoded::Event(reply_to, event) => {
+            let project_dir = args.subject.payload.as_ref().and_then(|_| reply_to.project_dir());
             let workspace = Workspace::open(project_dir.as_deref(), &event.cwd, folders)?;
             let judgement = Pipeline::new(workspace).rehearse(*event, &Receiver::PERSON);
             (judgement.decision, Some(judgement.round))

@@ -13,13 +13,13 @@ const NAME_WIDTH: usize = 12;
 
 pub fn print(decision: &Decision, round: Option<&Round>) {
     if let Some(round) = round {
-        let event = &round.occasion.event;
+        let event = &round.event_context.event;
         say!(
             "event     {}{}",
             event.name,
             event.tool.as_ref().map(|tool| format!(" {}", tool.name)).unwrap_or_default()
         );
-        match round.occasion.facts() {
+        match round.event_context.facts() {
             Ok(facts) => print_facts(facts),
             Err(cause) => say!("unparsed  {cause}"),
         }
@@ -66,11 +66,11 @@ fn print_facts(facts: &Facts) {
 }
 
 fn print_guests(round: &Round) {
-    let config = &round.occasion.workspace.config;
+    let config = &round.event_context.workspace.config;
     let rows: Vec<_> = reports(round).map(|report| (config.label(&report.guest, report.layer), report)).collect();
     let width = rows.iter().map(|(label, _)| label.len()).fold(NAME_WIDTH, usize::max);
     for (label, report) in rows {
-        print_guest(&format!("{label:width$}"), round.occasion.event.name, report);
+        print_guest(&format!("{label:width$}"), round.event_context.event.name, report);
     }
     text::distinct(&round.paused).iter().for_each(|guest| say!("{guest:width$} paused"));
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::state::{Scope, Slate, Store};
+use crate::state::{Scope, Store, Transaction};
 use crate::workspace::Workspace;
 use tenter_core::decision::{self, Decision, Report, Ruling};
 use tenter_core::digest::Digest;
@@ -17,15 +17,15 @@ use tenter_core::text;
 const OWNER: &str = "host";
 const CARRIED: &str = "carried";
 
-pub struct Ledger {
-    pub slate: Slate,
+pub struct HostState {
+    pub transaction: Transaction,
     /// Something could not be noted.
     pub has_lost_track: bool,
 }
 
-impl Ledger {
+impl HostState {
     pub fn open(store: &Store, session: Option<&str>) -> Self {
-        Self { slate: store.slate(OWNER, session), has_lost_track: false }
+        Self { transaction: store.transaction(OWNER, session), has_lost_track: false }
     }
 
     /// Lets the agent stop once every guest that objects has blocked it as often in a row as it may.
@@ -88,11 +88,11 @@ impl Ledger {
     }
 
     pub fn get(&mut self, scope: Scope, key: &str) -> Option<String> {
-        self.slate.get(scope, key).ok().flatten()
+        self.transaction.get(scope, key).ok().flatten()
     }
 
     pub fn set(&mut self, scope: Scope, key: &str, value: Option<String>) {
-        self.has_lost_track |= self.slate.set(scope, key, value).is_err();
+        self.has_lost_track |= self.transaction.set(scope, key, value).is_err();
     }
 
     pub fn get_json<T: DeserializeOwned>(&mut self, scope: Scope, key: &str) -> Option<T> {
@@ -105,12 +105,12 @@ impl Ledger {
 }
 
 /// A change that a person asks for, outside any event.
-pub fn amend(store: &Store, change: impl FnOnce(&mut Ledger)) -> Result<()> {
+pub fn amend(store: &Store, change: impl FnOnce(&mut HostState)) -> Result<()> {
     let _lock = store.lock()?;
-    let mut ledger = Ledger::open(store, None);
-    change(&mut ledger);
-    ensure!(!ledger.has_lost_track, "tenter's own state for this project is damaged or full");
-    ledger.slate.save()
+    let mut host_state = HostState::open(store, None);
+    change(&mut host_state);
+    ensure!(!host_state.has_lost_track, "tenter's own state for this project is damaged or full");
+    host_state.transaction.save()
 }
 
 /// Turns a blocked stop into a message for the user.

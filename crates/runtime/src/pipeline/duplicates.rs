@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Ledger;
-use crate::sandbox::Occasion;
+use super::host_state::HostState;
+use crate::sandbox::EventContext;
 use crate::state::Scope;
 use tenter_core::decision::{Decision, Ruling};
 use tenter_core::digest::Digest;
@@ -27,49 +27,49 @@ struct Answered {
 }
 
 /// What is left to say, if another wiring has answered this event.
-pub fn echo(ledger: &mut Ledger, occasion: &Occasion, wiring: &str) -> Option<Decision> {
-    let mut answers = recent(ledger, occasion);
+pub fn earlier_answer(host_state: &mut HostState, event_context: &EventContext, wiring: &str) -> Option<Decision> {
+    let mut answers = recent(host_state, event_context);
     // Most hooks are wired once, and need not pay for the digest of a payload.
     answers.iter().find(|answer| answer.wirings.iter().all(|other| other != wiring))?;
-    let digest = identity(occasion);
-    let twin = answers
+    let digest = identity(event_context);
+    let first = answers
         .iter_mut()
         .find(|answer| answer.digest == digest && answer.wirings.iter().all(|other| other != wiring))?;
-    twin.wirings.push(wiring.to_owned());
+    first.wirings.push(wiring.to_owned());
     // A refusal is repeated, in case the harness hears only one of the two.
-    let decision = match occasion.event.name {
+    let decision = match event_context.event.name {
         EventName::PreTool | EventName::Prompt => Decision {
-            ruling: twin.ruling,
-            reason: twin.reason.clone(),
-            rewrite: twin.rewrite.clone(),
+            ruling: first.ruling,
+            reason: first.reason.clone(),
+            rewrite: first.rewrite.clone(),
             ..Decision::pass()
         },
         _ => Decision::pass(),
     };
-    ledger.set_json(Scope::Session, KEY, &answers);
+    host_state.set_json(Scope::Session, KEY, &answers);
     Some(decision)
 }
 
-pub fn remember(ledger: &mut Ledger, occasion: &Occasion, wiring: &str, decision: &Decision) {
-    let (mut answers, digest) = (recent(ledger, occasion), identity(occasion));
+pub fn remember(host_state: &mut HostState, event_context: &EventContext, wiring: &str, decision: &Decision) {
+    let (mut answers, digest) = (recent(host_state, event_context), identity(event_context));
     answers.retain(|answer| answer.digest != digest);
     answers.truncate(REMEMBERED);
     let Decision { ruling, reason, rewrite, .. } = decision.clone();
     answers.insert(
         0,
-        Answered { digest, time: occasion.event.time, wirings: vec![wiring.to_owned()], ruling, reason, rewrite },
+        Answered { digest, time: event_context.event.time, wirings: vec![wiring.to_owned()], ruling, reason, rewrite },
     );
-    ledger.set_json(Scope::Session, KEY, &answers);
+    host_state.set_json(Scope::Session, KEY, &answers);
 }
 
-fn recent(ledger: &mut Ledger, occasion: &Occasion) -> Vec<Answered> {
-    let mut answers: Vec<Answered> = ledger.get_json(Scope::Session, KEY).unwrap_or_default();
-    answers.retain(|answer| answer.time.abs_diff(occasion.event.time) < MEMORY_MS);
+fn recent(host_state: &mut HostState, event_context: &EventContext) -> Vec<Answered> {
+    let mut answers: Vec<Answered> = host_state.get_json(Scope::Session, KEY).unwrap_or_default();
+    answers.retain(|answer| answer.time.abs_diff(event_context.event.time) < MEMORY_MS);
     answers
 }
 
 /// Includes the configuration, so that a wiring that was pointed at a weaker one cannot answer for the other.
-fn identity(occasion: &Occasion) -> Digest {
-    let files = occasion.workspace.config.files.iter().map(|file| file.text.as_str());
-    Digest::of_parts([occasion.event.name.name(), &occasion.event.payload].into_iter().chain(files))
+fn identity(event_context: &EventContext) -> Digest {
+    let files = event_context.workspace.config.files.iter().map(|file| file.text.as_str());
+    Digest::of_parts([event_context.event.name.name(), &event_context.event.payload].into_iter().chain(files))
 }

@@ -9,14 +9,14 @@ use tenter_core::paths;
 use tenter_facts::{self as facts, Facts, Scene};
 
 #[derive(Debug)]
-pub struct Occasion {
+pub struct EventContext {
     pub event: Event,
     pub workspace: Arc<Workspace>,
     facts: OnceLock<Result<Facts, String>>,
     branch: OnceLock<Option<String>>,
 }
 
-impl Occasion {
+impl EventContext {
     pub fn new(event: Event, workspace: Arc<Workspace>) -> Arc<Self> {
         Arc::new(Self { event, workspace, facts: OnceLock::new(), branch: OnceLock::new() })
     }
