@@ -33,6 +33,7 @@ pub struct Command {
     pub wrappers: Vec<String>,
     pub env: Vec<(String, Word)>,
     pub decides_outcome: bool,
+    pub multiplies: bool,
     pub cwd: Option<String>,
     pub stdin: Option<String>,
     pub fed_by: Vec<u32>,

@@ -1,110 +1,99 @@
 //! Groups, branches and loops. Every branch is followed, whatever its condition.
 
-use std::slice;
-
-use brush_parser::ast::{self, CompoundCommand, CompoundList};
-
 use super::Result;
 use super::limits::Budget;
-use super::lists::last_words;
+use super::lists::{in_background, last_name};
+use super::multiplying::spins;
 use super::state::{ARGUMENTS, unknown_directory};
+use super::syntax::{Arm, Branch, Chain, Command, Compound, Form, Part, Word};
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
 
 impl Walker<'_> {
-    pub fn command(&mut self, command: &ast::Command, context: &Context) -> Result<Text> {
+    pub fn command(&mut self, command: &Command, context: &Context) -> Result<Text> {
         self.steps += 1;
         self.budget.spend(Budget::STEP + self.shell.size())?;
         match command {
-            ast::Command::Simple(simple) => self.simple(simple, context),
-            ast::Command::Compound(compound, redirects) => {
-                self.redirected_compound(compound, redirects.as_ref(), context)
+            Command::Simple(simple) => self.simple(simple, context),
+            Command::Compound(compound) => self.compound(compound, context),
+            Command::Function { name, body } => self.define(name, body, context),
+            Command::Coprocess(command) => {
+                // Its input and output are pipes to the shell.
+                let job = in_background(context).reading(Text::opaque()).under("coproc");
+                self.subshell(|walker| walker.command(command, &job))?;
+                Ok(Text::default())
             }
-            ast::Command::Function(definition) => self.define(definition, context),
-            ast::Command::ExtendedTest(..) => Err(unsupported()),
         }
     }
 
-    pub fn redirected_compound(
-        &mut self,
-        compound: &CompoundCommand,
-        redirects: Option<&ast::RedirectList>,
-        context: &Context,
-    ) -> Result<Text> {
-        let redirects = redirects.iter().flat_map(|list| &list.0);
+    pub fn compound(&mut self, compound: &Compound, context: &Context) -> Result<Text> {
         self.nested(|walker| {
-            walker.redirected(redirects, context, |walker, context| walker.compound(compound, context))
+            walker.redirected(&compound.redirects, context, |walker, context| walker.form(&compound.form, context))
         })
     }
 
-    fn compound(&mut self, compound: &CompoundCommand, context: &Context) -> Result<Text> {
-        match compound {
-            CompoundCommand::BraceGroup(group) => self.block(&group.list, context),
-            CompoundCommand::Subshell(inner) => {
-                self.subshell(|walker| walker.block(&inner.list, &context.in_own_shell()))
-            }
-            CompoundCommand::IfClause(clause) => self.if_clause(clause, &context.undecided()),
-            CompoundCommand::CaseClause(clause) => self.case_clause(clause, &context.undecided()),
-            CompoundCommand::ForClause(clause) => self.for_loop(clause, context),
-            CompoundCommand::WhileClause(clause) | CompoundCommand::UntilClause(clause) => {
-                self.while_loop(clause, context)
-            }
-            // `syntax` passes these on in other forms.
-            CompoundCommand::Arithmetic(_)
-            | CompoundCommand::ArithmeticForClause(_)
-            | CompoundCommand::Coprocess(_) => Err(unsupported()),
+    fn form(&mut self, form: &Form, context: &Context) -> Result<Text> {
+        match form {
+            Form::Group(list) => self.sequence(list, context),
+            Form::Subshell(list) => self.subshell(|walker| walker.sequence(list, &context.in_own_shell())),
+            Form::Test(parts) => self.text(parts, context).map(|_| Text::opaque()),
+            Form::If { branches, otherwise } => self.if_clause(branches, otherwise.as_deref(), &context.undecided()),
+            Form::Case { subject, arms } => self.case_clause(subject, arms, &context.undecided()),
+            Form::For { variable, values, body } => self.for_loop(variable, values.as_deref(), body, context),
+            Form::ArithmeticFor { header, body, .. } => self.arithmetic_for(header, body, &self.inside(form, context)),
+            Form::While { condition, body, .. } => self.while_loop(condition, body, &self.inside(form, context)),
         }
     }
 
-    fn block(&mut self, list: &CompoundList, context: &Context) -> Result<Text> {
-        self.sequence(slice::from_ref(list), context)
+    /// The context inside a loop that runs as long as a condition holds.
+    fn inside(&self, form: &Form, context: &Context) -> Context {
+        let mut inside = context.undecided();
+        inside.spins = context.spins || spins(form, &self.shell);
+        inside
     }
 
-    fn if_clause(&mut self, clause: &ast::IfClauseCommand, context: &Context) -> Result<Text> {
-        let others = clause.elses.iter().flatten().map(|other| (other.condition.as_ref(), &other.body));
+    fn if_clause(&mut self, branches: &[Branch], otherwise: Option<&[Chain]>, context: &Context) -> Result<Text> {
         let mut output = Text::opaque();
         let mut ends = Vec::new();
-        for (condition, body) in [(Some(&clause.condition), &clause.then)].into_iter().chain(others) {
-            let Some(condition) = condition else {
-                output.append(&self.block(body, context)?);
-                break;
-            };
-            output.append(&self.block(condition, context)?);
+        for Branch { condition, body } in branches {
+            output.append(&self.sequence(condition, context)?);
             let not_taken = self.shell.clone();
-            output.append(&self.block(body, context)?);
+            output.append(&self.sequence(body, context)?);
             ends.push(std::mem::replace(&mut self.shell, not_taken));
         }
+        if let Some(body) = otherwise {
+            output.append(&self.sequence(body, context)?);
+        }
         ends.into_iter().for_each(|end| self.shell.join(end));
         Ok(output)
     }
 
-    fn case_clause(&mut self, clause: &ast::CaseClauseCommand, context: &Context) -> Result<Text> {
-        for word in clause.cases.iter().flat_map(|arm| &arm.patterns).chain([&clause.value]) {
-            self.text(&context.script.word(word)?.parts, context)?;
+    fn case_clause(&mut self, subject: &Word, arms: &[Arm], context: &Context) -> Result<Text> {
+        for word in arms.iter().flat_map(|arm| &arm.patterns).chain([subject]) {
+            self.text(&word.parts, context)?;
         }
         let mut output = Text::opaque();
         let mut ends = Vec::new();
-        for arm in &clause.cases {
-            let Some(body) = &arm.cmd else { continue };
+        for arm in arms.iter().filter(|arm| !arm.body.is_empty()) {
             let not_taken = self.shell.clone();
-            output.append(&self.block(body, context)?);
+            output.append(&self.sequence(&arm.body, context)?);
             let end = std::mem::replace(&mut self.shell, not_taken);
-            match arm.post_action {
-                ast::CaseItemPostAction::ExitCase => ends.push(end),
-                _ => self.shell.join(end),
+            if arm.falls_through {
+                self.shell.join(end);
+            } else {
+                ends.push(end);
             }
         }
         ends.into_iter().for_each(|end| self.shell.join(end));
         Ok(output)
     }
 
-    fn for_loop(&mut self, clause: &ast::ForClauseCommand, context: &Context) -> Result<Text> {
-        let (name, body) = (&clause.variable_name, &clause.body.list);
+    fn for_loop(&mut self, name: &str, words: Option<&[Word]>, body: &[Chain], context: &Context) -> Result<Text> {
         let mut values = Vec::new();
-        for word in clause.values.iter().flatten() {
-            values.extend(self.fields(&context.script.word(word)?.parts, context)?);
+        for word in words.unwrap_or_default() {
+            values.extend(self.fields(&word.parts, context)?);
         }
-        if clause.values.is_none() {
+        if words.is_none() {
             values = self.shell.get(ARGUMENTS).map(|arguments| arguments.items.clone()).unwrap_or_default();
         }
         let context = self.looping(context);
@@ -117,7 +106,7 @@ impl Walker<'_> {
             let is_one_value = !value.has(Kind::Pattern) && !value.has(Kind::Unknown);
             let cwd = self.shell.cwd.clone();
             self.shell.set(name, vec![value]);
-            output.append(&self.block(body, &context)?);
+            output.append(&self.sequence(body, &context)?);
             if !is_one_value && self.shell.cwd != cwd {
                 self.shell.enter(&unknown_directory());
             }
@@ -125,24 +114,29 @@ impl Walker<'_> {
         if has_unknown {
             output.append(&self.repeat(|walker| {
                 walker.shell.forget(name);
-                walker.block(body, &context)
+                walker.sequence(body, &context)
             })?);
         }
         Ok(output)
     }
 
-    fn while_loop(&mut self, clause: &ast::WhileOrUntilClauseCommand, context: &Context) -> Result<Text> {
-        let ast::WhileOrUntilClauseCommand(condition, body, _) = clause;
-        let first = condition.0.first().map(|item| last_words(&item.0.first, &context.script)).unwrap_or_default();
-        let reads = first.first().is_some_and(|name| name.bare() == Some("read"));
+    fn arithmetic_for(&mut self, header: &[Part], body: &[Chain], context: &Context) -> Result<Text> {
+        self.repeat(|walker| {
+            walker.text(header, context)?;
+            walker.sequence(body, context)
+        })
+    }
+
+    fn while_loop(&mut self, condition: &[Chain], body: &[Chain], context: &Context) -> Result<Text> {
+        let reads = condition.first().is_some_and(|chain| last_name(&chain.first) == Some("read"));
         let round = |walker: &mut Self, context: &Context| {
-            let mut output = walker.block(condition, context)?;
+            let mut output = walker.sequence(condition, context)?;
             let rest = if reads { context.reading(Text::opaque()) } else { context.clone() };
-            output.append(&walker.block(&body.list, &rest)?);
+            output.append(&walker.sequence(body, &rest)?);
             Ok(output)
         };
         if !reads {
-            return self.repeat(|walker| round(walker, &context.undecided()));
+            return self.repeat(|walker| round(walker, context));
         }
         self.budget.spend(context.stdin.size())?;
         let (lines, context) = (context.stdin.lines()?.unwrap_or_default(), self.looping(context));
@@ -174,8 +168,4 @@ impl Walker<'_> {
         }
         Ok(output)
     }
-}
-
-fn unsupported() -> String {
-    "the command uses shell syntax that tenter cannot follow".into()
 }

@@ -1,9 +1,7 @@
 //! Expands a word into arguments, and follows the commands in its substitutions.
 
-use std::rc::Rc;
-
 use super::limits::{MAX_WORDS, too_many_words};
-use super::syntax::{Expansion, Part, Script, name_length};
+use super::syntax::{Chain, Expansion, Part, name_length};
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
 use super::{Result, braces};
@@ -99,7 +97,7 @@ impl Walker<'_> {
         fields.end()
     }
 
-    /// One value, except for an array.
+    /// A part has one value, unless it is an array.
     fn values(&mut self, part: &Part, context: &Context) -> Result<Vec<Text>> {
         let values = match part {
             Part::Bare(text) | Part::Quoted(text) => vec![Text::literal(text)],
@@ -143,6 +141,20 @@ impl Walker<'_> {
                 output.trim_final_newlines();
                 output
             }
+            Expansion::SharedCommand(script) => {
+                let mut output = self.shared_substitution(script, context)?;
+                output.trim_final_newlines();
+                output
+            }
+            Expansion::Reply(script) => {
+                // `REPLY` is local to the substitution, and starts unset.
+                let outer = self.shell.save("REPLY");
+                self.shell.set("REPLY", Vec::new());
+                self.shared_substitution(script, context)?;
+                let reply = self.scalar("REPLY", context);
+                self.shell.restore(vec![outer]);
+                reply
+            }
             Expansion::Process(script) => {
                 let output = self.substitution(script, context)?;
                 // Only `<(…)` feeds the command that names it.
@@ -159,10 +171,16 @@ impl Walker<'_> {
         Ok(vec![value])
     }
 
-    fn substitution(&mut self, script: &Rc<Script>, context: &Context) -> Result<Text> {
-        let mut context = context.undecided();
-        context.script = script.clone();
-        self.subshell(|walker| walker.sequence(&script.lists, &context))
+    fn substitution(&mut self, script: &[Chain], context: &Context) -> Result<Text> {
+        self.subshell(|walker| walker.sequence(script, &context.undecided()))
+    }
+
+    /// What the script changes stays in the current shell, but a `return` ends only the substitution.
+    fn shared_substitution(&mut self, script: &[Chain], context: &Context) -> Result<Text> {
+        let returned = self.shell.exits.returned;
+        let output = self.sequence(script, &context.undecided())?;
+        self.shell.exits.returned = returned;
+        Ok(output)
     }
 
     /// Arithmetic is not worked out, so a variable that it may change is no longer known.

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use brush_parser::ast;
-
 use super::Result;
+use super::multiplying::forks_itself;
 use super::state::{ARGUMENTS, Function};
+use super::syntax::{Compound, Word};
 use super::text::Text;
 use super::walker::{Call, Context, Walker};
 
@@ -14,10 +14,9 @@ use super::walker::{Call, Context, Walker};
 const MAX_RECURSION: usize = 2;
 
 impl Walker<'_> {
-    pub fn define(&mut self, definition: &ast::FunctionDefinition, context: &Context) -> Result<Text> {
-        let name = self.text(&context.script.word(&definition.fname)?.parts, context)?.written();
-        let bodies = vec![(context.script.body_of(definition), context.script.clone())];
-        let function = Function { bodies, certain: true, exported: false };
+    pub fn define(&mut self, name: &Word, body: &Rc<Compound>, context: &Context) -> Result<Text> {
+        let name = self.text(&name.parts, context)?.written();
+        let function = Function { bodies: vec![body.clone()], certain: true, exported: false };
         Rc::make_mut(&mut self.shell.functions).insert(name.into(), function);
         Ok(Text::default())
     }
@@ -36,14 +35,15 @@ impl Walker<'_> {
         let mut context = if is_clear { context.clone() } else { context.undecided() };
         let mut output = if function.certain { Text::default() } else { self.invoke(argv, &context)? };
         output.partial |= !is_clear;
-        for (body, script) in function.bodies {
-            context.script = script;
+        let multiplies = context.multiplies;
+        for body in function.bodies {
+            context.multiplies = multiplies || forks_itself(name, &body);
             output.append(&self.call(&body, argv, &context)?);
         }
         Ok(output)
     }
 
-    fn call(&mut self, body: &ast::FunctionBody, argv: &[Text], context: &Context) -> Result<Text> {
+    fn call(&mut self, body: &Compound, argv: &[Text], context: &Context) -> Result<Text> {
         self.calls.push(Call {
             function: argv[0].written(),
             argument_count: argv.len() - 1,
@@ -51,7 +51,7 @@ impl Walker<'_> {
         });
         self.shell.set(ARGUMENTS, argv[1..].to_vec());
         let returned = self.shell.exits.returned;
-        let output = self.redirected_compound(&body.0, body.1.as_ref(), context);
+        let output = self.compound(body, context);
         self.shell.exits.returned = returned;
         let locals = self.calls.pop().map(|call| call.locals);
         self.shell.restore(locals.unwrap_or_default());

@@ -5,21 +5,12 @@ use super::Result;
 /// Brackets, compound commands, substitutions, wrappers and calls inside one another. In a debug build a level takes
 /// about 20 KB of stack.
 pub const MAX_DEPTH: usize = 40;
-/// brush-parser takes twice as long to reject a script for each `case` around the mistake.
-pub const MAX_CASE_DEPTH: usize = 5;
 pub const MAX_WORDS: usize = 200_000;
 pub const MAX_COMMANDS: usize = 20_000;
 /// After so many steps in a loop, counting the loops around it, the numbers that are left are followed as one unknown
 /// value. That is the one limit that is no error, since counting far is common. Any other value is always followed.
 pub const COUNTING_STEPS: usize = 1_000;
 pub const MAX_SEPARATORS: usize = 128;
-
-const TOO_MUCH: &str = "the command expands to too much to follow";
-
-/// Whether the parser's error is one of these limits, and no fault in the syntax.
-pub fn is_passed(cause: &str) -> bool {
-    cause == TOO_MUCH || cause == too_deep() || cause == too_many_words()
-}
 
 pub fn too_deep() -> String {
     format!("the command is nested more than {MAX_DEPTH} levels deep")
@@ -41,7 +32,7 @@ impl Budget {
     }
 
     pub fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.0 = self.0.checked_sub(bytes).ok_or(TOO_MUCH)?;
+        self.0 = self.0.checked_sub(bytes).ok_or("the command expands to too much to follow")?;
         Ok(())
     }
 }

@@ -3,12 +3,9 @@
 //! An ordinary command is taken to succeed, so that the directory after `mkdir x && cd x` is known. A condition, such
 //! as `[ -d x ]`, may go either way.
 
-use brush_parser::ast::{self, AndOr, CompoundCommand, SeparatorOperator};
-
 use super::Result;
-use super::simple;
 use super::state::Shell;
-use super::syntax::{Role, Script, Word};
+use super::syntax::{Chain, Command, Compound, Form, Link, Pipeline, Word};
 use super::text::Text;
 use super::walker::{Context, Walker};
 
@@ -16,17 +13,16 @@ use super::walker::{Context, Walker};
 const CONDITIONS: [&str; 9] = ["[", "test", "false", "grep", "cmp", "which", "command", "type", "hash"];
 
 impl Walker<'_> {
-    pub fn sequence(&mut self, lists: &[ast::CompoundList], context: &Context) -> Result<Text> {
+    pub fn sequence(&mut self, list: &[Chain], context: &Context) -> Result<Text> {
         let mut output = Text::default();
-        let mut items = lists.iter().flat_map(|list| &list.0).peekable();
-        while let Some(ast::CompoundListItem(chain, separator)) = items.next() {
-            let printed = if matches!(separator, SeparatorOperator::Async) {
-                self.subshell(|walker| walker.chain(chain, &context.undecided()))?
-            } else if items.peek().is_none() {
+        for (index, chain) in list.iter().enumerate() {
+            let printed = if chain.background {
+                self.subshell(|walker| walker.chain(chain, &in_background(context)))?
+            } else if index + 1 == list.len() {
                 self.chain(chain, context)?
             } else {
                 let errexit = self.shell.errexit && !context.tested && trips_errexit(chain);
-                let gives_up = matches!(chain.additional.last(), Some(AndOr::Or(last)) if fails(last, &context.script));
+                let gives_up = matches!(chain.links.last(), Some(Link::Or(last)) if fails(last));
                 let mut context = context.clone();
                 context.decides = context.exit_decides && (errexit || gives_up);
                 self.chain(chain, &context)?
@@ -37,25 +33,22 @@ impl Walker<'_> {
         Ok(output)
     }
 
-    fn chain(&mut self, chain: &ast::AndOrList, context: &Context) -> Result<Text> {
-        if chain.additional.is_empty() {
+    fn chain(&mut self, chain: &Chain, context: &Context) -> Result<Text> {
+        if chain.links.is_empty() {
             return self.pipeline(&chain.first, context);
         }
-        let recovers = |link: &AndOr| matches!(link, AndOr::Or(fallback) if !fails(fallback, &context.script));
+        let recovers = |link: &Link| matches!(link, Link::Or(fallback) if !fails(fallback));
         // Up to here, a failure is made good by what comes after `||`.
-        let last_recovery = chain.additional.iter().rposition(recovers).map(|index| index + 1);
-        let links = chain.additional.iter().map(|link| match link {
-            AndOr::And(pipeline) => (false, pipeline),
-            AndOr::Or(pipeline) => (true, pipeline),
-        });
+        let last_recovery = chain.links.iter().rposition(recovers).map(|index| index + 1);
         let mut output = Text::default();
         let mut before_last = self.shell.clone();
         let mut cut_short: Option<Shell> = None;
-        for (index, (is_fallback, pipeline)) in [(false, &chain.first)].into_iter().chain(links).enumerate() {
+        for (index, pipeline) in chain.pipelines().enumerate() {
+            let is_fallback = index > 0 && matches!(chain.links[index - 1], Link::Or(_));
             let may_not_matter = is_fallback || last_recovery.is_some_and(|recovery| index <= recovery);
             let mut link = if may_not_matter { context.undecided() } else { context.clone() };
             link.exit_decides &= index == 0 || link.decides;
-            link.tested |= index < chain.additional.len();
+            link.tested |= index < chain.links.len();
             if is_fallback {
                 let printed = self.fallback(pipeline, before_last.clone(), &mut cut_short, &link)?;
                 // After known output, the fallback is taken not to run.
@@ -72,7 +65,7 @@ impl Walker<'_> {
                 // What follows `a && exit` is written for when `a` fails.
                 self.shell.join(before_last.clone());
             }
-            if matches!(chain.additional.get(index), Some(AndOr::And(_))) && is_condition(pipeline, &context.script) {
+            if matches!(chain.links.get(index), Some(Link::And(_))) && is_condition(pipeline) {
                 output.partial = true;
                 cut_short.get_or_insert_with(|| self.shell.clone()).join(self.shell.clone());
             }
@@ -86,7 +79,7 @@ impl Walker<'_> {
     /// Follows what comes after `||`, from the state before the command that failed.
     fn fallback(
         &mut self,
-        pipeline: &ast::Pipeline,
+        pipeline: &Pipeline,
         mut start: Shell,
         cut_short: &mut Option<Shell>,
         context: &Context,
@@ -97,7 +90,7 @@ impl Walker<'_> {
         let succeeded = std::mem::replace(&mut self.shell, start.clone());
         let printed = self.pipeline(pipeline, context)?;
         let failed = std::mem::replace(&mut self.shell, succeeded);
-        if fails(pipeline, &context.script) {
+        if fails(pipeline) {
             *cut_short = None;
         } else if failed.same_values(&start) {
             self.shell.exits.possible |= failed.exits.possible;
@@ -108,59 +101,72 @@ impl Walker<'_> {
         Ok(printed)
     }
 
-    fn pipeline(&mut self, pipeline: &ast::Pipeline, context: &Context) -> Result<Text> {
+    fn pipeline(&mut self, pipeline: &Pipeline, context: &Context) -> Result<Text> {
         let may_be_skipped = self.shell.exits.possible || self.shell.exits.returned || self.shell.exits.certain;
-        let mut context = if pipeline.bang || may_be_skipped { context.undecided() } else { context.clone() };
-        if pipeline.timed.is_some() {
+        let mut context = if pipeline.negated || may_be_skipped { context.undecided() } else { context.clone() };
+        if pipeline.timed {
             context = context.under("time");
         }
-        if let [command] = &pipeline.seq[..] {
+        if let [command] = &pipeline.commands[..] {
             return self.command(command, &context);
         }
         let mut output = Text::default();
-        for (index, command) in pipeline.seq.iter().enumerate() {
+        for (index, command) in pipeline.commands.iter().enumerate() {
             let mut stage = if index == 0 { context.clone() } else { context.reading(output) };
-            stage.decides &= self.shell.pipefail || index + 1 == pipeline.seq.len();
+            stage.decides &= self.shell.pipefail || index + 1 == pipeline.commands.len();
             output = self.subshell(|walker| walker.command(command, &stage.in_own_shell()))?;
         }
         Ok(output)
     }
 }
 
-/// The words of the pipeline's last command, if that is a simple one.
-pub fn last_words<'s>(pipeline: &ast::Pipeline, script: &'s Script) -> Vec<&'s Word> {
-    let Some(ast::Command::Simple(command)) = pipeline.seq.last() else { return Vec::new() };
-    let words = simple::words(command).filter_map(|word| script.word(word).ok());
-    words.skip_while(|word| word.role == Role::Assignment).take(2).collect()
+/// The context of a job that the shell does not wait for.
+pub fn in_background(context: &Context) -> Context {
+    let mut job = context.undecided();
+    job.multiplies |= context.spins;
+    job
+}
+
+/// The name of the pipeline's last command, if that is a simple one.
+pub fn last_name(pipeline: &Pipeline) -> Option<&str> {
+    match pipeline.commands.last()? {
+        Command::Simple(simple) => simple.name(),
+        _ => None,
+    }
 }
 
 /// Under `set -e`, a failure before `&&` does not end the shell, and neither does a group that ends in one.
-fn trips_errexit(chain: &ast::AndOrList) -> bool {
-    chain.additional.is_empty()
-        && !matches!(chain.first.seq[..], [ast::Command::Compound(CompoundCommand::BraceGroup(_), _)])
+fn trips_errexit(chain: &Chain) -> bool {
+    chain.links.is_empty() && group(&chain.first).is_none()
 }
 
-fn is_condition(pipeline: &ast::Pipeline, script: &Script) -> bool {
-    let asks = |word: &&Word| word.role == Role::Test || word.bare().is_some_and(|name| CONDITIONS.contains(&name));
-    pipeline.bang || last_words(pipeline, script).first().is_some_and(asks)
+/// The commands in the braces, if the pipeline is only `{ …; }`.
+fn group(pipeline: &Pipeline) -> Option<&[Chain]> {
+    match &pipeline.commands[..] {
+        [Command::Compound(Compound { form: Form::Group(list), .. })] => Some(list),
+        _ => None,
+    }
+}
+
+fn is_condition(pipeline: &Pipeline) -> bool {
+    pipeline.negated
+        || matches!(pipeline.commands.last(), Some(Command::Compound(Compound { form: Form::Test(_), .. })))
+        || last_name(pipeline).is_some_and(|name| CONDITIONS.contains(&name))
 }
 
 /// Whether a fallback ends the shell with a failure: `exit`, `exit 1` or `{ …; exit 1; }`.
-fn fails(fallback: &ast::Pipeline, script: &Script) -> bool {
-    let exits_with_failure = |pipeline: &ast::Pipeline, keeps_status: bool| match last_words(pipeline, script)[..] {
-        _ if pipeline.seq.len() > 1 => false,
-        [name] => name.bare() == Some("exit") && keeps_status,
-        [name, status] => name.bare() == Some("exit") && status.bare().is_some_and(is_failure),
-        _ => false,
-    };
-    match &fallback.seq[..] {
-        [ast::Command::Compound(CompoundCommand::BraceGroup(group), _)] => group
-            .list
-            .0
-            .last()
-            .is_some_and(|last| last.0.additional.is_empty() && exits_with_failure(&last.0.first, false)),
+fn fails(fallback: &Pipeline) -> bool {
+    match group(fallback) {
+        Some([.., last]) => last.links.is_empty() && exits_with_failure(&last.first, false),
         _ => exits_with_failure(fallback, true),
     }
+}
+
+/// An `exit` with no status passes on that of the command before it, and `has_failed` tells whether that failed.
+fn exits_with_failure(pipeline: &Pipeline, has_failed: bool) -> bool {
+    let [Command::Simple(simple)] = &pipeline.commands[..] else { return false };
+    let is_failing = |status: &Word| status.bare().is_some_and(is_failure);
+    simple.name() == Some("exit") && simple.words.get(1).map_or(has_failed, is_failing)
 }
 
 pub fn is_failure(status: &str) -> bool {

@@ -12,6 +12,7 @@ mod functions;
 mod invoke;
 mod limits;
 mod lists;
+mod multiplying;
 mod options;
 mod output;
 mod parameters;
@@ -58,8 +59,9 @@ pub fn of_typed(source: &str, scene: Scene<'_>) -> Result<Facts> {
     };
     let mut budget = Budget::for_input(source.len());
     let mut parses = |text: &str| match syntax::parse(&Text::literal(text), 0, &mut budget) {
-        Err(cause) if limits::is_passed(&cause) => Err(cause),
-        parsed => Ok(parsed.is_ok()),
+        Ok(_) => Ok(true),
+        Err(syntax::Error::Syntax(_)) => Ok(false),
+        Err(syntax::Error::Limit(cause)) => Err(cause),
     };
     if parses(source)? {
         return Err(cause);

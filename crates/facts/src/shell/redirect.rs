@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use brush_parser::ast::{self, IoFileRedirectKind as Operator, IoFileRedirectTarget as Target, IoRedirect};
-
 use super::Result;
+use super::syntax::{Operator, Part, Redirect, Target};
 use super::text::Text;
 use super::walker::{Context, Walker};
 use crate::{Access, FileUse};
@@ -19,9 +18,9 @@ struct Redirections {
 }
 
 impl Walker<'_> {
-    pub fn redirected<'r>(
+    pub fn redirected(
         &mut self,
-        redirects: impl Iterator<Item = &'r IoRedirect>,
+        redirects: &[Redirect],
         context: &Context,
         walk: impl FnOnce(&mut Self, &Context) -> Result<Text>,
     ) -> Result<Text> {
@@ -56,41 +55,35 @@ impl Walker<'_> {
         Ok(Text::default().fed_by(&output))
     }
 
-    fn redirect(&mut self, redirect: &IoRedirect, open: &mut Redirections, context: &Context) -> Result<()> {
-        match redirect {
-            IoRedirect::HereString(descriptor, word)
-            | IoRedirect::HereDocument(descriptor, ast::IoHereDocument { doc: word, .. }) => {
-                let text = self.text(&context.script.word(word)?.parts, context)?;
-                if descriptor.unwrap_or(0) == 0 {
-                    open.stdin = Some(text);
-                }
-                Ok(())
-            }
-            IoRedirect::OutputAndError(word, _) => self.open_file(None, &Operator::Write, word, open, context),
-            IoRedirect::File(descriptor, operator, Target::Filename(word) | Target::Duplicate(word)) => {
-                self.open_file(*descriptor, operator, word, open, context)
-            }
-            // `syntax` passes every target on as a word.
-            IoRedirect::File(_, _, Target::Fd(_) | Target::ProcessSubstitution(..)) => Ok(()),
+    fn redirect(&mut self, redirect: &Redirect, open: &mut Redirections, context: &Context) -> Result<()> {
+        let parts = match &redirect.target {
+            Target::File(operator, name) => return self.open_file(redirect.descriptor, *operator, name, open, context),
+            Target::HereString(parts) => parts,
+            Target::HereDocument(body) => body.get_or_init(Vec::new),
+        };
+        let text = self.text(parts, context)?;
+        if redirect.descriptor.unwrap_or(0) == 0 {
+            open.stdin = Some(text);
         }
+        Ok(())
     }
 
     fn open_file(
         &mut self,
-        descriptor: Option<ast::IoFd>,
-        operator: &Operator,
-        target: &ast::Word,
+        descriptor: Option<u32>,
+        operator: Operator,
+        target: &[Part],
         open: &mut Redirections,
         context: &Context,
     ) -> Result<()> {
-        let names = self.fields(&context.script.word(target)?.parts, context)?;
+        let names = self.fields(target, context)?;
         let is_descriptor = |name: &Text| name.head().bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
         let (default_descriptor, accesses): (_, &[Access]) = match operator {
             Operator::Read => (0, &[Access::Read]),
             Operator::ReadAndWrite => (0, &[Access::Read, Access::Write]),
             Operator::DuplicateInput => (0, &[]),
             Operator::DuplicateOutput if names.iter().all(is_descriptor) => (1, &[]),
-            Operator::Write | Operator::Append | Operator::Clobber | Operator::DuplicateOutput => (1, &[Access::Write]),
+            Operator::Write | Operator::DuplicateOutput => (1, &[Access::Write]),
         };
         let first = self.facts.touches.len();
         for name in &names {

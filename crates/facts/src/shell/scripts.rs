@@ -14,9 +14,7 @@ impl Walker<'_> {
     pub fn script(&mut self, source: &Text, context: &Context) -> Result<Text> {
         self.facts.complete &= !source.partial && !source.has(Kind::Unknown);
         let script = syntax::parse(source, self.depth, &mut self.budget)?;
-        let mut context = context.clone();
-        context.script = script.clone();
-        self.sequence(&script.lists, &context)
+        self.sequence(&script, context)
     }
 
     /// Follows a script that `argv` runs. If it may hold commands that are not known, `argv` is listed in their place.

@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use brush_parser::ast;
-
 use super::Result;
 use super::limits::MAX_SEPARATORS;
-use super::syntax::Script;
+use super::syntax::Compound;
 use super::text::Text;
 use crate::{Word, place};
 
@@ -17,15 +15,15 @@ pub const USUAL_SEPARATORS: &str = " \t\n";
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Variable {
-    /// One, unless it is an array.
+    /// There is one item, unless the variable is an array.
     pub items: Vec<Text>,
     pub exported: bool,
 }
 
 #[derive(Clone)]
 pub struct Function {
-    /// Several, if branches defined it differently. Each comes with the script that holds its words.
-    pub bodies: Vec<(Rc<ast::FunctionBody>, Rc<Script>)>,
+    /// There are several if branches defined it differently.
+    pub bodies: Vec<Rc<Compound>>,
     /// It is defined in every branch, so that its name cannot mean a program.
     pub certain: bool,
     pub exported: bool,
@@ -196,7 +194,7 @@ impl Shell {
         for (name, theirs) in other.functions.iter() {
             let own = functions.entry(name.clone()).or_insert_with(|| Function { certain: false, ..theirs.clone() });
             for body in &theirs.bodies {
-                if !own.bodies.iter().any(|known| Rc::ptr_eq(&known.0, &body.0)) {
+                if !own.bodies.iter().any(|known| Rc::ptr_eq(known, body)) {
                     own.bodies.push(body.clone());
                 }
             }

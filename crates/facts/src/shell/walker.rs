@@ -6,7 +6,6 @@ use std::rc::Rc;
 use super::Result;
 use super::limits::{Budget, COUNTING_STEPS, MAX_COMMANDS, MAX_DEPTH, too_deep};
 use super::state::{Saved, Shell};
-use super::syntax::Script;
 use super::text::Text;
 use super::variables::only_declares;
 use crate::{Command, Facts, FileUse, Scene, Word, place};
@@ -15,8 +14,6 @@ use tenter_core::paths;
 /// What a command gets from the commands around it.
 #[derive(Clone)]
 pub struct Context {
-    /// The script that holds its words.
-    pub script: Rc<Script>,
     pub stdin: Rc<Text>,
     pub wrappers: Vec<String>,
     /// It is sure to be reached, and if it fails the whole call fails.
@@ -27,6 +24,10 @@ pub struct Context {
     pub tested: bool,
     /// It runs on another machine or in a container.
     pub remote: bool,
+    /// It is part of a function or a job that starts processes without end.
+    pub multiplies: bool,
+    /// It is in a loop that cannot end and never pauses.
+    pub spins: bool,
     /// The step at which the outermost loop over known values began.
     loop_start: Option<usize>,
 }
@@ -34,13 +35,14 @@ pub struct Context {
 impl Context {
     pub fn top() -> Self {
         Self {
-            script: Rc::default(),
             stdin: Rc::new(Text::opaque()),
             wrappers: Vec::new(),
             decides: true,
             exit_decides: true,
             tested: false,
             remote: false,
+            multiplies: false,
+            spins: false,
             loop_start: None,
         }
     }
@@ -177,6 +179,7 @@ impl<'a> Walker<'a> {
             wrappers: context.wrappers.clone(),
             env: exported.into_iter().map(variable).collect(),
             decides_outcome: context.decides,
+            multiplies: context.multiplies,
             cwd: self.shell.known_cwd().map(str::to_owned),
             stdin: context.stdin.content(),
             fed_by: fed_by.into_iter().collect(),

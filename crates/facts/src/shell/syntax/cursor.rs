@@ -2,10 +2,9 @@
 
 use std::cell::Cell;
 
-use super::super::Result;
 use super::super::limits::{MAX_DEPTH, MAX_WORDS, too_deep, too_many_words};
 use super::super::text::Text;
-use super::Part;
+use super::{Error, Part, Result};
 
 /// Where text is parsed a second time, as for `bash -c "rm $x"`, each open piece of it is a hole. A character of
 /// Unicode's last private plane marks its place.
@@ -13,7 +12,11 @@ const FIRST_HOLE: u32 = 0x10_0000;
 
 pub fn hole_mark(index: usize) -> Result<char> {
     let mark = u32::try_from(index).ok().and_then(|index| char::from_u32(FIRST_HOLE + index));
-    mark.ok_or_else(|| "a script in the command has too many unknown parts".into())
+    mark.ok_or_else(|| Error::Limit("a script in the command has too many unknown parts".into()))
+}
+
+pub fn missing(closer: &str) -> Error {
+    Error::Syntax(format!("a closing {closer} is missing"))
 }
 
 pub struct Cursor<'a> {
@@ -73,7 +76,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn close(&mut self, closer: &str) -> Result<()> {
-        if self.eat(closer) { Ok(()) } else { Err(format!("a closing {closer} is missing")) }
+        if self.eat(closer) { Ok(()) } else { Err(missing(closer)) }
     }
 
     pub fn skip_blanks(&mut self) {
@@ -88,7 +91,7 @@ impl<'a> Cursor<'a> {
 
     pub fn descend(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > MAX_DEPTH { Err(too_deep()) } else { Ok(()) }
+        if self.depth > MAX_DEPTH { Err(Error::Limit(too_deep())) } else { Ok(()) }
     }
 
     pub fn ascend(&mut self) {
@@ -97,18 +100,23 @@ impl<'a> Cursor<'a> {
 
     pub fn count_token(&self) -> Result<()> {
         self.tokens.set(self.tokens.get() + 1);
-        if self.tokens.get() > MAX_WORDS { Err(too_many_words()) } else { Ok(()) }
+        if self.tokens.get() > MAX_WORDS { Err(Error::Limit(too_many_words())) } else { Ok(()) }
     }
 
-    pub fn error_at(&self, at: usize) -> String {
-        let (before, after) = self.source.split_at_checked(at).unwrap_or((self.source, ""));
+    /// The error for whatever comes next.
+    pub fn unexpected(&self) -> Error {
+        let (before, after) = self.source.split_at(self.at);
         let near: String = after.chars().take_while(|c| !c.is_control()).take(30).collect();
         let line = before.matches('\n').count() + 1;
         if near.is_empty() {
-            format!("syntax error at the end of line {line}")
+            Error::Syntax(format!("syntax error at the end of line {line}"))
         } else {
-            format!("syntax error in line {line} near `{near}`")
+            Error::Syntax(format!("syntax error in line {line} near `{near}`"))
         }
+    }
+
+    pub fn has_holes(&self) -> bool {
+        !self.holes.is_empty()
     }
 
     /// Adds plain text to a word, and puts back what its holes stand for.
@@ -116,7 +124,7 @@ impl<'a> Cursor<'a> {
         let hole = |(at, mark): (usize, char)| {
             Some((at, mark, self.holes.get(u32::from(mark).checked_sub(FIRST_HOLE)? as usize)?))
         };
-        while !self.holes.is_empty()
+        while self.has_holes()
             && let Some((at, mark, open)) = text.char_indices().find_map(hole)
         {
             push_run(parts, &text[..at], quoted);

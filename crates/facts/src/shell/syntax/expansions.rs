@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use super::super::Result;
 use super::super::text::Text;
 use super::cursor::Cursor;
-use super::{Expansion, Parameter, Part, name_length, tokens};
+use super::{Expansion, Parameter, Part, Result, name_length, parser};
 
-/// Longest first, where one starts another.
+/// The longer comes first, where one starts another.
 const OPERATORS: [&str; 15] = [":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%", "//", "/", ":"];
 /// How much of an expansion is kept to show for it. Each level of nesting keeps a copy.
 const MAX_WRITTEN_BYTES: usize = 1024;
@@ -31,8 +30,9 @@ impl<'a> Cursor<'a> {
     pub fn process_substitution(&mut self) -> Result<Part> {
         let start = self.at;
         self.take(2);
+        self.count_token()?;
         self.descend()?;
-        let script = tokens::script(self, true)?;
+        let script = parser::script(self, Some(")"))?;
         self.ascend();
         Ok(self.part(Expansion::Process(script), start, true))
     }
@@ -52,8 +52,12 @@ impl<'a> Cursor<'a> {
 
     pub fn part(&self, what: Expansion, start: usize, quoted: bool) -> Part {
         let source = self.since(start);
+        let source = &source[..source.floor_char_boundary(MAX_WRITTEN_BYTES)];
+        if !self.has_holes() {
+            return Part::Expansion { what: Rc::new(what), written: source.to_owned(), quoted };
+        }
         let mut runs = Vec::new();
-        self.push_text(&mut runs, &source[..source.floor_char_boundary(MAX_WRITTEN_BYTES)], true);
+        self.push_text(&mut runs, source, true);
         let show = |run| match run {
             Part::Quoted(text) => Some(text),
             Part::Open(text) => Some(Text::written(&text)),
@@ -77,7 +81,11 @@ impl<'a> Cursor<'a> {
         if let Some(arithmetic) = self.arithmetic()? {
             Ok(Some(arithmetic))
         } else if self.eat("(") {
-            Ok(Some(Expansion::Command(tokens::script(self, true)?)))
+            Ok(Some(Expansion::Command(parser::script(self, Some(")"))?)))
+        } else if self.eat("{|") {
+            Ok(Some(Expansion::Reply(parser::script(self, Some("}"))?)))
+        } else if self.eat_any(&["{ ", "{\t", "{\n"]).is_some() {
+            Ok(Some(Expansion::SharedCommand(parser::script(self, Some("}"))?)))
         } else if self.eat("{") {
             Ok(Some(Expansion::Parameter(self.braced_parameter(quoted)?)))
         } else {
@@ -126,6 +134,6 @@ impl<'a> Cursor<'a> {
                 chars.next_if(|next| c == '\\' && (matches!(next, '$' | '`' | '\\') || quoted && *next == '"'));
             source.push(escaped.unwrap_or(c));
         }
-        Ok(Expansion::Command(tokens::script(&mut self.over(&source), false)?))
+        Ok(Expansion::Command(parser::script(&mut self.over(&source), None)?))
     }
 }

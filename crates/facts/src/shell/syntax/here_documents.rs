@@ -1,32 +1,38 @@
 //! Reads a here-document, whose body starts on the line after its `<<`.
 
-use super::super::Result;
-use super::Part;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use super::cursor::Cursor;
+use super::{Error, Part, Result};
 
 pub struct HereDocument {
     tag: String,
     expands: bool,
     strips_tabs: bool,
+    /// The redirection in the tree shares this.
+    pub body: Rc<OnceCell<Vec<Part>>>,
 }
 
 impl HereDocument {
-    /// Reads the tag after `<<` or `<<-`.
-    pub fn announced(cursor: &mut Cursor<'_>, strips_tabs: bool) -> Result<Self> {
-        let mut document = Self { tag: String::new(), expands: true, strips_tabs };
-        for part in cursor.word_parts()? {
+    /// `tag` is the word after `<<` or `<<-`.
+    pub fn new(tag: Vec<Part>, strips_tabs: bool) -> Result<Self> {
+        let mut document = Self { tag: String::new(), expands: true, strips_tabs, body: Rc::default() };
+        for part in tag {
             document.expands &= !matches!(part, Part::Quoted(_) | Part::Expansion { quoted: true, .. });
             match part {
                 Part::Bare(text) | Part::Quoted(text) | Part::Expansion { written: text, .. } => document.tag += &text,
                 Part::Tilde(user) => document.tag += &format!("~{user}"),
-                Part::Open(_) | Part::Array(_) => return Err("the tag of a here-document is unknown".into()),
+                Part::Open(_) | Part::Array(_) => {
+                    return Err(Error::Syntax("the tag of a here-document is unknown".into()));
+                }
             }
         }
         Ok(document)
     }
 
     /// As in bash, the end of the text also ends the body, and so does `TAG)` in a substitution.
-    pub fn body(&self, cursor: &mut Cursor<'_>, in_substitution: bool) -> Result<Vec<Part>> {
+    pub fn read_body(self, cursor: &mut Cursor<'_>, in_substitution: bool) -> Result<()> {
         let mut body = String::new();
         while !cursor.rest().is_empty() {
             while self.strips_tabs && cursor.eat("\t") {}
@@ -44,11 +50,13 @@ impl HereDocument {
                 _ => body += cursor.take(line.len()),
             }
         }
-        if self.expands {
-            return cursor.over(&body).expanding_text(None);
-        }
         let mut parts = Vec::new();
-        cursor.push_text(&mut parts, &body, true);
-        Ok(parts)
+        if self.expands {
+            parts = cursor.over(&body).expanding_text(None)?;
+        } else {
+            cursor.push_text(&mut parts, &body, true);
+        }
+        self.body.get_or_init(|| parts);
+        Ok(())
     }
 }

@@ -1,8 +1,17 @@
 //! Reads one word: its quotes, escapes and tilde, and whether it is an assignment.
 
-use super::super::Result;
-use super::cursor::Cursor;
-use super::{Part, Role, Word, escapes, name_length};
+use super::cursor::{Cursor, missing};
+use super::{Part, Result, Word, escapes, name_length};
+
+/// Where a word stands in a simple command, which decides the forms of assignment that it can have.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Position {
+    /// Only assignments and redirections come before it.
+    Start,
+    /// It is an argument of `declare` or its kin, so it may assign an array.
+    Declaration,
+    Argument,
+}
 
 pub fn ends_word(c: char) -> bool {
     matches!(c, ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>')
@@ -21,19 +30,56 @@ impl Cursor<'_> {
         self.rest().starts_with("<(") || self.rest().starts_with(">(")
     }
 
-    pub fn word(&mut self) -> Result<Word> {
-        let Some(length) = assignment_length(self.rest()) else {
-            let parts = self.word_parts()?;
-            return Ok(Word { role: if assigns_element(&parts) { Role::Assignment } else { Role::Plain }, parts });
+    pub fn word(&mut self, position: Position) -> Result<Word> {
+        if let Some(length) = assignment_length(self.rest()) {
+            let mut parts = vec![Part::Bare(self.take(length).to_owned())];
+            if position != Position::Argument && self.eat("(") {
+                parts.push(self.array()?);
+            } else {
+                parts.extend(self.word_parts()?);
+            }
+            return Ok(Word { parts, is_assignment: true });
+        }
+        let parts = if position == Position::Start && opens_subscript(self.rest()) {
+            let start = self.subscripted_name()?;
+            self.rest_of_word(start, false)?
+        } else {
+            self.word_parts()?
         };
-        let target = self.take(length);
-        let mut parts = vec![Part::Bare(target.to_owned())];
-        parts.extend(if self.eat("(") { vec![self.array()?] } else { self.word_parts()? });
-        Ok(Word { parts, role: Role::Assignment })
+        Ok(Word { is_assignment: assigns_element(&parts), parts })
     }
 
     pub fn word_parts(&mut self) -> Result<Vec<Part>> {
-        let mut parts = Vec::from_iter(self.tilde());
+        let start = Vec::from_iter(self.tilde());
+        self.rest_of_word(start, false)
+    }
+
+    /// Reads the word after `=~`, in which brackets and `|` are ordinary characters.
+    pub fn regular_expression(&mut self) -> Result<Vec<Part>> {
+        self.count_token()?;
+        self.rest_of_word(Vec::new(), true)
+    }
+
+    /// Reads `name[…]` at the start of a command, where blanks in the brackets do not end the word.
+    fn subscripted_name(&mut self) -> Result<Vec<Part>> {
+        let mut parts = vec![Part::Bare(self.take(name_length(self.rest()) + 1).to_owned())];
+        let is_special = |c| matches!(c, '[' | ']' | ';' | '&' | '|' | '\n');
+        let mut brackets = 1_usize;
+        while brackets > 0 {
+            match self.peek() {
+                Some(c @ ('[' | ']')) => {
+                    brackets = if c == '[' { brackets + 1 } else { brackets - 1 };
+                    self.bare_char(&mut parts);
+                }
+                Some(c) if !is_special(c) => self.unquoted_part(&mut parts, is_special)?,
+                // Bash reads on past a separator, but other shells start a command there, which must not be hidden.
+                _ => return Err(missing("]")),
+            }
+        }
+        Ok(parts)
+    }
+
+    fn rest_of_word(&mut self, mut parts: Vec<Part>, is_regex: bool) -> Result<Vec<Part>> {
         // Within the brackets of an extended pattern, such as `!(a|b)`, nothing ends the word.
         let mut brackets = 0_usize;
         while let Some(c) = self.peek() {
@@ -41,7 +87,8 @@ impl Cursor<'_> {
                 matches!(parts.last(), Some(Part::Bare(text)) if text.ends_with(['?', '*', '+', '@', '!']));
             match c {
                 _ if self.at_process_substitution() => parts.push(self.process_substitution()?),
-                '(' if brackets > 0 || after_pattern_sign => {
+                '|' if is_regex => self.bare_char(&mut parts),
+                '(' if brackets > 0 || after_pattern_sign || is_regex => {
                     brackets += 1;
                     self.bare_char(&mut parts);
                 }
@@ -78,7 +125,9 @@ impl Cursor<'_> {
     /// The inside of double quotes or, with no `end`, of a here-document.
     pub fn expanding_text(&mut self, end: Option<char>) -> Result<Vec<Part>> {
         let mut parts = Vec::new();
-        while let Some(c) = self.peek().filter(|c| Some(*c) != end) {
+        while let Some(c) = self.peek()
+            && Some(c) != end
+        {
             let text = match c {
                 '$' | '`' => {
                     self.expansion(&mut parts, true)?;
@@ -164,9 +213,14 @@ fn assignment_length(text: &str) -> Option<usize> {
     Some(name + operator.len())
 }
 
+/// Whether `text` starts with `name[`.
+fn opens_subscript(text: &str) -> bool {
+    let name = name_length(text);
+    name > 0 && text[name..].starts_with('[')
+}
+
 /// Whether the word has the form `name[…]=…`.
 fn assigns_element(parts: &[Part]) -> bool {
-    let opens = |text: &str| name_length(text) > 0 && text[name_length(text)..].starts_with('[');
-    matches!(parts.first(), Some(Part::Bare(text)) if opens(text))
+    matches!(parts.first(), Some(Part::Bare(text)) if opens_subscript(text))
         && parts.iter().any(|part| matches!(part, Part::Bare(text) if text.contains("]=") || text.contains("]+=")))
 }

@@ -4,7 +4,7 @@ use super::super::limits::{COUNTING_STEPS, MAX_DEPTH};
 use super::{facts, show_commands, try_facts};
 
 /// What opens a level, and what closes it.
-const NESTINGS: [(&str, &str); 14] = [
+const NESTINGS: [(&str, &str); 19] = [
     ("( ", " )"),
     ("(", " )"),
     ("{ ", "; }"),
@@ -16,6 +16,11 @@ const NESTINGS: [(&str, &str); 14] = [
     ("if e; then ", "; fi"),
     ("while e; do ", "; done"),
     ("for x in 1; do ", "; done"),
+    ("case x in x) ", "; esac"),
+    ("e ${ ", "; }"),
+    ("e ${| ", "; }"),
+    ("coproc { ", "; }"),
+    ("for ((;;)) { ", "; }"),
     ("sudo ", ""),
     ("eval ", ""),
     ("xargs ", ""),
@@ -30,7 +35,7 @@ fn nesting_is_followed_up_to_the_limit_and_refused_past_it() {
     for nesting in NESTINGS {
         assert!(show_commands(&facts(&nest(nesting, 18))).contains("rm x"), "{nesting:?}");
         for depth in [MAX_DEPTH / 2, MAX_DEPTH - 1, MAX_DEPTH] {
-            // A mistake at the deepest point makes the parser go back over every level.
+            // A parser that went back over every level after a mistake would never finish these.
             assert!(try_facts(&nest(nesting, depth).replace("rm x", "a && && b")).is_err(), "{nesting:?}");
         }
         let error = try_facts(&nest(nesting, 10_000)).unwrap_err();
@@ -42,11 +47,11 @@ fn nesting_is_followed_up_to_the_limit_and_refused_past_it() {
 fn a_refusal_names_the_limit() {
     let calls: String = (0..30).map(|n| format!("f{}() {{ f{n}; f{n}; }}; ", n + 1)).collect();
     let cases = [
-        (nest(("case x in x) ", "; esac"), 10_000), "levels deep"),
+        (format!("[[ {}", "( ".repeat(10_000)), "levels deep"),
         (nest(("f() { ", "; }"), 10_000), "levels deep"),
         ("${x:-".repeat(10_000), "levels deep"),
         ("$((".repeat(10_000), "levels deep"),
-        ("{ ! time } ; ".repeat(10_000), "levels deep"),
+        ("{ ! time ".repeat(10_000), "levels deep"),
         ("x='eval \"$x\"'; eval \"$x\"".into(), "levels deep"),
         ("a ".repeat(300_000), "words"),
         ("a;".repeat(30_000), "programs"),

@@ -1,7 +1,10 @@
 //! A command goes in; its facts come out, written in a short form.
 
+#[cfg(unix)]
+mod against_bash;
 mod commands;
 mod limits;
+mod multiplying;
 mod outcome;
 mod properties;
 mod touches;

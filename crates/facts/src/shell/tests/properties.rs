@@ -3,7 +3,7 @@ use fastrand::Rng;
 use super::{facts, try_facts};
 
 /// Ways to run a script. `@` stands for it as it is, and `%` for it as one quoted word.
-const RUNNERS: [&str; 20] = [
+const RUNNERS: [&str; 22] = [
     "( @\n)",
     "{ @\n}",
     "a && { @\n} || b",
@@ -14,6 +14,8 @@ const RUNNERS: [&str; 20] = [
     "f#() { @\n}; f#",
     "a \"$( @\n)\"",
     "a <( @\n)",
+    "a \"${ @\n}\"",
+    "a ${| @\n}",
     "a ${b:-$( @\n)}",
     "cat <<E#\n$( @\n)\nE#",
     "bash <<'E#'\n@\nE#",
@@ -74,7 +76,10 @@ fn any_text_gets_sound_facts_or_a_cause() {
             .flat_map(|_| [fragments[rng.usize(..fragments.len())], ["", " ", " "][rng.usize(..3)]])
             .collect();
         match try_facts(&source) {
-            Err(cause) => assert!(!cause.contains("parser failed") && !cause.contains("cannot follow"), "{source:?}"),
+            Err(cause) => assert!(
+                cause.contains("syntax error") || cause.contains("is missing") || cause.contains("tag of"),
+                "{source:?}: {cause}"
+            ),
             Ok(facts) => {
                 parsed += 1;
                 for (index, command) in (0..).zip(&facts.commands) {

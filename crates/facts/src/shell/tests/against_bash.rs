@@ -1,0 +1,191 @@
+//! Compares the parser with `bash -n`, which parses a script and runs none of it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+use fastrand::Rng;
+use tempfile::TempDir;
+
+use super::super::limits::Budget;
+use super::super::syntax;
+use super::super::text::Text;
+
+/// Each `%` stands for another script. These are valid in every bash from 3.2 on.
+const FORMS: [&str; 22] = [
+    "% ; %",
+    "% \n %",
+    "% && %",
+    "% || \n %",
+    "% | %",
+    "{ % ; } & %",
+    "( % )",
+    "{ % ; } > f",
+    "if % ; then % ; fi",
+    "if % \n then % ; elif % ; then % ; else % ; fi",
+    "while % ; do % ; done < f",
+    "until % ; do % \n done",
+    "for x in 1 2 ; do % ; done",
+    "for x \n do % ; done",
+    "for ((i=0;i<2;i++)) ; do % ; done",
+    "select x in 1 ; do % ; done",
+    "case $x in a | b ) % ;; ( c ) ;; * ) % ; esac",
+    "f ( ) { % ; }",
+    "function g { % ; }",
+    "{ ! % ; }",
+    "a $( % )",
+    "a <( % ) 2>&1",
+];
+const LEAVES: [&str; 12] = [
+    "a",
+    "a b 'c;' \"$d\"",
+    "x=1 a",
+    "x=( 1 2 )",
+    "declare -a y=( 1 )",
+    "a > f 2>> g",
+    "a <<< b",
+    "a ${x:-y} @(b|c)",
+    "a done fi",
+    "((x+1))",
+    "[[ -n $x && ( a == b* || ! c < d ) ]]",
+    "[[ $x =~ ^(a|b)$ ]]",
+];
+const STRAYS: [&str; 20] = [
+    ";", ";;", "&", "&&", "|", "(", ")", "{", "}", "\n", "if", "then", "fi", "do", "done", "in", "esac", "!", ">", "'",
+];
+
+struct Bash {
+    folder: TempDir,
+    version: (u32, u32),
+}
+
+impl Bash {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let printed = Command::new("bash").arg("--version").env("LC_ALL", "C").output().unwrap().stdout;
+        let printed = String::from_utf8(printed).unwrap();
+        let mut numbers = printed.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok());
+        Self { folder, version: (numbers.next().unwrap(), numbers.next().unwrap()) }
+    }
+
+    fn accepts(&self, script: &str) -> bool {
+        let file = self.folder.path().join("script");
+        fs::write(&file, script).unwrap();
+        let output = Command::new("bash")
+            .args(["-O", "extglob", "-n"])
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("HOME", self.folder.path())
+            .current_dir(self.folder.path())
+            .stdin(File::open(file).unwrap())
+            .output()
+            .unwrap();
+        // Bash reports a fault inside `[[ … ]]` without a failing status.
+        let complaints = String::from_utf8_lossy(&output.stderr);
+        output.status.success() && complaints.lines().all(|line| line.contains("warning: "))
+    }
+
+    /// The reason why the parser differs from this bash on purpose, if the script gives one.
+    fn known_difference(&self, script: &str, bash_accepts: bool) -> Option<&'static str> {
+        let has = |marks: &[&str]| marks.iter().any(|mark| script.contains(mark));
+        if self.version < (5, 3) && has(&["${ ", "${\t", "${\n", "${|"]) {
+            Some("bash before 5.3 takes `${ command; }` for a parameter")
+        } else if self.version < (4, 1) && has(&["|&", ";&", "&>>", "coproc", "[[", "!", "$(", "<("]) {
+            Some("bash 3 lacks some operators, and has other rules for `!`, conditions and substitutions")
+        } else if self.version < (5, 2) && bash_accepts && has(&["$(", "<(", ">("]) {
+            Some("bash before 5.2 parses a substitution only when it runs it")
+        } else {
+            None
+        }
+    }
+}
+
+/// Fails on any difference that is not deliberate, and returns how many scripts both accept and both reject.
+fn compare(scripts: &[String]) -> (usize, usize) {
+    let bash = Bash::new();
+    let (mut accepted, mut rejected) = (0, 0);
+    let mut known = BTreeMap::<&str, usize>::new();
+    let mut wrong = Vec::new();
+    for (index, script) in scripts.iter().enumerate() {
+        let parsed = syntax::parse(&Text::literal(script), 0, &mut Budget::for_input(script.len()));
+        match (bash.accepts(script), parsed.err()) {
+            (true, None) => accepted += 1,
+            (false, Some(syntax::Error::Syntax(_))) => rejected += 1,
+            (bash_accepts, error) => match bash.known_difference(script, bash_accepts) {
+                Some(reason) => *known.entry(reason).or_default() += 1,
+                None => wrong.push(format!("script {index}: bash accepts: {bash_accepts}, {error:?}: {script:.300?}")),
+            },
+        }
+    }
+    println!("{} scripts: both accept {accepted}, both reject {rejected}, known differences {known:?}", scripts.len());
+    assert!(wrong.is_empty(), "{} scripts differ:\n{}", wrong.len(), wrong.join("\n"));
+    (accepted, rejected)
+}
+
+fn generate(rng: &mut Rng, depth: usize, tokens: &mut Vec<&'static str>) {
+    let form = if depth == 0 { rng.choice(LEAVES) } else { rng.choice(FORMS) };
+    for token in form.unwrap().split(' ') {
+        if token == "%" {
+            let inner_depth = rng.usize(..depth);
+            generate(rng, inner_depth, tokens);
+        } else {
+            tokens.push(token);
+        }
+    }
+}
+
+fn mutate(rng: &mut Rng, tokens: &mut Vec<&'static str>) {
+    let (at, other) = (rng.usize(..tokens.len()), rng.usize(..tokens.len()));
+    match rng.u8(..4) {
+        0 => drop(tokens.remove(at)),
+        1 => tokens.insert(at, rng.choice(STRAYS).unwrap()),
+        2 => tokens[at] = rng.choice(STRAYS).unwrap(),
+        _ => tokens.swap(at, other),
+    }
+}
+
+fn commands_in(file: &Path) -> Vec<String> {
+    let command = |line: &str| {
+        let record: serde_json::Value = serde_json::from_str(line).unwrap();
+        record["command"].as_str().expect("each line has a `command`").to_owned()
+    };
+    fs::read_to_string(file).unwrap().lines().map(command).collect()
+}
+
+#[test]
+fn generated_and_mutated_scripts() {
+    let mut rng = Rng::with_seed(3);
+    let mut scripts = Vec::new();
+    for _ in 0..std::env::var("NN").map_or(200, |n| n.parse().unwrap()) {
+        let mut tokens = Vec::new();
+        generate(&mut rng, 2, &mut tokens);
+        scripts.push(tokens.join(" "));
+        for _ in 0..2 {
+            let mut mutated = tokens.clone();
+            mutate(&mut rng, &mut mutated);
+            scripts.push(mutated.join(" "));
+        }
+    }
+    let (accepted, rejected) = compare(&scripts);
+    assert!(accepted > 150 && rejected > 150, "{accepted} accepted, {rejected} rejected");
+}
+
+#[test]
+fn the_commands_of_the_corpus() {
+    let mut scripts = Vec::new();
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/corpus")).unwrap() {
+        let file = entry.unwrap().path();
+        if file.extension().is_some_and(|extension| extension == "jsonl") {
+            scripts.extend(commands_in(&file));
+        }
+    }
+    assert!(compare(&scripts).0 > 1000);
+}
+
+#[test]
+#[ignore = "needs recorded commands, in the JSON-lines file that TENTER_TRAFFIC names"]
+fn recorded_traffic() {
+    let file = std::env::var_os("TENTER_TRAFFIC").expect("TENTER_TRAFFIC must name a JSON-lines file");
+    assert!(compare(&commands_in(Path::new(&file))).0 > 0, "the file holds no valid command");
+}
