@@ -162,6 +162,11 @@ impl Walker<'_> {
                 self.pipes.insert(written.to_owned(), output);
                 name
             }
+            Expansion::Faulty(script) => {
+                // Another shell may read on where bash stops.
+                self.facts.complete = false;
+                Text::opaque().fed_by(&self.substitution(script, context)?)
+            }
             Expansion::Arithmetic(parts) => {
                 let expression = self.text(parts, context)?;
                 self.forget_assigned(&expression.written());

@@ -20,17 +20,23 @@ impl Parser<'_, '_> {
     /// Stops before whatever ends the list. The caller checks that it is the right closer.
     pub fn optional_list(&mut self) -> Result<List> {
         let mut list = Vec::new();
+        self.add_chains(&mut list)?;
+        Ok(list)
+    }
+
+    /// After an error, `list` holds the chains that came before it.
+    pub fn add_chains(&mut self, list: &mut List) -> Result<()> {
         loop {
             self.skip_lines()?;
             if self.at_list_end() {
-                return Ok(list);
+                return Ok(());
             }
             let mut chain = self.chain()?;
             chain.background = self.cursor.eat("&");
             let is_separated = chain.background || self.eat_semicolon() || self.cursor.peek() == Some('\n');
             list.push(chain);
             if !is_separated {
-                return Ok(list);
+                return Ok(());
             }
         }
     }
@@ -174,6 +180,10 @@ impl Parser<'_, '_> {
         loop {
             if let Some(redirect) = self.redirect()? {
                 simple.redirects.push(redirect);
+                // Bash reads no array after a redirection among the arguments.
+                if position == Position::Declaration {
+                    position = Position::Argument;
+                }
                 continue;
             }
             if !self.cursor.at_word() {

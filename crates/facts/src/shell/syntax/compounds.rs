@@ -94,6 +94,11 @@ impl Parser<'_, '_> {
         // Bash refuses a variable that is no plain name only when the loop is run.
         let variable = self.plain_word()?.bare().unwrap_or_default().to_owned();
         let mut values = None;
+        self.skip_space();
+        // A body in braces needs a separator before it.
+        if self.keyword() == Some("{") {
+            return Err(self.unexpected());
+        }
         if !self.eat_semicolon() {
             self.skip_lines()?;
             if self.eat_keyword("in") {

@@ -82,6 +82,11 @@ impl<'a> Cursor<'a> {
             Ok(Some(arithmetic))
         } else if self.eat("(") {
             Ok(Some(Expansion::Command(parser::script(self, Some(")"))?)))
+        } else if !quoted && self.eat("[") {
+            // This is the old form of arithmetic. Within quotes it cannot change where the word ends.
+            let mut parts = Vec::new();
+            self.add_bracketed(&mut parts)?;
+            Ok(Some(Expansion::Arithmetic(parts)))
         } else if self.eat("{|") {
             Ok(Some(Expansion::Reply(parser::script(self, Some("}"))?)))
         } else if self.eat_any(&["{ ", "{\t", "{\n"]).is_some() {
@@ -134,6 +139,6 @@ impl<'a> Cursor<'a> {
                 chars.next_if(|next| c == '\\' && (matches!(next, '$' | '`' | '\\') || quoted && *next == '"'));
             source.push(escaped.unwrap_or(c));
         }
-        Ok(Expansion::Command(parser::script(&mut self.over(&source), None)?))
+        parser::backquoted(&mut self.over(&source))
     }
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::cursor::Cursor;
-use super::{Error, Part, Result};
+use super::{Error, Expansion, Part, Result};
 
 pub struct HereDocument {
     tag: String,
@@ -52,11 +52,19 @@ impl HereDocument {
         }
         let mut parts = Vec::new();
         if self.expands {
-            parts = cursor.over(&body).expanding_text(None)?;
+            match cursor.over(&body).add_expanding_text(&mut parts, None) {
+                Err(Error::Syntax(_)) => parts.push(faulty_rest()),
+                result => result?,
+            }
         } else {
             cursor.push_text(&mut parts, &body, true);
         }
         self.body.get_or_init(|| parts);
         Ok(())
     }
+}
+
+/// Stands for the rest of a body, from a substitution with a syntax fault on. Bash expands nothing after that.
+fn faulty_rest() -> Part {
+    Part::Expansion { what: Rc::new(Expansion::Faulty(Vec::new())), written: "$(…)".into(), quoted: true }
 }

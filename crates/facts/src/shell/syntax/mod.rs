@@ -21,7 +21,10 @@ use std::cell::Cell;
 use super::limits::Budget;
 use super::text::{Kind, Text};
 use cursor::Cursor;
-pub use tree::*;
+pub use tree::{
+    Arm, Branch, Chain, Command, Compound, Expansion, Form, Link, List, Operator, Parameter, Part, Pipeline, Redirect,
+    Simple, Target, Word,
+};
 
 /// Why a text was not parsed. Each kind holds the cause, in words for the user.
 #[derive(Debug)]

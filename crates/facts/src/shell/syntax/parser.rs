@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, missing};
 use super::here_documents::HereDocument;
 use super::words::ends_word;
-use super::{Error, List, Result, Word};
+use super::{Error, Expansion, List, Result, Word};
 
 const KEYWORDS: [&str; 22] = [
     "if", "then", "elif", "else", "fi", "for", "select", "while", "until", "do", "done", "case", "in", "esac", "{",
@@ -24,16 +24,35 @@ pub struct Parser<'c, 'a> {
 
 /// Reads through the bracket `end` of a substitution, or else to the end of the text.
 pub fn script(cursor: &mut Cursor<'_>, end: Option<&'static str>) -> Result<List> {
-    let mut parser = Parser { cursor, here_documents: Vec::new(), end, closer: end };
-    let list = parser.optional_list()?;
-    let has_ended = match end {
-        Some(bracket) => parser.cursor.eat(bracket),
-        None => parser.cursor.peek().is_none(),
-    };
-    if has_ended { Ok(list) } else { Err(parser.unexpected()) }
+    let mut list = Vec::new();
+    Parser::new(cursor, end).script(&mut list)?;
+    Ok(list)
 }
 
-impl Parser<'_, '_> {
+/// Reads the text from between backquotes.
+pub fn backquoted(cursor: &mut Cursor<'_>) -> Result<Expansion> {
+    let mut list = Vec::new();
+    match Parser::new(cursor, None).script(&mut list) {
+        Ok(()) => Ok(Expansion::Command(list)),
+        Err(Error::Syntax(_)) => Ok(Expansion::Faulty(list)),
+        Err(limit) => Err(limit),
+    }
+}
+
+impl<'c, 'a> Parser<'c, 'a> {
+    fn new(cursor: &'c mut Cursor<'a>, end: Option<&'static str>) -> Self {
+        Self { cursor, here_documents: Vec::new(), end, closer: end }
+    }
+
+    fn script(&mut self, list: &mut List) -> Result<()> {
+        self.add_chains(list)?;
+        let has_ended = match self.end {
+            Some(bracket) => self.cursor.eat(bracket),
+            None => self.cursor.peek().is_none(),
+        };
+        if has_ended { Ok(()) } else { Err(self.unexpected()) }
+    }
+
     /// Reads a block one level deeper, from after its opener through `closer`.
     pub fn block<T>(&mut self, closer: &'static str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.cursor.descend()?;

@@ -151,6 +151,9 @@ pub enum Expansion {
     /// `<(…)` or `>(…)`.
     Process(List),
     Arithmetic(Vec<Part>),
+    /// A syntax fault in backquotes or a here-document, with the commands before it. Bash finds such a fault only when
+    /// it expands the text, and then goes on with the script.
+    Faulty(List),
 }
 
 #[derive(Default)]

@@ -41,7 +41,8 @@ impl Cursor<'_> {
             return Ok(Word { parts, is_assignment: true });
         }
         let parts = if position == Position::Start && opens_subscript(self.rest()) {
-            let start = self.subscripted_name()?;
+            let mut start = vec![Part::Bare(self.take(name_length(self.rest()) + 1).to_owned())];
+            self.add_bracketed(&mut start)?;
             self.rest_of_word(start, false)?
         } else {
             self.word_parts()?
@@ -60,23 +61,22 @@ impl Cursor<'_> {
         self.rest_of_word(Vec::new(), true)
     }
 
-    /// Reads `name[…]` at the start of a command, where blanks in the brackets do not end the word.
-    fn subscripted_name(&mut self) -> Result<Vec<Part>> {
-        let mut parts = vec![Part::Bare(self.take(name_length(self.rest()) + 1).to_owned())];
+    /// Reads through the `]` of `name[…]` or `$[…]`. Blanks and round brackets before it do not end the word.
+    pub fn add_bracketed(&mut self, parts: &mut Vec<Part>) -> Result<()> {
         let is_special = |c| matches!(c, '[' | ']' | ';' | '&' | '|' | '\n');
         let mut brackets = 1_usize;
         while brackets > 0 {
             match self.peek() {
                 Some(c @ ('[' | ']')) => {
                     brackets = if c == '[' { brackets + 1 } else { brackets - 1 };
-                    self.bare_char(&mut parts);
+                    self.bare_char(parts);
                 }
-                Some(c) if !is_special(c) => self.unquoted_part(&mut parts, is_special)?,
+                Some(c) if !is_special(c) => self.unquoted_part(parts, is_special)?,
                 // Bash reads on past a separator, but other shells start a command there, which must not be hidden.
                 _ => return Err(missing("]")),
             }
         }
-        Ok(parts)
+        Ok(())
     }
 
     fn rest_of_word(&mut self, mut parts: Vec<Part>, is_regex: bool) -> Result<Vec<Part>> {
@@ -125,12 +125,18 @@ impl Cursor<'_> {
     /// The inside of double quotes or, with no `end`, of a here-document.
     pub fn expanding_text(&mut self, end: Option<char>) -> Result<Vec<Part>> {
         let mut parts = Vec::new();
+        self.add_expanding_text(&mut parts, end)?;
+        Ok(parts)
+    }
+
+    /// After an error, `parts` holds those that came before it.
+    pub fn add_expanding_text(&mut self, parts: &mut Vec<Part>, end: Option<char>) -> Result<()> {
         while let Some(c) = self.peek()
             && Some(c) != end
         {
             let text = match c {
                 '$' | '`' => {
-                    self.expansion(&mut parts, true)?;
+                    self.expansion(parts, true)?;
                     continue;
                 }
                 '\\' if self.eat("\\\n") => continue,
@@ -141,9 +147,9 @@ impl Cursor<'_> {
                 }
                 _ => self.take_until(|c| matches!(c, '$' | '`' | '\\') || Some(c) == end),
             };
-            self.push_text(&mut parts, text, true);
+            self.push_text(parts, text, true);
         }
-        Ok(parts)
+        Ok(())
     }
 
     fn bare_char(&mut self, parts: &mut Vec<Part>) {

@@ -1,4 +1,17 @@
 //! Compares the parser with `bash -n`, which parses a script and runs none of it.
+//!
+//! `Bash::known_difference` names what an older bash reads in another way. These differences from every bash are
+//! known too, and none of the compared scripts has one:
+//!
+//! - `!(a)` at the start of a command is a negated subshell, as it is without `extglob`.
+//! - `$[…]`, and `name[…]` at the start of a command, are refused if they hold a separator, since other shells start
+//!   a command there.
+//! - `[[ ]]` and `[[ a && ]]` are refused. Bash stops reading at them too, but reports nothing.
+//! - A few forms that fail or do nothing when run are refused: `a[1]=(x)`, `$((1)*2)` and `$(time)`.
+//! - So are a separator or a bracket in an array's `[key]`, an operator cut by `\` at a line's end, and brackets in
+//!   arithmetic that is longer than `MAX_ARITHMETIC_BYTES`.
+//! - `}` is accepted as a later pattern of a `case` arm, which bash refuses only inside braces. So is an unclosed `<(`
+//!   in `${x:-…}`.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -37,7 +50,7 @@ const FORMS: [&str; 22] = [
     "a $( % )",
     "a <( % ) 2>&1",
 ];
-const LEAVES: [&str; 12] = [
+const LEAVES: [&str; 13] = [
     "a",
     "a b 'c;' \"$d\"",
     "x=1 a",
@@ -47,6 +60,7 @@ const LEAVES: [&str; 12] = [
     "a <<< b",
     "a ${x:-y} @(b|c)",
     "a done fi",
+    "a `b|`",
     "((x+1))",
     "[[ -n $x && ( a == b* || ! c < d ) ]]",
     "[[ $x =~ ^(a|b)$ ]]",
@@ -157,7 +171,7 @@ fn commands_in(file: &Path) -> Vec<String> {
 fn generated_and_mutated_scripts() {
     let mut rng = Rng::with_seed(3);
     let mut scripts = Vec::new();
-    for _ in 0..std::env::var("NN").map_or(200, |n| n.parse().unwrap()) {
+    for _ in 0..200 {
         let mut tokens = Vec::new();
         generate(&mut rng, 2, &mut tokens);
         scripts.push(tokens.join(" "));
@@ -180,7 +194,9 @@ fn the_commands_of_the_corpus() {
             scripts.extend(commands_in(&file));
         }
     }
-    assert!(compare(&scripts).0 > 1000);
+    // Each script costs a process, so those that are only words, pipes and `&&` are left out.
+    scripts.retain(|script| script.contains(['(', '{', '[', '`', ';', '<', '\n']));
+    assert!(compare(&scripts).0 > 100);
 }
 
 #[test]
