@@ -1,11 +1,15 @@
 //! What a tool call would run and touch. Knows shell syntax and programs, and nothing of policy.
 
+mod invocation;
+mod machine;
 mod model;
 pub mod patch;
 mod place;
 mod programs;
 mod shell;
 
+pub use invocation::Invocation;
+pub use machine::{Machine, ThisMachine};
 pub use model::{Command, Facts, Scene, Touch};
 pub use tenter_core::action::{Access, Action, FileUse, Word};
 
@@ -26,10 +30,5 @@ pub fn of(action: &Action, scene: Scene<'_>) -> Result<Facts, String> {
 fn of_files(files: &[FileUse], complete: bool, scene: Scene<'_>) -> Facts {
     let cwd = Word::literal(paths::text(scene.cwd));
     let touches = files.iter().filter_map(|file| place::touch(file, &cwd, scene)).collect();
-    Facts { commands: Vec::new(), touches, complete, final_cwd: Some(cwd.text) }
-}
-
-/// Whether a list of names, separated by spaces, holds this one.
-fn among(names: &str, name: &str) -> bool {
-    names.split_ascii_whitespace().any(|listed| listed == name)
+    Facts { touches, complete, final_cwd: Some(cwd.text), ..Facts::default() }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Access, Word};
+use crate::{Access, Invocation, Machine, Word};
 
 /// Where an action takes place. All paths are absolute and resolved.
 #[derive(Clone, Copy, Debug)]
@@ -16,12 +16,15 @@ pub struct Scene<'a> {
     pub roots: &'a [PathBuf],
     /// Further programs that run their arguments.
     pub wrappers: &'a [String],
+    pub machine: &'a dyn Machine,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
     pub commands: Vec<Command>,
+    pub invocations: Vec<Invocation>,
     pub touches: Vec<Touch>,
+    pub remote_touches: Vec<Touch>,
     pub complete: bool,
     /// Where the shell is left afterwards, if that can be known.
     pub final_cwd: Option<String>,
@@ -33,7 +36,6 @@ pub struct Command {
     pub wrappers: Vec<String>,
     pub env: Vec<(String, Word)>,
     pub decides_outcome: bool,
-    pub multiplies: bool,
     pub cwd: Option<String>,
     pub stdin: Option<String>,
     pub fed_by: Vec<u32>,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Access, FileUse, Scene, Touch, Word};
+use super::{Access, FileUse, Machine, Scene, Touch, Word};
 use tenter_core::paths;
 
 /// What starts an unknown part as it was written: `$X`, a backquote, `~user`, or the `{}` of `xargs`.
@@ -21,7 +21,9 @@ pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {
     }
     let located = |name| join(cwd, &expand_home(name, scene.home));
     let whole = match (located(&file.path), &file.if_folder) {
-        (folder, Some(inside)) if is_plain(&folder) && Path::new(&folder.text).is_dir() => located(inside),
+        (folder, Some(inside)) if is_plain(&folder) && scene.machine.is_folder(Path::new(&folder.text)) => {
+            located(inside)
+        }
         (named, _) => named,
     };
     let mut touch = Touch {
@@ -40,17 +42,39 @@ pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {
         return Some(touch);
     }
     // The shell leaves `app/[id]/page.tsx` as it is when it matches nothing.
-    touch.glob &= whole.text.contains(['*', '?']) || !path.exists();
+    touch.glob &= whole.text.contains(['*', '?']) || !scene.machine.exists(path);
     // A folder that is known to be the working directory is no pattern, whatever its name holds.
     let known = if is_plain(cwd) && whole.text.starts_with(&cwd.text) { cwd.text.len() } else { 0 };
     let (fixed, open) = whole.text.split_at(fixed_length(&touch, known));
     let names_link =
         file.access == Access::Delete && open.is_empty() && !fixed.ends_with('/') && !fixed.ends_with("/.");
-    let real = paths::tidy(&follow(Path::new(fixed), names_link).join(open));
+    let real = paths::tidy(&follow(Path::new(fixed), names_link, scene.machine).join(open));
     touch.relative = relative(&real, scene.roots);
     touch.as_named = paths::text(&paths::tidy(path));
     touch.path = paths::text(&real);
     Some(touch)
+}
+
+/// For a file on another machine, of which only the name is known. With no `cwd` it stays relative.
+pub fn remote_touch(file: &FileUse, cwd: Option<&Word>) -> Option<Touch> {
+    if file.path.text.is_empty() {
+        return None;
+    }
+    let whole = cwd.map_or_else(|| file.path.clone(), |cwd| join(cwd, &file.path));
+    let path = Some(paths::text(&paths::tidy(Path::new(&whole.text)))).filter(|path| !path.is_empty());
+    let path = path.unwrap_or_else(|| ".".into());
+    Some(Touch {
+        access: file.access,
+        // There, `~` is as plain a name as any.
+        literal: whole.literal || !path.contains(['$', '`', '{']),
+        as_named: path.clone(),
+        path,
+        relative: None,
+        glob: whole.glob,
+        recursive: file.recursive,
+        command: None,
+        new_text: file.new_text.clone(),
+    })
 }
 
 /// The directory that `cd name` leads to. Like the shell, it takes `..` by the text.
@@ -96,15 +120,15 @@ fn fixed_length(touch: &Touch, known: usize) -> usize {
     }
 }
 
-fn follow(path: &Path, names_link: bool) -> PathBuf {
+fn follow(path: &Path, names_link: bool, machine: &dyn Machine) -> PathBuf {
     let tidied = paths::tidy(path);
     if tidied.as_os_str().len() > MAX_PATH_BYTES || PER_PROCESS.iter().any(|link| tidied.starts_with(link)) {
         return tidied;
     }
     let path = if path.as_os_str().len() > MAX_PATH_BYTES { &tidied } else { path };
     match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) if names_link => paths::resolve(folder).join(name),
-        _ => paths::resolve(path),
+        (Some(folder), Some(name)) if names_link => machine.resolve(folder).join(name),
+        _ => machine.resolve(path),
     }
 }
 

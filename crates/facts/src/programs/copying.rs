@@ -1,39 +1,51 @@
 //! Programs that copy, move and link.
 
+use tenter_catalogue::{Effect, Role};
+
 use super::Effects;
-use super::args::{Args, after};
+use super::effects::Duplicate;
 use super::words::{base_name, here, is_absolute, join, part};
 use crate::Access::{Delete, Read, Write};
-use crate::Word;
+use crate::{Invocation, Word};
 
 /// `cp`, `mv`, `ln` and `install`; also `git mv`.
-pub fn local(name: &str, words: &[Word]) -> Effects {
-    let args = Args::parse(words, "-t --target-directory -S --suffix -m --mode -o --owner -g --group");
-    if name == "install" && args.has("-d --directory") {
-        return Effects::known().with(Write, &args.operands);
+pub fn local(call: &Invocation) -> Effects {
+    let name = if call.program == "git" { "mv" } else { &call.program };
+    if call.has("--directory") {
+        return Effects::none().with(Write, &call.operands);
     }
-    let (sources, written) = match (args.value("-t --target-directory"), args.operands.as_slice()) {
-        (Some(folder), sources) => (sources, inside(folder, sources)),
+    let is_exact = call.has("--no-target-directory");
+    let (sources, written) = match (call.value("--target-directory"), call.operands.as_slice()) {
+        (Some(folder), sources) => (sources, inside(&folder, sources)),
         (None, sources @ [_]) if name == "ln" => (sources, inside(&here(), sources)),
-        (None, [] | [_]) => return Effects::default(),
-        (None, [sources @ .., target]) if args.has("-T --no-target-directory") => (sources, vec![target.clone()]),
+        (None, [] | [_]) => return Effects::of(Effect::Write),
+        (None, [sources @ .., target]) if is_exact => (sources, vec![target.clone()]),
         (None, [sources @ .., target]) => (sources, destinations(sources, target)),
     };
-    let recursive = name == "mv" || (name == "cp" && args.has("-r -R -a --recursive --archive"));
-    let effects = match name {
-        "mv" => Effects::known().with_trees(Delete, sources, true),
-        "ln" => Effects::known(),
-        _ => Effects::known().with_trees(Read, sources, recursive),
-    };
-    let mut effects = effects.with_trees(Write, written, recursive);
-    if let ([source, target], Some(file)) = (args.operands.as_slice(), effects.files.last_mut())
+    let recursive = name == "mv" || call.has_role(Role::Recursive);
+    let mut targets = Effects::none().with_trees(Write, written, recursive);
+    if let ([source, target], [file]) = (call.operands.as_slice(), &mut targets.files[..])
         && file.path == *target
-        && !args.has("-T --no-target-directory")
-        && !(name == "ln" && args.has("-n -h --no-dereference"))
+        && !is_exact
+        && !(name == "ln" && call.has("--no-dereference"))
     {
         file.if_folder = inside(target, std::slice::from_ref(source)).pop();
     }
-    effects
+    let is_symbolic = call.has("--symbolic");
+    for (source, target) in sources.iter().zip(&targets.files) {
+        // A symbolic link's text counts from the folder that holds the link.
+        let source = match target.path.text.rsplit_once('/') {
+            Some((folder, _)) if is_symbolic && !call.has("--relative") => join(&part(&target.path, folder), source),
+            _ => source.clone(),
+        };
+        let is_link = name == "ln" || is_symbolic || call.has("--link");
+        targets.copies.push(Duplicate { source, target: target.clone(), is_link });
+    }
+    match name {
+        "mv" => Effects::none().with_trees(Delete, sources, true).and(targets),
+        "ln" => targets,
+        _ => Effects::none().with_trees(Read, sources, recursive).and(targets),
+    }
 }
 
 /// Where the sources end up. A target that may be a file or a folder stays as it was named.
@@ -75,65 +87,40 @@ fn local_ends(operands: &[Word], slash_means_contents: bool) -> (Vec<Word>, Vec<
     (sources.iter().filter(|source| remote_path(source).is_none()).cloned().collect(), written)
 }
 
-pub fn rsync(words: &[Word]) -> Effects {
-    let valued = "-e -f -B -T -M --rsh --filter --exclude --include --exclude-from --include-from --files-from --chmod \
-        --chown --port --bwlimit --timeout --rsync-path --link-dest --compare-dest --backup-dir --suffix --log-file \
-        --max-size --min-size --max-delete --password-file --temp-dir --partial-dir --out-format --info \
-        --block-size --modify-window --compress-level --contimeout --copy-dest --log-file-format --usermap --groupmap";
-    let args = Args::parse(words, valued);
-    if args.has("-n --dry-run --list-only") {
-        return Effects::known();
+pub fn rsync(call: &Invocation) -> Effects {
+    let (read, written) = local_ends(&call.operands, true);
+    let recursive = call.has_role(Role::Recursive);
+    let mut effects = transfer(call, &read, &written, recursive);
+    if call.parsed.options.iter().any(|option| option.name.starts_with("--del") && option.name != "--delay-updates") {
+        effects = effects.with_trees(Delete, &written, true);
     }
-    let (read, written) = local_ends(&args.operands, true);
-    let recursive = args.has("-r -a --recursive --archive");
-    let deletes =
-        args.has("--del --delete --delete-before --delete-during --delete-delay --delete-after --delete-excluded");
-    transfer(&args, &read, &written, recursive).with_trees(Delete, written.iter().filter(|_| deletes), true).with_trees(
-        Delete,
-        read.iter().filter(|_| args.has("--remove-source-files")),
-        recursive,
-    )
+    if call.has("--remove-source-files") {
+        effects = effects.with_trees(Delete, &read, recursive);
+    }
+    effects
 }
 
-pub fn scp(words: &[Word]) -> Effects {
-    let args = Args::parse(words, "-i -P -o -F -J -c -l -S -D -X");
-    let (read, written) = local_ends(&args.operands, false);
-    transfer(&args, &read, &written, args.has("-r"))
+pub fn scp(call: &Invocation) -> Effects {
+    let (read, written) = local_ends(&call.operands, false);
+    transfer(call, &read, &written, call.has_role(Role::Recursive))
 }
 
 /// Copies to and from containers and buckets.
-pub fn cloud(name: &str, words: &[Word]) -> Option<Effects> {
-    let (subcommands, own_valued) = match name {
-        "docker" | "podman" => ("cp, compose cp", "-H -f -p --host --file --project-name"),
-        "kubectl" => ("cp", "-n --kubeconfig"),
-        "gsutil" => ("cp, mv, rsync", "-h -o -u"),
-        "aws" => ("s3 cp, s3 mv, s3 sync", ""),
-        "gcloud" => ("storage cp, storage mv, storage rsync", "--project"),
-        _ => return None,
-    };
-    let valued = "-c --container --namespace --context --profile --region --exclude --include --acl --content-type \
-        --cache-control --endpoint-url --storage-class";
-    let args = Args::parse(words, &format!("{valued} {own_valued}"));
-    let (subcommand, operands) = subcommands.split(',').find_map(|it| Some((it, after(it, &args.operands)?)))?;
-    if args.has("--dryrun --dry-run") || (subcommand.trim() == "rsync" && args.has("-n")) {
-        return Some(Effects::known());
-    }
-    let (read, written) = local_ends(operands, false);
-    let moved = read.iter().filter(|_| subcommand.ends_with("mv"));
-    Some(
-        transfer(&args, &read, &written, true)
-            .with_trees(Delete, moved, args.has("-r --recursive"))
-            .incomplete_if(true),
-    )
+pub fn cloud(call: &Invocation) -> Effects {
+    let (read, written) = local_ends(&call.operands, false);
+    let effects = transfer(call, &read, &written, true);
+    if call.subcommand() == "mv" { effects.with_trees(Delete, &read, call.has_role(Role::Recursive)) } else { effects }
 }
 
-fn transfer(args: &Args, read: &[Word], written: &[Word], recursive: bool) -> Effects {
-    let changes_another_machine = args.operands.last().and_then(remote_path).is_some();
-    let effects = Effects::known().incomplete_if(changes_another_machine);
-    effects.with_trees(Read, read, recursive).with_trees(Write, written, recursive)
+fn transfer(call: &Invocation, read: &[Word], written: &[Word], recursive: bool) -> Effects {
+    Effects::none()
+        .also_if(call.operands.iter().any(|operand| remote_path(operand).is_some()), Effect::Network)
+        .also_if(call.operands.last().and_then(remote_path).is_some(), Effect::Change)
+        .with_trees(Read, read, recursive)
+        .with_trees(Write, written, recursive)
 }
 
-pub fn dd(words: &[Word]) -> Effects {
-    let values = |key| words.iter().filter_map(move |word| Some(part(word, word.text.strip_prefix(key)?)));
-    Effects::known().with(Read, values("if=")).with(Write, values("of="))
+pub fn dd(call: &Invocation) -> Effects {
+    let values = |key| call.operands.iter().filter_map(move |word| Some(part(word, word.text.strip_prefix(key)?)));
+    Effects::none().with(Read, values("if=")).with(Write, values("of="))
 }

@@ -1,49 +1,49 @@
 //! Programs that apply a patch.
 
+use tenter_catalogue::Effect;
+
 use super::Effects;
-use super::args::Args;
 use super::words::within;
 use crate::Access::{Delete, Write};
-use crate::{Word, patch};
+use crate::{Invocation, Word, patch};
 
-pub fn apply_patch(words: &[Word], stdin: Option<&str>) -> Effects {
-    let text = words.first().map(|word| word.text.as_str()).filter(|&text| text != "-").or(stdin);
+pub fn apply_patch(call: &Invocation, stdin: Option<&str>) -> Effects {
+    let text = call.words.first().map(|word| word.text.as_str()).filter(|&text| text != "-").or(stdin);
     match text.map(patch::files) {
-        Some(Ok(files)) => Effects { files, ..Effects::known() },
-        _ => Effects::default(),
+        Some(Ok(files)) => Effects { files, ..Effects::none() },
+        _ => Effects::of(Effect::Write),
     }
 }
 
-pub fn patch(words: &[Word], stdin: Option<&str>) -> Effects {
-    let args = Args::parse(words, "-p -i -o -d -r -F -B -D -V -z --strip --input --output --directory --fuzz");
-    if args.has("--dry-run --check -C") {
-        return Effects::known();
-    }
-    let effects = match (args.value("-o --output").or(args.operands.first()), stdin) {
-        (Some(file), _) => Effects::known().with(Write, [file]),
+pub fn patch(call: &Invocation, stdin: Option<&str>) -> Effects {
+    match (call.value("--output").or(call.operands.first().cloned()), stdin) {
+        (Some(file), _) => Effects::none().with(Write, [file]),
         // Without `-p`, only the file's own name counts.
-        (None, Some(diff)) if !args.has("-i --input") => unified(diff, strip(&args).unwrap_or(usize::MAX)),
-        _ => Effects::default(),
+        (None, Some(diff)) if !call.has("--input") => unified(diff, strip(call).unwrap_or(usize::MAX)),
+        _ => Effects::of(Effect::Write),
+    }
+}
+
+pub fn git_apply(call: &Invocation, stdin: Option<&str>) -> Effects {
+    if call.has_any(&["--check", "--stat", "--numstat", "--summary"]) && !call.has("--apply") {
+        return Effects::none();
+    }
+    if call.has("--cached") {
+        return Effects::of(Effect::Repository);
+    }
+    let mut effects = match stdin {
+        Some(diff) if call.operands.iter().all(|file| file.text == "-") => unified(diff, strip(call).unwrap_or(1)),
+        _ => Effects::of(Effect::Write),
     };
-    Effects { chdir: args.value("-d --directory").cloned(), ..effects }
-}
-
-pub fn git_apply(words: &[Word], stdin: Option<&str>) -> Effects {
-    let args = Args::parse(words, "-p -C --directory --exclude --include --whitespace");
-    if args.has("--check --stat --numstat --summary") && !args.has("--apply") {
-        return Effects::known();
-    }
-    let from_input = args.operands.iter().all(|file| file.text == "-") && !args.has("--cached");
-    let mut effects =
-        stdin.filter(|_| from_input).map(|diff| unified(diff, strip(&args).unwrap_or(1))).unwrap_or_default();
+    let folder = call.value("--directory");
     for file in &mut effects.files {
-        file.path = within(args.value("--directory"), &file.path);
+        file.path = within(folder.as_ref(), &file.path);
     }
-    effects
+    effects.also_if(call.has_any(&["--index", "--3way"]), Effect::Repository)
 }
 
-fn strip(args: &Args) -> Option<usize> {
-    args.value("-p --strip")?.text.parse().ok()
+fn strip(call: &Invocation) -> Option<usize> {
+    call.value("--strip").or(call.value("-p"))?.text.parse().ok()
 }
 
 /// The files of a unified diff, each without its first `strip` folders.
@@ -56,7 +56,7 @@ fn unified(diff: &str, strip: usize) -> Effects {
     let lines: Vec<&str> = diff.lines().collect();
     let starts_file =
         |at: usize| lines[at].starts_with("--- ") && lines.get(at + 1).is_some_and(|next| next.starts_with("+++ "));
-    let mut effects = Effects::known();
+    let mut effects = Effects::none();
     for (at, line) in lines.iter().enumerate() {
         if let Some(old) = line.strip_prefix("rename from ") {
             effects = effects.with(Delete, path(old, strip.saturating_sub(1)));
@@ -67,11 +67,11 @@ fn unified(diff: &str, strip: usize) -> Effects {
             let added: String =
                 body.filter_map(|at| lines[at].strip_prefix('+')).flat_map(|line| [line, "\n"]).collect();
             effects = match path(&lines[at + 1][4..], strip) {
-                Some(new) => effects.and(Effects::known().with(Write, [new]).writing(Some(&added))),
+                Some(new) => effects.and(Effects::none().with(Write, [new]).writing(Some(&added))),
                 None => effects.with(Delete, path(&line[4..], strip)),
             };
         }
     }
     let unreadable = effects.files.is_empty() || diff.contains("GIT binary patch");
-    effects.incomplete_if(unreadable)
+    effects.also_if(unreadable, Effect::Write)
 }

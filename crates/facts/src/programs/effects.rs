@@ -2,6 +2,8 @@
 
 use std::borrow::Borrow;
 
+use tenter_catalogue::{Effect, EffectSet};
+
 use crate::{Access, FileUse, Word};
 
 #[derive(Debug, Default, PartialEq)]
@@ -12,23 +14,52 @@ pub struct Effects {
     pub chdir: Option<Word>,
     /// What it starts in turn, as `os.system("…")` does in inline Python.
     pub runs: Vec<Run>,
-    /// The program is known, and does nothing to files beyond this.
-    pub complete: bool,
+    pub copies: Vec<Duplicate>,
+    /// What it may do besides all that.
+    pub unnamed: EffectSet,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Run {
     Script(String),
+    /// Text that may be meant for a shell, or for some other program.
+    Typed(String),
     Argv(Vec<Word>),
 }
 
+/// A further name for a file's contents.
+#[derive(Debug, PartialEq)]
+pub struct Duplicate {
+    pub source: Word,
+    pub target: FileUse,
+    /// A write to the target changes the source.
+    pub is_link: bool,
+}
+
 impl Effects {
-    pub(super) fn known() -> Self {
-        Self { complete: true, ..Self::default() }
+    pub(super) fn none() -> Self {
+        Self::default()
     }
 
-    pub(super) fn incomplete_if(mut self, may_do_more: bool) -> Self {
-        self.complete &= !may_do_more;
+    pub(super) fn of(effect: Effect) -> Self {
+        Self::none().also_if(true, effect)
+    }
+
+    /// It changes nothing but the files that are listed.
+    pub fn is_complete(&self) -> bool {
+        self.unnamed.only_looks()
+    }
+
+    /// With what it does to the files that are listed.
+    pub fn all(&self) -> EffectSet {
+        let files = self.files.iter().filter(|file| !is_stream(&file.path.text));
+        files.fold(self.unnamed, |all, file| all.with(effect_of(file.access)))
+    }
+
+    pub(super) fn also_if(mut self, applies: bool, effect: Effect) -> Self {
+        if applies {
+            self.unnamed = self.unnamed.with(effect);
+        }
         self
     }
 
@@ -48,6 +79,11 @@ impl Effects {
         self
     }
 
+    pub(super) fn running(mut self, runs: impl IntoIterator<Item = Run>) -> Self {
+        self.runs.extend(runs);
+        self
+    }
+
     /// Records the text that each written file gets.
     pub(super) fn writing(mut self, text: Option<&str>) -> Self {
         let text = text.map(Into::into);
@@ -60,6 +96,26 @@ impl Effects {
     pub(super) fn and(mut self, other: Self) -> Self {
         self.files.extend(other.files);
         self.runs.extend(other.runs);
-        self.incomplete_if(!other.complete)
+        self.copies.extend(other.copies);
+        self.unnamed = self.unnamed.union(other.unnamed);
+        self
     }
+}
+
+/// Whether the path stands for a stream, so that using it changes no file.
+pub fn is_stream(path: &str) -> bool {
+    matches!(path, "/dev/null" | "/dev/stdin" | "/dev/stdout" | "/dev/stderr" | "/dev/tty")
+        || path.starts_with("/dev/fd/")
+}
+
+pub fn effect_of(access: Access) -> Effect {
+    match access {
+        Access::Read => Effect::Read,
+        Access::Write => Effect::Write,
+        Access::Delete => Effect::Delete,
+    }
+}
+
+pub(super) fn scripts(words: &[Word]) -> impl Iterator<Item = Run> {
+    words.iter().map(|script| Run::Script(script.text.clone()))
 }

@@ -1,23 +1,22 @@
 //! `fd`, which finds files by a regex or a glob and can run a command on them.
 
-use super::args::Args;
+use tenter_catalogue::Effect;
+
 use super::words::{UNKNOWN, as_pattern, below, join, or_here};
 use super::{Effects, find};
-use crate::{Word, among};
-
-const VALUED: &str = "-e -t -d -E -S -j -c -o --extension --type --max-depth --min-depth --exclude --size --threads \
-    --color --owner --changed-within --changed-before --search-path --max-results --ignore-file";
+use crate::{Invocation, Word};
 
 /// Past this many patterns, far above real use, the paths are left unknown.
 const MAX_PATHS: usize = 1024;
 
-pub fn effects(words: &[Word]) -> Effects {
-    let Some(at) = words.iter().position(starts_command) else { return Effects::known() };
+pub fn effects(call: &Invocation) -> Effects {
+    let words = &call.words;
+    let Some(at) = words.iter().position(starts_command) else { return Effects::none() };
     let mut parts = words[at + 1..].splitn(2, |word| word.text == ";");
     let mut command = parts.next().unwrap_or_default().to_vec();
     let search = [&words[..at], parts.next().unwrap_or_default()].concat();
     if command.is_empty() {
-        return Effects::default();
+        return Effects::of(Effect::Execute);
     }
     let mut has_placeholder = false;
     for word in &mut command {
@@ -28,34 +27,34 @@ pub fn effects(words: &[Word]) -> Effects {
     if !has_placeholder {
         command.push(Word::literal("{}"));
     }
-    let runs = find::runs(&command, &paths(&search), among("-X --exec-batch", &words[at].text));
-    Effects { runs, ..Effects::known() }.incomplete_if(search.iter().any(starts_command))
+    let all_at_once = matches!(&*words[at].text, "-X" | "--exec-batch");
+    let runs = find::runs(&command, &paths(&Invocation::new(&call.named, &search)), all_at_once);
+    Effects::none().running(runs).also_if(search.iter().any(starts_command), Effect::Execute)
 }
 
-pub fn listed(words: &[Word]) -> Option<Vec<Word>> {
-    (!words.iter().any(starts_command)).then(|| paths(words))
+pub fn listed(call: &Invocation) -> Option<Vec<Word>> {
+    (!call.words.iter().any(starts_command)).then(|| paths(call))
 }
 
 fn starts_command(word: &Word) -> bool {
-    among("-x -X --exec --exec-batch", &word.text)
+    matches!(&*word.text, "-x" | "-X" | "--exec" | "--exec-batch")
 }
 
-fn paths(words: &[Word]) -> Vec<Word> {
-    let args = Args::parse(words, VALUED);
-    let name = match args.operands.first() {
-        Some(glob) if args.has("-g --glob") => as_pattern(glob),
+fn paths(call: &Invocation) -> Vec<Word> {
+    let name = match call.operands.first() {
+        Some(glob) if call.has("--glob") => as_pattern(glob),
         regex => as_pattern(&Word::literal(regex.and_then(|regex| as_glob(&regex.text)).unwrap_or("*".into()))),
     };
     let by_extension = |extension: &Word| Word::pattern(format!("*.{}", extension.text.trim_start_matches('.')));
-    let mut names: Vec<Word> = args.values("-e --extension").map(by_extension).collect();
+    let mut names: Vec<Word> = call.values("--extension").iter().map(by_extension).collect();
     if names.is_empty() {
         names.push(name);
     }
-    let starts: Vec<Word> = args.operands_from(1).iter().chain(args.values("--search-path")).cloned().collect();
+    let starts: Vec<Word> = call.operands_from(1).iter().cloned().chain(call.values("--search-path")).collect();
     if starts.len().saturating_mul(names.len()) > MAX_PATHS {
         return vec![Word::unknown(UNKNOWN)];
     }
-    let place = if args.value("-d --max-depth").is_some_and(|depth| depth.text == "1") { join } else { below };
+    let place = if call.value("--max-depth").is_some_and(|depth| depth.text == "1") { join } else { below };
     or_here(&starts).iter().flat_map(|start| names.iter().map(move |name| place(start, name))).collect()
 }
 

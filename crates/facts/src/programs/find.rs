@@ -1,9 +1,11 @@
 //! `find`: follows its expression to see which names reach each action.
 
+use tenter_catalogue::Effect;
+
 use super::words::{UNKNOWN, as_pattern, below, join, or_here, part};
 use super::{Effects, Run};
 use crate::Access::{Delete, Write};
-use crate::{Word, among};
+use crate::Word;
 
 /// Past these, far above real use, the paths are left less exact or unknown.
 const MAX_NESTING: usize = 32;
@@ -11,8 +13,37 @@ const MAX_FILTERS: usize = 64;
 const MAX_ACTIONS: usize = 32;
 const MAX_EXPANDED_BYTES: usize = 256 * 1024;
 
-const VALUED_TESTS: &str = "-type -xtype -size -perm -user -group -uid -gid -links -inum -samefile -fstype -regex \
-    -iregex -regextype -lname -ilname -mtime -atime -ctime -mmin -amin -cmin -anewer -cnewer -used -mindepth -printf";
+const VALUED_TESTS: &[&str] = &[
+    "-type",
+    "-xtype",
+    "-size",
+    "-perm",
+    "-user",
+    "-group",
+    "-uid",
+    "-gid",
+    "-links",
+    "-inum",
+    "-samefile",
+    "-fstype",
+    "-regex",
+    "-iregex",
+    "-regextype",
+    "-lname",
+    "-ilname",
+    "-mtime",
+    "-atime",
+    "-ctime",
+    "-mmin",
+    "-amin",
+    "-cmin",
+    "-anewer",
+    "-cnewer",
+    "-used",
+    "-mindepth",
+    "-printf",
+];
+const LEADING_OPTIONS: &[&str] = &["-H", "-L", "-P", "-E", "-X", "-d", "-s", "-x", "-O2", "-O3", "--"];
 
 /// One way for a file to get this far in the expression. Tests other than of its name or path let any file through.
 #[derive(Clone, Copy, Default)]
@@ -41,7 +72,7 @@ struct Search<'a> {
 pub fn effects(words: &[Word]) -> Effects {
     let search = Search::parse(words);
     let mut effects =
-        Effects::known().incomplete_if(search.too_complex).with(Write, search.output_files.iter().copied());
+        Effects::none().also_if(search.too_complex, Effect::Execute).with(Write, search.output_files.iter().copied());
     for (action, filters) in &search.actions {
         match action {
             Action::Print => {}
@@ -87,14 +118,13 @@ pub fn runs(command: &[Word], paths: &[Word], all_at_once: bool) -> Vec<Run> {
         Run::Argv(command.iter().flat_map(expand).collect())
     };
     let per_run = if all_at_once || holes == 0 { paths.len().max(1) } else { 1 };
-    paths.chunks(per_run).filter(|_| !command.is_empty()).map(run).collect()
+    if command.is_empty() { Vec::new() } else { paths.chunks(per_run).map(run).collect() }
 }
 
 impl<'a> Search<'a> {
     fn parse(words: &'a [Word]) -> Self {
-        let words =
-            &words[words.iter().take_while(|word| among("-H -L -P -E -X -d -s -x -O2 -O3 --", &word.text)).count()..];
-        let is_start = |word: &&Word| !word.text.starts_with('-') && !among("( !", &word.text);
+        let words = &words[words.iter().take_while(|word| LEADING_OPTIONS.contains(&word.text.as_str())).count()..];
+        let is_start = |word: &&Word| !word.text.starts_with('-') && !matches!(&*word.text, "(" | "!");
         let (starts, rest) = words.split_at(words.iter().take_while(is_start).count());
         let mut search = Self { starts: or_here(starts), rest, ..Self::default() };
         let matching = search.alternatives(&[Filter::default()], 0);
@@ -166,7 +196,7 @@ impl<'a> Search<'a> {
                 let file = self.next();
                 self.output_files.extend(file);
             }
-            test if among(VALUED_TESTS, test) || test.starts_with("-newer") => drop(self.next()),
+            test if VALUED_TESTS.contains(&test) || test.starts_with("-newer") => drop(self.next()),
             _ => {}
         }
         self.prints_more_than_paths |= matches!(primary, "-printf" | "-ls");

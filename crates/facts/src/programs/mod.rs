@@ -1,124 +1,131 @@
-//! What common programs read, write and delete. Knows their arguments, and nothing of shell syntax.
+//! What a program does to files: by the catalogue's data, or by a handler here for the hard ones.
 //!
 //! A read is of contents that the program prints, copies or sends. Counting lines, hashing, and using a key to log in
 //! are not reads. A path that starts with `~/` counts from the home folder.
 
 mod archives;
-mod args;
 mod awk;
 mod copying;
 mod databases;
+mod declared;
 mod delimited;
 mod diffs;
 mod editing;
 mod effects;
 mod fd;
 mod find;
-mod formatters;
 mod generators;
 mod git;
-mod harmless;
+mod git_settings;
+mod handlers;
 mod inline;
 mod network;
-mod packages;
 mod search;
 mod sed;
-mod simple;
+mod terminals;
 #[cfg(test)]
 mod tests;
-mod words;
+pub mod words;
 
-pub use effects::{Effects, Run};
+pub use effects::{Duplicate, Effects, Run, effect_of, is_stream};
 pub use inline::python;
+use tenter_catalogue::{Effect, Role};
 
-use crate::{Word, among};
-use args::Args;
+use crate::{Invocation, Word};
 
-/// GNU programs that macOS and the BSDs install with a `g` in front.
-const GNU: &str = "awk base64 cat chgrp chmod chown cp cut date dd diff du echo egrep fgrep find grep head install ln \
-    ls mkdir mv od patch printf readlink realpath rm rmdir sed shred sort stat tac tail tar tee touch tr truncate uniq \
-    unlink wc";
+/// One command, once its wrappers are taken off.
+pub struct Understood {
+    /// Its own, then that of a tool that it starts by name.
+    pub invocations: Vec<Invocation>,
+    pub effects: Effects,
+}
 
-/// What one program does, once its wrappers are taken off. `stdin` is the text that it is known to get.
-pub fn effects(argv: &[Word], stdin: Option<&str>) -> Effects {
-    let Some((name, words)) = program(argv) else { return Effects::default() };
-    let Some(effects) = known_effects(&name, words, stdin) else { return Effects::default() };
-    let asks_about_itself = matches!(words, [only] if among("--help --version", &only.text));
-    let effects = if asks_about_itself { Effects::known() } else { effects };
-    // The project's own `bin/test` may be anything.
-    effects.incomplete_if(argv[0].text.contains('/') && !words::is_absolute(&argv[0].text))
+/// `argv` is not empty. `stdin` is the text that the command is known to get.
+pub fn understand(argv: &[Word], env: &[(String, Word)], stdin: Option<&str>) -> Understood {
+    let mut own = Invocation::new(&argv[0], &argv[1..]);
+    git_settings::apply_settings(&mut own);
+    let mut effects = effects_of(&own, stdin).and(declared::of_variables(&own, env));
+    let mut tool = tool_of(&own);
+    if let Some(tool) = &mut tool {
+        let package = own.parsed.command().and_then(|command| command.starts_tool);
+        let is_module = own.has_role(Role::Module);
+        let is_installed = tool.parsed.program.is_some_and(|program| program.package == package);
+        // With no path of its own, `yarn eslint` more likely runs a script of the same name.
+        if is_installed && (is_module || tool.words.iter().any(|word| !word.text.starts_with('-'))) {
+            let of_tool = effects_of(tool, stdin);
+            tool.effects = of_tool.all();
+            effects = if is_module { of_tool } else { effects.and(of_tool) };
+        } else {
+            tool.effects = tool.effects.with(Effect::Execute);
+        }
+    }
+    own.effects = effects.all();
+    Understood { invocations: [own].into_iter().chain(tool).collect(), effects }
 }
 
 /// The paths that a program prints, as patterns, if it is one that lists paths.
-pub fn listed_paths(argv: &[Word]) -> Option<Vec<Word>> {
-    let (name, words) = program(argv)?;
-    match name.as_str() {
-        "find" => find::listed(words),
-        "fd" | "fdfind" => fd::listed(words),
-        "git" => git::listed(words),
-        "ls" => listed_by_ls(words),
-        name => search::listed(name, words),
-    }
-}
-
-fn known_effects(name: &str, words: &[Word], stdin: Option<&str>) -> Option<Effects> {
-    Some(match name {
-        "cp" | "mv" | "ln" | "install" => copying::local(name, words),
-        "rsync" => copying::rsync(words),
-        "scp" => copying::scp(words),
-        "dd" => copying::dd(words),
-        "chmod" | "chown" | "chgrp" => editing::permissions(words),
-        "sed" => sed::effects(words),
-        "awk" | "mawk" | "nawk" => awk::effects(words),
-        "jq" | "gojq" | "jaq" => editing::jq(words),
-        "yq" => editing::yq(words),
-        "find" => find::effects(words),
-        "fd" | "fdfind" => fd::effects(words),
-        "git" => git::effects(words, stdin),
-        "patch" => diffs::patch(words, stdin),
-        "apply_patch" | "applypatch" | "apply-patch" => diffs::apply_patch(words, stdin),
-        "sqlite3" | "duckdb" => databases::file_client(words, stdin),
-        "curl" => network::curl(words),
-        "wget" => network::wget(words),
-        "openssl" => network::openssl(words),
-        "ssh-keygen" => network::ssh_keygen(words),
-        _ => {
-            return harmless::effects(name, words)
-                .or_else(|| simple::effects(name, words, stdin))
-                .or_else(|| search::effects(name, words, stdin))
-                .or_else(|| archives::effects(name, words))
-                .or_else(|| formatters::effects(name, words))
-                .or_else(|| generators::effects(name, words))
-                .or_else(|| inline::effects(name, words, stdin))
-                .or_else(|| copying::cloud(name, words))
-                .or_else(|| packages::effects(name, words));
-        }
-    })
-}
-
-/// The program's plain name and its arguments. None for a script such as `./install`, which only shares a name.
-fn program(argv: &[Word]) -> Option<(String, &[Word])> {
-    let (first, words) = argv.split_first()?;
-    let path = first.text.to_ascii_lowercase();
-    let name = match path.rsplit_once(['/', '\\']) {
-        Some((folder, name)) if words::is_absolute(&path) || folder.ends_with("bin") => name,
-        Some(_) => return None,
-        None => &path,
-    };
-    let name = name.strip_suffix(".exe").unwrap_or(name);
-    let name = name.strip_prefix('g').filter(|plain| among(GNU, plain)).unwrap_or(name);
-    Some((name.to_owned(), words))
-}
-
-fn listed_by_ls(words: &[Word]) -> Option<Vec<Word>> {
-    let args = Args::parse(words, "-I -w --ignore");
-    if args.has("-l -g -o -n -R") {
+pub fn listed_paths(call: &Invocation) -> Option<Vec<Word>> {
+    if is_own_script(call) {
         return None;
     }
-    if args.operands.is_empty() {
+    match call.parsed.command()?.handler? {
+        "find" => find::listed(&call.words),
+        "fd" => fd::listed(call),
+        "git-ls-files" | "git-grep" => git::listed(call),
+        "ls" => listed_by_ls(call),
+        "search" => search::listed(call),
+        _ => None,
+    }
+}
+
+fn effects_of(call: &Invocation, stdin: Option<&str>) -> Effects {
+    let command = match call.parsed.command() {
+        Some(command) if !is_own_script(call) => command,
+        _ => return Effects::of(Effect::Execute),
+    };
+    // The project's own `bin/test` may be anything.
+    let is_local = call.named.text.contains('/') && !words::is_absolute(&call.named.text);
+    let mut effects = Effects::none().also_if(is_local, Effect::Execute);
+    let own_words = &call.words[call.parsed.subcommands.last().map_or(0, |(_, word)| word + 1)..];
+    if matches!(own_words, [only] if only.text == "--help" || (only.text == "--version" && call.words.len() == 1)) {
+        return effects;
+    }
+    effects = effects.and(declared::effects(call, command, stdin));
+    if let Some(name) = command.handler
+        && !call.has_role(Role::DryRun)
+        && !call.has_role(Role::Inert)
+    {
+        effects = effects.and(handlers::named(name)(call, stdin));
+    }
+    Effects { chdir: declared::folder(call), ..effects.and(git_settings::configured_programs(call)) }
+}
+
+/// A script such as `./install` only shares its name with a program.
+fn is_own_script(call: &Invocation) -> bool {
+    let named = &call.named.text;
+    named.rsplit_once(['/', '\\']).is_some_and(|(folder, _)| !words::is_absolute(named) && !folder.ends_with("bin"))
+}
+
+/// The tool in `python -m pytest` or `pnpm prisma migrate`.
+fn tool_of(call: &Invocation) -> Option<Invocation> {
+    let command = call.parsed.command()?;
+    command.starts_tool?;
+    let rest = &call.words[call.parsed.rest..];
+    if command.interprets {
+        return Some(Invocation::new(call.role_values(Role::Module).first()?, rest));
+    }
+    let (name, words) = rest.split_first()?;
+    Some(Invocation::new(name, words))
+}
+
+fn listed_by_ls(call: &Invocation) -> Option<Vec<Word>> {
+    if call.has_any(&["-l", "-g", "-o", "--numeric-uid-gid", "--recursive"]) {
+        return None;
+    }
+    if call.operands.is_empty() {
         return Some(vec![Word::pattern("*")]);
     }
     // The names within a folder are printed without it, so they are not paths from here.
-    let printed_whole = |path: &Word| args.has("-d --directory") || path.glob || words::looks_like_file(path);
-    args.operands.iter().all(printed_whole).then(|| args.operands.clone())
+    let printed_whole = |path: &Word| call.has("--directory") || path.glob || words::looks_like_file(path);
+    call.operands.iter().all(printed_whole).then(|| call.operands.clone())
 }

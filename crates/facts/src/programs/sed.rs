@@ -1,33 +1,26 @@
 //! `sed`, and the files that its script names.
 
-use super::Effects;
-use super::args::Args;
-use super::delimited::{skip_past, skip_regex};
-use crate::Access::{Read, Write};
-use crate::{Word, among};
+use tenter_catalogue::{Effect, Role};
 
-pub fn effects(words: &[Word]) -> Effects {
-    // BSD's `-i` takes the backup suffix as a word of its own.
-    let is_suffix = |at: usize| {
-        let (option, word) = (&words[at - 1].text, &words[at].text);
-        let in_place = option.starts_with('-') && !option.starts_with("--") && option.ends_with(['i', 'I']);
-        in_place && (word.is_empty() || among(".bak .orig .old .backup .tmp .bk ~", word))
-    };
-    let words: Vec<Word> =
-        (0..words.len()).filter(|&at| at == 0 || !is_suffix(at)).map(|at| words[at].clone()).collect();
-    let args = Args::parse(&words, "-e -f -l --expression --file --line-length -i? -I?");
-    let script_options = "-e -f --expression --file";
-    let access = if args.has("-i -I --in-place") { Write } else { Read };
-    let effects = Effects::known().with(access, args.operands_after_script(script_options));
-    let scripts = args.values("-e --expression").chain(args.operands.first().filter(|_| !args.has(script_options)));
-    scripts.map(of_script).fold(effects, Effects::and).incomplete_if(args.has("-f --file"))
+use super::delimited::{skip_past, skip_regex};
+use super::{Effects, Run};
+use crate::Access::{Read, Write};
+use crate::{Invocation, Word};
+
+pub fn effects(call: &Invocation) -> Effects {
+    let effects = Effects::none().with(if call.has("--in-place") { Write } else { Read }, call.file_operands());
+    let mut scripts = call.values("--expression");
+    if !call.has_role(Role::GivesScript) {
+        scripts.extend(call.operands.first().cloned());
+    }
+    scripts.iter().map(of_script).fold(effects, Effects::and)
 }
 
 /// Finds the commands `r`, `w` and `e`, which reach beyond the files being edited.
 fn of_script(script: &Word) -> Effects {
     // `"${line}p"` is a known command at an unknown place; `"$script"` may be anything.
     let is_unknown = !script.literal && script.text.starts_with('$') && !script.text.ends_with(['p', 'd', 'q']);
-    let mut effects = Effects::known().incomplete_if(is_unknown);
+    let mut effects = Effects::none().also_if(is_unknown, Effect::Execute);
     let mut chars = script.text.chars();
     while let Some(command) = chars.next() {
         match command {
@@ -48,7 +41,12 @@ fn of_script(script: &Word) -> Effects {
                 let access = if matches!(command, 'r' | 'R') { Read } else { Write };
                 effects = effects.with(access, [Word::literal(path.trim())]);
             }
-            'e' | 'r' | 'R' | 'w' | 'W' => return effects.incomplete_if(true),
+            'e' if chars.as_str().starts_with(' ') => {
+                let command: String = chars.by_ref().take_while(|&c| c != '\n').collect();
+                effects = effects.running([Run::Typed(command)]).and(Effects::of(Effect::Execute));
+            }
+            'e' => return effects.and(Effects::of(Effect::Execute)),
+            'r' | 'R' | 'w' | 'W' => return effects.and(Effects::of(Effect::Write)),
             // A shell variable, as in `${line}p`.
             '$' if !script.literal => {
                 let name = chars.as_str().trim_start_matches(['{', '(']);

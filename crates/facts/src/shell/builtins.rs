@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::expand::or_as_written;
 use super::lists::is_failure;
-use super::options::{Options, Valued};
+use super::options::Options;
 use super::state::{ARGUMENTS, unknown_directory};
 use super::text::Text;
 use super::variables::DECLARATIONS;
@@ -12,14 +12,31 @@ use super::walker::{Context, Walker};
 use super::{Result, printf};
 use crate::Word;
 
-const OTHERS: &str = "cd pushd popd set shift unset read mapfile readarray getopts let exit return break continue trap";
+const OTHERS: &[&str] = &[
+    "cd",
+    "pushd",
+    "popd",
+    "set",
+    "shift",
+    "unset",
+    "read",
+    "mapfile",
+    "readarray",
+    "getopts",
+    "let",
+    "exit",
+    "return",
+    "break",
+    "continue",
+    "trap",
+];
 
 impl Walker<'_> {
     /// None if `argv` is no such builtin.
     pub fn builtin(&mut self, argv: &[Text], context: &Context) -> Result<Option<Text>> {
         let (name, arguments) = (argv[0].known().unwrap_or_default(), &argv[1..]);
         let prints_to_variable = name == "printf" && arguments.len() > 2 && arguments[0].known() == Some("-v");
-        if !prints_to_variable && !OTHERS.split(' ').chain(DECLARATIONS).any(|builtin| builtin == name) {
+        if !prints_to_variable && !OTHERS.contains(&name) && !DECLARATIONS.contains(&name) {
             return Ok(None);
         }
         self.list(argv, context)?;
@@ -131,9 +148,9 @@ impl Walker<'_> {
     }
 
     fn trap(&mut self, arguments: &[Text], context: &Context) {
-        let (options, operands) = Options::parse(arguments, Valued::Only(""));
-        if let [action, _signal, ..] = operands
-            && !options.has("- -l -p")
+        let options = Options::of("trap", arguments);
+        if let [action, _signal, ..] = options.rest()
+            && !options.has_any(&["-", "-l", "-p"])
         {
             self.traps.push((action.clone(), context.undecided().under("trap").reading(Text::opaque())));
         }

@@ -6,6 +6,7 @@
 
 mod braces;
 mod builtins;
+mod code;
 mod compound;
 mod expand;
 mod functions;
@@ -27,13 +28,12 @@ mod tests;
 mod text;
 mod variables;
 mod walker;
-mod wrapper_table;
 mod wrappers;
+mod written;
 mod xargs;
 
 use super::programs::Effects;
 use super::{Facts, Scene};
-use limits::Budget;
 use tenter_core::text::without_bom;
 use text::Text;
 use walker::{Context, Walker};
@@ -42,37 +42,23 @@ use walker::{Context, Walker};
 type Result<T> = std::result::Result<T, String>;
 
 pub fn of_script(source: &str, scene: Scene<'_>) -> Result<Facts> {
-    let source = without_bom(source);
-    let is_crlf = source.split_inclusive('\n').all(|line| line.ends_with("\r\n") || !line.ends_with('\n'));
-    let script = Text::literal(if is_crlf { source.replace("\r\n", "\n") } else { source.to_owned() });
     let mut walker = Walker::new(scene, source.len());
-    walker.script(&script, &Context::top())?;
+    walker.script(&Text::literal(plain(source)), &Context::top())?;
     walker.finish()
 }
 
-/// For text that may not be meant for a shell. If it is no script, the lines that are commands count, since a shell that
-/// is given it would run those.
+/// For text that may not be meant for a shell.
 pub fn of_typed(source: &str, scene: Scene<'_>) -> Result<Facts> {
-    let cause = match of_script(source, scene) {
-        Ok(facts) => return Ok(facts),
-        Err(cause) => cause,
-    };
-    let mut budget = Budget::for_input(source.len());
-    let mut parses = |text: &str| match syntax::parse(&Text::literal(text), 0, &mut budget) {
-        Ok(_) => Ok(true),
-        Err(syntax::Error::Syntax(_)) => Ok(false),
-        Err(syntax::Error::Limit(cause)) => Err(cause),
-    };
-    if parses(source)? {
-        return Err(cause);
-    }
-    let mut commands = Vec::new();
-    for line in source.lines() {
-        if parses(line)? {
-            commands.push(line);
-        }
-    }
-    of_script(&commands.join("\n"), scene)
+    let mut walker = Walker::new(scene, source.len());
+    walker.typed(&plain(source), &Context::top())?;
+    walker.finish()
+}
+
+/// Without the marks that an editor on Windows leaves.
+fn plain(source: &str) -> String {
+    let source = without_bom(source);
+    let is_crlf = source.split_inclusive('\n').all(|line| line.ends_with("\r\n") || !line.ends_with('\n'));
+    if is_crlf { source.replace("\r\n", "\n") } else { source.to_owned() }
 }
 
 /// The facts of code in another language, which may start shell commands in turn.

@@ -1,91 +1,57 @@
-//! The options in front of a wrapper's or a builtin's operands. Lists of names are written with spaces: `"-u --user"`.
+//! The arguments of a wrapper or a builtin, taken apart by the catalogue and kept as the shell's own text.
 
-use std::collections::BTreeMap;
+use tenter_catalogue::{self as catalogue, Given, Parsed, Role};
 
 use super::text::Text;
-use crate::among;
 
-/// Which options take a value.
-#[derive(Clone, Copy)]
-pub enum Valued {
-    Only(&'static str),
-    AllBut(&'static str),
+pub struct Options<'t> {
+    pub parsed: Parsed,
+    arguments: &'t [Text],
 }
 
-impl Valued {
-    fn includes(self, option: &str) -> bool {
-        match self {
-            Self::Only(names) => among(names, option),
-            Self::AllBut(names) => !among(names, option),
-        }
-    }
-}
-
-#[derive(Default)]
-pub struct Options {
-    found: BTreeMap<String, Vec<Text>>,
-    /// `--` was seen.
-    ended: bool,
-}
-
-impl Options {
-    /// Also returns the arguments from the first operand on.
-    pub fn parse(arguments: &[Text], valued: Valued) -> (Self, &[Text]) {
-        let mut options = Self::default();
-        let operands = options.parse_more(arguments, valued);
-        (options, operands)
+impl<'t> Options<'t> {
+    /// `program` is a plain name.
+    pub fn of(program: &str, arguments: &'t [Text]) -> Self {
+        let texts = Vec::from_iter(arguments.iter().map(Text::written));
+        let texts = Vec::from_iter(texts.iter().map(String::as_str));
+        Self::parsed(catalogue::parse(catalogue::find(program).map(|(program, _)| program), &texts), arguments)
     }
 
-    pub fn parse_more<'t>(&mut self, mut arguments: &'t [Text], valued: Valued) -> &'t [Text] {
-        while let [argument, rest @ ..] = arguments
-            && !self.ended
-            && argument.head().starts_with('-')
-        {
-            arguments = rest;
-            match argument.head() {
-                "--" => self.ended = true,
-                "-" => self.add("-", None),
-                long if long.starts_with("--") => match long.split_once('=') {
-                    Some((name, _)) => self.add(name, Some(argument.skip(name.len() + 1))),
-                    None if valued.includes(long) => self.add(long, arguments.split_off_first().cloned()),
-                    None => self.add(long, None),
-                },
-                _ => self.parse_letters(argument, &mut arguments, valued),
-            }
-        }
-        arguments
+    pub fn parsed(parsed: Parsed, arguments: &'t [Text]) -> Self {
+        Self { parsed, arguments }
     }
 
-    fn parse_letters(&mut self, argument: &Text, rest: &mut &[Text], valued: Valued) {
-        let mut seen = [false; 128];
-        for (at, letter) in argument.head().char_indices().skip(1) {
-            // Looking at each letter once keeps a very long word cheap.
-            if !letter.is_ascii() || std::mem::replace(&mut seen[letter as usize], true) {
-                continue;
-            }
-            let name = format!("-{letter}");
-            if valued.includes(&name) {
-                let attached = argument.skip(at + letter.len_utf8());
-                let value = if attached.pieces.is_empty() { rest.split_off_first().cloned() } else { Some(attached) };
-                return self.add(&name, value);
-            }
-            self.add(&name, None);
-        }
+    /// The arguments from where the program's own options end.
+    pub fn rest(&self) -> &'t [Text] {
+        &self.arguments[self.parsed.rest..]
     }
 
-    fn add(&mut self, name: &str, value: Option<Text>) {
-        self.found.entry(name.to_owned()).or_default().extend(value);
+    pub fn first_operand(&self) -> Option<&'t Text> {
+        self.parsed.operands.first().map(|operand| &self.arguments[operand.word])
     }
 
-    pub fn has(&self, names: &str) -> bool {
-        names.split(' ').any(|name| self.found.contains_key(name))
+    pub fn has(&self, name: &str) -> bool {
+        self.parsed.has(name)
     }
 
-    pub fn values(&self, names: &'static str) -> impl Iterator<Item = &Text> {
-        names.split(' ').filter_map(|name| self.found.get(name)).flatten()
+    pub fn has_any(&self, names: &[&str]) -> bool {
+        self.parsed.has_any(names)
     }
 
-    pub fn value(&self, names: &'static str) -> Option<&Text> {
-        self.values(names).last()
+    pub fn has_role(&self, role: Role) -> bool {
+        self.parsed.has_role(role)
+    }
+
+    pub fn value(&self, name: &str) -> Option<Text> {
+        self.values_where(|option| option.spec.is_some() && option.name == name).pop()
+    }
+
+    pub fn role_values(&self, role: Role) -> Vec<Text> {
+        self.values_where(|option| option.has_role(role))
+    }
+
+    fn values_where(&self, is_wanted: impl Fn(&Given) -> bool) -> Vec<Text> {
+        let spans = self.parsed.options.iter().filter(|option| is_wanted(option)).filter_map(|option| option.value);
+        spans.map(|span| self.arguments[span.word].skip(span.offset)).collect()
     }
 }

@@ -2,29 +2,29 @@
 
 use std::path::Path;
 
-use super::options::{Options, Valued};
+use super::options::Options;
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
 use super::{Result, printf};
-use crate::{Word, place, programs};
+use crate::{Invocation, Word, place, programs};
 use tenter_core::paths;
 
 /// These print some of the lines that they read, so a listing that goes through them still bounds the paths.
 const FILTERS: [&str; 7] = ["grep", "egrep", "fgrep", "sort", "uniq", "head", "tail"];
 
 impl Walker<'_> {
-    pub fn output(&mut self, name: &str, argv: &[Text], words: &[Word], context: &Context) -> Result<Text> {
-        let arguments = &argv[1..];
+    pub fn output(&mut self, call: &Invocation, argv: &[Text], context: &Context) -> Result<Text> {
+        let (name, arguments) = (call.program.as_str(), &argv[1..]);
         let known = match name {
             "echo" => Some(printf::echo(arguments)),
             "printf" => Some(printf::printf(arguments, &mut self.budget)?),
             ":" | "true" => Some(Text::default()),
             "tee" => Some(Text::clone(&context.stdin)),
             "cat" => Some(self.cat(arguments, context)?),
-            _ if context.stdin.listing && is_filter(name, arguments) => Some(Text::clone(&context.stdin)),
+            _ if context.stdin.listing && is_filter(call) => Some(Text::clone(&context.stdin)),
             _ => match self.path_printed(name, arguments, context) {
                 Some(path) => Some(Text::joined(&[path, Text::default()], "\n")),
-                None => programs::listed_paths(words).map(listing),
+                None => programs::listed_paths(call).map(listing),
             },
         };
         Ok(known.unwrap_or_else(Text::opaque))
@@ -34,7 +34,7 @@ impl Walker<'_> {
         let mut output = Text::default();
         let stdin = [Text::literal("-")];
         for file in if files.is_empty() { &stdin } else { files } {
-            let content = self.read(file, context);
+            let content = self.contents(file, context);
             self.budget.spend(content.size())?;
             output.append(&content);
         }
@@ -49,7 +49,7 @@ impl Walker<'_> {
             ("git", ["rev-parse", "--show-toplevel"]) if !context.remote => self.repository(),
             ("which", [program]) | ("command", ["-v", program]) | ("type", ["-p" | "-P", program]) => {
                 // The hook has the agent's PATH. Failing that, the name runs the same program as its path would.
-                let found = which::which_global(program).ok().filter(|_| !context.remote);
+                let found = if context.remote { None } else { self.scene.machine.find_program(program) };
                 found.map(|path| Text::literal(paths::text(&path))).or(arguments.last().cloned())
             }
             ("realpath", [_]) | ("readlink", ["-f", _]) => {
@@ -70,13 +70,11 @@ impl Walker<'_> {
 
     /// The template stands for the name that `mktemp` makes from it.
     fn mktemp(&self, arguments: &[Text], context: &Context) -> Text {
-        let valued = Valued::Only("-p --suffix");
-        let (mut options, operands) = Options::parse(arguments, valued);
-        options.parse_more(operands.get(1..).unwrap_or_default(), valued);
-        let template = operands.first().cloned();
-        let folder = match options.value("-p --tmpdir") {
-            Some(folder) => folder.clone(),
-            None if template.is_some() && !options.has("-t --tmpdir") => return template.unwrap_or_default(),
+        let options = Options::of("mktemp", arguments);
+        let template = options.first_operand().cloned();
+        let folder = match options.value("-p").or(options.value("--tmpdir")) {
+            Some(folder) => folder,
+            None if template.is_some() && !options.has_any(&["-t", "--tmpdir"]) => return template.unwrap_or_default(),
             None if context.remote => Text::literal("/tmp"),
             None => self.scalar("TMPDIR", context),
         };
@@ -86,15 +84,16 @@ impl Walker<'_> {
     fn repository(&self) -> Option<Text> {
         let mut folders = Path::new(self.shell.known_cwd()?).ancestors();
         let project = folders.clone().find(|folder| self.scene.roots.iter().any(|root| root == folder));
-        let root = folders.find(|folder| folder.join(".git").exists()).or(project)?;
+        let root = folders.find(|folder| self.scene.machine.exists(&folder.join(".git"))).or(project)?;
         Some(Text::literal(paths::text(root)))
     }
 }
 
-fn is_filter(name: &str, arguments: &[Text]) -> bool {
-    let rewrites =
-        name.ends_with("grep") && Options::parse(arguments, Valued::Only("-e -f")).0.has("-o -c -n -r -R -l");
-    let swaps_separators = name == "tr" && arguments.iter().all(|set| matches!(set.head(), "\\n" | "\\0" | "\n"));
+fn is_filter(call: &Invocation) -> bool {
+    let name = call.program.as_str();
+    let rewrites = name.ends_with("grep")
+        && call.has_any(&["--only-matching", "--count", "--line-number", "--recursive", "--files-with-matches"]);
+    let swaps_separators = name == "tr" && call.words.iter().all(|set| matches!(&*set.text, "\\n" | "\\0" | "\n"));
     swaps_separators || (FILTERS.contains(&name) && !rewrites)
 }
 

@@ -94,7 +94,7 @@ impl Walker<'_> {
         let touches = first..self.facts.touches.len();
         open.touches.extend(touches.clone());
         match descriptor.unwrap_or(default_descriptor) {
-            0 => open.stdin = Some(names.first().map_or_else(Text::opaque, |name| self.read(name, context))),
+            0 => open.stdin = Some(names.first().map_or_else(Text::opaque, |name| self.contents(name, context))),
             1 => open.stdout = Some(touches),
             _ => {}
         }

@@ -1,7 +1,5 @@
 //! Text that is run as a script: `bash -c`, `eval`, `source`, and a shell that reads its standard input.
 
-use std::rc::Rc;
-
 use super::state::ARGUMENTS;
 use super::text::{Kind, Piece, Text};
 use super::walker::{Context, Walker};
@@ -22,7 +20,7 @@ impl Walker<'_> {
         let mut output = Text::default();
         let mut inner = context.under(name);
         if hides_commands(source) {
-            output = self.unread_script(argv, context)?;
+            output = self.unread_script(argv, source, context)?;
             inner = inner.undecided();
         }
         let is_known = |piece: &Piece| piece.kind != Kind::Unknown && !piece.text.trim().is_empty();
@@ -34,9 +32,36 @@ impl Walker<'_> {
         Ok(output)
     }
 
-    fn unread_script(&mut self, argv: &[Text], context: &Context) -> Result<Text> {
+    /// Follows text that may not be meant for a shell. If it is no script, the lines that are commands count, since a
+    /// shell that is given it would run those.
+    pub fn typed(&mut self, source: &str, context: &Context) -> Result<Text> {
         self.facts.complete = false;
-        Ok(Text { from: Rc::new(vec![self.list(argv, context)?]), ..Text::opaque() })
+        if self.parses(source)? {
+            return self.script(&Text::literal(source), context);
+        }
+        let mut commands = Vec::new();
+        for line in source.lines() {
+            if self.parses(line)? {
+                commands.push(line);
+            }
+        }
+        self.script(&Text::literal(commands.join("\n")), context)
+    }
+
+    fn parses(&mut self, source: &str) -> Result<bool> {
+        match syntax::parse(&Text::literal(source), self.depth, &mut self.budget) {
+            Ok(_) => Ok(true),
+            Err(syntax::Error::Syntax(_)) => Ok(false),
+            Err(syntax::Error::Limit(cause)) => Err(cause),
+        }
+    }
+
+    fn unread_script(&mut self, argv: &[Text], source: &Text, context: &Context) -> Result<Text> {
+        self.facts.complete = false;
+        let first = self.facts.invocations.len();
+        let index = self.list(argv, context)?;
+        self.note_code_source(first, source);
+        Ok(Text::opaque().printed_by(index))
     }
 
     pub fn eval(&mut self, argv: &[Text], context: &Context) -> Result<Text> {

@@ -61,6 +61,11 @@ impl Text {
         Self { from: source.from.clone(), ..self }
     }
 
+    /// The same text, counted as the output of this command alone.
+    pub fn printed_by(self, command: u32) -> Self {
+        Self { from: Rc::new(vec![command]), ..self }
+    }
+
     pub fn push(&mut self, kind: Kind, text: &str) {
         match self.pieces.last_mut() {
             _ if text.is_empty() => {}
@@ -119,11 +124,13 @@ impl Text {
         32 + self.from.len() + self.pieces.iter().map(|piece| piece.text.len() + 8).sum::<usize>()
     }
 
-    /// Without the first bytes of its head.
-    pub fn skip(&self, bytes: usize) -> Self {
+    /// Without its first bytes.
+    pub fn skip(&self, mut bytes: usize) -> Self {
         let mut rest = self.clone();
-        if let Some(first) = rest.pieces.first_mut() {
-            first.text.drain(..bytes);
+        for piece in &mut rest.pieces {
+            let skipped = bytes.min(piece.text.len());
+            piece.text.drain(..skipped);
+            bytes -= skipped;
         }
         rest.pieces.retain(|piece| !piece.text.is_empty());
         rest

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Result;
-use super::options::{Options, Valued};
+use super::options::Options;
 use super::state::Saved;
 use super::syntax::{Part, Word, name_length};
 use super::text::{Kind, Text};
@@ -72,7 +72,8 @@ impl Walker<'_> {
     }
 
     pub fn declare(&mut self, builtin: &str, arguments: &[Text]) {
-        let (options, operands) = Options::parse(arguments, Valued::Only(""));
+        let options = Options::of(builtin, arguments);
+        let operands = options.rest();
         if options.has("-f") {
             return operands.iter().for_each(|name| self.export_function(name.head()));
         }
@@ -83,7 +84,7 @@ impl Walker<'_> {
             }
             if let Some((name, value)) = split_assignment(operand) {
                 // These change the value, or make it the name of another variable.
-                let is_transformed = builtin != "export" && options.has("-n -i -l -u -A");
+                let is_transformed = builtin != "export" && options.has_any(&["-n", "-i", "-l", "-u", "-A"]);
                 self.shell.set(name, vec![if is_transformed { Text::opaque() } else { value }]);
             }
             if builtin == "export" || options.has("-x") {
@@ -93,14 +94,16 @@ impl Walker<'_> {
     }
 
     fn make_local(&mut self, builtin: &str, name: &str) {
-        if let Some(call) = self.calls.last_mut().filter(|_| !matches!(builtin, "export" | "readonly")) {
+        if !matches!(builtin, "export" | "readonly")
+            && let Some(call) = self.calls.last_mut()
+        {
             call.locals.push(self.shell.save(name));
         }
     }
 
     pub fn unset(&mut self, arguments: &[Text]) {
-        let (options, names) = Options::parse(arguments, Valued::Only(""));
-        for operand in names.iter().map(Text::head) {
+        let options = Options::of("unset", arguments);
+        for operand in options.rest().iter().map(Text::head) {
             let (name, index) = operand.split_at(name_length(operand));
             if options.has("-f") {
                 Rc::make_mut(&mut self.shell.functions).remove(operand);
@@ -114,10 +117,11 @@ impl Walker<'_> {
 
     /// `read` knows its line only if there is just one, as an earlier `read` may have taken others.
     pub fn read_line(&mut self, arguments: &[Text], stdin: &Text) -> Result<()> {
-        let (options, names) = Options::parse(arguments, Valued::Only("-a -d -i -n -N -p -t -u"));
+        let options = Options::of("read", arguments);
+        let names = options.rest();
         let line = stdin
             .lines()?
-            .filter(|lines| lines.len() == 1 && !options.has("-n -N -u"))
+            .filter(|lines| lines.len() == 1 && !options.has_any(&["-n", "-N", "-u"]))
             .and_then(|mut lines| lines.pop());
         let separators = self.shell.separators()?;
         let words = line.map(|line| line.split(&separators)).transpose()?;
@@ -141,7 +145,7 @@ impl Walker<'_> {
     }
 
     pub fn read_lines(&mut self, arguments: &[Text], stdin: &Text) -> Result<()> {
-        let (_, names) = Options::parse(arguments, Valued::Only("-c -C -d -n -O -s -u"));
+        let names = Options::of("mapfile", arguments).rest();
         let lines = stdin.lines()?.unwrap_or_else(|| vec![Text::opaque().fed_by(stdin)]);
         self.shell.set(names.first().map_or("MAPFILE", Text::head), lines);
         Ok(())

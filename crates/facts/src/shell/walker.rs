@@ -3,11 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use tenter_catalogue::Effect;
+
 use super::Result;
 use super::limits::{Budget, COUNTING_STEPS, MAX_COMMANDS, MAX_DEPTH, too_deep};
-use super::state::{Saved, Shell};
+use super::state::{Saved, Shell, unknown_directory};
 use super::text::Text;
 use super::variables::only_declares;
+use super::written::Written;
+use crate::programs::{self, Effects, Understood, effect_of, is_stream};
 use crate::{Command, Facts, FileUse, Scene, Word, place};
 use tenter_core::paths;
 
@@ -93,6 +97,8 @@ pub struct Walker<'a> {
     pub traps: Vec<(Text, Context)>,
     /// What each process substitution prints, by how it was written.
     pub pipes: BTreeMap<String, Text>,
+    pub written: Written,
+    pub scripts_being_followed: Vec<String>,
 }
 
 impl<'a> Walker<'a> {
@@ -107,6 +113,8 @@ impl<'a> Walker<'a> {
             calls: Vec::new(),
             traps: Vec::new(),
             pipes: BTreeMap::new(),
+            written: Written::default(),
+            scripts_being_followed: Vec::new(),
         }
     }
 
@@ -115,10 +123,24 @@ impl<'a> Walker<'a> {
         self.run_traps(0)?;
         // A wrapper's own file is given to the next command, and `time -o log sh -c x=1` has none.
         let next = Some(self.next_index());
-        if self.facts.touches.iter().any(|touch| touch.command == next) {
+        if self.facts.touches.iter().chain(&self.facts.remote_touches).any(|touch| touch.command == next) {
             self.list(&[Text::literal(":")], &Context::top().undecided())?;
         }
+        self.add_effects_of_redirections();
         Ok(self.facts)
+    }
+
+    /// A command does what its redirections do, but what it throws away changes nothing.
+    fn add_effects_of_redirections(&mut self) {
+        let Facts { invocations, touches, remote_touches, .. } = &mut self.facts;
+        for touch in touches.iter().chain(&*remote_touches).filter(|touch| !is_stream(&touch.as_named)) {
+            let Some(command) = touch.command else { continue };
+            let index = invocations.partition_point(|call| call.command < command);
+            if let Some(call) = invocations.get_mut(index) {
+                let is_socket = touch.path.starts_with("/dev/tcp/") || touch.path.starts_with("/dev/udp/");
+                call.effects = call.effects.with(if is_socket { Effect::Network } else { effect_of(touch.access) });
+            }
+        }
     }
 
     /// All recursion goes through here, so that the stack is bounded.
@@ -161,6 +183,11 @@ impl<'a> Walker<'a> {
 
     /// Adds a command to the facts, and returns its index.
     pub fn list(&mut self, argv: &[Text], context: &Context) -> Result<u32> {
+        Ok(self.list_program(argv, context)?.0)
+    }
+
+    /// Also returns what the command does, which is for the caller to apply.
+    pub fn list_program(&mut self, argv: &[Text], context: &Context) -> Result<(u32, Effects)> {
         if self.facts.commands.len() >= MAX_COMMANDS {
             return Err(format!("the command starts more than {MAX_COMMANDS} programs"));
         }
@@ -174,17 +201,26 @@ impl<'a> Walker<'a> {
             (name.to_owned(), if value.partial { Word::unknown(format!("${name}")) } else { value.word() })
         };
         let index = self.next_index();
-        self.facts.commands.push(Command {
+        let command = Command {
             argv: argv.iter().map(Text::word).collect(),
             wrappers: context.wrappers.clone(),
             env: exported.into_iter().map(variable).collect(),
             decides_outcome: context.decides,
-            multiplies: context.multiplies,
             cwd: self.shell.known_cwd().map(str::to_owned),
             stdin: context.stdin.content(),
             fed_by: fed_by.into_iter().collect(),
-        });
-        Ok(index)
+        };
+        let Understood { invocations, effects } =
+            programs::understand(&command.argv, &command.env, command.stdin.as_deref());
+        for mut call in invocations {
+            (call.command, call.remote) = (index, context.remote);
+            if context.multiplies {
+                call.effects = call.effects.with(Effect::Multiply);
+            }
+            self.facts.invocations.push(call);
+        }
+        self.facts.commands.push(command);
+        Ok((index, effects))
     }
 
     /// The index that the next command will get.
@@ -193,16 +229,39 @@ impl<'a> Walker<'a> {
     }
 
     pub fn touch(&mut self, file: &FileUse, command: Option<u32>, context: &Context) -> Result<()> {
-        if context.remote || self.pipe(&file.path).is_some() {
+        if self.pipe(&file.path).is_some() {
             return Ok(());
         }
         // Each folder on the way costs a system call.
         self.budget.spend(Budget::STEP + 8 * (self.shell.cwd.text.len() + file.path.text.len()))?;
-        if let Some(mut touch) = place::touch(file, &self.shell.cwd, self.scene) {
+        if context.remote {
+            self.touch_remotely(file, command);
+            return Ok(());
+        }
+        let Some(touch) = place::touch(file, &self.shell.cwd, self.scene) else { return Ok(()) };
+        let originals = self.written.originals(&touch.as_named, file.access).into_iter();
+        let originals = originals.map(|path| FileUse { path, if_folder: None, ..file.clone() });
+        let originals = Vec::from_iter(originals.filter_map(|file| place::touch(&file, &self.shell.cwd, self.scene)));
+        for mut touch in [touch].into_iter().chain(originals) {
             touch.command = command;
+            self.written.note(&touch, self.facts.touches.len());
             self.facts.touches.push(touch);
         }
         Ok(())
+    }
+
+    fn touch_remotely(&mut self, file: &FileUse, command: Option<u32>) {
+        // A path from where a remote shell starts stays relative.
+        let cwd = match self.shell.cwd.text.strip_prefix(&unknown_directory().text) {
+            Some("") => None,
+            Some(rest) => Some(programs::words::part(&self.shell.cwd, rest.trim_start_matches('/'))),
+            None => Some(Word::clone(&self.shell.cwd)),
+        };
+        if let Some(mut touch) = place::remote_touch(file, cwd.as_ref()) {
+            // A redirection is opened before its command is listed.
+            touch.command = command.or(Some(self.next_index()));
+            self.facts.remote_touches.push(touch);
+        }
     }
 
     /// What reading `path` gives, if it is a process substitution.

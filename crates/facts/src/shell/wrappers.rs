@@ -1,4 +1,6 @@
-//! Sees through a program of `wrapper_table` to the command that it runs.
+//! Sees through a program that the catalogue calls a wrapper, to the command that it runs.
+
+use tenter_catalogue::{self as catalogue, Place, Role, Takes, Wrapper};
 
 use super::Result;
 use super::options::Options;
@@ -6,52 +8,61 @@ use super::state::{Shell, unknown_directory};
 use super::text::Text;
 use super::variables::split_assignment;
 use super::walker::{Context, Walker};
-use super::wrapper_table::{Place, Takes, WRAPPERS, Wrapper};
-use crate::{Access, FileUse, among};
+use crate::{Access, FileUse, Word};
 
 /// A wrapper's arguments, taken apart.
 struct Wrapped<'t> {
     wrapper: &'static Wrapper,
-    options: Options,
+    options: Options<'t>,
+    /// Those before the command.
+    own: &'t [Text],
     command: &'t [Text],
 }
 
 impl<'t> Wrapped<'t> {
     fn find(name: &str, arguments: &'t [Text]) -> Option<Self> {
-        let calls = WRAPPERS.iter().flat_map(|wrapper| wrapper.calls.iter().map(move |call| (wrapper, call)));
-        calls.filter(|(_, call)| call.split(' ').next() == Some(name)).find_map(|(wrapper, call)| {
-            let (mut options, mut rest) = Options::parse(arguments, wrapper.valued);
-            for subcommand in call.split(' ').skip(1) {
-                rest.split_off_first().filter(|word| word.known() == Some(subcommand))?;
-                rest = options.parse_more(rest, wrapper.valued);
-            }
-            for _ in 0..wrapper.operands {
-                rest = options.parse_more(rest.get(1..).unwrap_or_default(), wrapper.valued);
-            }
-            if !wrapper.after.is_empty() {
-                rest = &arguments[arguments.iter().position(|word| among(wrapper.after, word.head()))? + 1..];
-            }
-            Some(Self { wrapper, options, command: rest })
-        })
+        if !catalogue::find(name)?.0.may_wrap {
+            return None;
+        }
+        let options = Options::of(name, arguments);
+        let wrapper = options.parsed.command()?.wraps.as_ref()?;
+        let start = match wrapper.after {
+            [] => options.parsed.rest,
+            marks => arguments.iter().position(|word| marks.contains(&word.head()))? + 1,
+        };
+        let (own, command) = arguments.split_at(start);
+        Some(Self { wrapper, options, own, command })
+    }
+
+    fn is_idle(&self) -> bool {
+        self.options.has_role(Role::Inert)
+            || self.options.has_role(Role::DryRun)
+            || self.own.iter().any(|word| matches!(word.known(), Some("--help" | "--version")))
     }
 
     /// The script that it hands to a shell, if it does not start its command directly.
     fn script(&self, stdin: &Text) -> Option<Text> {
-        let Self { wrapper, options, command } = self;
-        match (options.value(wrapper.script), wrapper.takes) {
-            (Some(script), _) => Some(script.clone()),
+        let Self { wrapper, options, command, .. } = self;
+        match (options.role_values(Role::Runs).pop(), wrapper.takes) {
+            (Some(script), _) => Some(script),
             (None, Takes::Login) => Some(stdin.clone()),
             (None, Takes::Script) if !command.is_empty() => Some(Text::joined(command, " ")),
             (None, Takes::Script) => (!stdin.pieces.is_empty()).then(|| stdin.clone()),
-            (None, _) if options.has(wrapper.shell) && command.is_empty() => Some(stdin.clone()),
+            (None, _) if options.has_role(Role::StartsShell) && command.is_empty() => Some(stdin.clone()),
             (None, _) => None,
         }
     }
 
-    fn argv(&self) -> Vec<Text> {
-        let first =
-            self.options.values(self.wrapper.split).filter_map(|words| shlex::split(&words.written())).flatten();
-        let mut argv: Vec<Text> = first.map(Text::literal).chain(self.command.iter().cloned()).collect();
+    fn argv(&self, program: &Text) -> Vec<Text> {
+        let mut argv = Vec::new();
+        for text in self.options.role_values(Role::Splits) {
+            argv.extend(split_words(&text));
+        }
+        // `env -S '-i rm x'` reads its own options from that text too.
+        if argv.first().is_some_and(|first| first.head().starts_with('-')) {
+            argv.insert(0, program.clone());
+        }
+        argv.extend_from_slice(self.command);
         if self.wrapper.takes == Takes::Package
             && let Some(package) = argv.first_mut()
             && let Some((name, _version)) = package.known().and_then(|package| package.rsplit_once('@'))
@@ -63,22 +74,25 @@ impl<'t> Wrapped<'t> {
     }
 }
 
+/// To `env -S`, `\_` is a space between words, and `${NAME}` is a variable.
+fn split_words(text: &Text) -> Vec<Text> {
+    let words = shlex::split(&text.written().replace("\\_", " ")).unwrap_or_default().into_iter();
+    let word = |text: String| if text.contains('$') { Word::unknown(text) } else { Word::literal(text) };
+    words.map(|text| Text::from(&word(text))).collect()
+}
+
 impl Walker<'_> {
     /// None if `argv` is not a wrapper with something to run.
     pub fn wrapper(&mut self, name: &str, argv: &[Text], context: &Context) -> Result<Option<Text>> {
         let Some(wrapped) = Wrapped::find(name, &argv[1..]) else { return Ok(None) };
         let wrapper = wrapped.wrapper;
         let script = wrapped.script(&context.stdin);
-        let command = wrapped.argv();
+        let command = wrapped.argv(&argv[0]);
         let runs_nothing = script.is_none() && command.iter().all(|word| split_assignment(word).is_some());
-        if runs_nothing || wrapped.options.has(wrapper.idle) || wrapped.options.has("--help --version") {
-            if wrapper.place != Place::ThisShell {
-                return Ok(None);
-            }
-            self.list(argv, context)?;
-            return self.output(name, argv, &argv.iter().map(Text::word).collect::<Vec<_>>(), context).map(Some);
+        if runs_nothing || wrapped.is_idle() {
+            return Ok(None);
         }
-        let waits = wrapper.waits && !wrapped.options.has(wrapper.detach);
+        let waits = !wrapper.detached && !wrapped.options.has_role(Role::Detaches);
         let mut inner = if waits { context.clone() } else { context.undecided() };
         if wrapper.place == Place::ThisShell {
             let output = self.with_environment(&command, &inner.under(name))?;
@@ -103,18 +117,23 @@ impl Walker<'_> {
     fn prepare(&mut self, wrapped: &Wrapped<'_>, name: &str, argv: &[Text], context: &Context) -> Result<Text> {
         let Wrapped { wrapper, options, .. } = wrapped;
         if wrapper.place == Place::Elsewhere {
-            let output = self.program(name, argv, context)?;
+            // What it is told to run is followed there, and not here.
+            let (index, mut effects) = self.list_program(argv, context)?;
+            effects.runs.clear();
+            self.apply(effects, Some(index), &context.under(name))?;
             self.shell = Shell::new(unknown_directory());
-            return Ok(output);
+            return Ok(Text::opaque().printed_by(index));
         }
         self.facts.complete &= wrapper.place != Place::Toolchain;
-        for (access, names) in [(Access::Read, wrapper.reads), (Access::Write, wrapper.writes)] {
-            for file in options.values(names) {
+        for (access, role) in [(Access::Read, Role::Reads), (Access::Write, Role::Writes)] {
+            for file in options.role_values(role) {
                 self.touch_for_next(FileUse::new(access, file.word()), context)?;
             }
         }
-        options.values(wrapper.chdir).for_each(|directory| self.shell.enter(&directory.word()));
-        if options.has(wrapper.wander) {
+        for directory in options.role_values(Role::Chdir) {
+            self.shell.enter(&directory.word());
+        }
+        if options.has_role(Role::LeavesFolder) {
             self.shell.enter(&unknown_directory());
         }
         Ok(Text::default())

@@ -2,7 +2,7 @@
 
 use std::slice::Chunks;
 
-use super::options::{Options, Valued};
+use super::options::Options;
 use super::syntax::escapes;
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
@@ -10,13 +10,6 @@ use super::{Result, printf};
 use crate::{Access, FileUse};
 
 const PLACEHOLDER: &str = "{}";
-const XARGS_VALUED: Valued = Valued::Only(
-    "-a -d -E -I -J -L -n -P -R -s -S --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var",
-);
-const PARALLEL_VALUED: Valued = Valued::Only(
-    "-a -d -j -n -C -I -L -N -P -S --arg-file --delimiter --jobs --max-args --colsep --halt --joblog --results \
-     --timeout --delay --retries --tagstring --sshlogin",
-);
 
 /// Stands for items that are not known.
 fn unknown_item(input: &Text) -> Text {
@@ -25,19 +18,20 @@ fn unknown_item(input: &Text) -> Text {
 
 impl Walker<'_> {
     pub fn xargs(&mut self, argv: &[Text], context: &Context) -> Result<Text> {
-        let (options, command) = Options::parse(&argv[1..], XARGS_VALUED);
+        let options = Options::of("xargs", &argv[1..]);
+        let command = options.rest();
         let command = if command.is_empty() { &[Text::literal("echo")][..] } else { command };
-        let named = options.value("-I -J --replace").map(Text::written).filter(|placeholder| !placeholder.is_empty());
-        let placeholder = named.or_else(|| options.has("-i --replace").then(|| PLACEHOLDER.into()));
-        let separators = match options.value("-d --delimiter") {
+        let named = options.value("-I").or(options.value("--replace")).map(|placeholder| placeholder.written());
+        let named = named.filter(|placeholder| !placeholder.is_empty());
+        let placeholder = named.or_else(|| options.has("--replace").then(|| PLACEHOLDER.into()));
+        let separators = match options.value("--delimiter") {
             Some(delimiter) => escapes::decode(delimiter.head()).chars().take(1).chain(['\n']).collect(),
-            None if placeholder.is_some() || options.has("-0 --null") => "\n\0".to_owned(),
+            None if placeholder.is_some() || options.has("--null") => "\n\0".to_owned(),
             None => " \t\n".to_owned(),
         };
         let input = self.items_input(&options, context)?;
         let items = items(&input, &separators)?;
-        let count =
-            options.value("-n --max-args").and_then(|count| count.head().parse().ok()).filter(|count| *count > 0);
+        let count = options.value("--max-args").and_then(|count| count.head().parse().ok()).filter(|count| *count > 0);
         let per_run = if placeholder.is_some() { 1 } else { count.unwrap_or(items.len()) };
         let inner = self.looping(context).under("xargs").reading(Text::opaque());
         let mut output = self.runs(items.chunks(per_run), &input, &inner, |walker, chunk| {
@@ -52,7 +46,8 @@ impl Walker<'_> {
     }
 
     pub fn parallel(&mut self, argv: &[Text], context: &Context) -> Result<Text> {
-        let (options, rest) = Options::parse(&argv[1..], PARALLEL_VALUED);
+        let options = Options::of("parallel", &argv[1..]);
+        let rest = options.rest();
         let is_marker = |word: &Text| word.head().starts_with(":::");
         let (command, listed) = rest.split_at(rest.iter().position(is_marker).unwrap_or(rest.len()));
         let mut input = self.items_input(&options, context)?;
@@ -64,7 +59,8 @@ impl Walker<'_> {
         let items = items(&input, "\n\0")?;
         let inner = self.looping(context).reading(Text::opaque());
         let mut template = Text::joined(command, " ");
-        let placeholder = options.value("-I").map(Text::head).filter(|text| !text.is_empty()).unwrap_or(PLACEHOLDER);
+        let named = options.value("-I");
+        let placeholder = named.as_ref().map(Text::head).filter(|text| !text.is_empty()).unwrap_or(PLACEHOLDER);
         let mut has_placeholder = template.written().contains(placeholder);
         for derived in ["{.}", "{/}", "{//}", "{/.}", "{1}", "{2}", "{3}"] {
             has_placeholder |= template.written().contains(derived);
@@ -106,12 +102,12 @@ impl Walker<'_> {
         Ok(output)
     }
 
-    fn items_input(&mut self, options: &Options, context: &Context) -> Result<Text> {
-        let file = options.value("-a --arg-file");
-        if let Some(file) = file {
+    fn items_input(&mut self, options: &Options<'_>, context: &Context) -> Result<Text> {
+        let file = options.value("--arg-file");
+        if let Some(file) = &file {
             self.touch_for_next(FileUse::new(Access::Read, file.word()), context)?;
         }
-        let input = self.read(file.unwrap_or(&Text::literal("-")), context);
+        let input = self.contents(&file.unwrap_or_else(|| Text::literal("-")), context);
         self.budget.spend(input.size())?;
         Ok(input)
     }

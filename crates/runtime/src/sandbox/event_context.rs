@@ -37,7 +37,10 @@ impl EventContext {
             let cwd =
                 tool.dir.as_ref().map_or_else(|| self.event.cwd.clone(), |dir| places.expand(&self.event.cwd, dir));
             let (home, temp, roots, wrappers) = (&places.home, &places.temp, &project.roots, &config.wrappers);
-            facts::of(&tool.action, Scene { cwd: &paths::resolve(&cwd), home, temp, roots, wrappers })
+            facts::of(
+                &tool.action,
+                Scene { cwd: &paths::resolve(&cwd), home, temp, roots, wrappers, machine: &facts::ThisMachine },
+            )
         })
     }
 }

@@ -1,5 +1,7 @@
 //! Records what each call in inline code does.
 
+use tenter_catalogue::Effect;
+
 use super::Language::{self, JavaScript, Perl, Python, Ruby};
 use super::functions::Does::{
     ChangeFolder, Duplicate, EnvConfig, EnvValues, File, Files, Gives, Glob, Import, Link, Move, Open, Path, PerlOpen,
@@ -31,7 +33,7 @@ pub struct Calls {
 
 impl Calls {
     pub fn new(language: Language) -> Self {
-        Self { language, folder: None, effects: Effects::default() }
+        Self { language, folder: None, effects: Effects::of(Effect::Execute) }
     }
 
     /// Records what a function does, and gives its result.

@@ -7,7 +7,6 @@ use super::Language::{self, JavaScript, Perl, Php, Python, Ruby};
 use super::calls::{Calls, module};
 use super::tokens::{Piece, Token, tokens};
 use super::value::{Arguments, Value};
-use crate::among;
 use crate::programs::Effects;
 
 /// Deeper brackets are stepped over.
@@ -15,9 +14,11 @@ const MAX_NESTING: usize = 48;
 /// Once this much has been copied out of variables, they count as unknown: `x = x + x` doubles with each line.
 const MAX_COPIED_BYTES: usize = 4 << 20;
 
-const KEYWORDS: &str = "await new const let var my our return if unless else elif while and or not in of do then with \
-    print puts echo say";
-const HOME: &str = "process.env.HOME os.environ.HOME ENV.HOME $ENV.HOME $_SERVER.HOME Dir.home";
+const KEYWORDS: &[&str] = &[
+    "await", "new", "const", "let", "var", "my", "our", "return", "if", "unless", "else", "elif", "while", "and", "or",
+    "not", "in", "of", "do", "then", "with", "print", "puts", "echo", "say",
+];
+const HOME: &[&str] = &["process.env.HOME", "os.environ.HOME", "ENV.HOME", "$ENV.HOME", "$_SERVER.HOME", "Dir.home"];
 
 pub fn read(language: Language, source: &str) -> Effects {
     let calls = Calls::new(language);
@@ -188,7 +189,7 @@ impl<'a> Reader<'a> {
     fn operand(&mut self) -> Option<Value> {
         while self.eat(&Token::Name("await")) || self.eat(&Token::Name("new")) {}
         let value = match self.ahead.pop()? {
-            Token::Name(name) if among(KEYWORDS, name) => return None,
+            Token::Name(name) if KEYWORDS.contains(&name) => return None,
             // The name in a definition is not a call.
             Token::Name("def" | "function" | "sub") => return self.eat_name().and(None),
             Token::Name(name) => self.variable(name),
@@ -230,7 +231,7 @@ impl<'a> Reader<'a> {
     /// Reads the members, calls and subscripts that follow a value.
     fn chain(&mut self, mut value: Value) -> Value {
         loop {
-            if matches!(&value, Value::Name(name) if among(HOME, name)) {
+            if matches!(&value, Value::Name(name) if HOME.contains(&name.as_str())) {
                 value = Value::text("~");
             }
             value = if self.eat(&Token::Member) {

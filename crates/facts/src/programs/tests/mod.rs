@@ -1,10 +1,18 @@
-//! Each case is a command, `=>`, and its effects: `r:`, `w:` or `d:` and a path (in capitals if recursive), `cd:`,
-//! `run[…]`, `script[…]`, and `?` if incomplete.
+//! What programs do. `crates/catalogue/README.md` explains the short form in which the cases are written.
 
+mod examples;
 mod robustness;
 
-use super::{Effects, Run, effects, listed_paths, python};
-use crate::{Access, Word};
+use super::{Effects, Run, python, understand};
+use crate::{Access, Invocation, Word};
+
+fn effects(argv: &[Word], stdin: Option<&str>) -> Effects {
+    understand(argv, &[], stdin).effects
+}
+
+fn listed_paths(argv: &[Word]) -> Option<Vec<Word>> {
+    super::listed_paths(&Invocation::new(&argv[0], &argv[1..]))
+}
 
 /// Splits as a shell would. Wildcards outside any quotes make a pattern, and `${` an unknown word.
 fn argv(command: &str) -> Vec<Word> {
@@ -33,9 +41,9 @@ fn summary(effects: &Effects) -> String {
     }
     parts.extend(effects.runs.iter().map(|run| match run {
         Run::Argv(argv) => format!("run[{}]", texts(argv)),
-        Run::Script(script) => format!("script[{}]", script.replace('\n', "; ")),
+        Run::Script(script) | Run::Typed(script) => format!("script[{}]", script.replace('\n', "; ")),
     }));
-    parts.extend((!effects.complete).then(|| "?".into()));
+    parts.extend(effects.unnamed.names().map(str::to_owned));
     parts.join(" ")
 }
 
@@ -52,12 +60,18 @@ fn check(table: &str, actual: impl Fn(&str) -> String) {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
-const PROGRAMS: &str = include_str!("programs.txt");
 const INLINE: &str = include_str!("inline.txt");
 
 #[test]
-fn programs_touch_what_their_arguments_name() {
-    check(PROGRAMS, |command| summary(&effects(&argv(command), None)));
+fn a_program_is_known_by_its_plain_name_unless_it_is_the_projects_own() {
+    let table = r"/bin/rm -rf a => D:a
+'C:\tools\RM.EXE' a => d:a
+./install a b => execute
+bin/test => execute
+node_modules/.bin/prettier -w a.ts => w:a.ts execute
+unheard-of a => execute
+node --version =>";
+    check(table, |command| summary(&effects(&argv(command), None)));
 }
 
 #[test]
@@ -67,7 +81,7 @@ fn inline_code_gives_up_its_plain_calls() {
         let (option, code) = rest.split_once(' ').unwrap();
         summary(&effects(&[program, option, &code.replace('⏎', "\n")].map(Word::literal), None))
     });
-    assert_eq!(summary(&python("import os\r\nos.remove('a')\r\n")), "d:a ?");
+    assert_eq!(summary(&python("import os\r\nos.remove('a')\r\n")), "d:a execute");
 }
 
 #[test]
@@ -106,12 +120,12 @@ fn standard_input_may_be_a_patch_code_or_new_text() {
         ("patch", diff, "w:x d:gone", Some("new\n")),
         ("apply_patch", codex, "w:a", Some("new\n")),
         (&format!("apply_patch '{codex}'"), "", "w:a", Some("new\n")),
-        ("apply_patch", "nonsense", "?", None),
+        ("apply_patch", "nonsense", "write", None),
         ("tee a", "new", "w:a", Some("new")),
         ("rg x", "text", "", None),
-        ("python3 - arg", "Path('a').write_text('new')", "w:a ?", Some("new")),
-        ("python3 tool.py", "os.remove('a')", "?", None),
-        ("node", "fs.rmSync('a')", "d:a ?", None),
+        ("python3 - arg", "Path('a').write_text('new')", "w:a execute", Some("new")),
+        ("python3 tool.py", "os.remove('a')", "execute", None),
+        ("node", "fs.rmSync('a')", "d:a execute", None),
     ];
     for (command, stdin, expected, new_text) in cases {
         let effects = effects(&argv(command), Some(stdin));

@@ -1,5 +1,6 @@
-use super::{INLINE, PROGRAMS, argv, cases};
-use crate::programs::{Effects, Run, effects, listed_paths};
+use super::examples::all_calls;
+use super::{INLINE, argv, effects, listed_paths};
+use crate::programs::{Effects, Run};
 use crate::{Word, patch};
 
 const INTERPRETERS: [[&str; 2]; 5] = [["python", "-c"], ["node", "-e"], ["ruby", "-e"], ["perl", "-e"], ["php", "-r"]];
@@ -14,8 +15,9 @@ fn fragment(random: &mut fastrand::Rng, text: &[char]) -> String {
 #[test]
 fn mangled_arguments_never_panic_or_name_an_empty_path() {
     let mut random = fastrand::Rng::with_seed(1);
-    let commands: Vec<Vec<Word>> = cases(PROGRAMS).map(|(command, _)| argv(command)).collect();
-    let text: Vec<char> = PROGRAMS.chars().collect();
+    let calls = all_calls();
+    let commands: Vec<Vec<Word>> = calls.iter().map(|call| argv(call)).collect();
+    let text: Vec<char> = calls.join(" ").chars().collect();
     for _ in 0..10_000 {
         let mut words = commands[random.usize(..commands.len())].clone();
         for _ in 0..random.usize(1..4) {
@@ -36,7 +38,6 @@ fn mangled_arguments_never_panic_or_name_an_empty_path() {
             "{words:?}"
         );
     }
-    assert_eq!(effects(&[], None), Effects::default());
 }
 
 #[test]
@@ -46,14 +47,14 @@ fn mangled_code_never_panics_or_is_complete() {
     for _ in 0..3_000 {
         let code: String = (0..6).map(|_| fragment(&mut random, &text)).collect();
         for [program, option] in INTERPRETERS {
-            assert!(!effects(&[program, option, &code].map(Word::literal), None).complete, "{code}");
+            assert!(!effects(&[program, option, &code].map(Word::literal), None).is_complete(), "{code}");
         }
     }
 }
 
 fn bytes(effects: &Effects) -> usize {
     let runs = effects.runs.iter().map(|run| match run {
-        Run::Script(script) => script.len(),
+        Run::Script(script) | Run::Typed(script) => script.len(),
         Run::Argv(argv) => argv.iter().map(|word| word.text.len()).sum(),
     });
     runs.chain(effects.files.iter().map(|file| file.path.text.len())).sum()

@@ -212,9 +212,9 @@ fn completeness() {
 
 #[test]
 fn a_configured_wrapper_only_adds_facts() {
-    let with = |source| try_facts_with(source, &["rtk", "rm", "echo"].map(String::from)).unwrap();
-    let facts = with("rtk -v cargo test");
-    assert_eq!(show_commands(&facts), "rtk -v cargo test; rtk: cargo test");
+    let with = |source| try_facts_with(source, &["shorten", "rm", "echo"].map(String::from)).unwrap();
+    let facts = with("shorten -v cargo test");
+    assert_eq!(show_commands(&facts), "shorten -v cargo test; shorten: cargo test");
     assert!(facts.commands[1].decides_outcome);
     assert_eq!(with("rm -r true").touches[0].path, "/dev-home/project/true");
     assert!(!with("echo cargo test").commands[1].decides_outcome);

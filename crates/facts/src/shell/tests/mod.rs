@@ -15,8 +15,14 @@ use crate::{self as facts, Action, Command, Facts, Scene, Word};
 
 fn try_facts_with(source: &str, wrappers: &[String]) -> Result<Facts, String> {
     let roots = [PathBuf::from("/dev-home/project")];
-    let scene =
-        Scene { cwd: &roots[0], home: Path::new("/dev-home"), temp: Path::new("/scratch"), roots: &roots, wrappers };
+    let scene = Scene {
+        cwd: &roots[0],
+        home: Path::new("/dev-home"),
+        temp: Path::new("/scratch"),
+        roots: &roots,
+        wrappers,
+        machine: &crate::ThisMachine,
+    };
     facts::of(&Action::Shell(source.into()), scene)
 }
 

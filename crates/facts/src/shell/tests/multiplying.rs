@@ -35,8 +35,8 @@ fn which_commands_multiply() {
         ("for x in 1 2; do a & done; for ((i=0; i<9; i++)); do a & done", ""),
     ];
     check(&cases, |facts| {
-        let multiplying = facts.commands.iter().filter(|command| command.multiplies);
-        let names: BTreeSet<&str> = multiplying.map(|command| command.argv[0].text.as_str()).collect();
+        let multiplying = facts.invocations.iter().filter(|call| call.effects.has(tenter_catalogue::Effect::Multiply));
+        let names: BTreeSet<&str> = multiplying.map(|call| call.named.text.as_str()).collect();
         Vec::from_iter(names).join(" ")
     });
 }

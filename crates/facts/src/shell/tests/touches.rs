@@ -97,6 +97,7 @@ fn the_text_that_a_redirection_writes() {
 fn a_file_tool_counts_from_the_worktree_that_holds_its_file() {
     let roots = ["/dev-home/p", "/dev-home/p/.claude/worktrees/w"].map(PathBuf::from);
     let scene = Scene {
+        machine: &crate::ThisMachine,
         cwd: &roots[0],
         home: Path::new("/dev-home"),
         temp: Path::new("/scratch"),
@@ -119,7 +120,14 @@ fn links() {
     let roots = [tenter_core::paths::resolve(folder.path()).join("[p]")];
     std::fs::create_dir_all(roots[0].join("real/deep/[id]")).unwrap();
     std::os::unix::fs::symlink("real/deep", roots[0].join("link")).unwrap();
-    let scene = Scene { cwd: &roots[0], home: &roots[0], temp: &roots[0], roots: &roots, wrappers: &[] };
+    let scene = Scene {
+        cwd: &roots[0],
+        home: &roots[0],
+        temp: &roots[0],
+        roots: &roots,
+        wrappers: &[],
+        machine: &crate::ThisMachine,
+    };
     let of = |source: &str| facts::of(&Action::Shell(source.into()), scene).unwrap();
     for (source, expected) in [
         ("rm link", "Delete link"),

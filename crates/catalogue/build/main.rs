@@ -1,0 +1,69 @@
+//! Checks `programs/*.toml` and compiles them into static tables, so that nothing is parsed at an event.
+
+mod command;
+mod fields;
+mod options;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use command::Node;
+use fields::{Fields, Result};
+
+fn main() {
+    println!("cargo::rerun-if-changed=programs");
+    if let Err(error) = compile() {
+        for line in error.lines() {
+            println!("cargo::error={line}");
+        }
+    }
+}
+
+fn compile() -> Result<()> {
+    let entries = fs::read_dir("programs").map_err(|error| error.to_string())?;
+    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
+    files.sort();
+    let (mut code, mut names) = (String::new(), BTreeMap::new());
+    for (index, file) in files.iter().enumerate() {
+        let program = program(file, index, &mut names).map_err(|error| format!("{}: {error}", file.display()))?;
+        code += &format!("static PROGRAM_{index}: Program = {program};\n");
+    }
+    let rows: String = names.into_values().collect();
+    code += "/// Each name in order, with the catalogue's name for it.\n";
+    code += &format!("static NAMES: &[(&str, &str, &Program)] = &[{rows}];");
+    let folder = env::var("OUT_DIR").map_err(|error| error.to_string())?;
+    fs::write(Path::new(&folder).join("programs.rs"), code).map_err(|error| error.to_string())
+}
+
+fn program(file: &Path, index: usize, names: &mut BTreeMap<String, String>) -> Result<String> {
+    let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let text = fs::read_to_string(file).map_err(|error| error.to_string())?;
+    let mut fields = Fields::new(text.parse().map_err(|error| format!("{error}"))?);
+
+    let aliases = fields.texts("aliases")?.into_iter().map(|alias| (alias, name.clone()));
+    let others = fields.texts("also")?.into_iter().map(|other| (other.clone(), other));
+    for (known, canonical) in aliases.chain(others).chain([(name.clone(), name.clone())]) {
+        if known != known.to_ascii_lowercase() {
+            return Err(format!("write `{known}` in lower case"));
+        }
+        if names.insert(known.clone(), format!("({known:?}, {canonical:?}, &PROGRAM_{index}),")).is_some() {
+            return Err(format!("`{known}` is already the name of a program"));
+        }
+    }
+    // The tests of `tenter-facts` run them.
+    if fields.tables("examples")?.is_empty() {
+        return Err("it needs at least one entry in `examples`".into());
+    }
+    let mut code = format!("Program {{ syntax: {},", fields.variant("syntax", "Syntax", &command::SYNTAXES)?);
+    for key in ["versioned", "toolchain", "bundled-first"] {
+        code += &fields.switch_field(key)?;
+    }
+    for key in ["script-variables", "separate-values"] {
+        code += &format!("{}: &{:?},", fields::field_name(key), fields.texts(key)?);
+    }
+    code += &format!("package: {:?},", fields.text("package")?);
+    let root = Node::tree(name, fields)?;
+    Ok(format!("{code} may_wrap: {}, root: {} }}", root.may_wrap(), root.code(&[])?))
+}
