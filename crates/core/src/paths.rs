@@ -75,9 +75,11 @@ impl<'a> Resolver<'a> {
         let Some((folder, name)) = path.parent().zip(path.file_name()) else { return (resolve(path), true) };
         let (mut named, has_folder) = self.look_up(folder);
         named.push(name);
-        let found = match has_folder.then(|| named.symlink_metadata()) {
-            Some(Ok(metadata)) if metadata.is_symlink() => (resolve(&named), true),
-            metadata => (named, matches!(metadata, Some(Ok(_)))),
+        let metadata = if has_folder { named.symlink_metadata().ok() } else { None };
+        let found = match metadata {
+            Some(metadata) if metadata.is_symlink() => (resolve(&named), true),
+            Some(_) => (named, true),
+            None => (named, false),
         };
         self.known.insert(path.as_os_str(), found.clone());
         found

@@ -125,7 +125,8 @@ fn find_home(variable: Option<PathBuf>, project: &Project) -> Option<PathBuf> {
     if variable.as_ref().is_some_and(|home| !project.holds(home)) {
         return variable;
     }
-    // The agent was started in the home folder, or the repository has set the variable. A clone is a git checkout.
+    // Either the agent was started in the home folder, or a repository has set the variable. A stranger's repository
+    // is a git checkout, so the variable counts only outside one.
     let is_in_checkout = |home: &PathBuf| home.ancestors().any(|folder| folder.join(".git").exists());
     account_home().map(|home| paths::resolve(&home)).or(variable.filter(|home| !is_in_checkout(home)))
 }

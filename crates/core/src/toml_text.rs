@@ -44,7 +44,7 @@ impl<'a> TomlText<'a> {
         toml::from_str(self.body).map_err(|error| {
             let line = error.span().map(|span| self.line_at(span.start));
             let mut message = with_suggestion(error.message());
-            // Text that is copied from a web page has them, and they look like any other space.
+            // Text that is copied from a web page has no-break spaces, which look like any other.
             if line.and_then(|line| self.body.lines().nth(line - 1)).is_some_and(|text| text.contains('\u{a0}')) {
                 message += " (this line has a no-break space)";
             }
@@ -72,9 +72,11 @@ impl<'a> TomlText<'a> {
 fn with_suggestion(message: &str) -> String {
     let message =
         message.trim().replacen("unknown field", "unknown key", 1).replacen("unknown variant", "unknown value", 1);
+    if !message.starts_with("unknown ") {
+        return message;
+    }
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let typed = quoted.next().filter(|_| message.starts_with("unknown "));
-    match typed.and_then(|typed| names::nearest(typed, quoted)) {
+    match quoted.next().and_then(|typed| names::nearest(typed, quoted)) {
         Some(nearest) => message.replacen(", expected", &format!("; did you mean `{nearest}`? Expected"), 1),
         None => message,
     }

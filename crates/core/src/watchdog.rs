@@ -13,14 +13,20 @@ type Listener = Box<dyn FnMut() -> bool + Send>;
 static LISTENERS: Mutex<Vec<Listener>> = Mutex::new(Vec::new());
 static IS_RUNNING: OnceLock<bool> = OnceLock::new();
 
-/// Takes effect once the thread is awake.
+/// Once the thread is awake, it calls the listener at each tick until that returns false.
 pub fn on_tick(listener: impl FnMut() -> bool + Send + 'static) {
     LISTENERS.lock().unwrap_or_else(PoisonError::into_inner).push(Box::new(listener));
 }
 
 pub fn after(delay: Duration, expire: impl Fn() + Send + 'static) {
     let deadline = Instant::now() + delay;
-    on_tick(move || (Instant::now() >= deadline).then(&expire).is_none());
+    on_tick(move || {
+        let is_due = Instant::now() >= deadline;
+        if is_due {
+            expire();
+        }
+        !is_due
+    });
 }
 
 /// False if no thread can be started.

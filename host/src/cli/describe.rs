@@ -16,26 +16,46 @@ pub fn purpose(Prepared { roles, manifest, .. }: &Prepared) -> String {
 }
 
 pub fn grant(Grant { read, create, secrets, approve, rewrite }: &Grant) -> Vec<String> {
-    let lines = [
-        (!read.is_empty()).then(|| format!("reads {}", read.join(", "))),
-        (!create.is_empty()).then(|| format!("creates {}", create.join(", "))),
-        secrets.then(|| "may read SECRET files and .git/ (grant.secrets)".to_owned()),
-        approve.then(|| "may APPROVE tool calls without your being asked (grant.approve)".to_owned()),
-        rewrite.then(|| "may REWRITE shell commands (grant.rewrite)".to_owned()),
-    ];
-    lines.into_iter().flatten().collect()
+    let mut lines = Vec::new();
+    if !read.is_empty() {
+        lines.push(format!("reads {}", read.join(", ")));
+    }
+    if !create.is_empty() {
+        lines.push(format!("creates {}", create.join(", ")));
+    }
+    if *secrets {
+        lines.push("may read SECRET files and .git/ (grant.secrets)".to_owned());
+    }
+    if *approve {
+        lines.push("may APPROVE tool calls without your being asked (grant.approve)".to_owned());
+    }
+    if *rewrite {
+        lines.push("may REWRITE shell commands (grant.rewrite)".to_owned());
+    }
+    lines
 }
 
 /// What its table sets, apart from the source and the grant.
 pub fn choices(instance: &Instance) -> Vec<String> {
     let overrides = text::joined(instance.overrides.iter().map(|(rule, to)| format!("{rule} = {to}")), ", ");
-    let lines = [
-        (!overrides.is_empty()).then(|| format!("overrides {overrides}")),
-        instance.observes.then(|| "only observes".to_owned()),
-        instance.on_error.map(|choice| format!("on-error = {choice}")),
-        (instance.when != When::default()).then(|| format!("when {}", json!(instance.when))),
-        (instance.limits() != Limits::default()).then(|| format!("limits {}", json!(instance.limits()))),
-        (instance.settings != "{}").then(|| format!("settings {}", instance.settings)),
-    ];
-    lines.into_iter().flatten().collect()
+    let mut lines = Vec::new();
+    if !overrides.is_empty() {
+        lines.push(format!("overrides {overrides}"));
+    }
+    if instance.observes {
+        lines.push("only observes".to_owned());
+    }
+    if let Some(choice) = instance.on_error {
+        lines.push(format!("on-error = {choice}"));
+    }
+    if instance.when != When::default() {
+        lines.push(format!("when {}", json!(instance.when)));
+    }
+    if instance.limits() != Limits::default() {
+        lines.push(format!("limits {}", json!(instance.limits())));
+    }
+    if instance.settings != "{}" {
+        lines.push(format!("settings {}", instance.settings));
+    }
+    lines
 }

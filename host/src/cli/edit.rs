@@ -113,8 +113,10 @@ impl Edit {
         if self.before.is_none_or(|before| before.trusted) {
             return workspace.trust().accept(&self.path, Content::of(&file, &workspace.cache));
         }
-        for guest in guests.iter().filter(|_| are_own_tables) {
-            workspace.trust().accept_table(&file, guest, &workspace.cache)?;
+        if are_own_tables {
+            for guest in guests {
+                workspace.trust().accept_table(&file, guest, &workspace.cache)?;
+            }
         }
         let rest = if are_own_tables { "The rest of this file" } else { "This table" };
         say!("{rest} is not trusted, so it can only tighten; `tenter trust` reviews it.");

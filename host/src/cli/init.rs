@@ -46,9 +46,13 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);
     let path = pipeline.workspace.project.config_file(CONFIG);
     let is_new = path.symlink_metadata().is_err();
-    let Some(config) = files.remove(CONFIG).or(is_new.then(|| STARTER.to_owned())) else {
-        say!("{} already exists, and was left as it is.", path.display());
-        return output::exit(true);
+    let config = match files.remove(CONFIG) {
+        Some(config) => config,
+        None if is_new => STARTER.to_owned(),
+        None => {
+            say!("{} already exists, and was left as it is.", path.display());
+            return output::exit(true);
+        }
     };
 
     let mut edit = Edit::open(Scope::Project, &pipeline.workspace)?;

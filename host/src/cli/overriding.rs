@@ -27,8 +27,11 @@ pub struct Args {
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let target = args.target.trim_matches(['[', ']']);
     let (guest, rule) = target.split_once('.').with_context(|| format!("`{target}` is not GUEST.RULE"))?;
-    let verdict = (!args.verdict.eq_ignore_ascii_case("default")).then(|| args.verdict.parse::<Override>());
-    let verdict = verdict.transpose().map_err(|error| anyhow::anyhow!("{error}, default"))?;
+    let verdict = if args.verdict.eq_ignore_ascii_case("default") {
+        None
+    } else {
+        Some(args.verdict.parse::<Override>().map_err(|error| anyhow::anyhow!("{error}, default"))?)
+    };
 
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);
     let mut edit = Edit::open(Scope::for_guest(guest, args.scope, &pipeline.workspace)?, &pipeline.workspace)?;

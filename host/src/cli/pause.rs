@@ -50,7 +50,7 @@ pub fn pause(args: &Args, folders: &Folders) -> Result<ExitCode> {
         ensure!(!layers.is_empty(), workspace.config.unknown_guest(name));
         ensure!(layers.iter().any(|layer| *layer != Layer::Managed), "`{name}` is managed, and cannot be paused");
     }
-    let project = (!args.everywhere).then(|| paths::text(&workspace.project.anchor));
+    let project = if args.everywhere { None } else { Some(paths::text(&workspace.project.anchor)) };
     let new = Pause { project, guest, since: now, until: now + args.duration.as_millis() as u64 };
     pause::update(&workspace.places.state, now, |pauses| {
         pauses.retain(|old| (&old.project, &old.guest) != (&new.project, &new.guest));

@@ -65,7 +65,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
 }
 
 fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
-    // Taken apart, so that a new key does not compile until it is shown.
+    // Every field is named, so that a new key does not compile until it is shown.
     let ConfigFile { path, max_blocks, wrappers, entries, layer: _, text: _, trusted: _ } = file;
     say!("{} asks for:", path.display());
     if path.is_symlink() {
@@ -86,7 +86,7 @@ fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
 }
 
 fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<String> {
-    // Taken apart, so that a new key does not compile until it is shown.
+    // Every field is named, so that a new key does not compile until it is shown.
     let Table {
         enabled,
         sha256,
@@ -106,7 +106,10 @@ fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<St
     if *enabled == Some(false) {
         return vec![if is_default { "SWITCHES OFF this default guard" } else { "is switched off" }.to_owned()];
     }
-    let mut lines = Vec::from_iter(is_default.then(|| "takes the place of the default guard".to_owned()));
+    let mut lines = Vec::new();
+    if is_default {
+        lines.push("takes the place of the default guard".to_owned());
+    }
     // Only a standard guest's manifest grants anything, and a stranger's code need not run for this.
     let manifest = match entry.source.standard_name() {
         Some(_) => pipeline.prepare(&instance).map(|prepared| prepared.manifest),

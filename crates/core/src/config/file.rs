@@ -85,7 +85,7 @@ pub struct Entry {
 impl Entry {
     /// Whether this table, in a default guard's place, might let through what that guard would not.
     pub fn may_loosen_a_default(&self) -> bool {
-        // Taken apart, so that a new key does not compile until someone decides whether it needs trust.
+        // Every field is named, so that a new key does not compile until someone decides whether it needs trust.
         let Table {
             enabled,
             source,
@@ -145,11 +145,11 @@ impl ConfigFile {
             |Mistake { line, message }| Fault { layer, location: Location { file: path.to_owned(), line }, message };
         let parsed = toml.parse::<Document>();
         let is_current = |document: &Document| document.format.as_ref().is_none_or(|it| *it.get_ref() <= FORMAT);
-        // Only then, so that an event parses a sound file once.
+        // The format is checked apart only when something is wrong, so that an event parses a sound file once.
         if !parsed.as_ref().is_ok_and(is_current) {
             toml.check_format(FORMAT).map_err(fault)?;
         }
-        // Taken apart, so that a new key must find a place here, from where `tenter trust` shows it.
+        // Every field is named, so that a new key must find a place here, from where `tenter trust` shows it.
         let Document { format: _, max_blocks, shell: Shell { wrappers }, guests } = parsed.map_err(fault)?;
         let mut tables: Vec<_> = guests.into_iter().collect();
         tables.sort_by_key(|(name, _)| name.span().start);

@@ -59,7 +59,7 @@ impl Instance {
     }
 
     fn of_table(name: &str, source: Source, table: Table) -> Self {
-        // Taken apart, so that a new key must find a place here, from where `describe::choices` shows it.
+        // Every field is named, so that a new key must find a place here, from where `describe::choices` shows it.
         let Table { enabled: _, source: _, sha256, roles, when, grant, on_error, limits, mode, overrides, settings } =
             table;
         Self {
@@ -102,7 +102,7 @@ impl Instance {
     }
 
     pub fn grant(&self, manifest: &Manifest) -> Grant {
-        // Taken apart, so that a new kind of grant does not compile until someone decides whether it needs trust.
+        // Every field is named, so that a new grant does not compile until someone decides whether it needs trust.
         let Grant { read, create, secrets, approve, rewrite } = self.asked_grant(manifest);
         if self.trusted {
             Grant { read, create, secrets, approve, rewrite }

@@ -25,7 +25,7 @@ impl Checkout {
     pub fn holding(path: &Path) -> Option<Self> {
         let (top, marker) = path.ancestors().find_map(|dir| Some((dir, fs::metadata(dir.join(".git")).ok()?)))?;
         let dot_git = top.join(".git");
-        let elsewhere = marker.is_file().then(|| pointer(&dot_git, "gitdir:")).flatten();
+        let elsewhere = if marker.is_file() { pointer(&dot_git, "gitdir:") } else { None };
         let git_dir = elsewhere.unwrap_or(dot_git);
         let common_dir = vouching_repository(&git_dir, top).unwrap_or(&git_dir).to_owned();
         Some(Self { top: top.to_owned(), git_dir, common_dir })
@@ -80,7 +80,7 @@ impl Checkout {
 /// Any folder can claim to be a worktree, so the claim counts only if the repository's own record points back.
 fn vouching_repository<'a>(git_dir: &'a Path, top: &Path) -> Option<&'a Path> {
     let records = git_dir.parent().filter(|records| records.ends_with("worktrees"))?;
-    (worktree_of(git_dir)? == top).then_some(records.parent()?)
+    if worktree_of(git_dir)? == top { records.parent() } else { None }
 }
 
 fn worktree_of(record: &Path) -> Option<PathBuf> {

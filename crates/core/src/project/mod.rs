@@ -83,8 +83,11 @@ impl Project {
     /// Where [`CONFIG`] or [`LOCAL_CONFIG`] is, or would be.
     pub fn config_file(&self, name: &str) -> PathBuf {
         let own = self.found.join(name);
-        let inherited = (self.found != self.anchor && !own.exists()).then(|| self.anchor.join(name));
-        inherited.filter(|file| file.exists()).unwrap_or(own)
+        if self.found == self.anchor || own.exists() {
+            return own;
+        }
+        let inherited = self.anchor.join(name);
+        if inherited.exists() { inherited } else { own }
     }
 
     /// Every folder in which a configuration file is used, or would be if one were put there.

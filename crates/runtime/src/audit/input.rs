@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::redact::{MARK, is_sensitive, redact};
 use crate::view::Secrets;
@@ -67,15 +67,26 @@ impl Cut {
         match value {
             Value::String(text) => self.text(text, text_limit).into(),
             Value::Array(items) => {
-                items.iter().map_while(|item| self.has_room().then(|| self.value(item, text_limit))).collect()
+                let mut kept = Vec::new();
+                for item in items {
+                    if !self.has_room() {
+                        break;
+                    }
+                    kept.push(self.value(item, text_limit));
+                }
+                kept.into()
             }
             Value::Object(fields) => {
-                let field = |(key, value): (&String, &Value)| {
-                    let key = self.has_room().then(|| self.text(key, 200))?;
+                let mut kept = Map::new();
+                for (key, value) in fields {
+                    if !self.has_room() {
+                        break;
+                    }
+                    let key = self.text(key, 200);
                     let value = if is_sensitive(&key) { MARK.into() } else { self.value(value, text_limit) };
-                    Some((key, value))
-                };
-                fields.iter().map_while(field).collect()
+                    kept.insert(key, value);
+                }
+                kept.into()
             }
             plain => plain.clone(),
         }

@@ -32,10 +32,14 @@ impl Skipped {
 
     pub fn warnings(self) -> impl Iterator<Item = String> {
         let Self { damaged, later } = self;
-        let damaged = (damaged > 0).then(|| format!("Skipped {}.", text::counted(damaged, "damaged line")));
-        let later =
-            (later > 0).then(|| format!("Skipped {} from a later version of tenter.", text::counted(later, "line")));
-        damaged.into_iter().chain(later)
+        let mut warnings = Vec::new();
+        if damaged > 0 {
+            warnings.push(format!("Skipped {}.", text::counted(damaged, "damaged line")));
+        }
+        if later > 0 {
+            warnings.push(format!("Skipped {} from a later version of tenter.", text::counted(later, "line")));
+        }
+        warnings.into_iter()
     }
 }
 

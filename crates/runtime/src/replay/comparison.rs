@@ -88,7 +88,9 @@ impl Judges {
 
     /// Only for a call that is about to run: the text and the results that other events turn on are not logged.
     fn event(&self, record: &Record) -> Option<Event> {
-        let input = record.input.clone().filter(|_| record.event == EventName::PreTool.name())?;
+        if record.event != EventName::PreTool.name() {
+            return None;
+        }
         let call = PastCall {
             harness: record.harness.as_ref()?.parse().ok()?,
             id: None,
@@ -97,7 +99,7 @@ impl Judges {
             cwd: record.cwd.clone()?,
             agent: record.agent_id.clone().map(|id| Subagent { id, kind: record.agent_type.clone() }),
             tool: record.tool.clone()?,
-            input,
+            input: record.input.clone()?,
         };
         let event = call.into_event(&record.project, &self.tried.workspace.project.root)?;
         Some(Event { time: record.moment().map_or(event.time, event::millis), ..event })

@@ -50,7 +50,9 @@ impl History {
                 Ok(record) => {
                     is_log = true;
                     // What a person did, such as a pause, is no decision.
-                    self.records.extend(record.decision.is_some().then_some(record));
+                    if record.decision.is_some() {
+                        self.records.push(record);
+                    }
                 }
                 Err(later @ Unusable::Later(_)) => {
                     is_log = true;
@@ -87,7 +89,9 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
     for entry in ignore::WalkBuilder::new(path).standard_filters(false).sort_by_file_path(Path::cmp).build() {
         let file = entry?.into_path();
         let is_lines = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
-        files.extend((is_lines && file.is_file()).then_some(file));
+        if is_lines && file.is_file() {
+            files.push(file);
+        }
     }
     Ok(files)
 }

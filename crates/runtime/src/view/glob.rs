@@ -13,8 +13,10 @@ impl Glob {
         let choices = |group: &str| group.matches(',').count() + 1;
         let alternatives = text.split('{').skip(1).map(choices).fold(1, usize::saturating_mul);
         let text = text.trim_start_matches("./");
-        (text.len() <= MAX_LENGTH && alternatives <= MAX_ALTERNATIVES && !text.starts_with('!'))
-            .then(|| Self(if text.ends_with('/') { format!("{text}**") } else { text.to_owned() }))
+        if text.len() > MAX_LENGTH || alternatives > MAX_ALTERNATIVES || text.starts_with('!') {
+            return None;
+        }
+        Some(Self(if text.ends_with('/') { format!("{text}**") } else { text.to_owned() }))
     }
 
     pub fn matches(&self, path: &str) -> bool {

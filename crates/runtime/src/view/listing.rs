@@ -66,7 +66,7 @@ impl Search<'_> {
         };
         if rest.is_empty() || !metadata.is_dir() {
             let is_match = rest.is_empty() && metadata.is_file() && !self.leaves_out(fixed);
-            return Ok(Vec::from_iter(is_match.then(|| describe(fixed, &metadata))));
+            return Ok(if is_match { vec![describe(fixed, &metadata)] } else { Vec::new() });
         }
         let names_the_folder = !fixed.is_empty() && !rest.contains('/') && !rest.contains("**");
         if names_the_folder || real != fixed {
@@ -161,7 +161,7 @@ impl View {
         if metadata.is_symlink() {
             return self.stat(path).ok().filter(Metadata::is_file);
         }
-        (metadata.is_file() && self.shows_file(path)).then_some(metadata)
+        if metadata.is_file() && self.shows_file(path) { Some(metadata) } else { None }
     }
 }
 

@@ -72,7 +72,7 @@ impl View {
             dir: OnceLock::new(),
             last_folder: None,
             readable,
-            hidden: (!grant.secrets).then_some(secrets),
+            hidden: if grant.secrets { None } else { Some(secrets) },
             trail: Trail::default(),
         }
     }
@@ -137,7 +137,10 @@ impl View {
         }
         let Folder { real, dir, .. } = self.last_folder.as_ref()?;
         let metadata = dir.symlink_metadata(name).ok().filter(Metadata::is_file)?;
-        (real == folder || self.shows_file(&format!("{real}/{name}"))).then(|| read_file(dir, name, &metadata))
+        if real != folder && !self.shows_file(&format!("{real}/{name}")) {
+            return None;
+        }
+        Some(read_file(dir, name, &metadata))
     }
 
     fn shows_file(&self, path: &str) -> bool {
@@ -167,5 +170,6 @@ fn read_file(dir: &Dir, path: &str, metadata: &Metadata) -> Result<Vec<u8>, View
 fn from_root(root: &Path, path: &str) -> Option<String> {
     let path = paths::tidy(Path::new(path));
     let relative = path.strip_prefix(root).unwrap_or(&path);
-    relative.components().all(|part| matches!(part, Component::Normal(_))).then(|| paths::text(relative))
+    let is_inside = relative.components().all(|part| matches!(part, Component::Normal(_)));
+    if is_inside { Some(paths::text(relative)) } else { None }
 }

@@ -104,7 +104,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
             }
         }
         skipped.add(reader.skipped);
-        current = (file == log.file(0)).then_some(reader);
+        current = if file == log.file(0) { Some(reader) } else { None };
     }
     skipped.warnings().for_each(output::warn);
     latest.into_iter().for_each(take);
@@ -115,7 +115,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     }
     if args.follow {
         follow::follow(&log, current, |entry| {
-            args.filter.keeps(&entry.0, &workspace).then(|| describe(entry, args.json))
+            if args.filter.keeps(&entry.0, &workspace) { Some(describe(entry, args.json)) } else { None }
         })?;
     }
     output::exit(true)

@@ -55,7 +55,7 @@ fn describe_argument(page: &mut Roff, argument: &Arg) {
     }
     page.control("TP", []).text(heading(argument));
     for (index, line) in lines.into_iter().enumerate() {
-        page.text(Vec::from_iter((index > 0).then(line_break).into_iter().chain([roman(line)])));
+        page.text(if index == 0 { vec![roman(line)] } else { vec![line_break(), roman(line)] });
     }
 }
 
@@ -63,7 +63,7 @@ fn describe_argument(page: &mut Roff, argument: &Arg) {
 fn heading(argument: &Arg) -> Vec<Inline> {
     let short = argument.get_short().map(|short| format!("-{short}"));
     let flags = text::joined(short.into_iter().chain(argument.get_long().map(|long| format!("--{long}"))), ", ");
-    let value = argument.get_value_names().filter(|_| argument.get_action().takes_values());
+    let value = if argument.get_action().takes_values() { argument.get_value_names() } else { None };
     match value.map(|names| italic(text::joined(names, " "))) {
         Some(value) if argument.is_positional() => vec![value],
         Some(value) => vec![bold(flags), roman(" "), value],
