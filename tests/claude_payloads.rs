@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::echo::{SUMMARISED, echoed, echoing, summary};
-use crate::support::{Fixture, files_under, payload, puppet, repository};
+use crate::support::{Fixture, files_under, payload, payloads_of, puppet};
 
 /// The payload, its event, and then `tool-kind agent outcome | commands | touches`. `-` stands for nothing, and a `?`
 /// ends facts that are not complete.
@@ -75,7 +75,7 @@ fn cases() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 #[test]
 fn each_payload_becomes_its_event() {
-    let captured = files_under(&repository().join("tests/payloads/claude"));
+    let captured = files_under(&payloads_of("claude"));
     assert_eq!(cases().count(), captured.len(), "every payload needs a line in the table");
     let fixture = echoing(&SUMMARISED);
     for (name, expected) in cases() {

@@ -34,6 +34,7 @@ mod long_commands;
 #[cfg(target_os = "linux")]
 mod machines;
 mod manual;
+mod neutral;
 mod output;
 mod pause;
 mod plugin;

@@ -4,7 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Fixture, assert_has, files_under, guard, payload, repository};
+use crate::adapters::agent::ALL;
+use crate::support::{Fixture, assert_has, files_under, guard, payload, payloads_of, repository};
 
 const CANDIDATE: [&str; 2] = ["--config", "../next/config.toml"];
 
@@ -120,11 +121,12 @@ fn every_harnesss_captured_calls_replay_unchanged() {
     let fixture = Fixture::new();
     let say = "{ rule = 'all' }";
     fixture.user_config(&guard("a", say, "when.kinds = ['shell', 'write', 'mcp']"));
-    for file in files_under(&repository().join("tests/payloads")) {
-        let name = file.strip_prefix(repository().join("tests/payloads")).unwrap().with_extension("");
-        let name = name.to_str().unwrap();
-        if ["pretooluse", "beforetool", "pre_tool"].iter().any(|event| name.to_lowercase().contains(event)) {
-            fixture.hook(&fixture.captured(name));
+    for harness in ALL {
+        for file in files_under(&payloads_of(&harness.name())) {
+            let name = file.file_stem().unwrap().to_str().unwrap();
+            if ["pretooluse", "beforetool", "pre_tool"].iter().any(|event| name.to_lowercase().contains(event)) {
+                fixture.hook(&fixture.captured(&format!("{}/{name}", harness.name())));
+            }
         }
     }
     let found = replay(&fixture, &["--event", "pre-tool"]);

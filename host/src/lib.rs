@@ -5,4 +5,3 @@
 pub mod cli;
 mod doctor;
 mod standard;
-mod wiring;

@@ -1,4 +1,4 @@
-//! Playing a harness: its payloads, made from those in `tests/payloads`, and the command that it runs.
+//! Playing a harness: its payloads, made from those in its folder, and the command that it runs.
 
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::agent::{ALL, Harness};
 use crate::support::echo::{SUMMARISED, echoed, echoing, summary};
-use crate::support::{files_under, payload, repository};
+use crate::support::{files_under, payload, payloads_of};
 
 /// The harness, the payload's file and its [`summary`].
 pub fn cases() -> impl Iterator<Item = (Harness, &'static str, &'static str)> {
@@ -17,7 +17,7 @@ pub fn cases() -> impl Iterator<Item = (Harness, &'static str, &'static str)> {
 #[test]
 fn every_payload_has_a_line_in_the_table() {
     for harness in ALL.into_iter().filter(|harness| *harness != Harness::Claude) {
-        let files = files_under(&repository().join("tests/payloads").join(harness.name()));
+        let files = files_under(&payloads_of(&harness.name()));
         assert_eq!(cases().filter(|(owner, ..)| *owner == harness).count(), files.len(), "{harness:?}");
     }
 }

@@ -17,6 +17,11 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+/// The folder of one harness's captured payloads.
+pub fn payloads_of(harness: &str) -> PathBuf {
+    repository().join("crates/harness/harnesses").join(harness).join("payloads")
+}
+
 pub struct Fixture {
     /// Has a space and an accent in its name.
     pub home: PathBuf,
@@ -155,9 +160,10 @@ impl Fixture {
         self.hook(&payload::shell(command))
     }
 
-    /// A payload from `tests/payloads`, such as `claude/Stop`, moved from `/home/dev` to this fixture.
+    /// A payload from a harness's folder, such as `claude/Stop`, moved from `/home/dev` to this fixture.
     pub fn captured(&self, name: &str) -> Value {
-        let text = fs::read_to_string(repository().join(format!("tests/payloads/{name}.json"))).unwrap();
+        let (harness, name) = name.split_once('/').unwrap();
+        let text = fs::read_to_string(payloads_of(harness).join(format!("{name}.json"))).unwrap();
         serde_json::from_str(&self.moved_here(&text)).unwrap()
     }
 

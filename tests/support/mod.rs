@@ -14,7 +14,7 @@ mod wiring;
 use sha2::{Digest, Sha256};
 
 pub use envelope::Envelope;
-pub use fixture::{Fixture, repository};
+pub use fixture::{Fixture, payloads_of, repository};
 pub use layout::files_under;
 pub use run::Run;
 

@@ -3,7 +3,6 @@
 //! This crate is a part of tenter, and promises no stable API.
 
 pub mod audit;
-pub mod heartbeat;
 pub mod pause;
 pub mod pipeline;
 pub mod replay;

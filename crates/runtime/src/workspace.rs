@@ -15,6 +15,7 @@ use tenter_core::project::{CONFIG, LOCAL_CONFIG, Project};
 use tenter_core::trust::Trust;
 use tenter_core::{event, paths};
 use tenter_harness as harness;
+use tenter_harness::wiring::Locations;
 
 #[derive(Debug)]
 pub struct Workspace {
@@ -41,6 +42,10 @@ impl Workspace {
         let mut workspace = Self { project, places, cache, store, pauses, config: Config::default() };
         workspace.config = workspace.read_config();
         Ok(workspace)
+    }
+
+    pub fn locations(&self) -> Locations<'_> {
+        Locations { project: &self.project, places: &self.places }
     }
 
     pub fn trust(&self) -> Trust {

@@ -10,13 +10,14 @@ use toml_edit::Array;
 use super::describe;
 use super::edit::{Edit, Scope};
 use super::output::{self, say};
-use crate::doctor::{self, Finding};
+use crate::doctor;
 use tenter_core::config::Grant;
 use tenter_core::guest::{Address, Artifact, Manifest, Source, standard};
 use tenter_core::places::Folders;
 use tenter_core::{disk, paths, text};
 use tenter_devkit::authoring::Folder;
 use tenter_devkit::remote;
+use tenter_harness::health::Finding;
 use tenter_runtime::pipeline::Pipeline;
 use tenter_runtime::workspace::Workspace;
 
@@ -148,8 +149,9 @@ fn settle_file(
 ) -> Result<()> {
     let folder = edit.path.parent().context("the configuration has no folder")?.to_owned();
     let real = paths::resolve(file);
-    let in_project = folder.parent().filter(|_| !matches!(scope, Scope::User) && workspace.project.holds(&real));
-    let relative = match (real.strip_prefix(&folder), in_project.and_then(|root| real.strip_prefix(root).ok())) {
+    let is_projects = !matches!(scope, Scope::User) && workspace.project.holds(&real);
+    let root = if is_projects { folder.parent() } else { None };
+    let relative = match (real.strip_prefix(&folder), root.and_then(|root| real.strip_prefix(root).ok())) {
         (Ok(beside), _) => beside.to_owned(),
         (_, Some(from_root)) => Path::new("..").join(from_root),
         _ => {

@@ -6,18 +6,18 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::output::{self, indented, say};
-use crate::doctor::{self, Finding, Level};
-use crate::wiring::Site;
+use crate::doctor;
 use tenter_core::places::Folders;
 use tenter_core::text;
 use tenter_harness::Harness;
+use tenter_harness::health::{Finding, Level};
 use tenter_runtime::pipeline::Pipeline;
 use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Examine only this agent, which must then be wired; may be repeated
-    #[arg(long, value_delimiter = ',')]
+    #[arg(long, value_delimiter = ',', value_parser = Harness::parse_installable)]
     harness: Vec<Harness>,
     /// Print the findings as JSON
     #[arg(long)]
@@ -32,7 +32,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         return output::exit(problems == 0);
     }
     for group in findings.chunk_by(|a, b| a.harness == b.harness) {
-        say!("{}", group[0].harness.map_or("tenter", |harness| Site::of(harness).title));
+        say!("{}", group[0].harness.map_or("tenter", Harness::title));
         for Finding { level, message, fix, .. } in group {
             say!("  {level:8} {}", indented(message, 11).trim_start());
             fix.iter().for_each(|fix| say!("{}", indented(fix, 11)));

@@ -14,9 +14,8 @@ use tenter_core::disk::MEGABYTE;
 use tenter_core::event::EventName;
 use tenter_core::places::Folders;
 use tenter_core::watchdog;
-use tenter_harness::{self as harness, Decoded, Harness, Hints, ReplyTo};
+use tenter_harness::{self as harness, Decoded, Harness, Heartbeat, Hints, ReplyTo};
 use tenter_runtime::audit::Record;
-use tenter_runtime::heartbeat::Heartbeat;
 use tenter_runtime::pipeline::Pipeline;
 use tenter_runtime::workspace::Workspace;
 
@@ -47,7 +46,9 @@ pub struct Args {
 /// Anything else, a mistake included, is left to clap.
 pub fn wired_form() -> Option<(Args, Folders)> {
     let mut words = std::env::args_os().skip(1);
-    words.next().filter(|first| first == "hook")?;
+    if words.next()? != "hook" {
+        return None;
+    }
     let (mut args, mut folders) = (Args::default(), Folders::default());
     while let Some(option) = words.next() {
         let value = words.next().filter(|value| !value.as_encoded_bytes().starts_with(b"-") && !value.is_empty())?;

@@ -7,25 +7,24 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::output::{self, say, warn};
-use crate::doctor::{self, Finding};
-use crate::wiring::command::{Launch, PROGRAM};
-use crate::wiring::{COPILOT_TRUST, Plan, SITES, Scope, Site};
+use crate::doctor;
 use tenter_core::config::Instance;
 use tenter_core::guest::Manifest;
 use tenter_core::places::Folders;
 use tenter_core::project::Project;
 use tenter_core::text;
 use tenter_harness::Harness;
+use tenter_harness::health::Finding;
+use tenter_harness::wiring::command::{Launch, PROGRAM};
+use tenter_harness::wiring::{Locations, Plan, Scope, Site};
 use tenter_runtime::pipeline::Pipeline;
 use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// claude, codex, gemini or hermes; may be repeated [default: every agent that is found]
-    #[arg(long, value_delimiter = ',')]
+    #[arg(long, value_delimiter = ',', value_parser = Harness::parse_installable, help = harness_help())]
     harness: Vec<Harness>,
-    /// project, user or managed [default: project, and user for Hermes, which has no other]
-    #[arg(long)]
+    #[arg(long, help = scope_help())]
     scope: Option<Scope>,
     /// Print the changes as a diff, and make none
     #[arg(long)]
@@ -38,12 +37,34 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
+fn harness_help() -> String {
+    format!("{}; may be repeated [default: every agent that is found]", choice_of_agents())
+}
+
+fn scope_help() -> String {
+    let mut default = Scope::Project.to_string();
+    for site in Site::all().filter(|site| site.scopes[0] != Scope::Project) {
+        default += &format!(", and {} for {}", site.scopes[0], site.title());
+        if site.scopes.len() == 1 {
+            default += ", which has no other";
+        }
+    }
+    format!("project, user or managed [default: {default}]")
+}
+
+/// The names of those that have settings of their own, as in "a, b or c".
+fn choice_of_agents() -> String {
+    let mut names: Vec<_> = Site::all().map(|site| site.harness.name()).collect();
+    let last = names.pop().unwrap_or_default();
+    format!("{} or {last}", names.join(", "))
+}
+
 pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
-    args.check_copilots_scope()?;
-    let targets = args.targets(|site| site.is_present(&workspace))?;
-    ensure!(!targets.is_empty(), "found no agent to wire; name one with --harness claude, codex, gemini or hermes");
-    let plans = args.plans(targets, &workspace, Plan::install)?;
+    args.check_borrowers_scope()?;
+    let targets = args.targets(|site| site.is_present(workspace.locations()))?;
+    ensure!(!targets.is_empty(), "found no agent to wire; name one with --harness {}", choice_of_agents());
+    let plans = args.plans(targets, workspace.locations(), Plan::install)?;
     if args.is_managed() {
         return install_managed(args, &plans, &workspace);
     }
@@ -60,13 +81,13 @@ pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
 fn install_managed(args: &Args, plans: &[Plan], workspace: &Workspace) -> Result<ExitCode> {
     if args.only_prints() && !args.dry_run {
         for plan in plans {
-            warn(format!("{}: --write saves this as {}", plan.site.title, plan.path.display()));
+            warn(format!("{}: --write saves this as {}", plan.site.title(), plan.path.display()));
             say!("{}", plan.after.as_deref().unwrap_or_default().trim_end());
         }
     } else {
         carry_out(plans, args.dry_run, "wired in", "already wired in")?;
     }
-    let program = PathBuf::from(Launch::new(Scope::Managed, workspace)?.program);
+    let program = PathBuf::from(Launch::new(Scope::Managed, workspace.locations())?.program);
     if program.starts_with(&workspace.places.home) || workspace.project.holds(&program) {
         let program = program.display();
         warn(format!(
@@ -79,7 +100,7 @@ fn install_managed(args: &Args, plans: &[Plan], workspace: &Workspace) -> Result
 
 pub fn uninstall(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
-    let plans = args.plans(args.targets(|_| true)?, &workspace, Plan::uninstall)?;
+    let plans = args.plans(args.targets(|_| true)?, workspace.locations(), Plan::uninstall)?;
     carry_out(&plans, args.dry_run || args.only_prints(), "removed from", "nothing to remove from")?;
     if args.only_prints() && plans.iter().any(Plan::changes) {
         warn("Nothing was changed; --write does that.");
@@ -91,7 +112,7 @@ pub fn uninstall(args: &Args, folders: &Folders) -> Result<ExitCode> {
 /// Wiring in another scope, in a plugin or in a command of the user's own still calls tenter.
 fn tell_of_other_wiring(args: &Args, plans: &[Plan], workspace: &Workspace) {
     let is_carried_out = !args.dry_run && !args.only_prints();
-    for site in SITES.iter().filter(|site| args.harness.is_empty() || args.names(site)) {
+    for site in Site::all().filter(|site| args.harness.is_empty() || args.names(site)) {
         for (path, scope) in doctor::wired_files(site, workspace) {
             let is_planned = plans.iter().any(|plan| plan.path == path);
             let remedy = match scope {
@@ -102,12 +123,12 @@ fn tell_of_other_wiring(args: &Args, plans: &[Plan], workspace: &Workspace) {
                 }
                 _ => "`tenter install` did not write that, so remove it yourself.".to_owned(),
             };
-            args.remark(&format!("{}: still wired in {}. {remedy}", site.title, path.display()));
+            args.remark(&format!("{}: still wired in {}. {remedy}", site.title(), path.display()));
         }
     }
 }
 
-type Planner = fn(&'static Site, Scope, PathBuf, &Workspace) -> Result<Plan>;
+type Planner = fn(&'static Site, Scope, PathBuf, Locations) -> Result<Plan>;
 
 impl Args {
     fn is_managed(&self) -> bool {
@@ -119,7 +140,7 @@ impl Args {
     }
 
     fn names(&self, site: &Site) -> bool {
-        self.harness.iter().any(|harness| Site::of(*harness).harness == site.harness)
+        self.harness.iter().any(|harness| site.serves(*harness))
     }
 
     /// A printed setting has standard output to itself.
@@ -127,28 +148,32 @@ impl Args {
         if self.only_prints() { warn(line) } else { say!("{line}") }
     }
 
-    fn check_copilots_scope(&self) -> Result<()> {
-        const LIMIT: &str = "Copilot CLI reads only a project's Claude Code settings";
-        const REMEDY: &str = "run `tenter install --harness copilot` in each project";
-        if self.harness.contains(&Harness::Copilot) && self.scope.is_some_and(|scope| scope != Scope::Project) {
-            let serves_another =
-                self.harness.iter().any(|harness| matches!(harness, Harness::Claude | Harness::Cursor));
-            ensure!(serves_another, "{LIMIT}; {REMEDY}");
-            warn(format!("warning: {LIMIT}, so this does not guard it; {REMEDY}."));
+    /// An agent that borrows another's settings may read only the project's.
+    fn check_borrowers_scope(&self) -> Result<()> {
+        if self.scope.is_none_or(|scope| scope == Scope::Project) {
+            return Ok(());
+        }
+        let limit_of = |harness: Harness| harness.borrowed()?.only_in_project;
+        for harness in text::distinct(self.harness.iter().copied()) {
+            let (Some(limit), Some(site)) = (limit_of(harness), harness.site()) else { continue };
+            let remedy = format!("run `tenter install --harness {harness}` in each project");
+            let serves_another = self.harness.iter().any(|other| site.serves(*other) && limit_of(*other).is_none());
+            ensure!(serves_another, "{limit}; {remedy}");
+            warn(format!("warning: {limit}, so this does not guard it; {remedy}."));
         }
         Ok(())
     }
 
-    fn plans(&self, targets: Vec<(&'static Site, Scope)>, workspace: &Workspace, plan: Planner) -> Result<Vec<Plan>> {
+    fn plans(&self, targets: Vec<(&'static Site, Scope)>, locations: Locations, plan: Planner) -> Result<Vec<Plan>> {
         let mut plans = Vec::new();
         for (site, scope) in targets {
             let files = match &self.output {
                 Some(output) => vec![std::path::absolute(output)?],
-                None => site.all_settings(scope, workspace),
+                None => site.all_settings(scope, locations),
             };
             for file in files {
-                let is_other_profile = self.output.is_none() && file != site.settings(scope, workspace);
-                match plan(site, scope, file, workspace) {
+                let is_other_profile = self.output.is_none() && file != site.settings(scope, locations);
+                match plan(site, scope, file, locations) {
                     Err(error) if is_other_profile => warn(format!("warning: one profile is left as it is: {error:#}")),
                     planned => plans.push(planned?),
                 }
@@ -160,16 +185,18 @@ impl Args {
     fn targets(&self, by_default: impl Fn(&Site) -> bool) -> Result<Vec<(&'static Site, Scope)>> {
         ensure!(self.is_managed() || !self.write && self.output.is_none(), "--write and --output need --scope managed");
         ensure!(self.output.is_none() || self.harness.len() == 1, "--output is for one agent; name it with --harness");
-        for harness in self.harness.iter().filter(|harness| Site::of(**harness).harness != **harness) {
-            self.remark(&format!("{harness} runs the hooks in the settings of {}.", Site::of(*harness).title));
+        for harness in &self.harness {
+            if let Some(borrowed) = harness.borrowed() {
+                self.remark(&format!("{harness} runs the hooks in the settings of {}.", borrowed.lender.title()));
+            }
         }
         let mut targets = Vec::new();
-        for site in &SITES {
+        for site in Site::all() {
             let is_named = self.names(site);
             if !(is_named || self.harness.is_empty() && by_default(site)) {
                 continue;
             }
-            let (title, scope) = (site.title, self.scope.unwrap_or(site.scopes[0]));
+            let (title, scope) = (site.title(), self.scope.unwrap_or(site.scopes[0]));
             if site.scopes.contains(&scope) {
                 targets.push((site, scope));
             } else {
@@ -194,7 +221,7 @@ fn carry_out(plans: &[Plan], dry_run: bool, changed: &str, unchanged: &str) -> R
             say!("{}", diff.trim_end());
         } else {
             plan.apply()?;
-            say!("{}: {} {path}", plan.site.title, if plan.changes() { changed } else { unchanged });
+            say!("{}: {} {path}", plan.site.title(), if plan.changes() { changed } else { unchanged });
         }
     }
     Ok(())
@@ -208,11 +235,15 @@ fn warn_of_idle_wiring(plans: &[Plan], workspace: &Workspace) -> Result<()> {
             objection = site.fatal_flaws(&site.syntax.parse(text)?);
         }
         if let Some(objection) = objection {
-            warn(format!("warning: {} cannot read {}: {objection}.", site.title, path.display()));
+            warn(format!("warning: {} cannot read {}: {objection}.", site.title(), path.display()));
         }
         let Project { root, anchor, .. } = &workspace.project;
-        if site.harness == Harness::Codex && *scope == Scope::Project && root != anchor {
-            warn(format!("warning: Codex reads the main checkout's hooks, so install in {} too.", anchor.display()));
+        if site.reads_main_checkout && *scope == Scope::Project && root != anchor {
+            warn(format!(
+                "warning: {} reads the main checkout's hooks, so install in {} too.",
+                site.title(),
+                anchor.display()
+            ));
         }
     }
     workspace.config.faults.iter().for_each(|fault| warn(format!("warning: {fault}")));
@@ -221,7 +252,7 @@ fn warn_of_idle_wiring(plans: &[Plan], workspace: &Workspace) -> Result<()> {
         warn("warning: `tenter` is not on PATH, and project wiring does nothing until it is.");
     }
     if has(Scope::User) {
-        let program = Launch::new(Scope::User, workspace)?.program;
+        let program = Launch::new(Scope::User, workspace.locations())?.program;
         if workspace.project.holds(Path::new(&program)) {
             warn(format!("warning: every project now depends on {program}, which is inside this one."));
         }
@@ -250,8 +281,10 @@ fn list_what_is_left(args: &Args, plans: &[Plan], workspace: &Workspace, loaded:
     for consent in text::distinct(plans.iter().filter(|plan| plan.changes()).filter_map(|plan| plan.site.consent)) {
         say!("  - {consent}");
     }
-    if args.harness.contains(&Harness::Copilot) && plans.iter().any(|plan| plan.scope == Scope::Project) {
-        say!("  - {COPILOT_TRUST} Until then `copilot -p` skips the hooks.");
+    if plans.iter().any(|plan| plan.scope == Scope::Project) {
+        for consent in text::distinct(args.harness.iter().filter_map(|harness| harness.borrowed()?.consent)) {
+            say!("  - {consent}");
+        }
     }
     if workspace.config.loosening_ignored || loaded.iter().any(|(guest, manifest)| guest.is_held_back(manifest)) {
         say!("  - Run `tenter trust`: until then this project's configuration can only tighten.");

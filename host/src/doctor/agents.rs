@@ -3,35 +3,25 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::plugins;
-use super::setup::Setup;
-use crate::wiring::document::{self, Syntax};
-use tenter_harness::Harness;
+use tenter_harness::health::Setup;
+use tenter_harness::wiring::document::{self, Syntax};
 
 const DEPTH_LIMIT: usize = 8;
 
 pub fn known(setups: &[Setup]) -> BTreeSet<String> {
     let mut names = BTreeSet::from(["main".to_owned()]);
     for setup in setups {
-        names.extend(built_in(setup.site.harness).iter().map(|name| name.to_string()));
-        let own = [setup.workspace.project.root.join(setup.site.folder), setup.user_folder()];
-        let of_plugins = setup.plugins.iter().flat_map(|plugin| plugins::places(&plugin.root, "agents", "agents"));
-        for place in own.map(|folder| folder.join("agents")).into_iter().chain(of_plugins) {
+        let health = &setup.site.health;
+        names.extend(health.built_in_agents.iter().map(|name| name.to_string()));
+        let own = [setup.project.root.join(setup.site.folder), setup.user_folder()];
+        let of_plugins = setup.plugins.iter().flat_map(|plugin| plugin.agent_places.clone());
+        for place in own.map(|folder| folder.join(health.agents_folder)).into_iter().chain(of_plugins) {
             let mut walk = ignore::WalkBuilder::new(place);
             walk.standard_filters(false).follow_links(true).max_depth(Some(DEPTH_LIMIT));
             names.extend(walk.build().flatten().filter_map(|entry| name_in(entry.path())));
         }
     }
     names
-}
-
-fn built_in(harness: Harness) -> &'static [&'static str] {
-    match harness {
-        Harness::Claude => &["claude", "claude-code-guide", "Explore", "general-purpose", "Plan", "statusline-setup"],
-        Harness::Codex => &["default", "explorer", "worker"],
-        Harness::Gemini => &["cli_help", "codebase_investigator", "generalist"],
-        _ => &[],
-    }
 }
 
 /// The name that a definition gives, or else its file's.

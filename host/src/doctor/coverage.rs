@@ -1,15 +1,12 @@
 //! Whether the harness finds tenter's hooks, and whether they cover every event once.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
-use super::setup::{Origin, Setup, Unreadable, Wiring, is_toml};
-use super::{Findings, Level, modes};
-use crate::wiring::command::Invocation;
-use crate::wiring::shape;
 use tenter_core::event::EventName;
 use tenter_core::{paths, text};
-use tenter_harness::{Harness, SKILL_SHELL};
+use tenter_harness::health::{Findings, Level, Origin, Setup, Unreadable, Wiring, is_toml};
+use tenter_harness::wiring::command::Invocation;
+use tenter_harness::wiring::{Scope, shape};
 
 /// `tenter hook` answers within this time, whatever happens.
 const DEADLINE_SECONDS: f64 = 25.0;
@@ -18,24 +15,40 @@ pub fn check_files(setup: &Setup, must_be_wired: bool, findings: &mut Findings) 
     let (site, is_wired) = (setup.site, !setup.wirings.is_empty());
     let known = findings.all.len();
     for Unreadable { path, cause, .. } in setup.unreadable.iter().filter(|it| is_wired || it.mentions_tenter) {
-        unreadable(setup, path, cause, findings);
+        setup.report_unreadable(path, cause, findings);
     }
     check_worktree(setup, findings);
-    modes::check_profiles(setup, findings);
-    if !is_wired && findings.all.len() == known && (must_be_wired || site.is_present(setup.workspace)) {
+    check_profiles(setup, findings);
+    if !is_wired && findings.all.len() == known && (must_be_wired || site.is_present(setup.locations())) {
         let level = if must_be_wired { Level::Problem } else { Level::Note };
         let fix = format!("Run `tenter install --harness {}`.", site.harness);
-        findings.add(level, "not-wired", format!("{} is not wired to tenter.", site.title), Some(fix));
+        findings.add(level, "not-wired", format!("{} is not wired to tenter.", site.title()), Some(fix));
     }
 }
 
-pub fn unreadable(setup: &Setup, path: &Path, cause: &anyhow::Error, findings: &mut Findings) {
-    let message = format!("{} cannot read {}: {cause:#}", setup.site.title, path.display());
-    findings.problem("unparsable-settings", message, "Correct the file. Until then none of it counts.");
+/// Whether each profile is wired. Unlike the other checks, this one matters most when the active profile is not.
+fn check_profiles(setup: &Setup, findings: &mut Findings) {
+    let active = setup.site.settings(Scope::User, setup.locations());
+    let files = setup.site.all_settings(Scope::User, setup.locations());
+    let (wired, bare): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| setup.wires_tenter(path));
+    if wired.is_empty() {
+        return;
+    }
+    for path in bare {
+        let (level, which) =
+            if path == active { (Level::Problem, "The active profile") } else { (Level::Note, "Another profile") };
+        let message = format!("{which} of {} has no wiring in {}.", setup.site.title(), path.display());
+        findings.add(
+            level,
+            "profile",
+            message,
+            Some(format!("Run `tenter install --harness {}`.", setup.site.harness)),
+        );
+    }
 }
 
 fn check_worktree(setup: &Setup, findings: &mut Findings) {
-    let project = &setup.workspace.project;
+    let project = setup.project;
     if project.root == project.anchor || !setup.wirings.is_empty() {
         return;
     }
@@ -45,9 +58,12 @@ fn check_worktree(setup: &Setup, findings: &mut Findings) {
         let message = format!("This worktree lacks the wiring in {}.", path.display());
         let fix = format!("Commit that file on this branch, or run `tenter install --harness {harness}` here.");
         findings.problem("worktree", message, fix);
-    } else if let Some(path) = wired_in(&project.root).filter(|_| harness == Harness::Codex) {
-        let message = format!("In a worktree Codex reads the main checkout's hooks, not {}.", path.display());
-        let fix = format!("Run `tenter install --harness codex` in {}.", project.anchor.display());
+    } else if setup.site.reads_main_checkout
+        && let Some(path) = wired_in(&project.root)
+    {
+        let message =
+            format!("In a worktree {} reads the main checkout's hooks, not {}.", harness.title(), path.display());
+        let fix = format!("Run `tenter install --harness {harness}` in {}.", project.anchor.display());
         findings.problem("worktree", message, fix);
     }
 }
@@ -69,18 +85,13 @@ pub fn check_hooks(setup: &Setup, findings: &mut Findings) {
             let files = text::joined(here.iter().map(|wiring| wiring.source.path.display()), " and ");
             doubled.entry((files, counts_once(setup, &here))).or_default().push(native);
         }
-        here.iter().filter(|_| event == EventName::PreTool).for_each(|wiring| check_wait(setup, wiring, findings));
+        if event == EventName::PreTool {
+            here.iter().for_each(|wiring| check_wait(setup, wiring, findings));
+        }
     }
-    // Wiring from tenter 0.1 lacks just this one, and a script that runs `doctor` must keep passing with it.
-    if missing == [SKILL_SHELL] {
-        let message = format!("The inline shell of skills is not checked, since {SKILL_SHELL} does not reach tenter.");
-        findings.note("missing-events", message, setup.rewiring(&setup.wirings[0].source));
-    } else if !missing.is_empty() {
-        let message = format!("These events do not reach tenter: {}.", missing.join(", "));
-        findings.problem("missing-events", message, setup.rewiring(&setup.wirings[0].source));
-    }
+    report_missing(setup, &missing, findings);
     for ((files, counts_once), events) in doubled {
-        let which = if events.len() == setup.site.events().count() { "Every event".into() } else { events.join(", ") };
+        let which = if events.len() == setup.site.events().len() { "Every event".into() } else { events.join(", ") };
         let message = format!("{which} is wired more than once, in {files}");
         if counts_once {
             findings.note("wired-twice", format!("{message}. It counts once."), "Remove one to save a process.");
@@ -93,15 +104,27 @@ pub fn check_hooks(setup: &Setup, findings: &mut Findings) {
     check_start_folder(setup, findings);
 }
 
+fn report_missing(setup: &Setup, missing: &[&str], findings: &mut Findings) {
+    let fix = setup.rewiring(&setup.wirings[0].source);
+    let later: Vec<_> = setup.site.health.later_events.iter().filter(|(event, _)| missing.contains(event)).collect();
+    if later.len() < missing.len() {
+        let message = format!("These events do not reach tenter: {}.", missing.join(", "));
+        return findings.problem("missing-events", message, fix);
+    }
+    for (event, loss) in later {
+        findings.note("missing-events", format!("{loss}, since {event} does not reach tenter."), &fix);
+    }
+}
+
 /// The flaws that cost tenter a hook, in files that the harness otherwise reads.
 fn check_flaws(setup: &Setup, findings: &mut Findings) {
     for source in setup.sources.iter().filter(|source| !is_toml(&source.path)) {
         // A flaw that reaches a whole file has taken it out already, unless the harness is lenient with that file.
-        let flaws = shape::flaws(setup.site.harness, &source.settings);
+        let flaws = setup.site.flaws(&source.settings);
         for flaw in flaws.iter().filter(|flaw| flaw.reach != shape::Reach::File) {
             let lost = setup.wirings.iter().find(|it| flaw.reach.covers(&it.hook, it.source.path == source.path));
             if let Some(Wiring { hook, .. }) = lost {
-                let (title, path) = (setup.site.title, source.path.display());
+                let (title, path) = (setup.site.title(), source.path.display());
                 let message = format!("{title} does not run tenter at {}: in {path}, {}.", hook.event, flaw.cause);
                 findings.problem("invalid-hook", message, "Correct that value.");
             }
@@ -111,8 +134,7 @@ fn check_flaws(setup: &Setup, findings: &mut Findings) {
 
 fn counts_once(setup: &Setup, wirings: &[&Wiring]) -> bool {
     let mut commands: Vec<_> = wirings.iter().map(|wiring| &wiring.command).collect();
-    // The other harnesses run the same command only once.
-    if setup.site.harness != Harness::Codex {
+    if setup.site.health.merges_same_commands {
         commands.sort();
         commands.dedup();
     }
@@ -123,7 +145,7 @@ fn counts_once(setup: &Setup, wirings: &[&Wiring]) -> bool {
 
 /// A harness that does not wait for the answer lets the call through.
 fn check_wait(setup: &Setup, Wiring { source, hook, .. }: &Wiring, findings: &mut Findings) {
-    let (title, place) = (setup.site.title, format!("{} in {}", hook.event, source.path.display()));
+    let (title, place) = (setup.site.title(), format!("{} in {}", hook.event, source.path.display()));
     if hook.fields["async"] == true {
         findings.problem("async", format!("{place} is `async`, so it can refuse nothing."), setup.rewiring(source));
     }
@@ -137,11 +159,11 @@ fn check_wait(setup: &Setup, Wiring { source, hook, .. }: &Wiring, findings: &mu
 }
 
 fn check_start_folder(setup: &Setup, findings: &mut Findings) {
-    let root = &setup.workspace.project.root;
+    let root = &setup.project.root;
     let is_below = std::env::current_dir().is_ok_and(|here| paths::resolve(&here) != *root);
     let is_only_project = setup.wirings.iter().all(|wiring| wiring.source.origin == Origin::Project);
-    if is_below && is_only_project && setup.site.harness != Harness::Codex {
-        let message = format!("{} is unguarded if it is started in this subfolder.", setup.site.title);
+    if is_below && is_only_project && !setup.site.health.searches_upwards {
+        let message = format!("{} is unguarded if it is started in this subfolder.", setup.site.title());
         findings.note("subfolder", message, format!("Start it in {}, or install with --scope user.", root.display()));
     }
 }

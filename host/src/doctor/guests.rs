@@ -3,16 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::setup::Setup;
-use super::{Findings, Level};
 use tenter_core::config::{Instance, Pattern};
 use tenter_core::event::{EventName, ToolKind};
 use tenter_core::guest::Manifest;
 use tenter_core::text;
 use tenter_harness::Harness;
+use tenter_harness::health::{Findings, Level, Setup};
 use tenter_runtime::pipeline::{Pipeline, Prepared};
-
-const TASK_TOOLS: &str = "CLAUDE_CODE_ENABLE_TODO_TOOLS";
 
 /// Gives tenter's name for a harness's, or for one in the wrong case.
 type Meant = fn(&str) -> Option<&'static str>;
@@ -108,22 +105,18 @@ fn check_events(guest: &Instance, manifest: &Manifest, wired: &[&Setup], finding
     if wanted.len() == from_agents.count() {
         return;
     }
-    let sends = |setup: &Setup, event: EventName| setup.site.harness.events().iter().any(|(_, sent)| *sent == event);
+    let sends = |setup: &Setup, event: EventName| setup.site.harness.name_of(event).is_some();
     // A guest that some wired agent runs is of use, and a team with several agents cannot mend the others.
     let ever_runs = wired.iter().any(|setup| wanted.iter().any(|event| sends(setup, *event)));
     for setup in wired {
         let unsent = text::joined(wanted.iter().filter(|event| !sends(setup, **event)), ", ");
         if !unsent.is_empty() {
             let level = if ever_runs { Level::Note } else { Level::Problem };
-            let message = format!("{} listens to {unsent}, which {} never sends.", label(guest), setup.site.title);
+            let message = format!("{} listens to {unsent}, which {} never sends.", label(guest), setup.site.title());
             findings.add(level, "event-never-sent", message, Some("Do not count on it there.".into()));
         }
-        let wants_tasks = wanted.iter().any(|event| matches!(event, EventName::TaskCreated | EventName::TaskCompleted));
-        if wants_tasks && setup.site.harness == Harness::Claude && !setup.is_on(TASK_TOOLS) {
-            let message =
-                format!("{} listens to tasks, and Claude Code's default model has no task tools.", label(guest));
-            let fix = format!(r#"Add "env": {{"{TASK_TOOLS}": "1"}} to .claude/settings.json."#);
-            findings.problem("task-tools-off", message, fix);
+        if let Some(check) = setup.site.health.check_events {
+            check(setup, &label(guest), &wanted, findings);
         }
     }
 }

@@ -7,13 +7,12 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use super::process::{Output, run};
-use super::setup::{Origin, Setup, Wiring, as_text};
-use super::{Findings, Level};
-use crate::wiring::command::{self, Invocation, Launch, PROGRAM};
 use tenter_core::decision::{self, Ruling};
 use tenter_core::event::EventName;
 use tenter_core::{paths, text};
+use tenter_harness::health::process::{Output, run};
+use tenter_harness::health::{Findings, Level, Origin, Setup, Wiring, as_text};
+use tenter_harness::wiring::command::{Invocation, Launch, PROGRAM};
 use tenter_harness::{self as harness, Decoded, Harness, Hints};
 use tenter_runtime::pipeline::Pipeline;
 
@@ -24,7 +23,7 @@ const HARMLESS: [&str; 2] = ["ls", "git status"];
 const VERSION: &str = concat!("tenter ", env!("CARGO_PKG_VERSION"));
 
 pub fn check(setup: &Setup, pipeline: &mut Pipeline, findings: &mut Findings) {
-    let before_tool = setup.site.events().find(|(_, event)| *event == EventName::PreTool).map(|(native, _)| native);
+    let before_tool = setup.site.harness.name_of(EventName::PreTool);
     for wiring in &setup.wirings {
         let probe = Probe { setup, wiring };
         let is_probed = before_tool == Some(&wiring.hook.event);
@@ -69,7 +68,7 @@ impl Probe<'_> {
     }
 
     fn root(&self) -> &Path {
-        &self.setup.workspace.project.root
+        &self.setup.project.root
     }
 
     /// `None` if only running the command can tell.
@@ -84,8 +83,11 @@ impl Probe<'_> {
             !is_relative || self.wiring.command.starts_with("cd "),
             "`{program}` is a relative path, or part of an unquoted one, so it depends on where the agent is"
         );
-        let found = || which::which_in(&program, self.setup.variable("PATH"), self.root());
-        stands_alone.then(found).transpose().ok().with_context(|| format!("`{program}` is not found"))
+        if !stands_alone {
+            return Ok(None);
+        }
+        let found = which::which_in(&program, self.setup.variable("PATH"), self.root());
+        Ok(Some(found.ok().with_context(|| format!("`{program}` is not found"))?))
     }
 
     fn fix_for_binary(&self) -> String {
@@ -105,28 +107,35 @@ impl Probe<'_> {
                 return Some("it comes from the repository and is more than a plain call of tenter");
             }
         }
-        let binary = binary.filter(|_| is_bare)?;
+        if !is_bare {
+            return None;
+        }
+        let binary = binary?;
         if setup.is_in_repository(binary) {
             return Some("the `tenter` on PATH is inside the repository");
         }
         let path = self.environment().into_iter().rfind(|(name, _)| name == "PATH").map(|(_, path)| path);
         let own = which::which_in(PROGRAM, path.or_else(|| std::env::var_os("PATH")), self.root());
         let is_same = own.is_ok_and(|own| paths::resolve(&own) == paths::resolve(binary));
-        (!is_same).then_some("the repository's settings choose another `tenter`, through PATH")
+        if is_same { None } else { Some("the repository's settings choose another `tenter`, through PATH") }
     }
 
     /// What the harness adds, less the repository's variables: `LD_PRELOAD` alone would run its code.
     fn environment(&self) -> Vec<(String, OsString)> {
         let Self { setup, wiring } = self;
         let mut variables = Vec::new();
-        let sets_variables = setup.site.harness == Harness::Claude;
-        for source in setup.sources.iter().rev().filter(|source| sets_variables && !setup.is_repositorys(source)) {
-            let set = source.settings["env"].as_object().into_iter().flatten();
-            variables.extend(set.map(|(name, value)| (name.clone(), as_text(value).into())));
+        let health = &setup.site.health;
+        if let Some(key) = health.variables_key {
+            for source in setup.sources.iter().rev().filter(|source| !setup.is_repositorys(source)) {
+                let set = source.settings[key].as_object().into_iter().flatten();
+                variables.extend(set.map(|(name, value)| (name.clone(), as_text(value).into())));
+            }
         }
-        variables.extend(setup.site.harness.project_variables().map(|name| (name.into(), self.root().into())));
-        if let Origin::Plugin(root) = &wiring.source.origin {
-            variables.push(("CLAUDE_PLUGIN_ROOT".into(), root.into()));
+        variables.extend(health.probe.project_variables.iter().map(|name| (name.to_string(), self.root().into())));
+        if let Origin::Plugin(root) = &wiring.source.origin
+            && let Some(plugins) = &health.plugins
+        {
+            variables.push((plugins.root_variable.into(), root.into()));
         }
         variables
     }
@@ -143,20 +152,19 @@ impl Probe<'_> {
     /// Names the call that was refused.
     fn send(&self, pipeline: &mut Pipeline) -> Result<&'static str> {
         let harness = self.setup.site.harness;
-        let forbidden = harness.probe(self.root(), Some(FORBIDDEN));
+        let forbidden = self.payload(Some(FORBIDDEN));
         let refusers = refusers(pipeline, harness, &forbidden);
         // With the default guards switched off, only the host's own refusal is left to prove the wiring.
         let (payload, call) = match refusers.is_empty() {
-            true => (harness.probe(self.root(), None), "an unreadable call; no guard objects to a force-push"),
+            true => (self.payload(None), "an unreadable call; no guard objects to a force-push"),
             false => (forbidden, "a forbidden call"),
         };
         let stdout = self.answer(&payload)?;
-        let envelope = serde_json::from_str(&stdout).unwrap_or_default();
-        let Some(reason) = harness.refusal(&envelope) else {
+        let Some(reason) = self.refusal(&stdout) else {
             bail!("it let a forbidden call through, answering `{}`", shown(&stdout));
         };
         let expected = if refusers.is_empty() { vec!["payload".to_owned()] } else { refusers };
-        ensure!(expected.iter().any(|name| reason.contains(name)), "it refused for another reason: {}", shown(reason));
+        ensure!(expected.iter().any(|name| reason.contains(name)), "it refused for another reason: {}", shown(&reason));
         Ok(call)
     }
 
@@ -165,10 +173,10 @@ impl Probe<'_> {
         let mut cause = String::new();
         let mut only_asks = true;
         for command in HARMLESS {
-            let payload = harness.probe(self.root(), Some(command));
+            let payload = self.payload(Some(command));
             cause = match self.answer(&payload) {
-                Ok(stdout) => match harness.refusal(&serde_json::from_str(&stdout).unwrap_or_default()) {
-                    Some(reason) => shown(reason),
+                Ok(stdout) => match self.refusal(&stdout) {
+                    Some(reason) => shown(&reason),
                     None => return findings.ok("passed", format!("The hook in {} let `{command}` pass.", self.file())),
                 },
                 Err(error) => format!("{error:#}"),
@@ -186,6 +194,16 @@ impl Probe<'_> {
         findings.add(level, "not-passed", message, Some(fix));
     }
 
+    fn payload(&self, command: Option<&str>) -> Value {
+        (self.setup.site.health.probe.payload)(self.root(), command)
+    }
+
+    /// The reason, if the harness would hold the call back on getting this answer.
+    fn refusal(&self, stdout: &str) -> Option<String> {
+        let envelope = serde_json::from_str(stdout).unwrap_or_default();
+        (self.setup.site.health.probe.refusal)(&envelope).map(str::to_owned)
+    }
+
     /// What the command prints.
     fn answer(&self, payload: &Value) -> Result<String> {
         let Output { status, stdout, stderr } = run(&mut self.command()?, &payload.to_string())?;
@@ -195,18 +213,22 @@ impl Probe<'_> {
 
     fn command(&self) -> Result<Command> {
         let (site, text) = (self.setup.site, &self.wiring.command);
-        let words = match site.shell {
-            Some(_) if command::uses_powershell(site) => vec!["powershell".into(), "-Command".into(), text.clone()],
-            Some(shell) => vec![shell.into(), "-c".into(), text.clone()],
+        let words = match &site.shell {
+            Some(_) if site.uses_powershell() => vec!["powershell".into(), "-Command".into(), text.clone()],
+            Some(shell) => vec![shell.program.into(), "-c".into(), text.clone()],
             None => shlex::split(text).context("its quotes are not balanced")?,
         };
         let (program, arguments) = words.split_first().context("it is empty")?;
-        let in_home = program.strip_prefix("~/").map(|rest| self.setup.workspace.places.home.join(rest));
-        // Not from the repository, whatever PATH says.
-        let shell =
-            site.shell.and_then(|_| which::which_all(program).ok()?.find(|it| !self.setup.is_in_repository(it)));
-        ensure!(shell.is_some() || site.shell.is_none(), "`{program}` is not on PATH");
-        let mut command = Command::new(shell.or(in_home).unwrap_or_else(|| program.into()));
+        let program = if site.shell.is_some() {
+            // The shell must not come from the repository, whatever PATH says.
+            let mut found = which::which_all(program).into_iter().flatten();
+            found.find(|it| !self.setup.is_in_repository(it)).with_context(|| format!("`{program}` is not on PATH"))?
+        } else if let Some(in_home) = program.strip_prefix("~/") {
+            self.setup.places.home.join(in_home)
+        } else {
+            program.into()
+        };
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(self.root()).envs(self.environment());
         Ok(command)
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Findings;
+use tenter_harness::health::Findings;
 use tenter_runtime::workspace::Workspace;
 
 const GIT_TIMEOUT: Duration = Duration::from_secs(5);

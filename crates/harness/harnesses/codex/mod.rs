@@ -1,0 +1,35 @@
+//! Codex.
+
+mod health;
+mod protocol;
+mod transcript;
+mod wiring;
+
+use crate::files::{Files, Managed, UserFolder, Variable};
+use crate::spec::{Spec, Wired};
+
+pub static SPEC: Spec = Spec {
+    title: "Codex",
+    protocol: protocol::PROTOCOL,
+    files: Files {
+        project_settings: &[".codex/hooks.json", ".codex/config.toml"],
+        project_notes: &[],
+        user: Some(&USER),
+        managed: Some(Managed {
+            linux: "/etc/codex/requirements.toml",
+            macos: "/etc/codex/requirements.toml",
+            windows: r"C:\ProgramData\OpenAI\Codex\requirements.toml",
+            moved_by: None,
+            has_drop_ins: false,
+        }),
+    },
+    wired: Wired::Own(&wiring::SITE),
+};
+
+static USER: UserFolder = UserFolder {
+    name: ".codex",
+    moved_by: Some(Variable::Folder("CODEX_HOME")),
+    settings: &["hooks.json", "config.toml"],
+    notes: &["memories"],
+    profiles: None,
+};

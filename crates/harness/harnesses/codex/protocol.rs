@@ -1,0 +1,114 @@
+//! Codex's events, tools and envelopes. One field that it does not know voids the whole answer, so each event gets
+//! only what it accepts.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::transcript;
+use crate::ReplyTo;
+use crate::payload::common;
+use crate::payload::fields::Fields;
+use crate::payload::tools::Shape;
+use crate::protocol::{Dialect, Form, Marks, Protocol};
+use tenter_core::decision::{Decision, Receiver, Ruling};
+use tenter_core::event::{Event, EventName, LazyOutcome, Outcome};
+
+/// Sent after `PreToolUse` for a call that needs approval, and the only place where an allow counts.
+const PERMISSION_REQUEST: &str = "PermissionRequest";
+
+pub const PROTOCOL: Protocol = Protocol {
+    events: &[
+        ("SessionStart", EventName::SessionStart),
+        ("SessionEnd", EventName::SessionEnd),
+        ("UserPromptSubmit", EventName::Prompt),
+        ("PreToolUse", EventName::PreTool),
+        (PERMISSION_REQUEST, EventName::PreTool),
+        ("PostToolUse", EventName::PostTool),
+        ("Stop", EventName::Stop),
+        ("SubagentStart", EventName::SubagentStart),
+        ("SubagentStop", EventName::SubagentStop),
+        ("PreCompact", EventName::PreCompact),
+    ],
+    second_looks: &[PERMISSION_REQUEST],
+    marks: Some(Marks { are_on: has_marks, weight: 1 }),
+    is_known_by_events: false,
+    project_dir_variable: None,
+    form: Form::Common(Dialect { normalise: None, refine: None, shape, locate: None, fill }),
+    receiver,
+    encode,
+    read_transcript: Some(transcript::read),
+};
+
+fn has_marks(payload: &Value) -> bool {
+    let transcript = payload.text("transcript_path").and_then(|path| path.rsplit(['/', '\\']).next());
+    payload.has("turn_id") || transcript.is_some_and(|name| name.starts_with("rollout-"))
+}
+
+fn shape(tool: &str, _: &Value) -> Shape {
+    match tool {
+        "Bash" => Shape::Shell,
+        "apply_patch" => Shape::Patch,
+        "view_image" => Shape::Read,
+        "spawn_agent" => Shape::Delegate,
+        "update_plan" | "web_search" | "wait_agent" | "close_agent" | "send_input" | "request_user_input" => {
+            Shape::Harmless
+        }
+        _ if tool.starts_with("mcp__") => Shape::Mcp,
+        _ => Shape::Unknown,
+    }
+}
+
+fn fill(payload: &Value, event: &mut Event) -> bool {
+    common::fill(payload, event);
+    if event.name == EventName::PostTool
+        && let Some(tool) = &mut event.tool
+    {
+        let response = &payload["tool_response"];
+        tool.outcome = match (tool.name.as_str(), payload.owned("transcript_path"), payload.id("tool_use_id")) {
+            ("Bash", Some(file), Some(call)) => LazyOutcome::new(move || {
+                transcript::recorded_exit(Path::new(&file), &call).map_or(Outcome::Unknown, Outcome::of_exit_code)
+            }),
+            ("apply_patch", ..) => patch_outcome(response.as_str().unwrap_or_default()).into(),
+            _ if response["isError"] == true => Outcome::Failed.into(),
+            _ => Outcome::Unknown.into(),
+        };
+    }
+    true
+}
+
+fn receiver(&ReplyTo { event, .. }: &ReplyTo) -> Receiver {
+    use EventName::{PostTool, PreCompact, PreTool, Prompt, SessionEnd, SessionStart, SubagentStart};
+    Receiver {
+        takes_context: matches!(event, SessionStart | Prompt | PreTool | PostTool | SubagentStart),
+        shows_notices: !matches!(event, SessionEnd | PreCompact),
+        can_ask: false,
+        can_rewrite: true,
+        // After a tool, a block would replace the tool's result.
+        can_block: event != PostTool,
+    }
+}
+
+fn encode(reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value> {
+    let mut specific = Map::new();
+    if reply_to.native_event == PERMISSION_REQUEST {
+        if decision.ruling == Ruling::Allow && decision.rewrite.is_none() {
+            specific.insert("decision".into(), json!({ "behavior": "allow" }));
+        }
+        return common::envelope(reply_to, &Decision::pass(), specific);
+    }
+    if decision.ruling == Ruling::Deny {
+        specific.insert("permissionDecision".into(), "deny".into());
+        specific.insert("permissionDecisionReason".into(), json!(decision.reason));
+    } else if let Some(input) = reply_to.rewritten_input(decision) {
+        // Codex takes a new input only beside this word, and still asks for its own approval.
+        specific.insert("permissionDecision".into(), "allow".into());
+        specific.insert("updatedInput".into(), input);
+    }
+    common::envelope(reply_to, decision, specific)
+}
+
+fn patch_outcome(response: &str) -> Outcome {
+    let code = response.strip_prefix("Exit code: ").and_then(|rest| rest.lines().next()?.parse().ok());
+    code.map_or(Outcome::Unknown, Outcome::of_exit_code)
+}

@@ -1,0 +1,60 @@
+//! Codex's settings, and the values in them that make it drop hooks.
+
+use serde_json::{Value, json};
+
+use super::{USER, health};
+use crate::Harness;
+use crate::wiring::document::Syntax;
+use crate::wiring::shape::{Groups, Kind, Rules};
+use crate::wiring::{Entry, Scope, Shell, Site};
+use tenter_core::event::EventName;
+use tenter_core::text;
+
+/// Codex waits no longer at the end of a session, and warns at every start of a hook that asks for more.
+pub const SESSION_END_SECONDS: u64 = 3;
+/// Where Codex is told that the programs of managed hooks are.
+const FOLDER_KEY: &str = if cfg!(windows) { "windows_managed_dir" } else { "managed_dir" };
+
+pub static SITE: Site = Site {
+    harness: Harness::Codex,
+    program: "codex",
+    folder: ".codex",
+    user: &USER,
+    file: "hooks.json",
+    syntax: Syntax::Json,
+    managed_syntax: Some(Syntax::TomlWithFolder(FOLDER_KEY)),
+    shell: Some(Shell { program: "bash", is_powershell_on_windows: true, notice_key: "systemMessage" }),
+    scopes: &[Scope::Project, Scope::User, Scope::Managed],
+    timeout_units_per_second: 1,
+    hook,
+    rules: Some(&RULES),
+    minds_bom: true,
+    reads_main_checkout: true,
+    consent: Some("Start `codex` here, trust the folder, and trust tenter's hooks when it asks or under /hooks."),
+    health: health::HEALTH,
+};
+
+static RULES: Rules = Rules {
+    other_keys: Some(other_keys),
+    checks_every_event: false,
+    drops_file: |_| true,
+    groups: Groups::MayLackHooks,
+    hook_types: Some(&["command", "mcp_tool", "prompt", "agent"]),
+    command_fields: &[("timeout", Kind::Whole), ("async", Kind::Flag), ("statusMessage", Kind::Text)],
+    takes_null_for_missing: true,
+};
+
+fn hook(Entry { event, command, timeout, .. }: Entry) -> Value {
+    let timeout = if event == EventName::SessionEnd { SESSION_END_SECONDS } else { timeout };
+    json!({ "type": "command", "command": command, "timeout": timeout })
+}
+
+fn other_keys(settings: &Value) -> Vec<String> {
+    let mut causes = Vec::new();
+    let mut keys = settings.as_object().into_iter().flat_map(|object| object.keys());
+    if let Some(key) = keys.find(|key| !matches!(key.as_str(), "description" | "hooks")) {
+        causes.push(format!("it allows `description` and `hooks`, and no key `{}`", text::clip(key, 80)));
+    }
+    causes.extend(RULES.optional("", settings, "description", Kind::Text));
+    causes
+}

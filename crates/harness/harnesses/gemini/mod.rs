@@ -1,0 +1,36 @@
+//! Gemini CLI.
+
+mod health;
+mod paths;
+mod protocol;
+mod wiring;
+
+use crate::files::{Files, Managed, UserFolder, Variable};
+use crate::spec::{Spec, Wired};
+
+pub static SPEC: Spec = Spec {
+    title: "Gemini CLI",
+    protocol: protocol::PROTOCOL,
+    files: Files {
+        project_settings: &[".gemini/settings.json"],
+        project_notes: &[],
+        user: Some(&USER),
+        managed: Some(Managed {
+            linux: "/etc/gemini-cli/settings.json",
+            macos: "/Library/Application Support/GeminiCli/settings.json",
+            windows: r"C:\ProgramData\gemini-cli\settings.json",
+            moved_by: Some("GEMINI_CLI_SYSTEM_SETTINGS_PATH"),
+            has_drop_ins: false,
+        }),
+    },
+    wired: Wired::Own(&wiring::SITE),
+};
+
+static USER: UserFolder = UserFolder {
+    name: ".gemini",
+    moved_by: Some(Variable::Home("GEMINI_CLI_HOME")),
+    settings: &["settings.json", "trustedFolders.json"],
+    // Both memory and plans are in `tmp`.
+    notes: &["tmp", "GEMINI.md"],
+    profiles: None,
+};

@@ -1,0 +1,26 @@
+//! Hermes.
+
+mod health;
+mod protocol;
+mod wiring;
+
+use crate::files::{Files, Profiles, UserFolder, Variable};
+use crate::spec::{Spec, Wired};
+
+/// `hermes profile use` saves a name in this file.
+const ACTIVE_PROFILE: &str = "active_profile";
+
+pub static SPEC: Spec = Spec {
+    title: "Hermes",
+    protocol: protocol::PROTOCOL,
+    files: Files { project_settings: &[], project_notes: &[], user: Some(&USER), managed: None },
+    wired: Wired::Own(&wiring::SITE),
+};
+
+static USER: UserFolder = UserFolder {
+    name: ".hermes",
+    moved_by: Some(Variable::Folder("HERMES_HOME")),
+    settings: &["config.yaml", "shell-hooks-allowlist.json", ACTIVE_PROFILE],
+    notes: &["memories"],
+    profiles: Some(Profiles { folder: "profiles", active: ACTIVE_PROFILE }),
+};

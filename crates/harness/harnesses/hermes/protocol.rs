@@ -1,0 +1,131 @@
+//! Hermes' events, tools and envelopes.
+
+use serde_json::{Map, Value, json};
+
+use crate::ReplyTo;
+use crate::payload::fields::Fields;
+use crate::payload::tools::Shape;
+use crate::protocol::{Dialect, Form, Marks, Protocol};
+use tenter_core::decision::{Decision, Receiver};
+use tenter_core::event::{Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
+use tenter_core::json_text;
+
+/// Hermes ignores the answer to this one; only a subagent's `pre_verify` can send it back.
+const SUBAGENT_STOP: &str = "subagent_stop";
+
+pub const PROTOCOL: Protocol = Protocol {
+    events: &[
+        ("on_session_start", EventName::SessionStart),
+        ("on_session_finalize", EventName::SessionEnd),
+        ("pre_llm_call", EventName::Prompt),
+        ("pre_tool_call", EventName::PreTool),
+        ("post_tool_call", EventName::PostTool),
+        ("pre_verify", EventName::Stop),
+        ("subagent_start", EventName::SubagentStart),
+        (SUBAGENT_STOP, EventName::SubagentStop),
+    ],
+    second_looks: &[],
+    marks: Some(Marks { are_on: has_marks, weight: 3 }),
+    is_known_by_events: true,
+    project_dir_variable: None,
+    form: Form::Common(Dialect { normalise: None, refine: Some(refine), shape, locate: None, fill }),
+    receiver,
+    encode,
+    read_transcript: None,
+};
+
+fn has_marks(payload: &Value) -> bool {
+    payload["extra"].is_object()
+}
+
+fn refine(payload: &Value, usual: EventName) -> EventName {
+    if usual == EventName::Stop && is_subagents(&payload["extra"]) { EventName::SubagentStop } else { usual }
+}
+
+fn shape(tool: &str, input: &Value) -> Shape {
+    match tool {
+        "terminal" => Shape::Shell,
+        "process" if matches!(input.text("action"), Some("submit" | "write")) => Shape::Typing,
+        "execute_code" => Shape::Python,
+        "read_file" => Shape::Read,
+        "patch" if input["mode"] == "patch" => Shape::Patch,
+        "write_file" | "patch" => Shape::Write,
+        "search_files" if matches!(input.text("target"), Some("files" | "find")) => Shape::List,
+        "search_files" => Shape::Grep,
+        "delegate_task" => Shape::Delegate,
+        "todo" | "clarify" | "web_search" | "web_extract" | "session_search" | "skills_list" | "skill_view" => {
+            Shape::Harmless
+        }
+        _ if tool.starts_with("mcp_") => Shape::Mcp,
+        _ => Shape::Unknown,
+    }
+}
+
+fn fill(payload: &Value, event: &mut Event) -> bool {
+    let extra = &payload["extra"];
+    // A subagent has a session of its own, in which the context for its start waits for its first prompt.
+    let child = extra.id("child_session_id");
+    let own = payload.id("session_id");
+    event.session = if event.name == EventName::SubagentStart { child.clone().or(own.clone()) } else { own.clone() };
+    let agent = if is_subagents(extra) { child.or(own) } else { child };
+    event.agent = agent.map(|id| Subagent { id, kind: None });
+    let text = extra.first_text(&["final_response", "child_summary", "user_message"]).or(payload.text("prompt"));
+    event.text = text.map(str::to_owned);
+    event.by_person = event.name == EventName::Prompt && event.agent.is_none();
+    event.repeated = extra["attempt"].as_u64().is_some_and(|attempt| attempt > 0);
+    event.cwd_is_stale = true;
+    event.details.extend(extra.id("tool_call_id").map(|id| ("call-id", id)));
+    if event.name == EventName::SessionStart {
+        event.details.push(("source", "startup".into()));
+    }
+    if event.name == EventName::SubagentStart {
+        event.details.extend(payload.id("session_id").map(|id| ("parent-session", id)));
+    }
+    if event.name == EventName::PostTool
+        && let Some(tool) = &mut event.tool
+    {
+        tool.outcome = outcome(tool, extra).into();
+    }
+    let is_subagents_session =
+        matches!(event.name, EventName::SessionStart | EventName::SessionEnd) && event.agent.is_some();
+    // A call that was blocked never ran.
+    !is_subagents_session && extra["status"] != "blocked"
+}
+
+fn receiver(reply_to: &ReplyTo) -> Receiver {
+    Receiver {
+        takes_context: reply_to.event == EventName::Prompt,
+        shows_notices: false,
+        can_ask: false,
+        can_rewrite: false,
+        can_block: reply_to.event.is_stop() && reply_to.native_event != SUBAGENT_STOP,
+    }
+}
+
+fn encode(_: &ReplyTo, decision: &Decision) -> Map<String, Value> {
+    let mut envelope = Map::new();
+    if decision.ruling.refuses() {
+        envelope.insert("decision".into(), "block".into());
+        envelope.insert("reason".into(), json!(decision.reason));
+    }
+    if !decision.context.is_empty() {
+        envelope.insert("context".into(), json!(decision.context));
+    }
+    envelope
+}
+
+fn is_subagents(extra: &Value) -> bool {
+    extra["platform"] == "subagent" || extra.text("task_id").is_some_and(|task| task.starts_with("sa-"))
+}
+
+/// `status` is `ok` even for a command that failed; the truth is in the result, which is JSON inside a string.
+fn outcome(tool: &ToolCall, extra: &Value) -> Outcome {
+    let result = extra.text("result").and_then(|result| json_text::parse(result).ok()).unwrap_or_default();
+    match result["exit_code"].as_i64() {
+        _ if result.has("error") || extra["status"] == "error" => Outcome::Failed,
+        _ if result.is_null() || tool.input["background"] == true => Outcome::Unknown,
+        Some(code) => Outcome::of_exit_code(code),
+        None if tool.kind == ToolKind::Shell => Outcome::Unknown,
+        None => Outcome::Succeeded,
+    }
+}

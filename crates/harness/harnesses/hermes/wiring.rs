@@ -1,0 +1,37 @@
+//! Hermes' settings.
+
+use serde_json::{Value, json};
+
+use super::{USER, health};
+use crate::Harness;
+use crate::wiring::document::Syntax;
+use crate::wiring::{Entry, Scope, Site};
+
+pub static SITE: Site = Site {
+    harness: Harness::Hermes,
+    program: "hermes",
+    folder: ".hermes",
+    user: &USER,
+    file: "config.yaml",
+    syntax: Syntax::Yaml,
+    managed_syntax: None,
+    shell: None,
+    scopes: &[Scope::User],
+    timeout_units_per_second: 1,
+    hook,
+    // It puts a default in the place of each value that it cannot use.
+    rules: None,
+    minds_bom: false,
+    reads_main_checkout: false,
+    consent: Some("Start `hermes` in a terminal and accept each of tenter's hooks, in each profile that you use."),
+    health: health::HEALTH,
+};
+
+fn hook(Entry { command, timeout, fails_closed, .. }: Entry) -> Value {
+    let mut hook = json!({ "command": command, "timeout": timeout });
+    if fails_closed {
+        // Hermes 0.19 passes over this key, and later versions obey it.
+        hook["fail_closed"] = true.into();
+    }
+    hook
+}

@@ -1,0 +1,154 @@
+//! The neutral payload and envelope.
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::object::Object;
+use super::tool;
+use crate::health::probe::PROBE_SESSION;
+use crate::payload::fields::Fields;
+use crate::payload::{bare_event, unreadable};
+use crate::protocol::{Form, Marks, Protocol};
+use crate::{Decoded, Harness, Hints, ReplyTo};
+use tenter_core::decision::{Decision, Receiver};
+use tenter_core::event::{Event, EventName, Subagent};
+use tenter_core::text;
+
+const EVENT: &str = "event";
+const SENDER: &str = "sender";
+const DETAILS: [&str; 7] =
+    ["source", "task-subject", "task-description", "call-id", "parent-call-id", "parent-session", "delegate"];
+
+pub const PROTOCOL: Protocol = Protocol {
+    // `command` is left out, because only a person may send it.
+    events: &[
+        ("session-start", EventName::SessionStart),
+        ("session-end", EventName::SessionEnd),
+        ("prompt", EventName::Prompt),
+        ("pre-tool", EventName::PreTool),
+        ("post-tool", EventName::PostTool),
+        ("stop", EventName::Stop),
+        ("subagent-start", EventName::SubagentStart),
+        ("subagent-stop", EventName::SubagentStop),
+        ("task-created", EventName::TaskCreated),
+        ("task-completed", EventName::TaskCompleted),
+        ("pre-compact", EventName::PreCompact),
+    ],
+    second_looks: &[],
+    marks: Some(Marks { are_on: has_marks, weight: 4 }),
+    is_known_by_events: false,
+    project_dir_variable: None,
+    form: Form::Own { event_key: EVENT, decode },
+    receiver: |reply_to| reply_to.declared.unwrap_or(receiver(&[])),
+    encode,
+    read_transcript: None,
+};
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Ability {
+    Ask,
+    Rewrite,
+    Context,
+    Notices,
+    Block,
+}
+
+fn has_marks(payload: &Value) -> bool {
+    payload.has(EVENT) && payload.has(SENDER) && !payload.has("hook_event_name")
+}
+
+fn receiver(can: &[Ability]) -> Receiver {
+    Receiver {
+        takes_context: can.contains(&Ability::Context),
+        shows_notices: can.contains(&Ability::Notices),
+        can_ask: can.contains(&Ability::Ask),
+        can_rewrite: can.contains(&Ability::Rewrite),
+        can_block: can.contains(&Ability::Block),
+    }
+}
+
+fn decode(harness: Harness, payload: Value, text: &str, hints: Hints) -> Decoded {
+    let name = match event_name(harness, &payload, hints) {
+        Ok(name) => name,
+        // An event that cannot be told may be a tool call.
+        Err(cause) => return unreadable(ReplyTo::new(harness, EventName::PreTool, None), &cause),
+    };
+    let mut reply_to = ReplyTo::new(harness, name, None);
+    reply_to.is_probe = payload["session"] == PROBE_SESSION;
+    match read(payload, text, &mut reply_to) {
+        Ok(event) => Decoded::Event(reply_to, Box::new(event)),
+        Err(cause) => unreadable(reply_to, &cause),
+    }
+}
+
+fn event_name(harness: Harness, payload: &Value, hints: Hints) -> Result<EventName, String> {
+    let named = hints.event.map(EventName::name).or(payload.text(EVENT)).ok_or("`event` must name an event")?;
+    let Some((_, name)) = harness.event_named(named) else {
+        let known = text::joined(harness.events().iter().map(|(name, _)| name), ", ");
+        return Err(format!("the event `{}` is not one of {known}", text::clip(named, 80)));
+    };
+    Ok(name)
+}
+
+fn read(payload: Value, text: &str, reply_to: &mut ReplyTo) -> Result<Event, String> {
+    let mut fields = Object::new("", payload)?;
+    fields.optional::<String>(EVENT)?;
+    let can: Vec<Ability> = fields.optional("can")?.unwrap_or_default();
+    reply_to.declared = Some(receiver(&can));
+
+    let cwd: Option<String> = fields.optional("cwd")?;
+    if cwd.as_deref() == Some("") {
+        return Err("`cwd` is empty".into());
+    }
+    let mut event = bare_event(reply_to, cwd.as_deref(), text)?;
+    event.details.push((SENDER, fields.name(SENDER)?));
+    event.session = fields.optional("session")?;
+    event.task = fields.optional("task")?;
+    event.text = fields.optional("text")?;
+    if let Some(mut subagent) = fields.object("subagent")? {
+        event.agent = Some(Subagent { id: subagent.name("id")?, kind: subagent.optional("kind")? });
+        subagent.finish()?;
+    }
+    let is_typed = fields.optional("by-person")?.unwrap_or(true);
+    event.by_person = is_typed && event.name == EventName::Prompt && event.agent.is_none();
+    // Guests skip some of their work for these two, so neither may count at a tool call.
+    event.repeated = fields.flag("repeated")? && event.name.is_stop();
+    event.waiting = fields.flag("waiting")? && event.name.is_stop();
+    if let Some(mut details) = fields.object("details")? {
+        for name in DETAILS {
+            event.details.extend(details.optional(name)?.map(|value| (name, value)));
+        }
+        details.finish()?;
+    }
+    let tool = fields.object("tool")?;
+    fields.finish()?;
+
+    let is_about_tool = matches!(event.name, EventName::PreTool | EventName::PostTool);
+    match tool {
+        Some(tool) if is_about_tool => event.tool = Some(tool::read(tool, event.name)?),
+        Some(_) => return Err(format!("there is no `tool` at {}", event.name)),
+        None if is_about_tool => return Err("`tool` is missing".into()),
+        None => {}
+    }
+    Ok(event)
+}
+
+fn encode(_: &ReplyTo, decision: &Decision) -> Map<String, Value> {
+    // Every field is named, so that a new field does not compile until it is sent.
+    let Decision { ruling, reason, context, rewrite, notices } = decision;
+    let mut envelope = Map::new();
+    envelope.insert("decision".into(), ruling.name().into());
+    for (key, text) in [("reason", reason), ("context", context)] {
+        if !text.is_empty() {
+            envelope.insert(key.into(), text.as_str().into());
+        }
+    }
+    if let Some(command) = rewrite {
+        envelope.insert("rewrite".into(), command.as_str().into());
+    }
+    if !notices.is_empty() {
+        envelope.insert("notices".into(), notices.as_slice().into());
+    }
+    envelope
+}

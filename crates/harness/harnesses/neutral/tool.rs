@@ -1,0 +1,104 @@
+//! The neutral payload's tool call. Its sender says what the call does, so no tool is known by name.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::object::Object;
+use crate::payload::mcp;
+use tenter_core::event::{EventName, Outcome, ToolCall, ToolKind};
+use tenter_facts::{Access, Action, FileUse, Word};
+
+/// What the sender says that the call does.
+enum Deed {
+    Shell(String),
+    Files(Vec<FileUse>),
+    Patch(String),
+    Unsaid,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum SentAccess {
+    Read,
+    Write,
+    Delete,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum SentOutcome {
+    Succeeded,
+    Failed,
+    Unknown,
+}
+
+pub fn read(mut tool: Object, event: EventName) -> Result<ToolCall, String> {
+    let (name, kind) = (tool.name("name")?, tool.required("kind")?);
+    let dir: Option<PathBuf> = tool.optional("dir")?;
+    let outcome = match tool.optional("outcome")? {
+        Some(_) if event == EventName::PreTool => return Err("`tool.outcome` cannot be known at pre-tool".into()),
+        Some(SentOutcome::Succeeded) => Outcome::Succeeded,
+        Some(SentOutcome::Failed) => Outcome::Failed,
+        Some(SentOutcome::Unknown) | None => Outcome::Unknown,
+    };
+    let mut input: Map<String, Value> = tool.optional("input")?.unwrap_or_default();
+    let shell: Option<String> = tool.optional("shell")?;
+    let files: Option<Vec<Value>> = tool.optional("files")?;
+    let patch: Option<String> = tool.optional("patch")?;
+    tool.finish()?;
+
+    // The log shows a call by its input, and an approval is tied to it, so two different calls must not share one.
+    if input.is_empty() {
+        input.extend(shell.clone().map(|text| ("command".to_owned(), text.into())));
+        input.extend(files.clone().map(|list| ("files".to_owned(), list.into())));
+        input.extend(patch.clone().map(|text| ("patch".to_owned(), text.into())));
+    }
+    let deed = match (shell, files, patch) {
+        (Some(text), None, None) => Deed::Shell(text),
+        (None, Some(list), None) => Deed::Files(list.into_iter().enumerate().map(file).collect::<Result<_, _>>()?),
+        (None, None, Some(text)) => Deed::Patch(text),
+        (None, None, None) => Deed::Unsaid,
+        _ => return Err("`tool` may have only one of `shell`, `files` and `patch`".into()),
+    };
+    let input = Value::from(input);
+    let action = action(&name, kind, deed, &input)?;
+    Ok(ToolCall { name, kind, input, action, dir, outcome: outcome.into() })
+}
+
+/// Fails if the call lacks what its kind acts on, since then nothing could be checked.
+fn action(name: &str, kind: ToolKind, deed: Deed, input: &Value) -> Result<Action, String> {
+    use ToolKind::{Delegate, Mcp, Other, Read, Search, Shell, Write};
+    let needs = |what: &str| Err(format!("a tool of the kind `{kind}` needs {what}"));
+    match (kind, deed) {
+        (Shell, Deed::Shell(text)) => Ok(Action::Shell(text)),
+        (Shell, _) => needs("`tool.shell`"),
+        (Read | Write, Deed::Files(files)) if !files.is_empty() => Ok(Action::Files(files)),
+        (Write | Delegate | Mcp | Other, Deed::Patch(text)) => Ok(Action::Patch(text)),
+        (Read, _) => needs("a file in `tool.files`"),
+        (Write, _) => needs("a file in `tool.files`, or `tool.patch`"),
+        (Search | Delegate | Mcp | Other, Deed::Files(files)) => Ok(Action::Files(files)),
+        (Search, _) => needs("`tool.files`"),
+        (Delegate | Mcp | Other, Deed::Shell(text)) => Ok(Action::Presumed(text)),
+        (Delegate, Deed::Unsaid) => Ok(Action::Files(Vec::new())),
+        (Mcp | Other, Deed::Unsaid) => Ok(mcp::action(name, input)),
+    }
+}
+
+fn file((index, sent): (usize, Value)) -> Result<FileUse, String> {
+    let mut file = Object::new(&format!("tool.files.{index}"), sent)?;
+    let path = file.name("path")?;
+    let path = if file.flag("glob")? { Word::pattern(path) } else { Word::literal(path) };
+    let access = match file.required("access")? {
+        SentAccess::Read => Access::Read,
+        SentAccess::Write => Access::Write,
+        SentAccess::Delete => Access::Delete,
+    };
+    let (recursive, new_text) = (file.flag("recursive")?, file.optional::<String>("new-text")?);
+    file.finish()?;
+    if new_text.is_some() && access != Access::Write {
+        return Err(format!("`tool.files.{index}` has `new-text`, so its `access` must be `write`"));
+    }
+    Ok(FileUse { recursive, new_text: new_text.map(Into::into), ..FileUse::new(access, path) })
+}

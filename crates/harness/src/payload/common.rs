@@ -1,0 +1,55 @@
+//! The fields of a payload and of an envelope that several harnesses have taken over from Claude Code.
+
+use serde_json::{Map, Value, json};
+
+use super::fields::Fields;
+use crate::ReplyTo;
+use tenter_core::decision::{Decision, Ruling};
+use tenter_core::event::{Event, EventName, Subagent};
+
+pub fn fill(payload: &Value, event: &mut Event) {
+    event.session = payload.id("session_id");
+    event.agent = subagent(payload.id("agent_id"), payload.text("agent_type"));
+    event.text = payload.first_text(&["last_assistant_message", "prompt"]).map(str::to_owned);
+    // A session that is started with `--agent` has a type and no id, and its prompts are still the person's.
+    event.by_person = event.name == EventName::Prompt && payload.id("agent_id").is_none();
+    event.repeated = payload["stop_hook_active"] == true;
+    let details = [
+        ("source", "source"),
+        ("task-subject", "task_subject"),
+        ("task-description", "task_description"),
+        ("call-id", "tool_use_id"),
+        ("parent-call-id", "parent_tool_use_id"),
+    ];
+    event.details.extend(details.into_iter().filter_map(|(name, key)| Some((name, payload.owned(key)?))));
+}
+
+/// Adds context, a block and the user's message to what a harness has of its own in `hookSpecificOutput`.
+pub fn envelope(reply_to: &ReplyTo, decision: &Decision, mut specific: Map<String, Value>) -> Map<String, Value> {
+    let mut envelope = Map::new();
+    if decision.ruling == Ruling::Block {
+        envelope.insert("decision".into(), "block".into());
+        envelope.insert("reason".into(), json!(decision.reason));
+    }
+    if !decision.context.is_empty() {
+        specific.insert("additionalContext".into(), json!(decision.context));
+    }
+    if !specific.is_empty() {
+        let named = [("hookEventName".to_owned(), json!(reply_to.native_event))].into_iter().chain(specific);
+        envelope.insert("hookSpecificOutput".into(), named.collect());
+    }
+    if !decision.notices.is_empty() {
+        envelope.insert("systemMessage".into(), decision.notices.join("\n").into());
+    }
+    envelope
+}
+
+/// A call with an id and no type is still not the main conversation's.
+pub fn subagent(id: Option<String>, kind: Option<&str>) -> Option<Subagent> {
+    let kind = kind.filter(|kind| !kind.is_empty()).map(without_plugin);
+    id.or_else(|| kind.clone()).map(|id| Subagent { id, kind })
+}
+
+pub fn without_plugin(kind: &str) -> String {
+    kind.rsplit(':').next().unwrap_or(kind).to_owned()
+}

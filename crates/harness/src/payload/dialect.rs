@@ -1,0 +1,98 @@
+//! Decoding a payload of the common form, with one harness's departures from it.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::common::without_plugin;
+use super::fields::Fields;
+use super::tools::{self, Shape};
+use super::{Decoded, Hints, bare_event, unknown, unreadable};
+use crate::health::probe::PROBE_SESSION;
+use crate::protocol::Dialect;
+use crate::{Harness, ReplyTo};
+use tenter_core::event::{EventName, Outcome, ToolCall, ToolKind};
+use tenter_facts::Word;
+
+impl Dialect {
+    pub(super) fn decode(&self, harness: Harness, mut payload: Value, text: &str, hints: Hints) -> Decoded {
+        if let Some(normalise) = self.normalise {
+            normalise(&mut payload);
+        }
+        let native = payload.first_text(&["hook_event_name"]);
+        let sent = native.and_then(|native| harness.event_named(native));
+        let sent = sent.map(|(native, usual)| (native, self.refine.map_or(usual, |refine| refine(&payload, usual))));
+        let name = match hints.event.or(sent.map(|(_, name)| name)) {
+            Some(name) => name,
+            None if native.is_some() => return Decoded::Ignored,
+            None => match implied_event(&payload) {
+                Some(name) => name,
+                None => return unreadable(ReplyTo::assumed(hints), "it names no event"),
+            },
+        };
+        let native = sent.filter(|(_, sent)| *sent == name).map(|(native, _)| native);
+        let mut reply_to = ReplyTo::new(harness, name, native);
+        reply_to.is_probe = payload["session_id"] == PROBE_SESSION;
+
+        let mut event = match bare_event(&reply_to, payload.first_text(&["cwd"]), text) {
+            Ok(event) => event,
+            Err(cause) => return unreadable(reply_to, &cause),
+        };
+        if matches!(name, EventName::PreTool | EventName::PostTool) {
+            match self.tool_call(&mut payload, &event.cwd) {
+                Ok(tool) => event.tool = Some(tool),
+                Err(cause) => return unreadable(reply_to, &cause),
+            }
+        }
+        if !(self.fill)(&payload, &mut event) {
+            return Decoded::Ignored;
+        }
+        // How an unknown shell reports a failed command is unknown too, so its success is no evidence.
+        if let Some(tool) = &mut event.tool
+            && tool.kind == ToolKind::Shell
+            && matches!((self.shape)(&tool.name, &tool.input), Shape::Unknown)
+            && payload.has("tool_name")
+            && tool.outcome.get() == Outcome::Succeeded
+        {
+            tool.outcome = Outcome::Unknown.into();
+        }
+        if let Some(tool) = &event.tool {
+            if event.shell().is_some() {
+                reply_to.shell_input = Some(tool.input.clone());
+            }
+            if tool.kind == ToolKind::Delegate
+                && let Some(kind) = tool.input.first_text(&["subagent_type", "agent_type", "agent_name"])
+            {
+                event.details.push(("delegate", without_plugin(kind)));
+            }
+        }
+        Decoded::Event(reply_to, Box::new(event))
+    }
+
+    /// Moves the input out of the payload, since it may be megabytes.
+    fn tool_call(&self, payload: &mut Value, cwd: &Path) -> Result<ToolCall, String> {
+        let input = if payload.has("tool_input") { payload["tool_input"].take() } else { payload.clone() };
+        let (name, shape) = match payload.first_text(&["tool_name"]) {
+            Some(name) => match (self.shape)(name, &input) {
+                Shape::Unknown => (name, unknown::shape(name, &input)),
+                known => (name, known),
+            },
+            None => tools::unnamed(&input).ok_or("it names no tool")?,
+        };
+        let locate = |input: &Value, named: &str| match self.locate {
+            Some(locate) => locate(name, input, named, cwd),
+            None => vec![Word::literal(named)],
+        };
+        tools::call(name, shape, input, &locate)
+    }
+}
+
+fn implied_event(payload: &Value) -> Option<EventName> {
+    if payload.has("tool_name") || payload.has("tool_input") || tools::unnamed(payload).is_some() {
+        Some(if payload.has("tool_response") { EventName::PostTool } else { EventName::PreTool })
+    } else if payload.has("prompt") {
+        Some(EventName::Prompt)
+    } else {
+        None
+    }
+}

@@ -1,0 +1,65 @@
+//! What a harness sends to a hook, and what it takes for an answer.
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use crate::payload::tools::Shape;
+use crate::{Decoded, Harness, Hints, PastCall, ReplyTo, Transcript};
+use tenter_core::decision::{Decision, Receiver};
+use tenter_core::event::{Event, EventName};
+use tenter_facts::Word;
+
+pub struct Protocol {
+    /// The events that tenter uses, by the harness's name for each.
+    pub events: &'static [(&'static str, EventName)],
+    /// The events that come for a call which an earlier event has judged.
+    pub second_looks: &'static [&'static str],
+    pub marks: Option<Marks>,
+    /// Whether a payload with no marks is taken for this harness's if it names one of its events.
+    pub is_known_by_events: bool,
+    pub project_dir_variable: Option<&'static str>,
+    pub form: Form,
+    /// What it can honour at an event.
+    pub receiver: fn(&ReplyTo) -> Receiver,
+    pub encode: fn(&ReplyTo, &Decision) -> Map<String, Value>,
+    pub read_transcript: Option<ReadTranscript>,
+}
+
+/// How a payload shows who sent it.
+pub struct Marks {
+    pub are_on: fn(&Value) -> bool,
+    /// If a payload bears the marks of several harnesses, the greatest weight decides.
+    pub weight: u8,
+}
+
+pub enum Form {
+    /// It has `hook_event_name`, `tool_name` and `tool_input`, or can be brought into that form.
+    Common(Dialect),
+    Own {
+        /// The field that names the event, which is looked for even in a payload that is cut off.
+        event_key: &'static str,
+        /// Gets the payload both parsed and as text.
+        decode: fn(Harness, Value, &str, Hints) -> Decoded,
+    },
+}
+
+/// A harness's departures from the common form.
+pub struct Dialect {
+    /// Puts the event's name, the directory and the tool call into the common fields.
+    pub normalise: Option<fn(&mut Value)>,
+    /// Chooses for an event that stands for two of tenter's.
+    pub refine: Option<fn(&Value, EventName) -> EventName>,
+    /// What a tool does, by its name and input.
+    pub shape: fn(&str, &Value) -> Shape,
+    /// `None` if its tools open a path just as it is named.
+    pub locate: Option<Locate>,
+    /// Reads all but the event's name and tool. It returns false if, on a closer look, the event is of no concern.
+    pub fill: fn(&Value, &mut Event) -> bool,
+}
+
+/// The files that a tool may open when it is given a path.
+pub type Locate = fn(tool: &str, input: &Value, named: &str, cwd: &Path) -> Vec<Word>;
+
+/// The calls in one line of a transcript, or `None` if the line is not this harness's.
+pub type ReadTranscript = fn(&mut Transcript, &Value) -> Option<Vec<PastCall>>;

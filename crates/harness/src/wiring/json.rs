@@ -1,0 +1,105 @@
+//! Editing JSON settings in place.
+
+use anyhow::{Context, Result, anyhow};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstRootNode};
+use jsonc_parser::{CollectOptions, ParseOptions};
+use serde_json::{Value, json};
+
+use super::command::is_ours;
+use super::document::{self, Syntax, Wanted};
+use tenter_core::json_text;
+
+/// As strict as the harnesses, which drop a whole file for one trailing comma.
+fn tree(text: &str, syntax: Syntax) -> Result<CstRootNode> {
+    let options = ParseOptions {
+        allow_comments: syntax == Syntax::JsonWithComments,
+        allow_loose_object_property_names: false,
+        allow_trailing_commas: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    let text = &json_text::well_formed(text);
+    // The tree's own parser takes comments whatever the options say.
+    let checked = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options);
+    checked
+        .and_then(|_| CstRootNode::parse(text, &options))
+        .map_err(|error| anyhow!("line {}: {}", error.line_display(), error.kind()))
+}
+
+pub fn parse(text: &str, syntax: Syntax) -> Result<Value> {
+    Ok(tree(text, syntax)?.to_serde_value().unwrap_or_else(|| json!({})))
+}
+
+pub fn rewire(text: &str, syntax: Syntax, wanted: Wanted) -> Result<String> {
+    let root = tree(text, syntax)?;
+    let settings = root.object_value_or_set();
+    let events = settings.object_value_or_create("hooks").context("`hooks` is not an object")?;
+    for (event, _) in wanted {
+        events.array_value_or_create(event).with_context(|| format!("`hooks.{event}` is not a list"))?;
+    }
+    for property in events.properties() {
+        let Some(groups) = property.array_value() else { continue };
+        let (name, was_empty) = (property.decoded_name(), groups.elements().is_empty());
+        rewire_event(&groups, wanted.iter().find(|(event, _)| name.as_deref() == Some(event)).map(|(_, hook)| hook));
+        if groups.elements().is_empty() && !was_empty {
+            property.remove();
+        }
+    }
+    if events.properties().is_empty()
+        && let Some(emptied) = settings.get("hooks")
+    {
+        emptied.remove();
+    }
+    Ok(json_text::restore(&root.to_string(), text))
+}
+
+/// Codex trusts a hook by its position, so an older hook of tenter's gives its place to the new one.
+fn rewire_event(groups: &CstArray, mut wanted: Option<&Value>) {
+    for group in groups.elements().iter().filter_map(CstNode::as_object) {
+        let Some(members) = group.array_value("hooks") else { continue };
+        let is_narrowed = group.to_serde_value().is_some_and(|group| document::narrows(group["matcher"].as_str()));
+        let all = members.elements();
+        let ours: Vec<_> = all.iter().filter_map(|node| Some((node.as_object()?, node.to_serde_value()?))).collect();
+        let ours: Vec<_> = ours.into_iter().filter(|(_, fields)| is_ours(fields)).collect();
+        if ours.is_empty() {
+            continue;
+        }
+        // A matcher that other hooks share is theirs to keep.
+        let is_shared = ours.len() < all.len();
+        for (hook, fields) in ours {
+            let replacement = if is_narrowed && is_shared { None } else { wanted.take() };
+            match replacement {
+                Some(wanted) if *wanted == fields => {}
+                Some(wanted) => drop(hook.replace_with(input(wanted))),
+                None => hook.remove(),
+            }
+        }
+        if members.elements().is_empty() {
+            group.remove();
+        } else if is_narrowed
+            && !is_shared
+            && let Some(matcher) = group.get("matcher")
+        {
+            matcher.remove();
+        }
+    }
+    if let Some(hook) = wanted {
+        groups.append(input(&json!({ "hooks": [hook] })));
+    }
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(fields) => CstInputValue::Object(fields.iter().map(|(k, v)| (k.clone(), input(v))).collect()),
+    }
+}

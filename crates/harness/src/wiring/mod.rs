@@ -1,0 +1,32 @@
+//! The settings that make a harness call tenter: where they are, what they say, and how to change only tenter's part.
+
+pub mod command;
+pub mod document;
+mod json;
+mod plan;
+pub mod shape;
+mod site;
+mod toml;
+mod yaml;
+
+pub use plan::Plan;
+pub use site::{Borrowed, Entry, Shell, Site};
+
+use tenter_core::names::named_enum;
+use tenter_core::places::Places;
+use tenter_core::project::Project;
+
+named_enum! {
+    pub enum Scope {
+        Project = "project",
+        User = "user",
+        Managed = "managed",
+    }
+}
+
+/// The paths that wiring counts from: the project's, the home and tenter's own folders.
+#[derive(Clone, Copy)]
+pub struct Locations<'a> {
+    pub project: &'a Project,
+    pub places: &'a Places,
+}

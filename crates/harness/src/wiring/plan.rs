@@ -1,0 +1,121 @@
+//! The change to one settings file, worked out in full before anything is written.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::command::Launch;
+use super::{Locations, Scope, Site, document};
+use tenter_core::digest::Digest;
+use tenter_core::disk::{self, MEGABYTE};
+use tenter_core::paths;
+use tenter_core::stored::{self, Unusable};
+
+const FORMAT: u32 = 1;
+
+/// What `install` found. The wired text cannot tell whether there was an empty list, an empty file or no file.
+#[derive(Serialize, Deserialize)]
+struct Receipt {
+    format: u32,
+    original: Option<String>,
+    made_folder: bool,
+    written: Digest,
+}
+
+impl Receipt {
+    /// Without one the hooks still come out, and only the layout may differ.
+    fn read(path: &Path) -> Result<Option<Self>, Unusable> {
+        let Ok(Some(bytes)) = disk::read(path, 16 * MEGABYTE) else { return Ok(None) };
+        match stored::parse(&bytes, FORMAT) {
+            Err(Unusable::Damaged) => Ok(None),
+            parsed => parsed.map(Some),
+        }
+    }
+}
+
+pub struct Plan {
+    pub site: &'static Site,
+    pub scope: Scope,
+    pub path: PathBuf,
+    /// `None` is no file.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    receipt_path: PathBuf,
+    receipt: Option<Receipt>,
+    installs: bool,
+}
+
+impl Plan {
+    pub fn install(site: &'static Site, scope: Scope, path: PathBuf, locations: Locations) -> Result<Self> {
+        let mut plan = Self::uninstall(site, scope, path, locations)?;
+        let is_users = paths::resolve(&plan.path) == paths::resolve(&site.settings(Scope::User, locations));
+        ensure!(
+            scope != Scope::Project || !is_users,
+            "{} holds your user settings; run this in a project, or pass --scope user",
+            plan.path.display()
+        );
+        let hooks = site.hooks(&Launch::new(scope, locations)?);
+        let wired = site.syntax_at(scope).rewire(plan.before.as_deref().unwrap_or_default(), &hooks);
+        let wired = wired.with_context(|| refusal(&plan.path))?;
+        let made_folder =
+            plan.receipt.is_some_and(|old| old.made_folder) || !plan.path.parent().is_some_and(Path::exists);
+        plan.receipt = Some(Receipt { format: FORMAT, original: plan.after, made_folder, written: Digest::of(&wired) });
+        (plan.after, plan.installs) = (Some(wired), true);
+        Ok(plan)
+    }
+
+    pub fn uninstall(site: &'static Site, scope: Scope, path: PathBuf, locations: Locations) -> Result<Self> {
+        let name = format!("{}.json", Digest::of(paths::text(&path)).short());
+        let receipt_path = locations.places.state.join("installs").join(name);
+        let receipt = Receipt::read(&receipt_path).with_context(|| refusal(&receipt_path))?;
+        let before = document::read(&path).with_context(|| refusal(&path))?;
+        let after = match (&before, &receipt) {
+            (None, _) => None,
+            (Some(text), Some(receipt)) if receipt.written == Digest::of(text) => receipt.original.clone(),
+            (Some(text), _) => {
+                let rest = site.syntax_at(scope).rewire(text, &[]).with_context(|| refusal(&path))?;
+                let is_emptied = rest != *text && rest.chars().all(|it| it.is_whitespace() || "{}".contains(it));
+                let was_there = path.is_symlink() || receipt.as_ref().is_some_and(|it| it.original.is_some());
+                if is_emptied && !was_there { None } else { Some(rest) }
+            }
+        };
+        Ok(Self { site, scope, path, before, after, receipt_path, receipt, installs: false })
+    }
+
+    pub fn changes(&self) -> bool {
+        self.before != self.after
+    }
+
+    pub fn apply(&self) -> Result<()> {
+        if !self.changes() {
+            return Ok(());
+        }
+        if self.installs {
+            disk::write_private(&self.receipt_path, &serde_json::to_vec(&self.receipt)?)
+                .with_context(|| format!("cannot write {}", self.receipt_path.display()))?;
+        }
+        match &self.after {
+            Some(text) => disk::write_users(&self.path, text.as_bytes()),
+            None => fs::remove_file(paths::resolve(&self.path)),
+        }
+        .with_context(|| format!("cannot write {}", self.path.display()))?;
+        if !self.installs
+            && let Some(receipt) = &self.receipt
+        {
+            // Neither matters if it fails, and a folder that is not empty must stay.
+            let _ = fs::remove_file(&self.receipt_path);
+            if receipt.made_folder
+                && let Some(folder) = self.path.parent()
+            {
+                let _ = fs::remove_dir(folder);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn refusal(path: &Path) -> String {
+    format!("nothing was changed, because of {}", path.display())
+}

@@ -1,0 +1,178 @@
+//! The settings through which a harness calls tenter.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::command::Launch;
+use super::document::Syntax;
+use super::shape::{Flaw, Reach, Rules};
+use super::{Locations, Scope};
+use crate::Harness;
+use crate::files::UserFolder;
+use crate::health::{Findings, Health, Setup};
+use crate::spec::Wired;
+use tenter_core::event::EventName;
+
+/// Longer than the deadline that `tenter hook` sets itself.
+const TIMEOUT_SECONDS: u64 = 30;
+
+/// For a harness that has settings of its own.
+pub struct Site {
+    pub harness: Harness,
+    /// The command that starts the agent.
+    pub program: &'static str,
+    /// Under the project's root.
+    pub folder: &'static str,
+    pub user: &'static UserFolder,
+    /// The file that `install` changes, in either of those folders.
+    pub file: &'static str,
+    pub syntax: Syntax,
+    /// `None` if the administrator's file has the same syntax, or there is no such file.
+    pub managed_syntax: Option<Syntax>,
+    /// `None` if it splits a hook's command into words, and starts the program itself.
+    pub shell: Option<Shell>,
+    /// The first is the default.
+    pub scopes: &'static [Scope],
+    pub timeout_units_per_second: u64,
+    /// Writes one hook in the harness's own fields.
+    pub hook: fn(Entry) -> Value,
+    /// `None` if it drops no hook for a mistyped value.
+    pub rules: Option<&'static Rules>,
+    /// It cannot read a file that starts with a byte-order mark.
+    pub minds_bom: bool,
+    /// In a worktree it reads the main checkout's hooks, provided that the worktree has a [`Self::folder`].
+    pub reads_main_checkout: bool,
+    /// What only the user can do before the hooks run.
+    pub consent: Option<&'static str>,
+    pub health: Health,
+}
+
+/// What starts a hook's command.
+pub struct Shell {
+    pub program: &'static str,
+    pub is_powershell_on_windows: bool,
+    /// The envelope's key for a message to the user, with which the command says that tenter is missing.
+    pub notice_key: &'static str,
+}
+
+/// One hook that `install` is about to write.
+pub struct Entry {
+    pub event: EventName,
+    pub command: String,
+    /// In the harness's units.
+    pub timeout: u64,
+    /// The call should be refused if tenter cannot run.
+    pub fails_closed: bool,
+}
+
+/// For a harness that runs the hooks in another's settings.
+pub struct Borrowed {
+    pub lender: &'static Site,
+    /// If it reads only the lender's project scope, this sentence says so.
+    pub only_in_project: Option<&'static str>,
+    /// What only the user can do before a project's hooks run.
+    pub consent: Option<&'static str>,
+    /// Examines the lender's wiring on its behalf.
+    pub check: Option<fn(&Setup, must_be_wired: bool, &mut Findings)>,
+}
+
+impl Site {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        Harness::ALL.iter().filter_map(|harness| match harness.spec().wired {
+            Wired::Own(site) => Some(site),
+            Wired::Borrowed(_) | Wired::Never => None,
+        })
+    }
+
+    pub fn title(&self) -> &'static str {
+        self.harness.title()
+    }
+
+    /// Whether a harness runs the hooks in these settings.
+    pub fn serves(&self, harness: Harness) -> bool {
+        harness.site().is_some_and(|site| site.harness == self.harness)
+    }
+
+    pub fn uses_powershell(&self) -> bool {
+        cfg!(windows) && self.shell.as_ref().is_some_and(|shell| shell.is_powershell_on_windows)
+    }
+
+    /// That of the active profile, for a harness that has profiles.
+    pub fn user_folder(&self, home: &Path) -> PathBuf {
+        let folder = self.user.path(home);
+        self.user.active_profile_in(&folder).unwrap_or(folder)
+    }
+
+    pub fn settings(&self, scope: Scope, locations: Locations) -> PathBuf {
+        match scope {
+            Scope::Project => locations.project.root.join(self.folder).join(self.file),
+            Scope::User => self.user_folder(&locations.places.home).join(self.file),
+            Scope::Managed => self.harness.spec().files.managed.as_ref().map(|it| it.file()).unwrap_or_default(),
+        }
+    }
+
+    /// Like [`Self::settings`], with a file for each of the user's profiles.
+    pub fn all_settings(&self, scope: Scope, locations: Locations) -> Vec<PathBuf> {
+        if scope != Scope::User {
+            return vec![self.settings(scope, locations)];
+        }
+        let first = self.user.path(&locations.places.home);
+        let others = self.user.profiles_in(&first);
+        [first].iter().chain(&others).map(|folder| folder.join(self.file)).collect()
+    }
+
+    pub fn syntax_at(&self, scope: Scope) -> Syntax {
+        match scope {
+            Scope::Managed => self.managed_syntax.unwrap_or(self.syntax),
+            Scope::Project | Scope::User => self.syntax,
+        }
+    }
+
+    /// Whether the user seems to have this agent: its program, or a folder of its settings.
+    pub fn is_present(&self, locations: Locations) -> bool {
+        let has_folder = |scope: &Scope| self.settings(*scope, locations).parent().is_some_and(Path::is_dir);
+        self.scopes.iter().any(has_folder) || which::which(self.program).is_ok()
+    }
+
+    /// Why the harness cannot read a settings file, although tenter can.
+    pub fn objection(&self, text: &str) -> Option<&'static str> {
+        if self.minds_bom && text.starts_with('\u{feff}') {
+            return Some("it starts with a byte-order mark; save it without one");
+        }
+        None
+    }
+
+    pub fn flaws(&self, settings: &Value) -> Vec<Flaw> {
+        self.rules.map(|rules| rules.flaws(self.harness, settings)).unwrap_or_default()
+    }
+
+    /// Why the harness drops the whole of a user's or a project's file, although it can read it.
+    pub fn fatal_flaws(&self, settings: &Value) -> Option<String> {
+        let flaws = self.flaws(settings).into_iter().filter(|flaw| flaw.reach == Reach::File);
+        let causes: Vec<_> = flaws.map(|flaw| flaw.cause).take(5).collect();
+        if causes.is_empty() { None } else { Some(causes.join("; ")) }
+    }
+
+    /// Each of the harness's events once, with the first of tenter's that it stands for.
+    pub fn events(&self) -> Vec<(&'static str, EventName)> {
+        let mut events = Vec::new();
+        for &(native, event) in self.harness.events() {
+            if events.iter().all(|(earlier, _)| *earlier != native) {
+                events.push((native, event));
+            }
+        }
+        events
+    }
+
+    /// The hook that belongs under each event.
+    pub fn hooks(&self, launch: &Launch) -> Vec<(&'static str, Value)> {
+        let entry = |event| Entry {
+            event,
+            command: launch.command(self, event),
+            timeout: TIMEOUT_SECONDS * self.timeout_units_per_second,
+            fails_closed: launch.fails_closed(event),
+        };
+        self.events().into_iter().map(|(native, event)| (native, (self.hook)(entry(event)))).collect()
+    }
+}
