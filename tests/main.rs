@@ -45,6 +45,8 @@ mod roots;
 mod run;
 mod secret_kinds;
 mod security;
+#[cfg(unix)]
+mod snapshots;
 mod standard;
 mod state;
 mod support;
