@@ -34,6 +34,7 @@ mod long_commands;
 #[cfg(target_os = "linux")]
 mod machines;
 mod manual;
+mod neutral;
 mod output;
 mod pause;
 mod plugin;
@@ -44,6 +45,8 @@ mod roots;
 mod run;
 mod secret_kinds;
 mod security;
+#[cfg(unix)]
+mod snapshots;
 mod standard;
 mod state;
 mod support;
