@@ -22,7 +22,6 @@ mod formats;
 mod generated;
 #[cfg(unix)]
 mod git;
-mod global_options;
 mod growth;
 mod guards;
 mod idle_wiring;

@@ -34,7 +34,21 @@ macro_rules! answers {
 
 impl events::Host for Host {}
 
+impl tenter::hook::catalogue::Host for Host {
+    fn global_options(&mut self, _: Vec<String>) -> Vec<String> {
+        Vec::new()
+    }
+}
+
 impl events::HostEvent for Host {
+    fn invocations(&mut self, _: Resource<events::Event>) -> Result<Vec<events::Invocation>, String> {
+        Ok(Vec::new())
+    }
+
+    fn remote_touches(&mut self, _: Resource<events::Event>) -> Result<Vec<events::Touch>, String> {
+        Ok(Vec::new())
+    }
+
     answers! {
         added_later(Resource<Event>) -> String = unreachable!("no frozen guest knows it");
         name(Resource<Event>) -> String = "pre-tool".into();

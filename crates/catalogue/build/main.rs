@@ -12,7 +12,9 @@ use command::Node;
 use fields::{Fields, Result};
 
 fn main() {
-    println!("cargo::rerun-if-changed=programs");
+    for folder in ["programs", "src"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
     if let Err(error) = compile() {
         for line in error.lines() {
             println!("cargo::error={line}");
@@ -21,10 +23,7 @@ fn main() {
 }
 
 fn compile() -> Result<()> {
-    let entries = fs::read_dir("programs").map_err(|error| error.to_string())?;
-    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
-    files.sort();
+    let files = files_in("programs", "toml")?;
     let (mut code, mut names) = (String::new(), BTreeMap::new());
     for (index, file) in files.iter().enumerate() {
         let program = program(file, index, &mut names).map_err(|error| format!("{}: {error}", file.display()))?;
@@ -33,8 +32,28 @@ fn compile() -> Result<()> {
     let rows: String = names.into_values().collect();
     code += "/// Each name in order, with the catalogue's name for it.\n";
     code += &format!("static NAMES: &[(&str, &str, &Program)] = &[{rows}];");
+    code += &sources()?;
     let folder = env::var("OUT_DIR").map_err(|error| error.to_string())?;
     fs::write(Path::new(&folder).join("programs.rs"), code).map_err(|error| error.to_string())
+}
+
+fn files_in(folder: &str, extension: &str) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).map_err(|error| format!("{folder}: {error}"))?;
+    let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    files.retain(|file| file.extension().is_some_and(|own| own == extension));
+    files.sort();
+    Ok(files)
+}
+
+fn sources() -> Result<String> {
+    let mut files = vec![PathBuf::from("Cargo.toml"), PathBuf::from("README.md")];
+    for (folder, extension) in [("build", "rs"), ("src", "rs"), ("programs", "toml")] {
+        files.extend(files_in(folder, extension)?);
+    }
+    let root = env::current_dir().map_err(|error| error.to_string())?;
+    let rows = String::from_iter(files.iter().map(|file| format!("({file:?}, include_str!({:?})),", root.join(file))));
+    let comment = "/// This crate's own files by their paths, for `tenter new` to copy beside the SDK.";
+    Ok(format!("\n{comment}\npub static SOURCES: &[(&str, &str)] = &[{rows}];"))
 }
 
 fn program(file: &Path, index: usize, names: &mut BTreeMap<String, String>) -> Result<String> {

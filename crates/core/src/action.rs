@@ -47,6 +47,16 @@ pub enum Access {
     Delete,
 }
 
+impl Access {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::Delete => "delete",
+        }
+    }
+}
+
 /// A file as a tool or a program names it, before it is placed in a directory.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FileUse {

@@ -11,6 +11,7 @@ mod shell;
 pub use invocation::Invocation;
 pub use machine::{Machine, ThisMachine};
 pub use model::{Command, Facts, Scene, Touch};
+pub use programs::is_stream;
 pub use tenter_core::action::{Access, Action, FileUse, Word};
 
 use tenter_core::paths;

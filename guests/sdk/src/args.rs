@@ -1,11 +1,11 @@
-use crate::Word;
-use crate::global_options::{self, GlobalOptions};
+use crate::{Word, backend};
 
 /// A command's arguments, read the way most programs read them: `-rf` is `-r -f`, `--name=value` is `--name value`,
 /// options may follow operands, and nothing after `--` is an option.
 ///
 /// Options are written with their dashes. Say with [`Args::with_values`] which of them take a value, so that the value
-/// is taken neither for an operand nor for more flags.
+/// is taken neither for an operand nor for more flags. For a program in the host's catalogue, an
+/// [`Invocation`](crate::Invocation) is more exact.
 ///
 /// ```
 /// let command = tenter_sdk::testing::command("git commit -am -n --author=me -- -v");
@@ -19,7 +19,9 @@ use crate::global_options::{self, GlobalOptions};
 #[derive(Clone, Debug)]
 pub struct Args<'a> {
     words: &'a [Word],
-    global: GlobalOptions,
+    /// The program and the subcommands before these words; empty if they belong to no program.
+    command: Vec<String>,
+    global_options: Vec<String>,
     with_value: Vec<&'a str>,
 }
 
@@ -34,15 +36,16 @@ enum Part<'a> {
 impl<'a> Args<'a> {
     /// Reads any words as arguments.
     pub fn new(words: &'a [Word]) -> Self {
-        Self::of_program(words, GlobalOptions::default())
+        Self::after(Vec::new(), words)
     }
 
-    pub(crate) fn of_program(words: &'a [Word], global: GlobalOptions) -> Self {
+    pub(crate) fn after(command: Vec<String>, words: &'a [Word]) -> Self {
+        let global_options = if command.is_empty() { Vec::new() } else { backend::global_options(&command) };
         let words = match words {
-            [first, rest @ ..] if global.toolchain && first.text.starts_with('+') => rest,
+            [first, rest @ ..] if first.text.starts_with('+') && global_options.iter().any(|it| it == "+") => rest,
             _ => words,
         };
-        Self { words, global, with_value: global.with_value.split_ascii_whitespace().collect() }
+        Self { words, command, global_options, with_value: Vec::new() }
     }
 
     /// Names options that take a value.
@@ -93,16 +96,17 @@ impl<'a> Args<'a> {
     pub fn subcommand(&self) -> Option<(&'a str, Args<'a>)> {
         let index = self.parts(&[]).iter().find_map(Part::operand)?;
         let name = &*self.words[index].text;
-        let global = match name {
-            _ if self.global.anywhere => self.global,
-            "compose" => global_options::of("docker-compose"),
-            _ => GlobalOptions::default(),
-        };
-        Some((name, Self::of_program(&self.words[index + 1..], global)))
+        let mut command = self.command.clone();
+        if !command.is_empty() {
+            command.push(name.into());
+        }
+        Some((name, Self::after(command, &self.words[index + 1..])))
     }
 
     fn parts(&self, also_with_value: &[&str]) -> Vec<Part<'a>> {
-        let takes_value = |part: &Part<'_>| part.is_one_of(&self.with_value) || part.is_one_of(also_with_value);
+        let mut with_value = Vec::from_iter(self.global_options.iter().map(String::as_str));
+        with_value.extend(self.with_value.iter().chain(also_with_value));
+        let takes_value = |part: &Part<'_>| part.is_one_of(&with_value);
         let mut parts = Vec::new();
         let mut words = self.words.iter().map(|word| &*word.text).enumerate();
         while let Some((index, word)) = words.next() {

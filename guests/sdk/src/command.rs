@@ -1,4 +1,4 @@
-use crate::{Args, global_options};
+use crate::Args;
 
 /// One argument of a shell command, quotes removed and known variables filled in.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,9 +47,9 @@ impl Command {
         }
     }
 
-    /// All words after the program. For well-known programs, it is known which global options take a value.
+    /// All words after the program. For programs in the host's catalogue, it is known which global options take a value.
     pub fn args(&self) -> Args<'_> {
-        Args::of_program(self.argv.get(1..).unwrap_or_default(), global_options::of(self.program()))
+        Args::after(vec![self.program().into()], self.argv.get(1..).unwrap_or_default())
     }
 
     /// The first operand past the global options, and the arguments after it.

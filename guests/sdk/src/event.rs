@@ -2,14 +2,16 @@ use std::cell::OnceCell;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Command, Error, Result, Touch, backend};
+use crate::{Command, Error, Invocation, Result, Touch, backend};
 
 /// What the coding agent is doing, in the same words for every harness. Nothing is fetched until it is asked for.
 pub struct Event {
     raw: backend::Event,
     name: OnceCell<String>,
     commands: OnceCell<Result<Vec<Command>, String>>,
+    invocations: OnceCell<Result<Vec<Invocation>, String>>,
     touches: OnceCell<Result<Vec<Touch>, String>>,
+    remote_touches: OnceCell<Result<Vec<Touch>, String>>,
 }
 
 /// The subagent that an event comes from.
@@ -37,7 +39,14 @@ pub enum Outcome {
 
 impl Event {
     pub(crate) fn new(raw: backend::Event) -> Self {
-        Self { raw, name: OnceCell::new(), commands: OnceCell::new(), touches: OnceCell::new() }
+        Self {
+            raw,
+            name: OnceCell::new(),
+            commands: OnceCell::new(),
+            invocations: OnceCell::new(),
+            touches: OnceCell::new(),
+            remote_touches: OnceCell::new(),
+        }
     }
 
     /// `session-start`, `session-end`, `prompt`, `pre-tool`, `post-tool`, `stop`, `subagent-start`, `subagent-stop`,
@@ -46,7 +55,7 @@ impl Event {
         self.name.get_or_init(|| self.raw.name())
     }
 
-    /// `claude`, `codex`, `gemini`, `hermes`, `cursor` or `copilot`.
+    /// `claude`, `codex`, `gemini`, `hermes`, `cursor`, `copilot`, or `neutral` for a plugin's own payload.
     pub fn harness(&self) -> String {
         self.raw.harness()
     }
@@ -134,6 +143,28 @@ impl Event {
     /// If the shell text cannot be parsed. Pass that on unchanged, with `?`: the host makes it one ask.
     pub fn commands(&self) -> Result<&[Command]> {
         borrow(self.commands.get_or_init(|| backend::commands(&self.raw)))
+    }
+
+    /// The commands as the host understood them, in their order.
+    ///
+    /// # Errors
+    /// As for [`Event::commands`].
+    pub fn invocations(&self) -> Result<&[Invocation]> {
+        borrow(self.invocations.get_or_init(|| backend::invocations(&self.raw)))
+    }
+
+    /// The first invocation of the command at this index.
+    pub fn invocation(&self, command: usize) -> Option<&Invocation> {
+        let all = self.invocations().ok()?;
+        all.get(all.partition_point(|call| call.command < command)).filter(|call| call.command == command)
+    }
+
+    /// The files that commands touch on another machine or in a container, which [`Event::touches`] leaves out.
+    ///
+    /// # Errors
+    /// As for [`Event::commands`].
+    pub fn remote_touches(&self) -> Result<&[Touch]> {
+        borrow(self.remote_touches.get_or_init(|| backend::remote_touches(&self.raw)))
     }
 
     /// Every file that the call reads, writes or deletes, by file tool, patch or shell.

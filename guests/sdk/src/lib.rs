@@ -10,7 +10,7 @@
 //!
 //! fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Option<Verdict>> {
 //!     let protected = project.branch().is_some_and(|branch| settings.protected_branches.contains(&branch));
-//!     let commits = event.commands()?.iter().any(|command| command.matches("git commit").is_some());
+//!     let commits = event.invocations()?.iter().any(|call| call.is("git commit"));
 //!     Ok((protected && commits).then(|| Verdict::deny("protected-branch", "Commit on a new branch instead.")))
 //! }
 //!
@@ -28,7 +28,8 @@
 //! | To | See |
 //! |---|---|
 //! | export roles and a manifest | [`export!`], [`Manifest`] |
-//! | judge a shell call | [`Event::commands`], [`Command`], [`Args`] |
+//! | judge a shell call | [`Event::invocations`], [`Invocation`], [`Command`] |
+//! | sleep through the calls that do not concern it | [`Interest`] |
 //! | judge the files that any tool touches | [`Event::touches`], [`Touch`], [`path`], [`glob`] |
 //! | read the project | [`Project`] |
 //! | remember something, or create a file | [`State`], [`scaffold`] |
@@ -47,8 +48,9 @@ mod error;
 mod event;
 mod export;
 pub mod glob;
-mod global_options;
 mod header;
+mod interest;
+mod invocation;
 mod manifest;
 pub mod path;
 mod project;
@@ -69,6 +71,8 @@ pub use command::{Command, Word};
 pub use error::{Error, Result};
 pub use event::{Event, Outcome, Subagent};
 pub use header::Header;
+pub use interest::Interest;
+pub use invocation::{GivenOption, Invocation, Operand};
 pub use manifest::{Manifest, Rule};
 pub use project::{Metadata, Project, ViewError, ViewErrorKind};
 #[cfg(feature = "regex")]
@@ -106,8 +110,8 @@ pub mod prelude {
     pub use serde_json::json;
 
     pub use crate::{
-        Access, Args, Command, Error, Event, Finding, Manifest, Note, Outcome, Project, Result, State, Strings, Touch,
-        Verdict, VerdictKind, Word, debug, export, glob, path, scaffold, settings,
+        Access, Args, Command, Error, Event, Finding, Interest, Invocation, Manifest, Note, Outcome, Project, Result,
+        State, Strings, Touch, Verdict, VerdictKind, Word, debug, export, glob, path, scaffold, settings,
     };
 }
 

@@ -1,3 +1,5 @@
+use crate::Interest;
+
 /// What a guest says about itself. Every method but [`Manifest::summary`] adds to what is there.
 ///
 /// ```
@@ -27,6 +29,8 @@ pub struct Manifest {
     pub rules: Vec<Rule>,
     /// JavaScript regexes for the agent types that its settings name.
     pub agents: Vec<String>,
+    /// The tool calls that it is woken for; none for all. It is always woken for one that cannot be parsed.
+    pub interests: Option<Vec<Interest>>,
 }
 
 /// A rule that a guest can name in a verdict or a finding.
@@ -70,6 +74,13 @@ impl Manifest {
     }
 
     adders!(tool_kinds, reads, creates, wants, agents);
+
+    /// Declares interests, so that it sleeps through every other tool call.
+    #[must_use]
+    pub fn interests(mut self, interests: impl IntoIterator<Item = Interest>) -> Self {
+        self.interests.get_or_insert_default().extend(interests);
+        self
+    }
 
     /// Says that it never does more than warn, so that its failure denies nothing. The host holds it to that.
     ///

@@ -41,6 +41,18 @@ impl Pattern {
     }
 }
 
+/// For a read of a whole path, which may be a pattern or reach all below it. `homes` are in lower case too.
+pub fn of_read(path: &str, homes: &[String], is_pattern: bool, recursive: bool) -> Option<Kind> {
+    let parts = Vec::from_iter(path.split('/').filter(|part| !part.is_empty()));
+    let below = |home: &str| match path.strip_prefix(home.trim_end_matches('/'))? {
+        "" => Some(""),
+        rest => rest.strip_prefix('/'),
+    };
+    let in_home = homes.iter().map(String::as_str).chain(["~"]).find_map(below).map(|rest| rest.split('/').count());
+    let as_file = if is_pattern { of_pattern(&parts, in_home) } else { of_file(&parts, in_home) };
+    if as_file.is_none() && recursive { of_folder(&parts, in_home) } else { as_file }
+}
+
 pub fn of_file(parts: &[&str], in_home: Option<usize>) -> Option<Kind> {
     let kind = find(FILES, parts, in_home)?;
     (!is_harmless(parts)).then_some(kind)

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::describe;
 use super::output::{self, indented, say};
 use tenter_core::config::{Config, Grant, Instance, Table};
+use tenter_core::guest::Manifest;
 use tenter_core::guest::{Source, standard};
 use tenter_core::places::Folders;
 use tenter_core::text;
@@ -66,6 +67,7 @@ fn show(source: &Source, Inspection { digest, size, roles, imports, manifest }: 
             row("summary", &manifest.summary);
             row("events", &manifest.events.join(", "));
             row("tools", &if manifest.tool_kinds.is_empty() { "all".into() } else { manifest.tool_kinds.join(", ") });
+            row("wakes", &interests(manifest));
             row("asks", &describe::grant(&Grant::asked_by(manifest)).join("\n"));
             let rules = manifest.rules.iter().map(|rule| format!("{}: {}", rule.name, rule.summary));
             row("rules", &text::joined(rules, "\n"));
@@ -77,6 +79,13 @@ fn show(source: &Source, Inspection { digest, size, roles, imports, manifest }: 
     row("sha256", &digest.to_string());
 }
 
+fn interests(manifest: &Manifest) -> String {
+    match &manifest.interests {
+        Some(interests) => format!("for the tool calls that meet its {}", text::counted(interests.len(), "interest")),
+        None => "for every such event".into(),
+    }
+}
+
 /// Programs read this: keys may be added, and never changed or removed.
 fn as_json(source: &Source, Inspection { digest, size, roles, imports, manifest }: &Inspection) -> Value {
     let (error, manifest) = (manifest.as_ref().err(), manifest.as_ref().ok());
@@ -86,6 +95,7 @@ fn as_json(source: &Source, Inspection { digest, size, roles, imports, manifest 
         "summary": manifest.map(|it| &it.summary),
         "events": manifest.map(|it| &it.events),
         "tool-kinds": manifest.map(|it| &it.tool_kinds),
+        "interests": manifest.and_then(|it| it.interests.as_ref()),
         "grant": manifest.map(Grant::asked_by),
         "rules": manifest.map(|it| &it.rules),
         "imports": imports,

@@ -32,6 +32,8 @@ impl Report {
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     pub digest: Option<Digest>,
+    /// It was not called, since none of its interests held.
+    pub slept: bool,
     pub elapsed: Duration,
     pub trail: Trail,
     /// Its prints and backtraces.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Interest;
 use crate::event::{Event, EventName};
 use crate::names::named_enum;
 
@@ -32,6 +33,9 @@ pub struct Manifest {
     pub wants: Vec<String>,
     pub rules: Vec<Rule>,
     pub agents: Vec<String>,
+    /// `None` if it wants every tool call.
+    #[serde(default)]
+    pub interests: Option<Vec<Interest>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

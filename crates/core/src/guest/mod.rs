@@ -2,11 +2,13 @@
 
 mod address;
 mod artifact;
+mod interests;
 mod manifest;
 mod source;
 pub mod standard;
 
 pub use address::{Address, is_loopback};
 pub use artifact::{Artifact, SIZE_LIMIT};
+pub use interests::{Condition, Interest};
 pub use manifest::{Description, Manifest, Role, Rule};
 pub use source::Source;

@@ -25,8 +25,16 @@ struct Built {
 
 /// The SDK looks for the WIT two folders up, which from here is the project's own copy.
 fn sdk() -> Result<Files> {
-    let files: Files = serde_json::from_str(include_str!("../../embedded/sdk.json"))?;
-    Ok(files.into_iter().map(|(path, text)| (Path::new("vendor/tenter-sdk").join(path), text)).collect())
+    let sdk: Files = serde_json::from_str(include_str!("../../embedded/sdk.json"))?;
+    let mut files = Files::new();
+    for (path, text) in sdk {
+        let text = text.replace("../../crates/catalogue", "../tenter-catalogue");
+        files.insert(Path::new("vendor/tenter-sdk").join(path), text);
+    }
+    for (path, text) in tenter_catalogue::SOURCES {
+        files.insert(Path::new("vendor/tenter-catalogue").join(path), (*text).to_owned());
+    }
+    Ok(files)
 }
 
 fn build(folder: &Folder) -> Result<Vec<u8>> {

@@ -6,6 +6,7 @@ mod continuity;
 mod duplicates;
 mod failure;
 mod host_state;
+mod interests;
 mod judgement;
 mod round;
 mod runner;
@@ -65,6 +66,11 @@ impl Pipeline {
         let mut pipeline = Self::sharing(workspace);
         pipeline.runner.remembered = Some(Vec::new());
         pipeline
+    }
+
+    /// Calls the guests whatever their interests say.
+    pub fn wake_all(&mut self) {
+        self.runner.heeds_interests = false;
     }
 
     /// Compiles the guest if need be, however long that takes. The error says why it is of no use.

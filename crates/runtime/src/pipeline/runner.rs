@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use super::failure::GuestError;
+use super::interests;
 use crate::sandbox::{Allowance, Caller, Capabilities, EventContext, Guest, Sandbox};
 use crate::state::Transaction;
 use crate::view::{Scaffold, Secrets, View};
@@ -57,13 +58,21 @@ pub struct Runner {
     pub remembered: Option<Vec<(String, Option<Location>, Prepared)>>,
     /// Is given what the higher layers have decided, before each lower one runs.
     pub keep_interim: Option<fn(Decision)>,
+    pub heeds_interests: bool,
     /// Started only when a guest has to run.
     sandbox: Option<Sandbox>,
 }
 
 impl Runner {
     pub fn new(workspace: Arc<Workspace>) -> Self {
-        Self { workspace, caller: Caller::Person, remembered: None, keep_interim: None, sandbox: None }
+        Self {
+            workspace,
+            caller: Caller::Person,
+            remembered: None,
+            keep_interim: None,
+            heeds_interests: true,
+            sandbox: None,
+        }
     }
 
     pub fn prepare(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, GuestError> {
@@ -110,6 +119,10 @@ impl Runner {
         latest: Instant,
     ) -> (Report, Option<Pending>) {
         let mut trace = Trace { digest: Some(prepared.artifact.digest()), ..Trace::default() };
+        if self.heeds_interests && !interests::wake(prepared.manifest.interests.as_deref(), instance, event_context) {
+            trace.slept = true;
+            return (Report { trace, ..Report::new(instance, Ok(Answer::default())) }, None);
+        }
         let only_warns = instance.only_warns(&prepared.manifest);
         let failed = |cause| {
             GuestError::Failed { roles: prepared.roles.clone(), cause, only_warns }

@@ -2,25 +2,26 @@
 
 use crate::view::ViewError;
 use tenter_core::decision::{Finding, Note, Verdict, VerdictKind};
-use tenter_core::guest::{Manifest, Rule};
-use tenter_facts::{Access, Command, Touch, Word};
+use tenter_core::guest::{Condition, Manifest, Rule};
+use tenter_facts::{Access, Command, Invocation, Touch, Word};
 
 wasmtime::component::bindgen!({
     path: "embedded/wit",
     inline: "
         package tenter:host;
         world every-role {
-            include tenter:hook/guard-guest@0.1.0;
-            export tenter:hook/validator@0.1.0;
-            export tenter:hook/context-injector@0.1.0;
+            include tenter:hook/guard-guest@0.1.1;
+            export tenter:hook/interests@0.1.1;
+            export tenter:hook/validator@0.1.1;
+            export tenter:hook/context-injector@0.1.1;
         }
     ",
     world: "tenter:host/every-role",
     imports: { default: trappable },
 });
 
-pub use self::exports::tenter::hook::{about, context_injector, guard, validator};
-pub use self::tenter::hook::{debug, events, scaffold, state, view};
+pub use self::exports::tenter::hook::{about, context_injector, guard, interests, validator};
+pub use self::tenter::hook::{catalogue, debug, events, scaffold, state, view};
 
 impl From<&Word> for events::Word {
     fn from(word: &Word) -> Self {
@@ -39,6 +40,40 @@ impl From<&Command> for events::Command {
             stdin: command.stdin.clone(),
             fed_by: command.fed_by.clone(),
         }
+    }
+}
+
+impl From<&Invocation> for events::Invocation {
+    fn from(call: &Invocation) -> Self {
+        let options = call.parsed.options.iter().map(|option| events::GivenOption {
+            name: option.name.to_string(),
+            spellings: option.spellings().into_iter().map(str::to_owned).collect(),
+            value: call.value_of(option).as_ref().map(Into::into),
+            global: option.global,
+        });
+        let operands = call.parsed.operands.iter().map(|operand| events::Operand {
+            word: (&call.words[operand.word]).into(),
+            follows: operand.follows.map(|index| index as u32),
+        });
+        Self {
+            command: call.command,
+            program: call.program.clone(),
+            subcommand: call.subcommands().map(str::to_owned).collect(),
+            as_written: call.as_written().map(str::to_owned).collect(),
+            options: options.collect(),
+            operands: operands.collect(),
+            separator: call.parsed.separator.map(|count| count as u32),
+            dry_run: call.is_dry_run(),
+            effects: call.effects.names().map(str::to_owned).collect(),
+            code_from: call.code_from.clone(),
+            remote: call.remote,
+        }
+    }
+}
+
+impl From<interests::Condition> for Condition {
+    fn from(interests::Condition { kind, any_of }: interests::Condition) -> Self {
+        Self { kind, any_of }
     }
 }
 
@@ -85,7 +120,7 @@ impl From<about::Manifest> for Manifest {
     fn from(manifest: about::Manifest) -> Self {
         let about::Manifest { summary, events, tool_kinds, reads, creates, wants, rules, agents } = manifest;
         let rules = rules.into_iter().map(|rule| Rule { name: rule.name, summary: rule.summary }).collect();
-        Self { summary, events, tool_kinds, reads, creates, wants, rules, agents }
+        Self { summary, events, tool_kinds, reads, creates, wants, rules, agents, interests: None }
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 use wasmtime::component::{InstancePre, Resource};
 use wasmtime::{Error, Result, Store, Trap, UpdateDeadline, WasmBacktrace, ensure};
 
-use super::bindings::{about, context_injector, guard, validator};
+use super::bindings::{about, context_injector, guard, interests, validator};
 use super::budget::Budget;
 use super::contract::Contract;
 use super::host::{Capabilities, Host};
@@ -51,7 +51,17 @@ impl Guest {
         self.call(None, allowance, |store| {
             let instance = self.linked.instantiate(&mut *store)?;
             let about = about::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
-            let described = about.call_describe(store, settings)?.map(Manifest::from);
+            let mut described = about.call_describe(&mut *store, settings)?.map(Manifest::from);
+            if self.contract.declares_interests
+                && let Ok(manifest) = &mut described
+            {
+                let interests = interests::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
+                let convert = |interest: Vec<interests::Condition>| interest.into_iter().map(Into::into).collect();
+                match interests.call_declare(store, settings)? {
+                    Ok(declared) => manifest.interests = declared.map(|all| all.into_iter().map(convert).collect()),
+                    Err(cause) => described = Err(cause),
+                }
+            }
             ensure!(serde_json::to_vec(&described)?.len() <= MANIFEST_BYTES, "its manifest is too large");
             Ok(described)
         })

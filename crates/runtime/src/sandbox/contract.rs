@@ -23,6 +23,7 @@ pub fn check_header(bytes: &[u8]) -> Result<()> {
 /// What a component imports and exports.
 pub struct Contract {
     pub roles: Vec<Role>,
+    pub declares_interests: bool,
     pub imports: Vec<String>,
     pub exports: Vec<String>,
 }
@@ -49,7 +50,8 @@ impl Contract {
                  context-injector; start from `tenter new`"
             );
         }
-        Ok(Self { roles, imports, exports: exports.into_iter().map(str::to_owned).collect() })
+        let declares_interests = exported("interests");
+        Ok(Self { roles, declares_interests, imports, exports: exports.into_iter().map(str::to_owned).collect() })
     }
 
     /// What to do about an import that cannot be linked.

@@ -8,6 +8,8 @@ use tenter_core::event::Event;
 use tenter_core::paths;
 use tenter_facts::{self as facts, Facts, Scene};
 
+const SHORT_PAYLOAD: usize = 4 << 10;
+
 #[derive(Debug)]
 pub struct EventContext {
     pub event: Event,
@@ -32,7 +34,10 @@ impl EventContext {
             let Some(tool) = &self.event.tool else {
                 return Ok(Facts { complete: true, ..Facts::default() });
             };
-            tenter_core::watchdog::wake();
+            // Short text can only take a moment, and starting the thread would cost more than its facts.
+            if self.event.payload.len() > SHORT_PAYLOAD {
+                tenter_core::watchdog::wake();
+            }
             let Workspace { project, places, config, .. } = &*self.workspace;
             let cwd =
                 tool.dir.as_ref().map_or_else(|| self.event.cwd.clone(), |dir| places.expand(&self.event.cwd, dir));

@@ -7,7 +7,7 @@ use std::time::Instant;
 use wasmtime::component::Resource;
 use wasmtime::{Error, Result, format_err};
 
-use super::bindings::{debug, events, scaffold, state, view};
+use super::bindings::{catalogue, debug, events, scaffold, state, view};
 use super::budget::Budget;
 use super::event_context::EventContext;
 use super::wasi::Wasi;
@@ -163,6 +163,14 @@ impl events::HostEvent for Host {
         Ok(self.event()?.payload.to_string())
     }
 
+    fn invocations(&mut self, _: EventHandle) -> Result<Result<Vec<events::Invocation>, String>> {
+        self.facts(|facts| facts.invocations.iter().map(Into::into).collect())
+    }
+
+    fn remote_touches(&mut self, _: EventHandle) -> Result<Result<Vec<events::Touch>, String>> {
+        self.facts(|facts| facts.remote_touches.iter().map(Into::into).collect())
+    }
+
     fn drop(&mut self, _: EventHandle) -> Result<()> {
         Ok(())
     }
@@ -237,6 +245,12 @@ impl state::Host for Host {
 impl scaffold::Host for Host {
     fn propose(&mut self, path: String, content: String) -> Result<Result<(), String>> {
         Ok(self.capabilities()?.scaffold.propose(bounded(&path)?, content).map_err(|error| error.to_string()))
+    }
+}
+
+impl catalogue::Host for Host {
+    fn global_options(&mut self, command: Vec<String>) -> Result<Vec<String>> {
+        Ok(tenter_catalogue::global_options(&command).into_iter().map(str::to_owned).collect())
     }
 }
 

@@ -7,9 +7,10 @@ pub mod base {
     wit_bindgen::generate!({
         path: "../../wit",
         inline: "package tenter:sdk-base; world sdk-base {
-            include tenter:hook/base@0.1.0;
-            import tenter:hook/events@0.1.0;
-            import tenter:hook/view@0.1.0;
+            include tenter:hook/base@0.1.1;
+            include tenter:hook/interested@0.1.1;
+            import tenter:hook/events@0.1.1;
+            import tenter:hook/view@0.1.1;
         }",
         world: "tenter:sdk-base/sdk-base",
         generate_all,
@@ -21,11 +22,11 @@ pub mod base {
 pub mod guard {
     wit_bindgen::generate!({
         path: "../../wit",
-        inline: "package tenter:sdk-guard; world sdk-guard { export tenter:hook/guard@0.1.0; }",
+        inline: "package tenter:sdk-guard; world sdk-guard { export tenter:hook/guard@0.1.1; }",
         world: "tenter:sdk-guard/sdk-guard",
         with: {
-            "tenter:hook/events@0.1.0": crate::backend::bindings::base::tenter::hook::events,
-            "tenter:hook/view@0.1.0": crate::backend::bindings::base::tenter::hook::view,
+            "tenter:hook/events@0.1.1": crate::backend::bindings::base::tenter::hook::events,
+            "tenter:hook/view@0.1.1": crate::backend::bindings::base::tenter::hook::view,
         },
         generate_all,
         pub_export_macro: true,
@@ -36,11 +37,11 @@ pub mod guard {
 pub mod validator {
     wit_bindgen::generate!({
         path: "../../wit",
-        inline: "package tenter:sdk-validator; world sdk-validator { export tenter:hook/validator@0.1.0; }",
+        inline: "package tenter:sdk-validator; world sdk-validator { export tenter:hook/validator@0.1.1; }",
         world: "tenter:sdk-validator/sdk-validator",
         with: {
-            "tenter:hook/events@0.1.0": crate::backend::bindings::base::tenter::hook::events,
-            "tenter:hook/view@0.1.0": crate::backend::bindings::base::tenter::hook::view,
+            "tenter:hook/events@0.1.1": crate::backend::bindings::base::tenter::hook::events,
+            "tenter:hook/view@0.1.1": crate::backend::bindings::base::tenter::hook::view,
         },
         generate_all,
         pub_export_macro: true,
@@ -51,11 +52,11 @@ pub mod validator {
 pub mod injector {
     wit_bindgen::generate!({
         path: "../../wit",
-        inline: "package tenter:sdk-injector; world sdk-injector { export tenter:hook/context-injector@0.1.0; }",
+        inline: "package tenter:sdk-injector; world sdk-injector { export tenter:hook/context-injector@0.1.1; }",
         world: "tenter:sdk-injector/sdk-injector",
         with: {
-            "tenter:hook/events@0.1.0": crate::backend::bindings::base::tenter::hook::events,
-            "tenter:hook/view@0.1.0": crate::backend::bindings::base::tenter::hook::view,
+            "tenter:hook/events@0.1.1": crate::backend::bindings::base::tenter::hook::events,
+            "tenter:hook/view@0.1.1": crate::backend::bindings::base::tenter::hook::view,
         },
         generate_all,
         pub_export_macro: true,

@@ -1,12 +1,12 @@
 //! The component's exports: each calls an author's function and turns its answer into the host's records.
 
-pub use super::bindings::base::exports::tenter::hook::about;
+pub use super::bindings::base::exports::tenter::hook::{about, interests};
 pub use super::bindings::guard::exports::tenter::hook::guard;
 pub use super::bindings::injector::exports::tenter::hook::context_injector as injector;
 pub use super::bindings::validator::exports::tenter::hook::validator;
 pub use super::imports::{Event, Project};
 use crate::export::Role;
-use crate::{Finding, Manifest, Note, Result, Rule, Severity, Verdict, VerdictKind};
+use crate::{Finding, Interest, Manifest, Note, Result, Rule, Severity, Verdict, VerdictKind};
 
 #[doc(hidden)]
 #[macro_export]
@@ -19,6 +19,13 @@ macro_rules! __export {
                 settings: ::std::string::String,
             ) -> $crate::Result<$crate::__private::exports::about::Manifest, ::std::string::String> {
                 $crate::__private::exports::describe($function, &settings)
+            }
+        }
+        impl $crate::__private::exports::interests::Guest for __TenterGuest {
+            fn declare(
+                settings: ::std::string::String,
+            ) -> $crate::Result<$crate::__private::exports::Interests, ::std::string::String> {
+                $crate::__private::exports::declare($function, &settings)
             }
         }
         $crate::__private::bindings::base::export_about!(__TenterGuest with_types_in $crate::__private::bindings::base);
@@ -48,11 +55,20 @@ macro_rules! __export {
 
 pub fn describe(function: fn(&str) -> Result<Manifest>, settings: &str) -> Result<about::Manifest, String> {
     print_panics();
-    let Manifest { summary, events, tool_kinds, reads, creates, wants, rules, agents } =
+    let Manifest { summary, events, tool_kinds, reads, creates, wants, rules, agents, interests: _ } =
         function(settings).map_err(|error| error.0)?;
     let rules = rules.into_iter().map(|Rule { name, summary }| about::Rule { name, summary }).collect();
     let (summary, events) = (summary.unwrap_or_default(), events.unwrap_or_default());
     Ok(about::Manifest { summary, events, tool_kinds, reads, creates, wants, rules, agents })
+}
+
+pub type Interests = Option<Vec<Vec<interests::Condition>>>;
+
+pub fn declare(function: fn(&str) -> Result<Manifest>, settings: &str) -> Result<Interests, String> {
+    let condition = |(kind, any_of)| interests::Condition { kind, any_of };
+    let interest = |interest: Interest| interest.conditions.into_iter().map(condition).collect();
+    let manifest = function(settings).map_err(|error| error.0)?;
+    Ok(manifest.interests.map(|all| all.into_iter().map(interest).collect()))
 }
 
 pub fn run<Shape, Answer, Record: From<Answer>>(

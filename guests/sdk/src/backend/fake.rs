@@ -27,6 +27,7 @@ pub struct Event {
     pub details: BTreeMap<String, String>,
     pub commands: Vec<Command>,
     pub touches: Vec<Touch>,
+    pub remote_touches: Vec<Touch>,
     pub new_texts: Vec<Option<String>>,
     pub unparsed: Option<String>,
     pub complete: bool,
@@ -69,6 +70,10 @@ pub fn commands(event: &Event) -> Result<Vec<Command>, String> {
 
 pub fn touches(event: &Event) -> Result<Vec<Touch>, String> {
     event.unparsed.clone().map_or_else(|| Ok(event.touches.clone()), Err)
+}
+
+pub fn remote_touches(event: &Event) -> Result<Vec<Touch>, String> {
+    event.unparsed.clone().map_or_else(|| Ok(event.remote_touches.clone()), Err)
 }
 
 #[derive(Clone, Debug, Default)]

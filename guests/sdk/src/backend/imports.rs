@@ -1,8 +1,11 @@
 //! The host's functions, with its records turned into the SDK's own.
 
-use super::bindings::base::tenter::hook::{debug, events, scaffold, state, view};
-use crate::{Access, Command, Metadata, Outcome, Subagent, Touch, ViewErrorKind, Word};
+use super::bindings::base::tenter::hook::{catalogue, debug, events, scaffold, state, view};
+use crate::{
+    Access, Command, GivenOption, Invocation, Metadata, Operand, Outcome, Subagent, Touch, ViewErrorKind, Word,
+};
 
+pub use catalogue::global_options;
 pub use debug::print;
 pub use events::Event;
 pub use scaffold::propose;
@@ -21,8 +24,36 @@ pub fn outcome(event: &Event) -> Outcome {
     }
 }
 
+fn word(events::Word { text, literal }: events::Word) -> Word {
+    Word { text, literal }
+}
+
+pub fn invocations(event: &Event) -> Result<Vec<Invocation>, String> {
+    let option = |events::GivenOption { name, spellings, value, global }| GivenOption {
+        name,
+        spellings,
+        value: value.map(word),
+        global,
+    };
+    let operand =
+        |raw: events::Operand| Operand { word: word(raw.word), follows: raw.follows.map(|index| index as usize) };
+    let invocation = |raw: events::Invocation| Invocation {
+        command: raw.command as usize,
+        program: raw.program,
+        subcommand: raw.subcommand,
+        as_written: raw.as_written,
+        options: raw.options.into_iter().map(option).collect(),
+        operands: raw.operands.into_iter().map(operand).collect(),
+        separator: raw.separator.map(|count| count as usize),
+        dry_run: raw.dry_run,
+        effects: raw.effects,
+        code_from: raw.code_from.into_iter().map(|index| index as usize).collect(),
+        remote: raw.remote,
+    };
+    Ok(event.invocations()?.into_iter().map(invocation).collect())
+}
+
 pub fn commands(event: &Event) -> Result<Vec<Command>, String> {
-    let word = |events::Word { text, literal }| Word { text, literal };
     let command = |raw: events::Command| Command {
         argv: raw.argv.into_iter().map(word).collect(),
         wrappers: raw.wrappers,
@@ -36,7 +67,16 @@ pub fn commands(event: &Event) -> Result<Vec<Command>, String> {
 }
 
 pub fn touches(event: &Event) -> Result<Vec<Touch>, String> {
-    let touch = |(raw, index): (events::Touch, u32)| Touch {
+    Ok(event.touches()?.into_iter().zip(0..).map(|(raw, index)| touch(raw, index)).collect())
+}
+
+/// Their index is that of no touch, so they have no new text.
+pub fn remote_touches(event: &Event) -> Result<Vec<Touch>, String> {
+    Ok(event.remote_touches()?.into_iter().map(|raw| touch(raw, u32::MAX)).collect())
+}
+
+fn touch(raw: events::Touch, index: u32) -> Touch {
+    Touch {
         access: match raw.access {
             events::Access::Read => Access::Read,
             events::Access::Write => Access::Write,
@@ -50,8 +90,7 @@ pub fn touches(event: &Event) -> Result<Vec<Touch>, String> {
         recursive: raw.recursive,
         command: raw.command.map(|index| index as usize),
         index,
-    };
-    Ok(event.touches()?.into_iter().zip(0..).map(touch).collect())
+    }
 }
 
 pub fn stat(project: &Project, path: &str) -> Result<Metadata, view::ViewError> {

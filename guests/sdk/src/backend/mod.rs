@@ -8,10 +8,12 @@ pub mod bindings;
 pub mod exports;
 #[cfg(not(target_family = "wasm"))]
 mod fake;
+#[cfg(not(target_family = "wasm"))]
+mod fake_catalogue;
 #[cfg(target_family = "wasm")]
 mod imports;
 
-#[cfg(not(target_family = "wasm"))]
-pub use fake::*;
 #[cfg(target_family = "wasm")]
 pub use imports::*;
+#[cfg(not(target_family = "wasm"))]
+pub use {fake::*, fake_catalogue::*};

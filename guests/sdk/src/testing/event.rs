@@ -126,6 +126,13 @@ impl FakeEvent {
         self
     }
 
+    /// Adds a touch on another machine, made by the last command if there is one.
+    pub fn remote_touch(mut self, touch: FakeTouch) -> Self {
+        let command = self.0.commands.len().checked_sub(1);
+        self.0.remote_touches.push(Touch { command, index: u32::MAX, relative: None, ..touch.build() });
+        self
+    }
+
     /// Makes [`Event::commands`] and [`Event::touches`] fail with this cause.
     pub fn unparsed(self, cause: &str) -> Self {
         Self(backend::Event { unparsed: Some(cause.into()), ..self.0 })

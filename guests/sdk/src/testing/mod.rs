@@ -16,7 +16,8 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! The fakes do not know what programs do: a test says which files a command touches. `tenter test` uses the real host.
+//! The fakes read a command's options as the host does, but a test says which files it touches. `tenter test` uses the
+//! real host.
 
 mod event;
 mod project;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Summary, reports};
 use tenter_core::decision::{Decision, Report};
 use tenter_core::event::EventName;
-use tenter_facts::{Command, Facts, Touch};
+use tenter_facts::{Command, Facts, Invocation, Touch};
 use tenter_runtime::pipeline::Round;
 
 pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
@@ -34,6 +34,7 @@ fn guest(event: EventName, report: &Report) -> Value {
         "layer": report.layer,
         "sha256": report.trace.digest,
         "observed": report.observes,
+        "woken": !report.trace.slept,
         "ms": report.trace.millis(),
         "read": report.trace.trail.read,
         "refused": report.trace.trail.refused,
@@ -46,6 +47,8 @@ fn facts(facts: &Result<Facts, String>) -> Value {
     json!({
         "commands": known.into_iter().flat_map(|facts| &facts.commands).map(command).collect::<Vec<_>>(),
         "touches": known.into_iter().flat_map(|facts| &facts.touches).map(touch).collect::<Vec<_>>(),
+        "invocations": known.into_iter().flat_map(|facts| &facts.invocations).map(invocation).collect::<Vec<_>>(),
+        "remote-touches": known.into_iter().flat_map(|facts| &facts.remote_touches).map(touch).collect::<Vec<_>>(),
         "complete": known.is_some_and(|facts| facts.complete),
         "error": facts.as_ref().err(),
     })
@@ -62,9 +65,26 @@ fn command(command: &Command) -> Value {
     })
 }
 
+fn invocation(call: &Invocation) -> Value {
+    let options = call.parsed.options.iter();
+    let options = options.map(|it| json!({ "name": it.name, "value": call.value_of(it).map(|value| value.text) }));
+    json!({
+        "command": call.command,
+        "program": call.program,
+        "subcommand": call.subcommands().collect::<Vec<_>>(),
+        "options": options.collect::<Vec<_>>(),
+        "operands": call.operands.iter().map(|word| &word.text).collect::<Vec<_>>(),
+        "dry-run": call.is_dry_run(),
+        "effects": call.effects.names().collect::<Vec<_>>(),
+        "code-from": call.code_from,
+        "remote": call.remote,
+        "known": call.parsed.is_known(),
+    })
+}
+
 fn touch(touch: &Touch) -> Value {
     json!({
-        "access": super::plain::access_name(touch.access),
+        "access": touch.access.name(),
         "path": touch.path,
         "as-named": touch.as_named,
         "relative": touch.relative,

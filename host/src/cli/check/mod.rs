@@ -21,6 +21,9 @@ use tenter_runtime::workspace::Workspace;
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
+    /// Call every guest, whatever its interests say
+    #[arg(long)]
+    wake_all: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -49,7 +52,11 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         Decoded::Event(reply_to, event) => {
             let project_dir = args.subject.payload.as_ref().and_then(|_| reply_to.project_dir());
             let workspace = Workspace::open(project_dir.as_deref(), &event.cwd, folders)?;
-            let judgement = Pipeline::new(workspace).rehearse(*event, &Receiver::PERSON);
+            let mut pipeline = Pipeline::new(workspace);
+            if args.wake_all {
+                pipeline.wake_all();
+            }
+            let judgement = pipeline.rehearse(*event, &Receiver::PERSON);
             (judgement.decision, Some(judgement.round))
         }
     };

@@ -5,7 +5,7 @@ use crate::cli::output::{indented, one_line, say};
 use tenter_core::decision::{Decision, Report, Trace};
 use tenter_core::event::EventName;
 use tenter_core::text;
-use tenter_facts::{Access, Facts};
+use tenter_facts::{Facts, Invocation, Touch};
 use tenter_runtime::pipeline::Round;
 
 const OUTPUT_SHOWN: usize = 8 << 10;
@@ -43,26 +43,44 @@ pub fn print(decision: &Decision, round: Option<&Round>) {
 }
 
 fn print_facts(facts: &Facts) {
-    for command in &facts.commands {
+    let mut invocations = facts.invocations.iter().peekable();
+    for (command, index) in facts.commands.iter().zip(0..) {
         let words = command.argv.iter().map(|word| match shlex::try_quote(&word.text) {
             Ok(quoted) if word.literal && !word.glob => quoted.into_owned(),
             _ => word.text.clone(),
         });
         let under = (!command.wrappers.is_empty()).then(|| format!("  (under {})", command.wrappers.join(", ")));
         say!("runs      {}{}", one_line(&text::clip(&text::joined(words, " "), 300)), under.unwrap_or_default());
+        while let Some(call) = invocations.next_if(|call| call.command == index) {
+            print_invocation(call);
+        }
     }
     for touch in &facts.touches {
-        let path =
-            touch.relative.as_deref().map_or(touch.path.as_str(), |path| if path.is_empty() { "." } else { path });
-        say!(
-            "{:10}{path}{}",
-            format!("{}s", access_name(touch.access)),
-            if touch.recursive { "  (recursively)" } else { "" }
-        );
+        print_touch(touch, "");
+    }
+    for touch in &facts.remote_touches {
+        print_touch(touch, "  (remote)");
     }
     if !facts.complete {
         say!("          …and may do more than tenter can tell");
     }
+}
+
+/// In the catalogue's names, which are what a rule is compared with.
+fn print_invocation(call: &Invocation) {
+    let mut words = vec![call.program.clone()];
+    words.extend(call.subcommands().map(str::to_owned));
+    words.extend(call.parsed.options.iter().map(|option| option.name.to_string()));
+    let mut notes = Vec::from_iter(call.effects.names());
+    notes.extend(call.is_dry_run().then_some("dry run"));
+    let notes = if notes.is_empty() { String::new() } else { format!("  ({})", notes.join(", ")) };
+    say!("  as      {}{notes}", one_line(&text::clip(&words.join(" "), 300)));
+}
+
+fn print_touch(touch: &Touch, suffix: &str) {
+    let path = touch.relative.as_deref().map_or(touch.path.as_str(), |path| if path.is_empty() { "." } else { path });
+    let reach = if touch.recursive { "  (recursively)" } else { "" };
+    say!("{:10}{path}{reach}{suffix}", format!("{}s", touch.access.name()));
 }
 
 fn print_guests(round: &Round) {
@@ -78,6 +96,9 @@ fn print_guests(round: &Round) {
 fn print_guest(label: &str, event: EventName, report: &Report) {
     let Summary { verdict, rules, .. } = Summary::of(event, report);
     let (trace, observed) = (&report.trace, if report.observes { " (observed only)" } else { "" });
+    if trace.slept {
+        return say!("{label} {verdict:7} not woken{observed}");
+    }
     let millis = trace.millis();
     say!("{}", format!("{label} {verdict:7} {millis:6.1} ms  {}{observed}", rules.join(", ")).trim_end());
     if let Err(failure) = &report.result {
@@ -96,13 +117,5 @@ pub fn print_trace(trace: &Trace) {
     }
     for line in text::clip(&trace.output, OUTPUT_SHOWN).lines() {
         say!("    | {line}");
-    }
-}
-
-pub fn access_name(access: Access) -> &'static str {
-    match access {
-        Access::Read => "read",
-        Access::Write => "write",
-        Access::Delete => "delete",
     }
 }

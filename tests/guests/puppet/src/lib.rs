@@ -13,9 +13,9 @@ use crate::step::Step;
 wit_bindgen::generate!({
     path: "../../../wit",
     inline: "package tenter:puppet; world puppet {
-        include tenter:hook/guard-guest@0.1.0;
-        export tenter:hook/validator@0.1.0;
-        export tenter:hook/context-injector@0.1.0;
+        include tenter:hook/guard-guest@0.1.1;
+        export tenter:hook/validator@0.1.1;
+        export tenter:hook/context-injector@0.1.1;
     }",
     world: "tenter:puppet/puppet",
     generate_all,

@@ -1,0 +1,48 @@
+//! The conditions of an interest that one invocation must meet.
+
+use tenter_core::guest::Condition;
+use tenter_facts::{Facts, Invocation};
+
+use super::{all_hold, has_any_kind, is_glob};
+
+pub fn meet(interest: &[Condition], facts: &Facts) -> bool {
+    if !has_any_kind(interest, &["program", "word", "option", "effect"]) {
+        return true;
+    }
+    let names_wrapper = |wrapper: &String| all_hold(interest, "program", |pattern| is_like(pattern, wrapper));
+    facts.invocations.iter().any(|call| is_met_by(interest, call))
+        || (has_any_kind(interest, &["program"])
+            && facts.commands.iter().flat_map(|it| &it.wrappers).any(names_wrapper))
+}
+
+fn is_met_by(interest: &[Condition], call: &Invocation) -> bool {
+    let is_program = |pattern: &str| {
+        is_like(pattern, &call.program) || call.as_written().next().is_some_and(|name| is_like(pattern, name))
+    };
+    all_hold(interest, "program", is_program)
+        && all_hold(interest, "effect", |wanted| call.effects.names().any(|name| name == wanted))
+        && all_hold(interest, "word", |pattern| has_word(call, pattern))
+        && all_hold(interest, "option", |pattern| has_option(call, pattern))
+}
+
+fn has_word(call: &Invocation, pattern: &str) -> bool {
+    let mut values = call.parsed.options.iter().filter_map(|option| call.value_of(option));
+    call.subcommands().any(|name| is_like(pattern, name))
+        || call.as_written().skip(1).any(|name| is_like(pattern, name))
+        || call.operands.iter().any(|operand| is_like(pattern, &operand.text))
+        || values.any(|value| is_like(pattern, &value.text))
+}
+
+fn has_option(call: &Invocation, pattern: &str) -> bool {
+    let mut options = call.parsed.options.iter();
+    options.any(|option| option.spec.is_none() || option.spellings().iter().any(|name| is_like(pattern, name)))
+}
+
+/// A word is no path, so `*` crosses `/` too. A leading `!` is part of the word.
+fn is_like(pattern: &str, word: &str) -> bool {
+    if pattern == word || !is_glob(pattern) {
+        return pattern == word;
+    }
+    let escape = if pattern.starts_with('!') { "\\" } else { "" };
+    fast_glob::glob_match(format!("{escape}{}", pattern.replace('/', "\u{1}")), word.replace('/', "\u{1}"))
+}

@@ -1,0 +1,75 @@
+//! Whether a tool call is of interest to a guest. In doubt it is, since a guest that sleeps cannot object.
+
+mod invocations;
+mod touches;
+
+use serde_json::Value;
+use tenter_core::config::Instance;
+use tenter_core::event::ToolCall;
+use tenter_core::guest::{Condition, Interest};
+use tenter_facts::Facts;
+
+use crate::sandbox::EventContext;
+use crate::state::Scope;
+
+struct Call<'a> {
+    event_context: &'a EventContext,
+    instance: &'a Instance,
+    tool: &'a ToolCall,
+    facts: &'a Facts,
+}
+
+pub fn wake(interests: Option<&[Interest]>, instance: &Instance, event_context: &EventContext) -> bool {
+    let (Some(interests), Some(tool)) = (interests, &event_context.event.tool) else { return true };
+    let Ok(facts) = event_context.facts() else { return true };
+    let call = Call { event_context, instance, tool, facts };
+    interests.iter().any(|interest| call.meets(interest))
+}
+
+impl Call<'_> {
+    /// The conditions that read a file come last.
+    fn meets(&self, interest: &[Condition]) -> bool {
+        let holds = |kind: &str, test: &dyn Fn(&str) -> bool| all_hold(interest, kind, test);
+        holds("kind", &|kind| self.tool.kind.name() == kind)
+            && invocations::meet(interest, self.facts)
+            && touches::meet(interest, self.facts, &self.event_context.workspace)
+            && holds("input", &|text| self.mentions(&text.to_lowercase()))
+            && holds("state", &|prefix| self.has_state(prefix))
+    }
+
+    fn mentions(&self, text: &str) -> bool {
+        let shell = self.event_context.event.shell();
+        shell.is_some_and(|shell| shell.to_lowercase().contains(text)) || holds_text(&self.tool.input, text)
+    }
+
+    /// State that is damaged counts, so that the guest's run reports it.
+    fn has_state(&self, prefix: &str) -> bool {
+        let EventContext { event, workspace, .. } = self.event_context;
+        let mut transaction = workspace.store.transaction(&self.instance.state_owner(), event.session.as_deref());
+        let is_empty = |scope| transaction.keys(scope, prefix).is_ok_and(|keys| keys.is_empty());
+        ![Scope::Project, Scope::Session].into_iter().all(is_empty) || transaction.damaged_files().next().is_some()
+    }
+}
+
+/// Whether each condition of this kind has a value that passes the test.
+fn all_hold(interest: &[Condition], kind: &str, test: impl Fn(&str) -> bool) -> bool {
+    let mut conditions = interest.iter().filter(|condition| condition.kind == kind);
+    conditions.all(|condition| condition.any_of.iter().any(|value| test(value)))
+}
+
+fn has_any_kind(interest: &[Condition], kinds: &[&str]) -> bool {
+    interest.iter().any(|condition| kinds.contains(&condition.kind.as_str()))
+}
+
+fn holds_text(value: &Value, text: &str) -> bool {
+    match value {
+        Value::String(string) => string.to_lowercase().contains(text),
+        Value::Array(items) => items.iter().any(|item| holds_text(item, text)),
+        Value::Object(fields) => fields.values().any(|field| holds_text(field, text)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
+fn is_glob(pattern: &str) -> bool {
+    pattern.contains(['*', '?', '[', '{'])
+}

@@ -1,0 +1,103 @@
+//! The conditions of an interest that one touch must meet.
+
+use std::path::Path;
+
+use tenter_core::guest::Condition;
+use tenter_core::paths;
+use tenter_facts::{Facts, Touch, is_stream};
+
+use super::{all_hold, has_any_kind, is_glob};
+use crate::workspace::Workspace;
+
+pub fn meet(interest: &[Condition], facts: &Facts, workspace: &Workspace) -> bool {
+    if !has_any_kind(interest, &["access", "shape", "secret", "path", "place"]) {
+        return true;
+    }
+    let mut touches = Vec::from_iter(facts.touches.iter().chain(&facts.remote_touches));
+    touches.retain(|touch| {
+        all_hold(interest, "access", |access| touch.access.name() == access)
+            && all_hold(interest, "shape", |shape| has_shape(touch, shape))
+            && all_hold(interest, "secret", |sign| is_secret(touch, sign, workspace))
+    });
+    // Patterns and places are resolved only if a touch is left, and only once for all of them.
+    for Condition { kind, any_of } in interest.iter().filter(|it| matches!(&*it.kind, "path" | "place")) {
+        if kind == "place" {
+            touches.retain(|touch| !is_stream(&touch.as_named));
+        }
+        if touches.is_empty() {
+            break;
+        }
+        if kind == "place" {
+            let places = any_of.iter().flat_map(|name| workspace.place(name));
+            let places = Vec::from_iter(places.map(|place| paths::text(&place).to_ascii_lowercase()));
+            touches.retain(|touch| may_reach_place(touch, &places));
+        } else {
+            let patterns = Vec::from_iter(any_of.iter().map(|pattern| resolved(pattern, workspace)));
+            touches.retain(|touch| patterns.iter().any(|pattern| may_reach(touch, pattern)));
+        }
+    }
+    !touches.is_empty()
+}
+
+fn has_shape(touch: &Touch, shape: &str) -> bool {
+    match shape {
+        "tree" => touch.recursive,
+        "pattern" => touch.glob,
+        _ => true,
+    }
+}
+
+fn is_secret(touch: &Touch, sign: &str, workspace: &Workspace) -> bool {
+    match sign {
+        "path" => {
+            let homes = [paths::text(&workspace.places.home).to_lowercase()];
+            let kind =
+                |path: &str| tenter_secrets::paths::of_read(&path.to_lowercase(), &homes, touch.glob, touch.recursive);
+            kind(&touch.path).is_some() || (touch.as_named != touch.path && kind(&touch.as_named).is_some())
+        }
+        "token" => touch.new_text.as_ref().is_some_and(|text| !tenter_secrets::tokens::find(text).is_empty()),
+        _ => true,
+    }
+}
+
+fn may_reach_place(touch: &Touch, places: &[String]) -> bool {
+    let overlaps_one = |path: &String| {
+        let path = path.to_ascii_lowercase();
+        let start = if touch.glob { fixed_start(&path) } else { &path };
+        places.iter().any(|place| overlap(start, place))
+    };
+    !Path::new(&touch.path).has_root() || [&touch.path, &touch.as_named].into_iter().any(overlaps_one)
+}
+
+/// As `project.resolve` gives it, unless it counts from the project's root.
+fn resolved(pattern: &str, workspace: &Workspace) -> String {
+    if !pattern.starts_with('~') && !Path::new(pattern).has_root() {
+        return pattern.to_owned();
+    }
+    paths::text(&paths::resolve(&workspace.places.expand(&workspace.project.root, Path::new(pattern))))
+}
+
+fn may_reach(touch: &Touch, pattern: &str) -> bool {
+    let own = if Path::new(pattern).has_root() { Some(&touch.path) } else { touch.relative.as_ref() };
+    let Some(own) = own else { return false };
+    let pattern = pattern.strip_suffix("/**").unwrap_or(pattern).trim_end_matches('/');
+    if touch.glob || touch.recursive {
+        return overlap(fixed_start(own), fixed_start(pattern));
+    }
+    let mut folders = own.match_indices('/').map(|(at, _)| &own[..at]).chain([own.as_str()]);
+    Path::new(own).starts_with(pattern)
+        || (is_glob(pattern) && folders.any(|path| fast_glob::glob_match(pattern, path)))
+}
+
+/// The leading folders that hold no wildcard.
+fn fixed_start(path: &str) -> &str {
+    match path.find(['*', '?', '[', '{', '\\']) {
+        Some(mark) => &path[..path[..mark].rfind('/').map_or(0, |slash| slash + 1)],
+        None => path,
+    }
+}
+
+/// Whether one path lies in the other.
+fn overlap(one: &str, other: &str) -> bool {
+    Path::new(one).starts_with(other) || Path::new(other).starts_with(one)
+}
