@@ -8,6 +8,7 @@ mod policy;
 mod project;
 mod report;
 mod roles;
+mod rule_files;
 mod rules;
 mod safety;
 mod tamper;

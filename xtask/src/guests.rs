@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use wit_component::ComponentEncoder;
 
+use crate::rule_table;
 use crate::toolchain::{TARGET, Toolchain, output};
 
 /// Each workspace of guests, and the folder for its components.
@@ -55,6 +56,7 @@ fn find_stale(root: &Path, names: &[&str], cargo_options: &[&str]) -> Result<Vec
     let mut files = Vec::new();
     if names.is_empty() {
         files.extend(crate::bundles::all(root)?.into_iter().map(|(path, bytes)| Stale { path, fresh: Some(bytes) }));
+        files.push(Stale { path: rule_table::PAGE.into(), fresh: Some(rule_table::page(root)?.into_bytes()) });
     }
     for (workspace, built) in &workspaces {
         let component = |guest: &String| built.join(format!("{guest}.wasm"));

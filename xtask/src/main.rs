@@ -5,6 +5,7 @@ mod bundles;
 mod guests;
 mod layout;
 mod release;
+mod rule_table;
 mod stage;
 mod toolchain;
 

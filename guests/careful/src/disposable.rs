@@ -1,8 +1,7 @@
 //! Names of things that a tool makes again. An entry counts at any depth, and covers everything below it.
 
 use common::words::{each, listed, matches};
-
-use crate::call::Call;
+use tenter_sdk::Command;
 
 const FOLDERS: &[&str] = &[
     // Any project
@@ -69,8 +68,9 @@ pub struct Disposable {
 }
 
 impl Disposable {
-    pub fn new(calls: &[Call]) -> Self {
-        let mentions = |signs| calls.iter().any(|call| call.is(signs) || call.has_word(signs));
+    pub fn new(commands: &[Command]) -> Self {
+        let words = || commands.iter().flat_map(|it| it.argv[1..].iter().map(|word| &*word.text).chain([it.program()]));
+        let mentions = |signs| words().any(|word| listed(signs, word));
         Self { rebuilt: REBUILT.iter().filter(|(_, signs)| mentions(*signs)).map(|(name, _)| *name).collect() }
     }
 

@@ -1,9 +1,11 @@
 //! What has been found so far, and its wording.
 
+use rule_language::BuiltIn;
 use tenter_sdk::Verdict;
 
-use crate::call::Call;
-use crate::rules::Rule;
+use crate::judges::Judge;
+
+type Rule = BuiltIn<Judge>;
 
 /// A longer list tells the user nothing more. Counting by rule keeps one rule from crowding out another.
 const MAX_PER_RULE: usize = 10;
@@ -13,7 +15,7 @@ const MAX_SUBJECT_CHARS: usize = 120;
 pub struct Findings(Vec<(&'static Rule, String)>);
 
 impl Findings {
-    /// `subject` starts the sentence that the rule's `loss` completes.
+    /// `subject` starts the sentence that the rule's message completes.
     pub fn add(&mut self, rule: &'static Rule, subject: String) {
         let earlier = || self.0.iter().filter(|(other, _)| other.name == rule.name);
         if earlier().count() < MAX_PER_RULE && earlier().all(|(_, other)| *other != subject) {
@@ -21,17 +23,8 @@ impl Findings {
         }
     }
 
-    /// Names the call by its program and `words`. The other arguments are left out, as they may hold a password;
-    /// so may a URL.
-    pub fn add_call(&mut self, rule: &'static Rule, call: &Call, words: &[&str]) {
-        let shown = Vec::from_iter([&call.program].into_iter().chain(words).filter(|it| !it.contains("://")).copied());
-        self.add(rule, quote(&shown.join(" ")));
-    }
-
     pub fn into_verdicts(self) -> Vec<Verdict> {
-        let ask = |(rule, subject): (&Rule, String)| {
-            Verdict::ask(rule.name, format!("{subject} {}. {}.", rule.loss, rule.instead))
-        };
+        let ask = |(rule, subject): (&Rule, String)| Verdict::ask(rule.name, format!("{subject} {}", rule.message));
         self.0.into_iter().map(ask).collect()
     }
 }

@@ -1,19 +1,20 @@
 //! Asks before commands that lose work, data or shared state for good. `docs/guests/careful.md` draws the line.
 
-mod call;
 mod disposable;
-mod families;
 mod findings;
-mod forms;
+mod judges;
 mod places;
-mod rules;
 #[cfg(test)]
 mod tests;
 
+use rule_language::{BuiltIn, When, find_built_in, interests_of_built_in};
 use tenter_sdk::prelude::*;
 
-use crate::call::Call;
+use crate::findings::Findings;
+use crate::judges::{Case, Judge};
 use crate::places::Places;
+
+static RULES: &[BuiltIn<Judge>] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
 
 #[settings]
 struct Settings {
@@ -29,20 +30,33 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         glob::validate(entry).map_err(|error| error.context("setting `disposable`"))?;
     }
     // Tools that run code, and are no shell, are of kind `mcp` or `other`.
-    let manifest = Manifest::new().tool_kinds(["shell", "mcp", "other"]);
-    Ok(rules::ALL
-        .iter()
-        .fold(manifest, |manifest, rule| manifest.rule(rule.name, format!("A call that {}", rule.loss))))
+    let mut manifest = Manifest::new().tool_kinds(["shell", "write", "mcp", "other"]);
+    for rule in RULES {
+        let loss = rule.message.split(". ").next().unwrap_or_default();
+        manifest = manifest.rule(rule.name, format!("A call that {loss}"));
+    }
+    Ok(manifest.interests(interests_of_built_in(RULES)?))
 }
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
-    let calls: Vec<Call> = event.commands()?.iter().map(Call::new).collect();
+    let (commands, calls) = (event.commands()?, event.invocations()?);
     // The files of an MCP tool are a guess from its name, which cannot tell one file from a tree.
     if calls.is_empty() && event.tool_kind().as_deref() == Some("mcp") {
         return Ok(Vec::new());
     }
-    let places = Places::new(project, &settings.disposable, &calls)?;
-    Ok(families::check(&calls, event.touches()?, &places).into_verdicts())
+    let hits = find_built_in(RULES, calls, event, project)?;
+    if hits.is_empty() {
+        return Ok(Vec::new());
+    }
+    let places = Places::new(project, &settings.disposable, commands)?;
+    let mut findings = Findings::default();
+    for hit in &hits {
+        let case = Case { rule: hit.rule.name, found: &hit.found, event, places: &places };
+        for subject in hit.judge.unwrap_or(judges::as_found)(&case) {
+            findings.add(hit.rule, subject);
+        }
+    }
+    Ok(findings.into_verdicts())
 }
 
 export!(guard = check, manifest = manifest);

@@ -3,9 +3,8 @@
 use common::paths::resolve_if_outside;
 use common::words::{each, listed, matches};
 use tenter_sdk::path::{self, is_absolute, is_inside, relative_to};
-use tenter_sdk::{Project, Result, Touch, glob};
+use tenter_sdk::{Command, Project, Result, Touch, glob};
 
-use crate::call::Call;
 use crate::disposable::Disposable;
 
 const TEMP: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm";
@@ -17,6 +16,12 @@ const FILE_EXTENSIONS: &str = "c cc cfg cjs conf cpp cs csproj css csv dart env 
     html ini ipynb java js json jsx kt kts lock lua md mdx mjs mod nix php png prisma properties proto py rb rs rst \
     scala scss sh snap sql sum svelte svg swift tex tf toml ts tsx txt vue xml yaml yml zig";
 
+/// An argument as a path from `/`, where that can be known, and without `.` or `..`.
+pub struct Location {
+    pub path: String,
+    pub is_remote: bool,
+}
+
 pub struct Places {
     root: String,
     homes: Vec<String>,
@@ -27,11 +32,11 @@ pub struct Places {
 }
 
 impl Places {
-    pub fn new(project: &Project, disposable: &[String], calls: &[Call]) -> Result<Self> {
+    pub fn new(project: &Project, disposable: &[String], commands: &[Command]) -> Result<Self> {
         let mut temps = project.place("temp");
         temps.extend(each(TEMP).map(String::from));
         let configured = disposable.iter().map(|entry| resolve_if_outside(entry, project)).collect::<Result<_>>()?;
-        let built_in = Disposable::new(calls);
+        let built_in = Disposable::new(commands);
         Ok(Self { root: project.root(), homes: project.place("home"), temps, built_in, configured })
     }
 
@@ -39,19 +44,21 @@ impl Places {
         self.is_disposable(&touch.path, touch.relative.as_deref())
     }
 
-    /// For an argument of a call, where the host lists no touch.
-    pub fn argument_is_disposable(&self, call: &Call, path: &str) -> bool {
-        let path = self.locate(call, path);
-        if call.is_remote() {
-            let has_disposable_name = !is_installed(&path) && self.built_in.covers(&parts(&path), false);
-            return has_disposable_name || is_remote_temp(&path) || self.is_configured(&path, None);
+    pub fn holds_disposable(&self, Location { path, is_remote }: &Location) -> bool {
+        if *is_remote {
+            let has_disposable_name = !is_installed(path) && self.built_in.covers(&parts(path), false);
+            return has_disposable_name || is_remote_temp(path) || self.is_configured(path, None);
         }
-        self.is_disposable(&path, relative_to(&path, &self.root))
+        self.is_disposable(path, relative_to(path, &self.root))
     }
 
-    pub fn argument_is_temporary(&self, call: &Call, path: &str) -> bool {
-        let path = self.locate(call, path);
-        if call.is_remote() { is_remote_temp(&path) } else { self.is_temporary(&path, None) }
+    pub fn holds_temporary(&self, Location { path, is_remote }: &Location) -> bool {
+        if *is_remote { is_remote_temp(path) } else { self.is_temporary(path, None) }
+    }
+
+    /// Other programs keep their files there too, and break without it.
+    pub fn is_temp_folder(&self, path: &str) -> bool {
+        self.temps.iter().any(|temp| temp == path)
     }
 
     fn is_disposable(&self, path: &str, relative: Option<&str>) -> bool {
@@ -92,12 +99,6 @@ impl Places {
             parts.drain(..shared.unwrap_or(0));
         }
         parts
-    }
-
-    /// An argument as a path from `/`, where that can be known, and without `.` or `..`.
-    pub fn locate(&self, call: &Call, path: &str) -> String {
-        let cwd = call.command.cwd.as_deref().filter(|_| !path.starts_with(['~', '$', '`']));
-        path::join(cwd.unwrap_or_default(), path)
     }
 
     pub fn is_in_project(&self, path: &str) -> bool {

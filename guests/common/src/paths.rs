@@ -2,16 +2,6 @@
 
 use tenter_sdk::prelude::*;
 
-use crate::words::listed;
-
-/// The host's wrappers that run their command elsewhere.
-const REMOTE_WRAPPERS: &str = "ssh docker* podman* nerdctl* kubectl* oc gcloud vagrant fly flyctl heroku adb chroot";
-
-/// Its paths belong to another machine or a container, and the host lists no touches for it.
-pub fn is_remote(command: &Command) -> bool {
-    command.wrappers.iter().any(|wrapper| listed(REMOTE_WRAPPERS, wrapper))
-}
-
 /// A path with its links resolved: from the root if it is inside the project, else absolute.
 pub fn from_root(entry: &str, project: &Project) -> Result<String> {
     let resolved = project.resolve(entry)?;

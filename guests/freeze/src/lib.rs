@@ -24,7 +24,10 @@ struct Settings {
 
 fn manifest(settings: &Settings) -> Result<Manifest> {
     boundary::validate(&settings.boundary).map_err(|error| error.context("setting `boundary`"))?;
+    let changes = Interest::new().access(["write", "delete"]);
+    let frozen_changes = if settings.boundary.is_empty() { changes.state([person::KEY]) } else { changes };
     Ok(Manifest::new()
+        .interests([frozen_changes, Interest::new().input(["freeze"])])
         .events(["pre-tool", "prompt", "command"])
         .tool_kinds(["shell", "write", "mcp", "other"])
         .rule(RULE, "A write or delete outside the boundary")
@@ -65,7 +68,8 @@ fn changes_outside(entries: &[String], event: &Event, project: &Project) -> Resu
         return Ok(Vec::new());
     }
     let (boundary, scratch) = (Boundary::resolve(entries, project)?, Scratch::of(project));
-    let makes_folder = |touch| event.command_of(touch).is_some_and(|command| command.program() == "mkdir");
+    let makes_folder =
+        |touch: &Touch| touch.command.and_then(|index| event.invocation(index)).is_some_and(|call| call.is("mkdir"));
     // Plan mode and memory need these, wherever the work is.
     let notes = project.place("agent-notes");
     let is_note = |touch: &Touch| notes.iter().any(|place| path::is_inside(&touch.path, place));

@@ -9,7 +9,7 @@ use crate::{Settings, boundary, listed};
 pub const IMPERSONATION_RULE: &str = "prompt-by-agent";
 const AGENTS: [&str; 6] = ["claude", "codex", "gemini", "hermes", "cursor-agent", "copilot"];
 /// The state key. Its value is a path a line.
-const KEY: &str = "boundary";
+pub const KEY: &str = "boundary";
 
 pub fn boundary() -> Vec<String> {
     State::project().get_text(KEY).map_or_else(Vec::new, |text| text.lines().map(String::from).collect())
@@ -37,7 +37,9 @@ pub fn refuse_impersonation(event: &Event) -> Option<Verdict> {
         event.input::<Value>().ok()??["prompt"].as_str().is_some_and(is_request)
     } else {
         event.shell().filter(|text| text.contains("freeze"))?;
-        let mut agents = event.commands().ok()?.iter().filter(|command| AGENTS.contains(&command.program()));
+        let commands = event.commands().ok()?;
+        let calls = event.invocations().ok()?.iter().filter(|call| AGENTS.contains(&call.program.as_str()));
+        let mut agents = calls.map(|call| &commands[call.command]);
         agents.any(|agent| agent.argv.iter().map(|word| &word.text).chain(&agent.stdin).any(|text| is_request(text)))
     };
     let message = "Only the user may set or lift a freeze, so you cannot send that prompt. Ask them to type it.";

@@ -1,18 +1,12 @@
 //! Rules without code: each names conditions and the verdict for a call or a prompt that meets them all.
 
-mod flags;
-mod lazy_regex;
-mod pattern;
+mod allow;
 mod rewrite;
-mod rule;
 mod source;
-mod validate;
 mod writes;
 
+use rule_language::{Answer, Rule, Subject};
 use tenter_sdk::prelude::*;
-use tenter_sdk::{Agents, Scratch};
-
-use crate::rule::{Answer, Rule};
 
 export!(guard = check, manifest = manifest);
 
@@ -37,9 +31,10 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
     let mut manifest = Manifest::new();
     for (index, (name, rule)) in settings.named().enumerate() {
         let is_taken = manifest.rules.iter().any(|earlier| earlier.name == name);
-        let checked = if is_taken { Err(format!("two rules are named `{name}`").into()) } else { validate::rule(rule) };
+        let checked = if is_taken { Err(format!("two rules are named `{name}`").into()) } else { rule.validate() };
         checked.map_err(|error| error.context(format!("setting `rules[{index}]`")))?;
-        manifest = manifest.rule(name, rule.message()).agents(rule.agent.iter().flat_map(Agents::types));
+        let agents = rule.agent.iter().flatten().map(|pattern| pattern.strip_prefix('!').unwrap_or(pattern));
+        manifest = manifest.rule(name, message(rule)).agents(agents.filter(|pattern| *pattern != "main"));
     }
     if !settings.rules.is_empty() && settings.rules.iter().all(|rule| rule.answer() == Answer::Warn) {
         manifest = manifest.only_warns();
@@ -53,6 +48,7 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         .events(any(|rule| rule.prompt.is_none(), "pre-tool"))
         .events(any(|rule| rule.prompt.is_some(), "prompt"))
         .tool_kinds(kinds)
+        .interests(settings.rules.iter().flat_map(Rule::interests))
         .wants(any(|rule| rule.answer() == Answer::Allow, "approve"))
         .wants(any(|rule| rule.answer() == Answer::Rewrite, "rewrite")))
 }
@@ -62,19 +58,19 @@ fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Ve
     let (mut warning_steps, mut other_steps) = (REGEX_STEPS, REGEX_STEPS);
     for (name, rule) in settings.named() {
         let steps = if rule.answer() == Answer::Warn { &mut warning_steps } else { &mut other_steps };
-        if !rule.matches(event, project, steps)? {
+        if !rule.matches(Subject::new(event, project), steps)? {
             continue;
         }
         match rule.answer() {
-            Answer::Warn => verdicts.push(Verdict::warn(name, rule.message())),
-            Answer::Ask => verdicts.push(Verdict::ask(name, rule.message())),
-            Answer::Deny => verdicts.push(Verdict::deny(name, rule.message())),
+            Answer::Warn => verdicts.push(Verdict::warn(name, message(rule))),
+            Answer::Ask => verdicts.push(Verdict::ask(name, message(rule))),
+            Answer::Deny => verdicts.push(Verdict::deny(name, message(rule))),
             Answer::Allow => allows.push((name, rule)),
             Answer::Rewrite => rewrites.push((name, rule)),
         }
     }
-    if !allows.is_empty() && cover_the_call(&allows, event, project)? {
-        verdicts.extend(allows.into_iter().map(|(name, rule)| Verdict::allow(name, rule.message())));
+    if !allows.is_empty() && allow::cover_the_call(&allows, event, project)? {
+        verdicts.extend(allows.into_iter().map(|(name, rule)| Verdict::allow(name, message(rule))));
     }
     if !rewrites.is_empty() {
         verdicts.extend(rewrite::verdicts(&rewrites, event)?);
@@ -82,26 +78,19 @@ fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Ve
     Ok(verdicts)
 }
 
-/// An allow skips the prompt for the whole call, so `git status` must not carry another command through.
-fn cover_the_call(allows: &[(String, &Rule)], event: &Event, project: &Project) -> Result<bool> {
-    let rules = || allows.iter().map(|(_, rule)| *rule);
-    if rules().any(|rule| !rule.is_about_commands() && !rule.is_about_files()) {
-        return Ok(true);
+fn message(rule: &Rule) -> String {
+    let message = rule.message.clone().unwrap_or_else(|| match (rule.answer(), &rule.rewrite) {
+        (_, Some(replacement)) => format!("This project's policy is to run `{replacement}` instead."),
+        (Answer::Allow, _) => "This project's policy allows this.".into(),
+        (Answer::Ask, _) => "This project's policy leaves this to the user.".into(),
+        (Answer::Warn, _) => "This project's policy advises against this.".into(),
+        _ => "This project's policy forbids this. Find another way, or ask the user.".into(),
+    });
+    if !rule.gave_up() {
+        return message;
     }
-    let is_covered = |touch| rules().any(|rule| rule.is_about_files() && rule.covers_file(touch, event, project));
-    let touches = event.touches()?;
-    let Some(text) = event.shell() else { return Ok(event.complete() && touches.iter().all(is_covered)) };
-    let is_allowed = |command: &Command| {
-        let is_plain =
-            command.wrappers.is_empty() && command.env.is_empty() && command.argv.iter().all(|it| it.literal);
-        is_plain && (command.argv[0].text == "cd" || rules().any(|rule| rule.allows_command(command)))
-    };
-    let scratch = Scratch::of(project);
-    // A redirection is no part of the command that a rule names.
-    let is_expected = |touch: &Touch| {
-        let names_it = |command| rules().any(|rule| rule.allows_change(touch, command));
-        !text.contains('>') && event.command_of(touch).is_some_and(names_it)
-    };
-    Ok(event.commands()?.iter().all(is_allowed)
-        && touches.iter().all(|it| !it.changes() || scratch.holds(it) || is_covered(it) || is_expected(it)))
+    format!(
+        "This rule's regex takes too long on this text, so the rule is taken to apply. To mend that, the user can \
+         simplify the regex, starting with any look-around or back-reference. The rule says: {message}"
+    )
 }

@@ -2,31 +2,30 @@
 
 use std::ops::Range;
 
+use rule_language::{Pattern, Rule};
 use tenter_sdk::prelude::*;
 
-use crate::flags::Flags;
-use crate::pattern::Pattern;
-use crate::rule::Rule;
-use crate::source;
+use crate::{message, source};
 
 type Edit = (Range<usize>, String);
 
 /// All rules give the same text, since the host denies two rewrites that differ.
 pub fn verdicts(rules: &[(String, &Rule)], event: &Event) -> Result<Vec<Verdict>> {
     let (commands, mut text) = (event.commands()?, event.shell().unwrap_or_default());
+    let calls = Vec::from_iter((0..commands.len()).filter_map(|index| event.invocation(index)));
     let (mut all, mut applied, mut verdicts) = (Vec::<Edit>::new(), Vec::new(), Vec::new());
     for (name, rule) in rules {
         let overlaps = |(own, _): &Edit| all.iter().any(|(other, _)| own.start < other.end && other.start < own.end);
-        match edits(rule, commands, &text).filter(|edits| !edits.iter().any(overlaps)) {
+        match edits(rule, commands, &calls, &text).filter(|edits| !edits.iter().any(overlaps)) {
             Some(edits) if edits.is_empty() => {}
             Some(edits) => {
                 all.extend(edits);
                 applied.push((name, rule));
             }
             None => {
-                let (message, replacement) = (rule.message(), rule.rewrite.as_deref().unwrap_or_default());
+                let (said, replacement) = (message(rule), rule.rewrite.as_deref().unwrap_or_default());
                 let advice = format!("tenter cannot safely rewrite this call; write it with `{replacement}` yourself.");
-                verdicts.push(Verdict::deny(name, format!("{message} {advice}")));
+                verdicts.push(Verdict::deny(name, format!("{said} {advice}")));
             }
         }
     }
@@ -34,27 +33,27 @@ pub fn verdicts(rules: &[(String, &Rule)], event: &Event) -> Result<Vec<Verdict>
     for (range, new) in all.into_iter().rev() {
         text.replace_range(range, &new);
     }
-    verdicts.extend(applied.into_iter().map(|(name, rule)| Verdict::rewrite(name, rule.message(), &text)));
+    verdicts.extend(applied.into_iter().map(|(name, rule)| Verdict::rewrite(name, message(rule), &text)));
     Ok(verdicts)
 }
 
 /// None unless every command that meets the rule can be changed.
-fn edits(rule: &Rule, commands: &[Command], text: &str) -> Option<Vec<Edit>> {
+fn edits(rule: &Rule, commands: &[Command], calls: &[&Invocation], text: &str) -> Option<Vec<Edit>> {
     let new = Pattern::parse(rule.rewrite.as_deref()?)?;
     // The host does not say which words were a wrapper's.
     let needs_wrapper_changed =
-        |it: &Command| rule.names_wrapped(it, commands) && !new.matches_wrapped(it, commands, &rule.same_flags);
-    if commands.iter().any(needs_wrapper_changed) {
+        |it: &&Invocation| rule.names_wrapped(it, commands) && !new.matches_wrapped(&rule.flags_of(it), commands);
+    if calls.iter().any(needs_wrapper_changed) {
         return None;
     }
     let mut unclaimed = source::commands(text).into_iter();
     let mut edits = Vec::new();
-    for command in commands {
-        let Some(old) = rule.pattern_for(command) else { continue };
-        let flags = Flags::of(command, &rule.same_flags);
+    for call in calls {
+        let Some(old) = rule.pattern_for(call, commands) else { continue };
+        let (command, flags) = (&commands[call.command], rule.flags_of(call));
         // A replacement that only adds words meets its own rule.
         let only_adds = old.words.iter().all(|word| new.words.contains(word));
-        if only_adds && new.matches(command, &flags) {
+        if only_adds && new.fit(&flags, true).is_some() {
             continue;
         }
         let (start, written) = unclaimed.find_map(|it| Some((it.start_of(command, commands, text)?, it)))?;
@@ -63,7 +62,10 @@ fn edits(rule: &Rule, commands: &[Command], text: &str) -> Option<Vec<Edit>> {
             continue;
         }
         let place = |(index, word): (usize, &String)| {
-            let (words, spellings) = (&written.words[start..], flags.spellings(word));
+            let (words, mut spellings) = (&written.words[start..], flags.spellings(word));
+            if index > 0 && call.subcommand.get(index - 1) == Some(word) {
+                spellings.push(&call.as_written[index]);
+            }
             let mut found = words[1..].iter().filter(|range| spellings.contains(&&text[(*range).clone()]));
             if index == 0 { words.first() } else { found.next().filter(|_| found.next().is_none()) }.cloned()
         };

@@ -66,8 +66,9 @@ fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Ve
         verdicts.extend(foreign_write(event, pattern, writers)?);
     }
     if settings.no_commit.include(agent.as_ref())
-        && let Some(command) = event.commands()?.iter().find(|command| git::commits(command))
+        && let Some(call) = event.invocations()?.iter().find(|call| git::commits(call))
     {
+        let command = &event.commands()?[call.command];
         let message = format!(
             "You may not stage or commit, and `{command}` does. Leave your changes in the working tree and say which \
              files you changed."

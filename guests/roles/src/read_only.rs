@@ -32,8 +32,8 @@ pub fn check(event: &Event, project: &Project, settings: &Settings, read_only: &
         return refuse(format!("`{}`", touch.shown()));
     }
     let commands = event.commands()?;
-    if let Some(command) = commands.iter().find(|command| git::changes_repository(command)) {
-        return refuse(format!("the repository (`{command}`)"));
+    if let Some(call) = event.invocations()?.iter().find(|call| git::changes_repository(call)) {
+        return refuse(format!("the repository (`{}`)", commands[call.command]));
     }
     let tool = event.tool().unwrap_or_default();
     let is_safe = match event.tool_kind().as_deref() {

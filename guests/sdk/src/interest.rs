@@ -46,6 +46,8 @@ impl Interest {
         option,
         /// The same invocation has one of these effects.
         effect,
+        /// One of the same invocation's words, or its standard input, holds one of these texts.
+        text,
         /// A touch is a `read`, a `write` or a `delete`.
         access,
         /// The same touch may reach one of these globs, which count from the project's root, `~` or `/`.

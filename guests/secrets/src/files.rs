@@ -15,14 +15,14 @@ pub struct SecretFiles {
 
 /// How much a path stands for.
 #[derive(Clone, Copy)]
-pub struct Reach {
-    pub glob: bool,
-    pub recursive: bool,
+struct Reach {
+    glob: bool,
+    recursive: bool,
 }
 
 impl SecretFiles {
     pub fn new(project: &Project, listed: &[String], allow: &[String]) -> Result<Self> {
-        let homes = project.place("home").iter().map(|home| home.to_lowercase()).chain(["~".into()]).collect();
+        let homes = project.place("home").iter().map(|home| home.to_lowercase()).collect();
         let resolve = |entry: &str| project.resolve(entry);
         let (listed, allowed) = (Listed::new(listed, resolve)?, Listed::new(allow, resolve)?);
         Ok(Self { root: project.root().to_lowercase(), homes, listed, allowed })
@@ -43,7 +43,7 @@ impl SecretFiles {
         self.of_path(&named, relative_to(&named, &self.root).or(same_file), reach)
     }
 
-    pub fn of_path(&self, path: &str, relative: Option<&str>, reach: Reach) -> Option<&'static Rule> {
+    fn of_path(&self, path: &str, relative: Option<&str>, reach: Reach) -> Option<&'static Rule> {
         let (path, relative) = (path.to_lowercase(), relative.map(str::to_lowercase));
         if self.allowed.covers(&path, relative.as_deref()) {
             return None;
@@ -51,10 +51,7 @@ impl SecretFiles {
         if self.listed.covers(&path, relative.as_deref()) {
             return Some(LISTED_PATH);
         }
-        let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
-        let in_home = self.homes.iter().find_map(|home| relative_to(&path, home)).map(|rest| rest.split('/').count());
-        let as_file = if reach.glob { paths::of_pattern(&parts, in_home) } else { paths::of_file(&parts, in_home) };
-        as_file.or_else(|| reach.recursive.then(|| paths::of_folder(&parts, in_home)).flatten()).map(Rule::against)
+        paths::of_read(&path, &self.homes, reach.glob, reach.recursive).map(Rule::against)
     }
 
     /// Judged by where the text lands: a link called `.env` may point at a file that is committed.

@@ -29,7 +29,11 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
             glob::validate(entry).map_err(|error| error.context(format!("setting `{name}`")))?;
         }
     }
-    Ok(rules::ALL.iter().fold(Manifest::new(), |manifest, rule| manifest.rule(rule.name, rule.summary)))
+    // The host knows the same names and token formats, but nothing of the paths in the settings.
+    let reads = Interest::new().access(["read"]);
+    let reads = if settings.paths.is_empty() { reads.secret(["path"]) } else { reads };
+    let manifest = Manifest::new().interests([reads, Interest::new().access(["write"]).secret(["token"])]);
+    Ok(rules::ALL.iter().fold(manifest, |manifest, rule| manifest.rule(rule.name, rule.summary)))
 }
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {

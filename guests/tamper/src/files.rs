@@ -2,13 +2,12 @@
 //!
 //! Paths are compared in lower case, since `.Claude/Settings.json` is the same file on macOS and Windows.
 
-use common::words::listed;
 use tenter_sdk::prelude::*;
 
 use crate::Rule;
 
 /// Programs that can make a folder's contents unreadable without touching them.
-const LOCKERS: &str = "chmod chown chgrp chattr chflags setfacl";
+const LOCKERS: [&str; 6] = ["chmod", "chown", "chgrp", "chattr", "chflags", "setfacl"];
 
 struct Protected {
     rule: Rule,
@@ -24,6 +23,12 @@ struct Parent {
     dedicated: bool,
 }
 
+const PLACES: [(Rule, &str); 2] = [(Rule::Config, "tenter"), (Rule::Wiring, "wiring")];
+
+pub fn interest() -> Interest {
+    Interest::new().access(["write", "delete"]).place(PLACES.map(|(_, place)| place))
+}
+
 /// The protected files that the call would change.
 pub fn judge(event: &Event, project: &Project) -> Result<Vec<(Rule, String)>> {
     let changes = Vec::from_iter(event.touches()?.iter().filter(|touch| touch.changes()));
@@ -34,7 +39,7 @@ pub fn judge(event: &Event, project: &Project) -> Result<Vec<(Rule, String)>> {
     let bases = Vec::from_iter(project.place("home").iter().chain([&root]).map(|base| base.to_ascii_lowercase()));
     let worktrees = Vec::from_iter(project.place("worktrees").iter().map(|top| top.to_ascii_lowercase()));
     let mut protected = Vec::new();
-    for (rule, place) in [(Rule::Config, "tenter"), (Rule::Wiring, "wiring")] {
+    for (rule, place) in PLACES {
         protected.extend(project.place(place).iter().map(|path| Protected::new(rule, path, &root, &bases, &worktrees)));
     }
 
@@ -43,7 +48,8 @@ pub fn judge(event: &Event, project: &Project) -> Result<Vec<(Rule, String)>> {
         if is_looked_up_tenter(touch, event) {
             reached.push((Rule::Config, "$(which tenter)".into()));
         }
-        let change = Change { touch, command: event.command_of(touch) };
+        let call = touch.command.and_then(|index| event.invocation(index));
+        let change = Change { touch, command: event.command_of(touch), program: call.map_or("", |call| &call.program) };
         let is_wide = |path: &String| bases.iter().any(|it| matches!(path::relative_to(path, it), Some("**" | "**/*")));
         for path in spellings(touch, &bases).into_iter().filter(|path| !is_wide(path)) {
             let hits = protected.extract_if(.., |file| change.reaches(&path, file));
@@ -76,7 +82,8 @@ impl Protected {
 /// `rm $(which tenter)` and its kin, where the host cannot know the path.
 fn is_looked_up_tenter(touch: &Touch, event: &Event) -> bool {
     let looks_up = |command: &&Command| {
-        listed("which command type", command.program()) && command.argv.last().is_some_and(|it| it.text == "tenter")
+        matches!(command.program(), "which" | "command" | "type")
+            && command.argv.last().is_some_and(|it| it.text == "tenter")
     };
     touch.path.trim_end_matches([')', '`']).ends_with("tenter")
         && event.command_of(touch).is_some_and(|command| event.feeders(command).iter().any(looks_up))
@@ -103,6 +110,7 @@ fn spellings(touch: &Touch, bases: &[String]) -> Vec<String> {
 struct Change<'a> {
     touch: &'a Touch,
     command: Option<&'a Command>,
+    program: &'a str,
 }
 
 impl Change<'_> {
@@ -116,8 +124,8 @@ impl Change<'_> {
 
     /// Whether doing this to a folder also does it to what is inside.
     fn carries_into(&self, parent: &Parent) -> bool {
-        let program = self.command.map_or("", Command::program);
-        let (locks, recursive) = (listed(LOCKERS, program), self.touch.recursive);
+        let program = self.program;
+        let (locks, recursive) = (LOCKERS.contains(&program), self.touch.recursive);
         match self.touch.access {
             // Only with `-r` does `rm` take a folder that is not empty; but that may be a link to a folder.
             Access::Delete => recursive || (parent.dedicated && program != "rmdir"),
@@ -142,7 +150,7 @@ impl Change<'_> {
     fn sees_hidden_names(&self, pattern: &str, path: &str) -> bool {
         let spelled = |name| pattern.split('/').any(|part| part.starts_with('.') && glob::matches(part, name));
         let by_find =
-            self.command.is_some_and(|it| it.program() == "find" || it.wrappers.iter().any(|it| it == "find"));
+            self.program == "find" || self.command.is_some_and(|it| it.wrappers.iter().any(|it| it == "find"));
         path.split('/').filter(|name| name.starts_with('.')).all(spelled)
             || (pattern.contains("**") && !glob::is_pattern(path::file_name(pattern)))
             || (by_find && self.touch.access == Access::Delete && path::file_name(pattern) != "*")

@@ -2,7 +2,7 @@
 
 mod commands;
 mod files;
-mod hooks_off;
+mod switches;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +12,8 @@ export!(guard = check, manifest = manifest);
 
 fn manifest() -> Manifest {
     Manifest::new()
+        .interests([commands::interest(), files::interest()])
+        .interests(switches::interests().expect("the rules that are compiled in are valid"))
         .tool_kinds(["shell", "write", "mcp", "other"])
         .rule(Rule::Config.name(), "A change to tenter's configuration, guests, cache, state or binary")
         .rule(Rule::Wiring.name(), "A change to the settings by which a harness calls tenter")
@@ -21,7 +23,10 @@ fn manifest() -> Manifest {
 }
 
 fn check(event: &Event, project: &Project) -> Result<Vec<Verdict>> {
-    let by_command = event.commands()?.iter().filter_map(|it| Some((commands::judge(it)?, commands::shown(it))));
+    let all = event.commands()?;
+    let own = event.invocations()?.iter().filter(|call| commands::is_the_persons(call, &all[call.command]));
+    let by_command = own.map(|call| (Rule::Command, call.command)).chain(switches::judge(event, project)?);
+    let by_command = by_command.map(|(rule, index)| (rule, commands::shown(&all[index])));
     let mut verdicts: Vec<Verdict> = Vec::new();
     for (rule, subject) in by_command.chain(files::judge(event, project)?) {
         if !verdicts.iter().any(|verdict| verdict.rule == rule.name()) {

@@ -38,8 +38,8 @@ pub fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Op
 fn keep_read_only(event: &Event, project: &Project) -> Result<Option<Verdict>> {
     let deed = if let Some(touch) = changes(event, project)?.next() {
         format!("change `{}`", touch.shown())
-    } else if let Some(command) = event.commands()?.iter().find(|command| changes_project(command)) {
-        format!("run `{command}`")
+    } else if let Some(call) = event.invocations()?.iter().find(|call| changes_project(call)) {
+        format!("run `{}`", event.commands()?[call.command])
     } else if event.tool_kind().as_deref() == Some("delegate") {
         "start another agent".into()
     } else {
@@ -49,16 +49,14 @@ fn keep_read_only(event: &Event, project: &Project) -> Result<Option<Verdict>> {
     Ok(Some(Verdict::deny(READ_ONLY, format!("The verifier is read-only and may not {deed}. {advice}"))))
 }
 
-fn changes_project(command: &Command) -> bool {
-    let Some((name, args)) = command.subcommand() else { return false };
-    match (command.program(), name) {
+fn changes_project(call: &Invocation) -> bool {
+    let Some(name) = call.as_written.get(1).map(String::as_str).or(call.operand_texts().next()) else { return false };
+    match (call.program.as_str(), name) {
         // The files of a saved patch are not among the touches.
-        ("git", "apply") => !args.has(&["--check", "--stat", "--numstat", "--summary"]),
-        ("git", _) => git::changes_repository(command),
+        ("git", "apply") => call.has_effect("write") || call.has_effect("repository"),
+        ("git", _) => git::changes_repository(call),
         // With no package named, it only fetches what the tests need.
-        ("npm" | "pnpm" | "bun", "install" | "i") => {
-            args.with_values(&["--omit", "--include", "--cache"]).subcommand().is_some()
-        }
+        ("npm" | "pnpm" | "bun", "install" | "i") => !call.operands.is_empty(),
         (program, _) => CHANGERS.iter().any(|(programs, names)| listed(programs, program) && listed(names, name)),
     }
 }

@@ -32,7 +32,9 @@ impl Report {
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     pub digest: Option<Digest>,
-    /// It was not called, since none of its interests held.
+    /// None of its interests held.
+    pub uninterested: bool,
+    /// For that reason it was not called.
     pub slept: bool,
     pub elapsed: Duration,
     pub trail: Trail,

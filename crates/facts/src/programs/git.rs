@@ -152,13 +152,23 @@ pub fn show(call: &Invocation) -> Effects {
         .and(on_paths(Read, &paths))
 }
 
+/// Where a call has no `--`, puts one before the operands of `git checkout` that are paths.
+pub fn mark_checkout_paths(call: &mut Invocation) {
+    let picks_branch = call.has_any(&["-b", "-B", "--orphan", "--track", "--detach"]);
+    if call.program != "git" || call.subcommand() != "checkout" || call.parsed.separator.is_some() || picks_branch {
+        return;
+    }
+    call.parsed.separator = match &call.operands[..] {
+        [first, ..] if looks_like_path(first) => Some(0),
+        [_, _, ..] => Some(1),
+        _ => None,
+    };
+}
+
 pub fn checkout(call: &Invocation) -> Effects {
     let mut files = Vec::new();
-    if call.subcommand() == "checkout" && !call.has_any(&["-b", "-B", "--orphan", "--track", "--detach"]) {
-        files = path_operands(call, 0);
-        if call.parsed.separator.is_none() && call.operands.len() > 1 {
-            files = call.operands_from(usize::from(files.first() != call.operands.first())).to_vec();
-        }
+    if let ("checkout", Some(before)) = (call.subcommand(), call.parsed.separator) {
+        files = call.operands_from(before).to_vec();
     }
     if files.is_empty() && call.has_any(&["--force", "--discard-changes"]) {
         files.push(here());

@@ -44,6 +44,7 @@ pub struct Understood {
 pub fn understand(argv: &[Word], env: &[(String, Word)], stdin: Option<&str>) -> Understood {
     let mut own = Invocation::new(&argv[0], &argv[1..]);
     git_settings::apply_settings(&mut own);
+    git::mark_checkout_paths(&mut own);
     let mut effects = effects_of(&own, stdin).and(declared::of_variables(&own, env));
     let mut tool = tool_of(&own);
     if let Some(tool) = &mut tool {

@@ -52,6 +52,7 @@ impl Guest {
             let instance = self.linked.instantiate(&mut *store)?;
             let about = about::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
             let mut described = about.call_describe(&mut *store, settings)?.map(Manifest::from);
+            ensure!(serde_json::to_vec(&described)?.len() <= MANIFEST_BYTES, "its manifest is too large");
             if self.contract.declares_interests
                 && let Ok(manifest) = &mut described
             {
@@ -62,7 +63,12 @@ impl Guest {
                     Err(cause) => described = Err(cause),
                 }
             }
-            ensure!(serde_json::to_vec(&described)?.len() <= MANIFEST_BYTES, "its manifest is too large");
+            // Interests only save time, so too many are dropped, and the guest is woken for every call.
+            if let Ok(manifest) = &mut described
+                && serde_json::to_vec(&manifest.interests)?.len() > MANIFEST_BYTES
+            {
+                manifest.interests = None;
+            }
             Ok(described)
         })
     }

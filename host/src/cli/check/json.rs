@@ -34,6 +34,7 @@ fn guest(event: EventName, report: &Report) -> Value {
         "layer": report.layer,
         "sha256": report.trace.digest,
         "observed": report.observes,
+        "interested": !report.trace.uninterested,
         "woken": !report.trace.slept,
         "ms": report.trace.millis(),
         "read": report.trace.trail.read,

@@ -101,6 +101,9 @@ fn print_guest(label: &str, event: EventName, report: &Report) {
     }
     let millis = trace.millis();
     say!("{}", format!("{label} {verdict:7} {millis:6.1} ms  {}{observed}", rules.join(", ")).trim_end());
+    if trace.uninterested {
+        say!("    none of its interests holds, so a hook would not call it");
+    }
     if let Err(failure) = &report.result {
         say!("{}", indented(&failure.cause, 4));
     }

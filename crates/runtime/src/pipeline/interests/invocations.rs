@@ -1,21 +1,21 @@
 //! The conditions of an interest that one invocation must meet.
 
 use tenter_core::guest::Condition;
-use tenter_facts::{Facts, Invocation};
+use tenter_facts::{Command, Facts, Invocation};
 
 use super::{all_hold, has_any_kind, is_glob};
 
 pub fn meet(interest: &[Condition], facts: &Facts) -> bool {
-    if !has_any_kind(interest, &["program", "word", "option", "effect"]) {
+    if !has_any_kind(interest, &["program", "word", "option", "effect", "text"]) {
         return true;
     }
     let names_wrapper = |wrapper: &String| all_hold(interest, "program", |pattern| is_like(pattern, wrapper));
-    facts.invocations.iter().any(|call| is_met_by(interest, call))
+    facts.invocations.iter().any(|call| is_met_by(interest, call, &facts.commands[call.command as usize]))
         || (has_any_kind(interest, &["program"])
             && facts.commands.iter().flat_map(|it| &it.wrappers).any(names_wrapper))
 }
 
-fn is_met_by(interest: &[Condition], call: &Invocation) -> bool {
+fn is_met_by(interest: &[Condition], call: &Invocation, command: &Command) -> bool {
     let is_program = |pattern: &str| {
         is_like(pattern, &call.program) || call.as_written().next().is_some_and(|name| is_like(pattern, name))
     };
@@ -23,6 +23,11 @@ fn is_met_by(interest: &[Condition], call: &Invocation) -> bool {
         && all_hold(interest, "effect", |wanted| call.effects.names().any(|name| name == wanted))
         && all_hold(interest, "word", |pattern| has_word(call, pattern))
         && all_hold(interest, "option", |pattern| has_option(call, pattern))
+        && all_hold(interest, "text", |text| holds_text(command, text))
+}
+
+fn holds_text(command: &Command, text: &str) -> bool {
+    command.argv.iter().map(|word| &word.text).chain(&command.stdin).any(|own| own.contains(text))
 }
 
 fn has_word(call: &Invocation, pattern: &str) -> bool {
@@ -34,6 +39,9 @@ fn has_word(call: &Invocation, pattern: &str) -> bool {
 }
 
 fn has_option(call: &Invocation, pattern: &str) -> bool {
+    if pattern == "--" {
+        return call.parsed.separator.is_some();
+    }
     let mut options = call.parsed.options.iter();
     options.any(|option| option.spec.is_none() || option.spellings().iter().any(|name| is_like(pattern, name)))
 }
