@@ -80,7 +80,9 @@ fn a_person_sees_the_facts_then_each_guest_then_the_decision() {
     let expected = "\
 event     pre-tool Bash
 runs      rm -r 'old notes'  (under sudo)
+  as      rm --recursive  (delete)
 runs      cat a
+  as      cat  (read, write)
 deletes   old notes  (recursively)
 writes    b
 reads     a

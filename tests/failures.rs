@@ -86,8 +86,9 @@ fn a_missing_guest_is_not_felt_where_it_would_not_have_run() {
 #[test]
 fn careful_asks_when_it_fails() {
     let starved = |name| format!("[guests.{name}]\nlimits.memory-mb = 0");
-    let call = || payload::shell("ls");
-    assert_polarity("memory limit", [(starved("careful"), call(), "ask"), (starved("secrets"), call(), "deny")]);
+    // Each command wakes its guard, which would let it pass.
+    let (removal, copy) = (payload::shell("rm a"), payload::shell("cp .env .env.old"));
+    assert_polarity("memory limit", [(starved("careful"), removal, "ask"), (starved("secrets"), copy, "deny")]);
 }
 
 #[test]

@@ -28,6 +28,8 @@ mod idle_wiring;
 mod injectors;
 mod inspect;
 mod install;
+#[cfg(unix)]
+mod interests;
 mod large_guests;
 mod long_commands;
 #[cfg(target_os = "linux")]

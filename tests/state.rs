@@ -119,7 +119,7 @@ fn where_the_harness_shows_no_messages_the_model_tells_of_damaged_state() {
     let fixture = Fixture::new();
     fixture.run(&["run", "freeze", "src"]).exits(0);
     files_under(&fixture.stored("projects")).iter().for_each(|file| fs::write(file, "").unwrap());
-    fixture.hook(&fixture.captured("hermes/pre_tool_call-terminal"));
+    fixture.hook(&fixture.captured("hermes/pre_tool_call-write_file"));
     let answer = fixture.hook(&fixture.captured("hermes/pre_llm_call"));
     assert_has(&answer.json.to_string(), &["Tell the user: The state in", "freeze has forgotten it"]);
 }

@@ -1,5 +1,5 @@
 # Installs tenter as a user does, and guards a new project with it.
-#   TENTER_INSTALL_FROM     crate (the default): the packaged crate, unpacked elsewhere. git: this repository's HEAD
+#   TENTER_INSTALL_FROM     crate (the default): the packaged crates, unpacked elsewhere. git: this repository's HEAD
 checkout=$PWD
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 build_options=(--profile "$profile" --target-dir "$target")
@@ -14,25 +14,26 @@ mkdir "$HOME"
 
 case ${TENTER_INSTALL_FROM:-crate} in
 crate)
-    # tenter needs the crate tenter-secrets, whose package stands in for the registry's copy.
-    packaging=(--no-verify --allow-dirty --target-dir "$scratch")
-    cargo package --locked "${packaging[@]}" --manifest-path guests/secret-kinds/Cargo.toml
-    mkdir "$scratch/secrets"
-    tar --extract --strip-components 1 --file "$scratch"/package/tenter-secrets-*.crate --directory "$scratch/secrets"
-    patch=(--config "patch.crates-io.tenter-secrets.path='$scratch/secrets'")
-    cargo package "${packaging[@]}" "${patch[@]}" --package tenter
-    crate=$(echo "$scratch"/package/tenter-[0-9]*.crate)
-    size=$(wc -c <"$crate")
-    ((size < 10000000)) || { echo "error: the crate has $size bytes, more than a registry takes" && exit 1; }
-    mkdir "$scratch/crate"
-    tar --extract --verbose --strip-components 1 --file "$crate" --directory "$scratch/crate" >"$scratch/files"
-    has "$scratch/files" /README.md /LICENSE-MIT /LICENSE-APACHE /Cargo.lock /hook.wit /careful.wasm
-    diff --recursive host/embedded "$scratch/crate/embedded"
-    diff --recursive --exclude __pycache__ host/templates "$scratch/crate/templates"
-    if grep -F ../ "$scratch/crate/Cargo.toml"; then echo "error: the crate points outside itself" && exit 1; fi
+    # Each package is unpacked, and stands in for the registry's copy in those that follow.
+    patch=()
+    for folder in guests/secret-kinds guests/sdk/regex crates/{catalogue,core,facts,harness,runtime,devkit} host; do
+        name=$(sed -n '/^name = /{s/.*"\(.*\)"/\1/p;q}' "$folder/Cargo.toml")
+        cargo package --quiet --no-verify --allow-dirty --target-dir "$scratch" "${patch[@]}" --manifest-path "$folder/Cargo.toml"
+        crate=$(echo "$scratch/package/$name"-[0-9]*.crate)
+        size=$(wc -c <"$crate")
+        ((size < 10000000)) || { echo "error: $name has $size bytes, more than a registry takes" && exit 1; }
+        mkdir -p "$scratch/crates/$name"
+        tar --extract --verbose --strip-components 1 --file "$crate" --directory "$scratch/crates/$name" >"$scratch/files"
+        if grep -F ../ "$scratch/crates/$name/Cargo.toml"; then echo "error: $name points outside itself" && exit 1; fi
+        for data in embedded templates programs; do
+            if [ -d "$folder/$data" ]; then diff --recursive --exclude __pycache__ "$folder/$data" "$scratch/crates/$name/$data"; fi
+        done
+        if [ "$name" != tenter ]; then patch+=(--config "patch.crates-io.$name.path='$scratch/crates/$name'"); fi
+    done
+    has "$scratch/files" /README.md /LICENSE-MIT /LICENSE-APACHE /Cargo.lock /careful.wasm
     # A crate does not carry its workspace's profiles, and with others every dependency would be compiled again.
     awk '/^\[/ { is_profile = /^\[profile/ } is_profile' Cargo.toml >"$scratch/profiles.toml"
-    source=(--path "$scratch/crate" --config "$scratch/profiles.toml" "${patch[@]}")
+    source=(--path "$scratch/crates/tenter" --config "$scratch/profiles.toml" "${patch[@]}")
     ;;
 git) source=(--git "file://$checkout" --rev "$(git rev-parse HEAD)" tenter) ;;
 *) echo "error: TENTER_INSTALL_FROM is crate or git" && exit 2 ;;
@@ -40,8 +41,8 @@ esac
 cd "$HOME"
 forget_tenter
 cargo install --locked "${source[@]}" "${build_options[@]}" --root "$HOME" --color never 2>&1 | tee "$scratch/log"
-has "$scratch/log" "Compiling tenter"
-rm -rf "$scratch/crate"
+has "$scratch/log" "Compiling tenter v"
+rm -rf "$scratch/crates"
 export PATH=$HOME/bin:$PATH
 
 git init --quiet "$HOME/a project"

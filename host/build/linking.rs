@@ -10,6 +10,7 @@ const STAND_INS: [(&str, &[&str]); 3] =
 
 pub fn configure(out: &Path) -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=TENTER_LINK_DYNAMIC");
+    println!("cargo::rerun-if-env-changed=TENTER_LAYOUT");
     let is = |variable: &str, value: &str| env::var(variable).is_ok_and(|found| found == value);
     if is("CARGO_CFG_TARGET_ENV", "msvc") {
         // A guest's stack and the shell parser's both lie on the main thread, to which Windows gives only 1 MB.
@@ -23,8 +24,9 @@ pub fn configure(out: &Path) -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-static");
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-arg-bins=-L{}", out.display());
-        if is("PROFILE", "release") {
-            lay_out(out)?;
+        if let Some(script) = env::var_os("TENTER_LAYOUT") {
+            println!("cargo::rerun-if-changed={}", script.display());
+            println!("cargo::rustc-link-arg-bins=-T{}", script.display());
         }
     }
     Ok(())
@@ -45,23 +47,6 @@ fn links_statically(out: &Path) -> io::Result<bool> {
     let is_merged =
         |name: &str| archive(name).and_then(|path| path.metadata().ok()).is_some_and(|file| file.len() < 100);
     Ok(is_merged("libpthread.a") && is_merged("libdl.a"))
-}
-
-/// `layout.ld` puts what a hook touches side by side, which saves many page faults. Not every linker reads such a
-/// script, so an empty program is linked with it first.
-fn lay_out(out: &Path) -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build/layout.ld");
-    let (script, source) = (out.join("layout.ld"), out.join("probe.rs"));
-    fs::copy("build/layout.ld", &script)?;
-    fs::write(&source, "fn main() {}")?;
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
-    rustc.arg(source).arg("--out-dir").arg(out).arg(format!("-Clink-arg=-T{}", script.display()));
-    rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default().split_terminator('\x1f'));
-    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
-    if rustc.output()?.status.success() && Command::new(out.join("probe")).status().is_ok_and(|it| it.success()) {
-        println!("cargo::rustc-link-arg-bins=-T{}", script.display());
-    }
-    Ok(())
 }
 
 fn archive(name: &str) -> Option<PathBuf> {

@@ -3,6 +3,7 @@
 mod freeze;
 mod gates;
 mod memory;
+mod parsed_once;
 mod plugin_lint;
 mod policy;
 mod project;

@@ -17,8 +17,8 @@ use anyhow::{Context, Result, bail};
 const USAGE: &str = "usage:
   cargo xtask guests [--check] [NAME...]
       Builds the standard guests and the test guests, or those named. With --check, fails if a committed one is stale.
-  cargo xtask bench [BINARY]
-      Times tenter beside other hooks. By default, the release build of this checkout.
+  cargo xtask bench [--calls=FILE] [BINARY]
+      Times tenter beside other hooks, or on the recorded calls in FILE. By default, the release build of this checkout.
   cargo xtask layout
       Traces a few hooks with Valgrind, and rewrites the linker script that orders the release build.";
 
@@ -40,7 +40,10 @@ fn run(args: &[String]) -> Result<()> {
     match (&words[..], &options[..]) {
         (["guests", names @ ..], []) => guests::update(root, names),
         (["guests", names @ ..], ["--check"]) => guests::check(root, names),
-        (["bench", binary @ ..], []) if binary.len() <= 1 => bench::run(root, binary.first().copied()),
+        (["bench", binary @ ..], []) if binary.len() <= 1 => bench::run(root, binary.first().copied(), None),
+        (["bench", binary @ ..], [option]) if binary.len() <= 1 && option.starts_with("--calls=") => {
+            bench::run(root, binary.first().copied(), option.strip_prefix("--calls="))
+        }
         (["layout"], []) => layout::update(root),
         _ => bail!(USAGE),
     }

@@ -18,6 +18,7 @@ pub const SMALL_WRITE: &str = "Default guards, 1 MB write";
 pub const LARGE_WRITE: &str = "Default guards, 10 MB write";
 pub const ONE_GUEST: &str = "One Rust guest";
 pub const MANY_GUESTS: &str = "50 different Rust guests";
+pub const SLEEPING_GUESTS: &str = "Default guards and those 50, harmless command";
 pub const MANY: usize = 50;
 
 const SILENT: &str = "{}";
@@ -27,6 +28,7 @@ const DEFAULT_GUARDS: [&str; 4] = ["careful", "secrets", "tamper", "freeze"];
 pub fn all(stage: &Stage) -> Result<Vec<Case>> {
     ["plain", "large", "cold"].into_iter().try_for_each(|home| stage.initialise(home))?;
     let example = |name, example| alone(stage, name, &[built_example(stage, example)?]);
+    let copies = distinct_copies(stage)?;
     let cold = hook(stage, "First call, empty cache", "cold", shell(DANGEROUS), ASKS)?;
     Ok(vec![
         hook(stage, UNWANTED, "plain", json!({ "hook_event_name": "Stop" }), SILENT)?,
@@ -37,7 +39,8 @@ pub fn all(stage: &Stage) -> Result<Vec<Case>> {
         write(stage, LARGE_WRITE, 10_000_000)?,
         every_standard_guest(stage)?,
         example(ONE_GUEST, "guard-rust")?,
-        alone(stage, MANY_GUESTS, &distinct_copies(stage)?)?,
+        alone(stage, MANY_GUESTS, &copies)?,
+        sleeping(stage, &copies)?,
         example("One C guest", "guard-c")?,
         example("One JavaScript guest", "guard-ts")?,
         example("One Python guest", "guard-python")?,
@@ -89,12 +92,21 @@ fn every_standard_guest(stage: &Stage) -> Result<Case> {
 
 /// These components with no default guard beside them.
 fn alone(stage: &Stage, name: &'static str, components: &[PathBuf]) -> Result<Case> {
-    let mut config = DEFAULT_GUARDS.map(|guard| format!("guests.{guard}.enabled = false\n")).concat();
-    for (number, component) in components.iter().enumerate() {
-        config += &format!("guests.example-{number}.source = {}\n", json!(component));
-    }
-    stage.configure(name, &config)?;
+    let config = DEFAULT_GUARDS.map(|guard| format!("guests.{guard}.enabled = false\n")).concat();
+    stage.configure(name, &(config + &tables(components)))?;
     hook(stage, name, name, shell(DANGEROUS), "[example-0.force-push]")
+}
+
+/// The example's interest is in `git push`.
+fn sleeping(stage: &Stage, components: &[PathBuf]) -> Result<Case> {
+    stage.initialise("sleeping")?;
+    stage.configure("sleeping", &tables(components))?;
+    hook(stage, SLEEPING_GUESTS, "sleeping", shell(HARMLESS), SILENT)
+}
+
+fn tables(components: &[PathBuf]) -> String {
+    let table = |(number, component)| format!("guests.example-{number}.source = {}\n", json!(component));
+    components.iter().enumerate().map(table).collect()
 }
 
 fn built_example(stage: &Stage, name: &str) -> Result<PathBuf> {

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`.
 
+mod calls;
 mod cases;
 mod replay;
 mod report;
@@ -14,16 +15,25 @@ use crate::release;
 use crate::stage::Stage;
 
 const ROUNDS: usize = 300;
+const SAMPLE_ROUNDS: usize = 20;
 
-/// Times this binary, or else the checkout's release build, and prints Markdown tables.
-pub fn run(checkout: &Path, binary: Option<&str>) -> Result<()> {
+/// Times this binary, or else the checkout's release build, and prints Markdown tables. Given a file of recorded
+/// calls, it times only those and the ordinary ones.
+pub fn run(checkout: &Path, binary: Option<&str>, recorded: Option<&str>) -> Result<()> {
     let binary =
         binary.map_or_else(|| release::build(checkout, "build", &[]), |binary| Ok(std::path::absolute(binary)?))?;
     let scratch = tempfile::tempdir()?;
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
+    let ordinary = calls::measure(&stage, &calls::ordinary()?, SAMPLE_ROUNDS)?;
+    if let Some(file) = recorded {
+        let recorded = calls::measure(&stage, &calls::recorded(Path::new(file))?, 1)?;
+        report::print_calls(&[("Ordinary", &ordinary), ("Recorded", &recorded)]);
+        return Ok(());
+    }
+    report::print_calls(&[("Ordinary", &ordinary)]);
     let mut cases = rivals::all(&stage)?;
     cases.extend(cases::all(&stage)?);
-    report::print(&timing::measure(&mut cases, ROUNDS)?);
+    report::print(&timing::measure(&mut cases, ROUNDS)?, &ordinary);
 
     let replayed = replay::time(&stage)?.as_secs_f64();
     println!("\n`tenter replay` of {} logged events under the default guards: {replayed:.2} s", replay::EVENTS);

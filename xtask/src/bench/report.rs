@@ -1,6 +1,7 @@
 //! The figures and the targets, as Markdown tables.
 
-use super::cases::{
+use super::calls::Distribution;
+use super::cases::{SLEEPING_GUESTS, 
     LARGE_PROJECT, LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS, ONE_GUEST, SMALL_WRITE, UNWANTED,
 };
 use super::rivals::{BASH, NODE, PYTHON, SAFETY_NET, TRUE};
@@ -11,7 +12,15 @@ enum Bound {
     AtLeast(f64),
 }
 
-pub fn print(all: &[Figures]) {
+pub fn print_calls(samples: &[(&str, &Distribution)]) {
+    println!("| Calls | Median, × {TRUE} | 95th percentile | Peak memory, MB | Start no engine |\n|---|--:|--:|--:|--:|");
+    for (name, Distribution { median, p95, peak_mb, asleep }) in samples {
+        println!("| {name} | {median:.2} | {p95:.2} | {peak_mb:.1} | {asleep:.1}% |");
+    }
+    println!();
+}
+
+pub fn print(all: &[Figures], ordinary: &Distribution) {
     let of = |name: &str| all.iter().find(|figures| figures.name == name).expect("every case with a target is timed");
     let time = |name: &str| of(name).median_ms;
     println!("| Case | Median, ms | p99, ms | Peak memory, MB | × {TRUE} |\n|---|--:|--:|--:|--:|");
@@ -22,7 +31,12 @@ pub fn print(all: &[Figures]) {
     // The rivals are given the dangerous command, which also takes tenter longer.
     let guarded = time(ON_DANGEROUS);
     let further_guest = (time(MANY_GUESTS) - time(ONE_GUEST)) / (MANY - 1) as f64;
+    let sleepers = time(SLEEPING_GUESTS) - time(ON_HARMLESS);
     let targets = [
+        ("Ordinary calls, median, × `/bin/true`", ordinary.median, Bound::AtMost(1.8)),
+        ("Ordinary calls, 95th percentile, × `/bin/true`", ordinary.p95, Bound::AtMost(3.5)),
+        ("Ordinary calls, resident memory, MB", ordinary.peak_mb, Bound::AtMost(20.0)),
+        ("What 50 guests that are not woken add, × `/bin/true`", sleepers / time(TRUE), Bound::AtMost(1.0)),
         ("Default guards, harmless command, × `/bin/true`", time(ON_HARMLESS) / time(TRUE), Bound::AtMost(3.0)),
         ("Default guards, dangerous command, × `/bin/true`", guarded / time(TRUE), Bound::AtMost(3.0)),
         ("Times faster than bash + jq", time(BASH) / guarded, Bound::AtLeast(8.0)),

@@ -46,7 +46,7 @@ impl Case {
         Ok(())
     }
 
-    fn time(&mut self) -> Result<(Duration, u64)> {
+    pub fn time(&mut self) -> Result<(Duration, u64)> {
         let command = self.ready()?.stdout(Stdio::null());
         let started = Instant::now();
         let usage = command.spawn()?.wait4()?;
