@@ -1,8 +1,13 @@
 //! `new`, `build` and `add FOLDER`, as far as they need no toolchain. The CI step of each language builds for real.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 
-use crate::support::{Fixture, Run, assert_has, repository};
+use crate::support::{Fixture, Run, assert_has, files_under, repository};
+
+const WIT: &str = "mine/wit/hook.wit";
+const RETIRED: &str = "mine/vendor/tenter-sdk/src/global_options.rs";
 
 /// With nothing on the `PATH` but the project's `bin`.
 fn run_with_own_tools(fixture: &Fixture, args: &[&str]) -> Run {
@@ -72,6 +77,72 @@ fn build_puts_back_missing_vendored_files_and_keeps_changed_ones() {
     assert_has(&fixture.text("mine/wit/hook.wit"), &["package tenter:hook@"]);
     assert_has(&fixture.text("mine/vendor/tenter-sdk/macros/Cargo.toml"), &["proc-macro"]);
     assert_eq!(fixture.text("mine/vendor/tenter-sdk/src/lib.rs"), "changed");
+}
+
+/// A Rust project with two of the first release's files, of which the SDK has one no longer.
+fn earlier_project(line_ending: &str) -> Fixture {
+    let fixture = Fixture::with_own_cache();
+    fixture.write("mine/Cargo.toml", "");
+    for (name, path) in [("hook.wit", WIT), ("global_options.rs.txt", RETIRED)] {
+        let text = fs::read_to_string(repository().join("tests/languages/released").join(name)).unwrap();
+        fixture.write(path, text.replace('\n', line_ending));
+    }
+    fixture
+}
+
+#[test]
+fn build_replaces_an_earlier_releases_copies_whole() {
+    for (line_ending, missing) in [("\n", None), ("\r\n", None), ("\n", Some(WIT)), ("\n", Some(RETIRED))] {
+        let fixture = earlier_project(line_ending);
+        if let Some(missing) = missing {
+            fs::remove_file(fixture.path(missing)).unwrap();
+        }
+        fixture.write("mine/vendor/tenter-sdk/notes.md", "mine");
+        assert_has(&run_with_own_tools(&fixture, &["build", "mine"]).exits(2).stderr, &["Replacing an earlier"]);
+        assert_eq!(fixture.text(WIT), fs::read_to_string(repository().join("wit/hook.wit")).unwrap());
+        assert!(!fixture.path(RETIRED).exists());
+        assert_has(&fixture.text("mine/vendor/tenter-catalogue/Cargo.toml"), &["tenter-catalogue"]);
+        assert_eq!(fixture.text("mine/vendor/tenter-sdk/notes.md"), "mine");
+        assert!(!run_with_own_tools(&fixture, &["build", "mine"]).stderr.contains("release's"));
+    }
+}
+
+#[test]
+fn build_leaves_an_earlier_releases_copies_alone_if_one_has_changes() {
+    for changed in [WIT, RETIRED, "mine/vendor/tenter-sdk/src/lib.rs"] {
+        let fixture = earlier_project("\n");
+        fixture.write(changed, "changed");
+        let before = contents(&fixture, "mine/vendor");
+        let said = ["stay as they are", changed.rsplit('/').next().unwrap()];
+        assert_has(&run_with_own_tools(&fixture, &["build", "mine"]).exits(2).stderr, &said);
+        assert_eq!(contents(&fixture, "mine/vendor"), before);
+        assert_has(&fixture.text(WIT), &[if changed == WIT { "changed" } else { "tenter:hook@0.1.0;" }]);
+    }
+}
+
+#[test]
+fn build_adds_nothing_to_a_later_releases_copies() {
+    let fixture = Fixture::with_own_cache();
+    fixture.write("mine/Cargo.toml", "");
+    fixture.write(WIT, "package tenter:hook@0.1.999;");
+    assert_has(&run_with_own_tools(&fixture, &["build", "mine"]).exits(2).stderr, &["stay as they are"]);
+    assert_eq!(fixture.text(WIT), "package tenter:hook@0.1.999;");
+    assert!(!fixture.path("mine/vendor").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn build_replaces_no_copy_behind_a_link() {
+    let fixture = earlier_project("\n");
+    fs::rename(fixture.path("mine/vendor"), fixture.path("shared")).unwrap();
+    fixture.link("mine/vendor", fixture.path("shared"));
+    let before = contents(&fixture, "shared");
+    assert_has(&run_with_own_tools(&fixture, &["build", "mine"]).exits(2).stderr, &["stay as they are"]);
+    assert_eq!(contents(&fixture, "shared"), before);
+}
+
+fn contents(fixture: &Fixture, folder: &str) -> BTreeMap<PathBuf, String> {
+    files_under(&fixture.path(folder)).into_iter().map(|file| (file.clone(), fixture.text(file))).collect()
 }
 
 #[test]

@@ -2,6 +2,7 @@
 use_guest_rust
 use_tenter
 source tests/manual/steps.sh
+source tests/languages/steps.sh
 RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --all-features --manifest-path guests/Cargo.toml -p tenter-sdk
 
 checkout=$PWD
@@ -45,13 +46,14 @@ rm my-guard/my-guard.wasm
 tenter add ./my-guard
 tenter check "git push -f" >checked || true
 has checked "decision  deny" "my-guard.force-push"
+sleeps my-guard tenter check
 
 # What a guest prints, and where it panics, is for its author and not for the agent.
 sed -i 's/^fn check.*/#[inline(never)]\n&\n    debug!("a-print");\n    assert!(event.shell().is_none(), "a-panic");/' \
     my-guard/src/lib.rs
 tenter build my-guard
-tenter check ls >checked || true
+tenter check "git push" >checked || true
 has checked a-print a-panic src/lib.rs: my_guard::check
-shell_call ls | tenter hook >envelope
+shell_call "git push" | tenter hook >envelope
 has envelope my-guard trapped
 if grep -E 'a-print|a-panic|my_guard::' envelope; then exit 1; fi

@@ -2,6 +2,7 @@
 use_clang
 use_tenter
 source tests/manual/steps.sh
+source tests/languages/steps.sh
 
 checkout=$PWD
 scratch=$(mktemp -d)
@@ -32,12 +33,14 @@ done
 "$TENTER" add ./my-guard
 says 1 my-guard.force-push "$TENTER" check "git push -f"
 says 1 unparsed "$TENTER" check "git push 'open"
+sleeps my-guard "$TENTER" check
 
 # As an editor on Windows may save it.
 cp "$checkout"/tests/languages/c/{guest.c,cases.toml} helpers
 sed '1s/^/\xef\xbb\xbf/; s/$/\r\n/' "$checkout/tests/languages/c/compile_flags.txt" >helpers/compile_flags.txt
 build helpers
 (cd helpers && "$TENTER" test)
+"$TENTER" test "$report_cases" --guest helpers/helpers.wasm
 "$TENTER" add ./helpers
 says 0 $'by print\n' "$TENTER" check noisy
 says 0 "by printf" "$TENTER" check noisy

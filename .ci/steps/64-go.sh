@@ -2,6 +2,7 @@
 use_go
 use_tenter
 source tests/manual/steps.sh
+source tests/languages/steps.sh
 
 checkout=$PWD
 scratch=$(mktemp -d)
@@ -34,11 +35,13 @@ done
 "$TENTER" add ./my-guard
 checked=$("$TENTER" check "git push -f") || true
 grep -F my-guard.force-push <<<"$checked"
+sleeps my-guard "$TENTER" check
 
 tenter new branches --lang go
-cp "$checkout/tests/languages/go/guest.go" branches
+cp "$checkout"/tests/languages/go/*.go branches
 "$TENTER" build branches
 "$TENTER" test "$checkout/examples/guard-cases.toml" --guest branches/branches.wasm
+"$TENTER" test "$report_cases" --guest branches/branches.wasm
 refused=$("$TENTER" add ./branches --set branch=main 2>&1) || true
 grep -F 'unknown field "branch"' <<<"$refused"
 "$TENTER" add ./branches

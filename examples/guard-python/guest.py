@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from tenter import Event, Manifest, Project, Verdict, deny
+from tenter import Event, Interest, Manifest, Project, Verdict, deny
 
 manifest = Manifest(
     summary="Denies forced pushes",
     tool_kinds=["shell"],
+    interests=[Interest(program=["git"], word=["push"])],
     rules={"force-push": "A push that overwrites the remote's history"},
 )
 
@@ -17,9 +18,8 @@ class Settings:
 
 
 def guard(event: Event, project: Project, settings: Settings) -> Iterator[Verdict]:
-    for command in event.commands():
-        push = command.matches("git push")
-        if not push or not push.has("-f", "--force"):
+    for call in event.invocations():
+        if not call.is_("git push") or not call.has("--force"):
             continue
-        if not settings.branches or any(word.text in settings.branches for word in push.operands()):
+        if not settings.branches or any(word in settings.branches for word in call.operand_texts()):
             yield deny("force-push", "A forced push can erase others' commits. Use --force-with-lease.")

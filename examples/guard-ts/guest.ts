@@ -3,6 +3,7 @@ import { deny, type Event, type Manifest, type Project, type Settings, setting, 
 export const manifest: Manifest = {
   summary: "Denies forced pushes",
   toolKinds: ["shell"],
+  interests: [{ program: ["git"], word: ["push"] }],
   rules: { "force-push": "A push that overwrites the remote's history" },
 };
 
@@ -10,10 +11,9 @@ export const manifest: Manifest = {
 export const settings = { branches: setting.strings() };
 
 export function* guard(event: Event, _project: Project, { branches }: Settings<typeof settings>): Iterable<Verdict> {
-  for (const command of event.commands()) {
-    const push = command.matches("git push");
-    if (!push?.has("-f", "--force")) continue;
-    if (branches.length === 0 || push.operands().some((word) => branches.includes(word.text))) {
+  for (const call of event.invocations()) {
+    if (!call.is("git push") || !call.has("--force")) continue;
+    if (branches.length === 0 || call.operandTexts().some((word) => branches.includes(word))) {
       yield deny("force-push", "A forced push can erase others' commits. Use --force-with-lease.");
     }
   }

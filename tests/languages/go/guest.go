@@ -1,4 +1,4 @@
-// The guard of the examples, with typed settings and a print.
+// The guard of the examples, with typed settings and a print. With the setting `report`, it is the probe instead.
 package main
 
 import (
@@ -9,13 +9,19 @@ import (
 	"guest/tenter/guard"
 )
 
-type settings struct{ Branches []string }
+type settings struct {
+	Branches       []string
+	Report, Narrow bool
+}
 
 func describe(settings) (tenter.Manifest, error) {
 	return tenter.Manifest{Summary: "Denies forced pushes", Events: []string{"pre-tool"}}, nil
 }
 
 func check(event *tenter.Event, _ *tenter.Project, settings settings) (verdicts []guard.Verdict, err error) {
+	if settings.Report {
+		return report(event)
+	}
 	commands, err := tenter.Commands(event)
 	fmt.Println("judging", len(commands), "commands")
 	isListed := func(word string) bool { return slices.Contains(settings.Branches, word) }
@@ -30,6 +36,7 @@ func check(event *tenter.Event, _ *tenter.Project, settings settings) (verdicts 
 
 func init() {
 	tenter.Describe(describe)
+	tenter.Interests(interests)
 	guard.Register(check)
 }
 

@@ -1,4 +1,4 @@
-"""Exercises the helper in all three roles. probe.ts does the same, and cases.toml has the right answers."""
+"""Exercises the helper in all three roles. probe.ts does the same, and the cases have the right answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,20 +6,47 @@ from dataclasses import dataclass, field
 import tenter
 from tenter import Event, Project, glob, state
 
-manifest = tenter.Manifest(reads=["*.md"])
-
 
 @dataclass
 class Settings:
     globs: list[str] = field(default_factory=list)
     limit: int = 1
+    report: bool = False
+    narrow: bool = False
+
+
+def manifest(settings: Settings) -> tenter.Manifest:
+    interests = [tenter.Interest(program=["git"], word="push"), tenter.Interest(access="write", path=["docs"])]
+    return tenter.Manifest(reads=["*.md"], interests=interests if settings.narrow else None)
 
 
 def say(text: str) -> tenter.Verdict:
     return tenter.warn("probe", f"<{text}>")
 
 
+def report(event: Event) -> Iterator[str]:
+    yield "woken"
+    for call in event.invocations():
+        marks = {
+            "is": call.is_("git stash drop") or call.is_("odd one"),
+            "has": call.has("-f"),
+            "network": call.has_effect("network"),
+            "dry": call.dry_run,
+            "remote": call.remote,
+        }
+        held = [mark for mark, holds in marks.items() if holds]
+        parts = "|".join(map(",".join, [call.subcommand, call.operand_texts(), held, call.values("-C", "--odd")]))
+        yield f"call {call.program}|{parts}|{call.value('-C', '--odd') or ''}"
+    yield from (f"local {touch.access} {touch.relative}" for touch in event.touches())
+    yield from (f"remote {touch.access} {touch.path}" for touch in event.remote_touches())
+    for words in ("git push", "git stash drop", "kubectl delete", "cargo test", "docker compose rm"):
+        yield from (f"matches {words}" for command in event.commands() if command.matches(words))
+
+
 def guard(event: Event, project: Project, settings: Settings) -> Iterator[tenter.Verdict]:
+    if settings.report:
+        yield from map(say, report(event))
+        return
     for touch in event.touches() if settings.globs else []:
         yield say(f"{touch.access} {'in' if glob.matches_any(settings.globs, touch.relative or '') else 'out'}")
     for command in event.commands():

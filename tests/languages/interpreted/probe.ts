@@ -1,14 +1,48 @@
-// Exercises the helper in all three roles. probe.py does the same, and cases.toml has the right answers.
+// Exercises the helper in all three roles. probe.py does the same, and the cases have the right answers.
 
 import * as tenter from "./tenter/index.ts";
 
 const { glob, setting, state } = tenter;
 
-export const manifest: tenter.Manifest = { reads: ["*.md"] };
-export const settings = { globs: setting.strings(), limit: setting.number(1) };
+export const settings = {
+  globs: setting.strings(),
+  limit: setting.number(1),
+  report: setting.boolean(false),
+  narrow: setting.boolean(false),
+};
+type Settings = tenter.Settings<typeof settings>;
 
-export function* guard(event: tenter.Event, project: tenter.Project, { globs }: tenter.Settings<typeof settings>) {
+export function manifest({ narrow }: Settings): tenter.Manifest {
+  const interests = [
+    { program: ["git"], word: "push" },
+    { access: "write", path: ["docs"] },
+  ];
+  return { reads: ["*.md"], interests: narrow ? interests : undefined };
+}
+
+function* reported(event: tenter.Event) {
+  yield "woken";
+  for (const call of event.invocations()) {
+    const marks = [
+      (call.is("git stash drop") || call.is("odd one")) && "is",
+      call.has("-f") && "has",
+      call.hasEffect("network") && "network",
+      call.dryRun && "dry",
+      call.remote && "remote",
+    ];
+    const parts = [call.subcommand, call.operandTexts(), marks.filter(Boolean), call.values("-C", "--odd")];
+    yield `call ${call.program}|${parts.join("|")}|${call.value("-C", "--odd") ?? ""}`;
+  }
+  for (const touch of event.touches()) yield `local ${touch.access} ${touch.relative}`;
+  for (const touch of event.remoteTouches()) yield `remote ${touch.access} ${touch.path}`;
+  for (const words of ["git push", "git stash drop", "kubectl delete", "cargo test", "docker compose rm"]) {
+    if (event.commands().some((command) => command.matches(words))) yield `matches ${words}`;
+  }
+}
+
+export function* guard(event: tenter.Event, project: tenter.Project, { globs, report }: Settings) {
   const say = (text: unknown) => tenter.warn("probe", `<${text}>`);
+  if (report) return yield* [...reported(event)].map(say);
   for (const touch of event.touches()) {
     if (globs.length) yield say(`${touch.access} ${glob.matchesAny(globs, touch.relative ?? "") ? "in" : "out"}`);
   }

@@ -1,6 +1,7 @@
 # What the CI steps for TypeScript, JavaScript and Python share. Sourced at the root of the checkout.
 
 use_tenter
+source tests/languages/steps.sh
 checkout=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -21,6 +22,7 @@ walk_through() (
     tenter add "../$1-guard"
     says 1 "$1-guard.force-push" tenter check 'git push -f'
     says 0 pass tenter check 'git push'
+    sleeps "$1-guard" tenter check
 )
 
 # probe EXTENSION FRAME: tests the helper. FRAME is how a stack names the line that throws, LINE being its number.
@@ -33,6 +35,7 @@ probe() (
     cp "$source" "probe/guest.$1"
     tenter build probe
     tenter test "$checkout/tests/languages/interpreted/cases.toml" --guest probe/probe.wasm
+    tenter test "$report_cases" --guest probe/probe.wasm
 
     says 2 'setting `glob`: unknown key' tenter add ./probe --set glob=a
     says 2 'setting `limit`: expected a' tenter add ./probe --set limit=a

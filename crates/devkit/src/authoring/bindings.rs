@@ -5,22 +5,29 @@ use wit_bindgen_core::wit_parser::{Resolve, WorldId};
 use wit_bindgen_core::{Files, WorldGenerator};
 use wit_component::StringEncoding;
 
-use super::Folder;
+use super::{Folder, vendored};
 use tenter_core::disk;
 use tenter_core::guest::Role;
 
-/// A world with some roles of the project's own copy of the WIT.
+/// The names of the worlds that a guest includes. `interests` is the file of its helpers that implements that export,
+/// which an earlier release's helpers lack.
+pub fn worlds(folder: &Folder, roles: &[Role], interests: &str) -> Vec<String> {
+    let interested = folder.path.join(interests).exists().then(|| "interested".to_owned());
+    roles.iter().map(|role| format!("{role}-guest")).chain(interested).collect()
+}
+
+/// A world that includes some worlds of the project's own copy of the WIT.
 pub struct World {
     resolve: Resolve,
     id: WorldId,
 }
 
 impl World {
-    pub fn of(folder: &Folder, roles: &[Role]) -> Result<Self> {
+    pub fn of(folder: &Folder, worlds: &[String]) -> Result<Self> {
         let mut resolve = Resolve::default();
-        let hook = resolve.push_file(folder.path.join("wit/hook.wit"))?;
+        let hook = resolve.push_file(folder.path.join(vendored::INTERFACE))?;
         let name = &resolve.packages[hook].name;
-        let includes = roles.iter().map(|role| format!("include {};", name.interface_id(&format!("{role}-guest"))));
+        let includes = worlds.iter().map(|world| format!("include {};", name.interface_id(world)));
         let text = format!("package tenter:guest; world hook {{ {} }}", String::from_iter(includes));
         let guest = resolve.push_str("guest.wit", &text)?;
         let id = resolve.select_world(&[guest], None)?;

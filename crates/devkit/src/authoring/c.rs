@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::bindings::World;
+use super::bindings::{self, World};
 use super::template::Files;
 use super::{Folder, Language, tool};
 use tenter_core::guest::Role;
@@ -62,7 +62,7 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
 }
 
 fn generate_bindings(folder: &Folder, roles: &[Role]) -> Result<()> {
-    let world = World::of(folder, roles)?;
+    let world = World::of(folder, &bindings::worlds(folder, roles, "tenter/interests.c"))?;
     // So that a function is `debug_print`, not `tenter_hook_debug_print`.
     let rename = world.interfaces().into_iter().map(|(full, short)| (full, short.replace('-', "_"))).collect();
     world.generate(wit_bindgen_c::Opts { rename, ..Default::default() }.build(), folder)

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Result, ensure};
 use wit_bindgen_go::{Format, Opts};
 
-use super::bindings::World;
+use super::bindings::{self, World};
 use super::template::Files;
 use super::tool::{self, Tool};
 use super::{Folder, Language};
@@ -40,10 +40,14 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
     // The bindings allocate through a private function of Go's runtime, hence `checklinkname`.
     let mut build = go(&["build", "-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-ldflags=-checklinkname=0"])?;
     tool::run(build.arg("-o").arg(&module))?;
-    World::of(folder, &roles)?.embed(fs::read(&module)?)
+    world(folder, &roles)?.embed(fs::read(&module)?)
 }
 
 fn generate_bindings(folder: &Folder, roles: &[Role]) -> Result<()> {
     let options = Opts { pkg_name: Some(format!("{HELPERS}/bindings")), format: Format::False, ..Opts::default() };
-    World::of(folder, roles)?.generate(options.build(), folder)
+    world(folder, roles)?.generate(options.build(), folder)
+}
+
+fn world(folder: &Folder, roles: &[Role]) -> Result<World> {
+    World::of(folder, &bindings::worlds(folder, roles, "tenter/interest.go"))
 }

@@ -11,6 +11,7 @@ mod python;
 mod rust;
 pub mod template;
 mod tool;
+mod vendored;
 
 use std::path::{Path, PathBuf};
 
@@ -49,7 +50,7 @@ impl Folder {
     pub fn build(&self) -> Result<PathBuf> {
         ensure!(self.path.is_dir(), "{} is not a folder", self.path.display());
         let language = Language::of(self)?;
-        template::restore_vendored(self, language)?;
+        vendored::restore(self, language)?;
         let bytes = component::wrap((language.build)(self)?)?;
         let file = self.component();
         disk::write_users(&file, &bytes).with_context(|| format!("cannot write {}", file.display()))?;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::template::Files;
 use super::tool::{self, Tool};
-use super::{Folder, Language};
+use super::{Folder, Language, bindings, vendored};
 use tenter_core::guest::Role;
 use tenter_core::text;
 
@@ -26,18 +26,19 @@ const COMPONENTIZE: Tool = Tool { program: "componentize-py", install: "pipx ins
 fn build(folder: &Folder) -> Result<Vec<u8>> {
     let source = fs::read_to_string(folder.path.join(PYTHON.marker)).context("cannot read guest.py")?;
     let defines =
-        |role: &&Role| text::without_bom(&source).lines().any(|line| line.starts_with(&format!("def {role}(")));
-    let roles = Vec::from_iter(Role::ALL.iter().filter(defines));
+        |role: &Role| text::without_bom(&source).lines().any(|line| line.starts_with(&format!("def {role}(")));
+    let roles = Vec::from_iter(Role::ALL.iter().copied().filter(defines));
     ensure!(!roles.is_empty(), "guest.py has no `def guard(`, `def validator(` or `def injector(`");
 
     let scratch = tempfile::tempdir()?;
     let component = scratch.path().join("guest.wasm");
     // componentize-py can merge worlds itself, but panics when they share a resource.
     let wit = scratch.path().join("guest.wit");
-    let includes = String::from_iter(roles.iter().flat_map(|role| ["include ", role.name(), "-guest; "]));
+    let worlds = bindings::worlds(folder, &roles, "tenter/interest.py");
+    let includes = String::from_iter(worlds.iter().flat_map(|world| ["include ", world, "; "]));
     fs::write(
         &wit,
-        format!("{}\nworld guest {{ {includes}}}\n", fs::read_to_string(folder.path.join("wit/hook.wit"))?),
+        format!("{}\nworld guest {{ {includes}}}\n", fs::read_to_string(folder.path.join(vendored::INTERFACE))?),
     )?;
 
     let mut command = componentize(folder)?;

@@ -10,9 +10,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, include_dir};
 
-use super::{Folder, Language};
+use super::{Folder, Language, vendored};
 use tenter_core::disk;
-use tenter_runtime::sandbox::WIT;
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 const NAME_LIMIT: usize = 64;
@@ -34,15 +33,7 @@ pub fn create(folder: &Folder, language: Language, role: &str) -> Result<()> {
         *text = text.replace("{{name}}", &folder.name).replace("{{role}}", role);
     }
     write_missing(folder, &files)?;
-    restore_vendored(folder, language)
-}
-
-/// Vendored files are tenter's work and not the author's, so a project need not keep them.
-pub fn restore_vendored(folder: &Folder, language: Language) -> Result<()> {
-    let mut files = (language.vendored)()?;
-    files.insert("wit/hook.wit".into(), WIT.into());
-    files.extend(layer(language.name, "vendored")?);
-    write_missing(folder, &files)
+    vendored::restore(folder, language)
 }
 
 /// The name goes unquoted into commands, and must suit every language's package manager.
@@ -77,7 +68,7 @@ fn real_name(path: &Path) -> PathBuf {
     }
 }
 
-fn write_missing(folder: &Folder, files: &Files) -> Result<()> {
+pub(super) fn write_missing(folder: &Folder, files: &Files) -> Result<()> {
     for (name, text) in files {
         let path = folder.path.join(name);
         if path.symlink_metadata().is_err() {

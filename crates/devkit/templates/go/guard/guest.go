@@ -14,10 +14,14 @@ func describe(tenter.NoSettings) (tenter.Manifest, error) {
 	}, nil
 }
 
+func interests(tenter.NoSettings) []tenter.Interest {
+	return []tenter.Interest{{Program: []string{"git"}, Word: []string{"push"}}}
+}
+
 func check(event *tenter.Event, _ *tenter.Project, _ tenter.NoSettings) (verdicts []guard.Verdict, err error) {
-	commands, err := tenter.Commands(event)
-	for _, command := range commands {
-		if args, ok := command.Matches("git", "push"); ok && args.Has("--force", "-f") {
+	calls, err := tenter.Invocations(event)
+	for _, call := range calls {
+		if call.Is("git", "push") && call.Has("--force") {
 			message := "A forced push can destroy other people's work. Use --force-with-lease."
 			verdicts = append(verdicts, guard.Deny("force-push", message))
 		}
@@ -27,6 +31,7 @@ func check(event *tenter.Event, _ *tenter.Project, _ tenter.NoSettings) (verdict
 
 func init() {
 	tenter.Describe(describe)
+	tenter.Interests(interests)
 	guard.Register(check)
 }
 

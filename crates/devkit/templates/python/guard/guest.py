@@ -1,15 +1,15 @@
-from tenter import Event, Manifest, Verdict, deny
+from tenter import Event, Interest, Manifest, Verdict, deny
 
 manifest = Manifest(
     summary="Denies forced pushes",
     tool_kinds=["shell"],
+    interests=[Interest(program=["git"], word=["push"])],
     rules={"force-push": "git push with --force"},
 )
 
 
 def guard(event: Event) -> Verdict | None:
-    for command in event.commands():
-        push = command.matches("git push")
-        if push and push.has("--force", "-f"):
+    for call in event.invocations():
+        if call.is_("git push") and call.has("--force"):
             return deny("force-push", "A forced push can erase others' commits. Use --force-with-lease.")
     return None

@@ -4,13 +4,13 @@ fn manifest() -> Manifest {
     Manifest::new()
         .summary("Denies forced pushes")
         .tool_kinds(["shell"])
+        .interests([Interest::new().program(["git"]).word(["push"])])
         .rule("force-push", "git push with --force")
 }
 
 fn check(event: &Event) -> Result<Option<Verdict>> {
-    let commands = event.commands()?.iter();
-    let mut pushes = commands.filter_map(|command| command.matches("git push"));
-    let forced = pushes.any(|push| push.has(&["--force", "-f"]));
+    let mut calls = event.invocations()?.iter();
+    let forced = calls.any(|call| call.is("git push") && call.has("--force"));
     let message = "A forced push can erase others' commits. Use --force-with-lease.";
     Ok(forced.then(|| Verdict::deny("force-push", message)))
 }
