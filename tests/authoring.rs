@@ -83,8 +83,10 @@ fn build_puts_back_missing_vendored_files_and_keeps_changed_ones() {
 fn earlier_project(line_ending: &str) -> Fixture {
     let fixture = Fixture::with_own_cache();
     fixture.write("mine/Cargo.toml", "");
-    for (name, path) in [("hook.wit", WIT), ("global_options.rs.txt", RETIRED)] {
-        let text = fs::read_to_string(repository().join("tests/languages/released").join(name)).unwrap();
+    for (source, path) in
+        [("crates/devkit/released/hook-0.1.0.wit", WIT), ("tests/languages/released/global_options.rs.txt", RETIRED)]
+    {
+        let text = fs::read_to_string(repository().join(source)).unwrap();
         fixture.write(path, text.replace('\n', line_ending));
     }
     fixture
@@ -118,6 +120,15 @@ fn build_leaves_an_earlier_releases_copies_alone_if_one_has_changes() {
         assert_eq!(contents(&fixture, "mine/vendor"), before);
         assert_has(&fixture.text(WIT), &[if changed == WIT { "changed" } else { "tenter:hook@0.1.0;" }]);
     }
+}
+
+#[test]
+fn build_gives_changed_earlier_helpers_the_interface_of_their_release() {
+    let fixture = earlier_project("\n");
+    fixture.write("mine/vendor/tenter-sdk/src/lib.rs", "changed");
+    fs::remove_file(fixture.path(WIT)).unwrap();
+    run_with_own_tools(&fixture, &["build", "mine"]).exits(2);
+    assert_has(&fixture.text(WIT), &["package tenter:hook@0.1.0;"]);
 }
 
 #[test]

@@ -18,7 +18,8 @@ use tenter_runtime::sandbox::WIT;
 pub const INTERFACE: &str = "wit/hook.wit";
 /// Where the set is. A vendored file elsewhere, such as `package.json`, is the author's once it is written.
 const FOLDERS: [&str; 3] = ["wit", "tenter", "vendor"];
-const RELEASED: &str = include_str!("released-copies.txt");
+const RELEASED: &str = include_str!("../../released/digests.txt");
+const EARLIER_WIT: &str = include_str!("../../released/hook-0.1.0.wit");
 
 #[derive(PartialEq)]
 enum Origin {
@@ -51,8 +52,8 @@ pub fn restore(folder: &Folder, language: Language) -> Result<()> {
              these may be your work: {}. Move those files away to get this release's copies.",
             text::joined(unknown.iter().map(|name| name.display()), ", ")
         );
-        // The interface only grows, so earlier helpers can do with this one.
-        return template::write_missing(folder, &Files::from([(INTERFACE.into(), WIT.into())]));
+        // Only earlier helpers get here without an interface, and the Rust SDK names the version that it needs.
+        return template::write_missing(folder, &Files::from([(INTERFACE.into(), EARLIER_WIT.into())]));
     }
     eprintln!("Replacing an earlier release's copies of tenter's interface and helpers.");
     for name in earlier {
