@@ -71,7 +71,14 @@ pub fn config(bytes: &[u8]) {
 /// What the WIT promises of the facts.
 fn check_facts(action: &Action) {
     let (home, roots) = (Path::new("/absent"), [PathBuf::from("/absent/project")]);
-    let scene = Scene { cwd: &roots[0], home, temp: Path::new("/tmp"), roots: &roots, wrappers: &[], machine: &facts::ThisMachine };
+    let scene = Scene {
+        cwd: &roots[0],
+        home,
+        temp: Path::new("/tmp"),
+        roots: &roots,
+        wrappers: &[],
+        machine: &facts::ThisMachine,
+    };
     let Ok(facts) = facts::of(action, scene) else { return };
     let is_a_command = |index: &u32| (*index as usize) < facts.commands.len();
     assert!(facts.commands.iter().all(|command| !command.argv.is_empty() && command.fed_by.iter().all(is_a_command)));

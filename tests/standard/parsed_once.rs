@@ -113,7 +113,8 @@ fn losses_by_a_detour_are_seen() {
 #[test]
 fn effects_tell_a_request_from_a_read() {
     let fixture = Fixture::new();
-    let effects = |command| fixture.run(&["check", "--json", command]).json()["facts"]["invocations"][0]["effects"].clone();
+    let effects =
+        |command| fixture.run(&["check", "--json", command]).json()["facts"]["invocations"][0]["effects"].clone();
     assert_eq!(effects("cat a"), serde_json::json!(["read"]));
     assert_eq!(effects("./build.sh"), serde_json::json!(["execute"]));
     let has = |command, effect: &str| effects(command).as_array().unwrap().contains(&effect.into());

@@ -1,4 +1,4 @@
-//! Checks `programs/*.toml` and compiles them into static tables, so that nothing is parsed at an event.
+//! Checks the files in `programs/` and compiles them into static tables, so that nothing is parsed at an event.
 
 mod command;
 mod fields;
@@ -57,7 +57,9 @@ fn sources() -> Result<String> {
 }
 
 fn program(file: &Path, index: usize, names: &mut BTreeMap<String, String>) -> Result<String> {
-    let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    // With a plain ending, other tools would take `ruff.toml` or `cargo.toml` for their own settings.
+    let file_name = file.file_name().unwrap_or_default().to_string_lossy();
+    let name = file_name.strip_suffix(".program.toml").ok_or("its name must end in `.program.toml`")?.to_owned();
     let text = fs::read_to_string(file).map_err(|error| error.to_string())?;
     let mut fields = Fields::new(text.parse().map_err(|error| format!("{error}"))?);
 

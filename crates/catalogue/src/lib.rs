@@ -1,4 +1,4 @@
-//! The programs that tenter knows, and the one parser of their arguments. `programs/NAME.toml` holds the knowledge,
+//! The programs that tenter knows, and the one parser of their arguments. The files in `programs/` hold the knowledge,
 //! in the form that `README.md` describes.
 //!
 //! This crate is a part of tenter, and promises no stable API.

@@ -7,7 +7,9 @@ fn the_catalogue_still_has_each_one() {
         let (programs, options) = line.split_once(": ").unwrap();
         for program in programs.split(' ') {
             let known = tenter_catalogue::global_options(&[program]);
-            lost.extend(options.split(' ').filter(|option| !known.contains(option)).map(|it| format!("{program} {it}")));
+            lost.extend(
+                options.split(' ').filter(|option| !known.contains(option)).map(|it| format!("{program} {it}")),
+            );
         }
     }
     assert!(lost.is_empty(), "{lost:?}");

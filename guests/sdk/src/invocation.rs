@@ -42,7 +42,7 @@ pub struct Invocation {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GivenOption {
-    /// The catalogue's name for it, however it was spelt: `--force` for `-f` and for `--forc`. One that is switched
+    /// The catalogue's name for it, however it was spelt: `--force` for rm's `-f` or `--forc`. One that is switched
     /// off is `--no-force`, and the `--force` before it is left out. An unknown one stays as written.
     pub name: String,
     /// Every spelling that the catalogue knows. Empty for an unknown option.

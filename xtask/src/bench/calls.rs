@@ -68,7 +68,8 @@ pub fn measure(stage: &Stage, sample: &Sample, rounds: usize) -> Result<Distribu
     }
     times.sort();
     idle_times.sort();
-    let ratio = |percent: usize| times[(times.len() * percent).div_ceil(100) - 1].div_duration_f64(idle_times[times.len() / 2]);
+    let ratio =
+        |percent: usize| times[(times.len() * percent).div_ceil(100) - 1].div_duration_f64(idle_times[times.len() / 2]);
     let asleep = 100.0 * asleep as f64 / order.len() as f64;
     Ok(Distribution { median: ratio(50), p95: ratio(95), peak_mb: peak as f64 / 1e6, asleep })
 }

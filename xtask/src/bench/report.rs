@@ -1,8 +1,9 @@
 //! The figures and the targets, as Markdown tables.
 
 use super::calls::Distribution;
-use super::cases::{SLEEPING_GUESTS, 
-    LARGE_PROJECT, LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS, ONE_GUEST, SMALL_WRITE, UNWANTED,
+use super::cases::{
+    LARGE_PROJECT, LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS, ONE_GUEST, SLEEPING_GUESTS, SMALL_WRITE,
+    UNWANTED,
 };
 use super::rivals::{BASH, NODE, PYTHON, SAFETY_NET, TRUE};
 use super::timing::Figures;
@@ -13,7 +14,9 @@ enum Bound {
 }
 
 pub fn print_calls(samples: &[(&str, &Distribution)]) {
-    println!("| Calls | Median, × {TRUE} | 95th percentile | Peak memory, MB | Start no engine |\n|---|--:|--:|--:|--:|");
+    println!(
+        "| Calls | Median, × {TRUE} | 95th percentile | Peak memory, MB | Start no engine |\n|---|--:|--:|--:|--:|"
+    );
     for (name, Distribution { median, p95, peak_mb, asleep }) in samples {
         println!("| {name} | {median:.2} | {p95:.2} | {peak_mb:.1} | {asleep:.1}% |");
     }
