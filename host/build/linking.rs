@@ -10,7 +10,6 @@ const STAND_INS: [(&str, &[&str]); 3] =
 
 pub fn configure(out: &Path) -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=TENTER_LINK_DYNAMIC");
-    println!("cargo::rerun-if-env-changed=TENTER_LAYOUT");
     let is = |variable: &str, value: &str| env::var(variable).is_ok_and(|found| found == value);
     if is("CARGO_CFG_TARGET_ENV", "msvc") {
         // A guest's stack and the shell parser's both lie on the main thread, to which Windows gives only 1 MB.
@@ -24,10 +23,6 @@ pub fn configure(out: &Path) -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-static");
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-arg-bins=-L{}", out.display());
-        if let Some(script) = env::var_os("TENTER_LAYOUT") {
-            println!("cargo::rerun-if-changed={}", script.display());
-            println!("cargo::rustc-link-arg-bins=-T{}", script.display());
-        }
     }
     Ok(())
 }

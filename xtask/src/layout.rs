@@ -1,11 +1,11 @@
-//! `cargo xtask layout`: finds the code and data that a hook touches, and writes the linker script that puts them side
-//! by side. Scattered over the binary, they cost a page fault each.
+//! `cargo xtask layout`: finds the code and data that a hook touches, and links the release build again with them
+//! side by side. Scattered over the binary, they cost a page fault each.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -13,26 +13,31 @@ use serde_json::{Value, json};
 use crate::release;
 use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
 
-const SCRIPT: &str = "host/build/layout.ld";
 /// Each output section to order, and where the script's part for it goes among the linker's own.
 const ORDERED: [(&str, &str); 3] =
     [(".text", "BEFORE .init"), (".rodata", "BEFORE .eh_frame_hdr"), (".data.rel.ro", "AFTER .init_array")];
 /// Valgrind's processor lacks these extensions, so the code that a real one picks is never traced.
 const UNTRACED: &str = "*libc.a:*evex*(.text*) *libc.a:*avx512*(.text*) *libsha2-*(.text*)";
+/// Uses the parts of the shell that ordinary calls do. It is never run.
+const VARIED: &str = r#"cd src && grep -rn "a" . 2>/dev/null | sed -n '1,9p' > /tmp/a; find . -name '*.rs' || cat a.rs
+for f in a *.rs; do A=1 npm test "$f" 2>&1; done; python3 -c 'print(1)'; git commit -m "$(cat <<'END'
+a
+END
+)""#;
 
 /// A section of an object file, as the linker placed it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Piece {
-    /// A pattern for its file that holds on any machine.
+    /// A pattern for its file.
     file: String,
     name: String,
 }
 
-pub fn update(checkout: &Path) -> Result<()> {
+/// Returns the ordered binary. It lies apart, since the next `cargo build` links the plain one again.
+pub fn build(checkout: &Path) -> Result<PathBuf> {
     let scratch = tempfile::tempdir()?;
     let (binary, map) = (scratch.path().join("tenter"), scratch.path().join("map"));
-    let write_map = format!("-Clink-arg=-Wl,-Map={}", map.display());
-    fs::copy(release::build(checkout, "rustc", &["--package=tenter", "--bin=tenter", "--", &write_map])?, &binary)?;
+    fs::copy(link(checkout, &format!("-Wl,-Map={}", map.display()))?, &binary)?;
     let pieces = read_map(&fs::read_to_string(map)?);
 
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
@@ -44,16 +49,26 @@ pub fn update(checkout: &Path) -> Result<()> {
     for (payload, expected) in [
         (json!({ "hook_event_name": "Stop" }), "{}"),
         (shell(HARMLESS), "{}"),
-        (shell(DANGEROUS), "[careful.force-push]"),
+        (shell(VARIED), "{}"),
         (tool_call("Edit", edit), "{}"),
         (tool_call("Read", json!({ "file_path": "src/main.rs" })), "{}"),
+        (shell(DANGEROUS), "[careful.force-push]"),
     ] {
         let touched = trace(&stage, payload, expected, &pieces)?;
         groups.push(Vec::from_iter(touched.into_iter().filter(|piece| seen.insert(*piece))));
     }
-    fs::write(checkout.join(SCRIPT), script(&groups)?)?;
-    println!("wrote {SCRIPT} ({} sections)", seen.len());
-    Ok(())
+    let script_file = scratch.path().join("layout.ld");
+    fs::write(&script_file, script(&groups)?)?;
+    let linked = link(checkout, &format!("-T{}", script_file.display()))?;
+    let ordered = linked.with_file_name("ordered").join("tenter");
+    fs::create_dir_all(linked.with_file_name("ordered"))?;
+    fs::copy(linked, &ordered)?;
+    Ok(ordered)
+}
+
+fn link(checkout: &Path, argument: &str) -> Result<PathBuf> {
+    let argument = format!("-Clink-arg={argument}");
+    release::build(checkout, "rustc", &["--locked", "--package=tenter", "--bin=tenter", "--", &argument])
 }
 
 /// By start address, with the end address. The lines of LLD's map are `ADDRESS ADDRESS SIZE ALIGNMENT FILE:(NAME)`.
@@ -98,7 +113,7 @@ fn trace<'a>(
 }
 
 fn script(groups: &[Vec<&Piece>]) -> Result<String> {
-    let mut script = "/* Written by `cargo xtask layout`. A name that is out of date only costs speed. */\n".to_owned();
+    let mut script = String::new();
     for (section, place) in ORDERED {
         writeln!(script, "SECTIONS {{ {section} : {{")?;
         if section == ".text" {
@@ -107,11 +122,6 @@ fn script(groups: &[Vec<&Piece>]) -> Result<String> {
         let is_inside = |piece: &&&Piece| piece.name.starts_with(section);
         for group in groups {
             write_patterns(&mut script, group.iter().filter(is_inside).map(|piece| piece.without(".llvm.")))?;
-        }
-        if section == ".text" {
-            // Another compiler, dependency or source folder changes a name's hash, so its namesakes come next.
-            let hashed = groups.iter().flatten().filter(is_inside).filter(|piece| piece.name.contains("17h"));
-            write_patterns(&mut script, hashed.map(|piece| piece.without("17h")))?;
         }
         writeln!(script, "}} }} INSERT {place};")?;
     }

@@ -18,9 +18,9 @@ const USAGE: &str = "usage:
   cargo xtask guests [--check] [NAME...]
       Builds the standard guests and the test guests, or those named. With --check, fails if a committed one is stale.
   cargo xtask bench [--calls=FILE] [BINARY]
-      Times tenter beside other hooks, or on the recorded calls in FILE. By default, the release build of this checkout.
+      Times tenter beside other hooks, or on the recorded calls in FILE. By default, the binary that `layout` makes.
   cargo xtask layout
-      Traces a few hooks with Valgrind, and rewrites the linker script that orders the release build.";
+      Makes the release build, traces a few hooks with Valgrind, and links it again in that order. Prints its path.";
 
 fn main() -> ExitCode {
     match run(&Vec::from_iter(std::env::args().skip(1))) {
@@ -44,7 +44,7 @@ fn run(args: &[String]) -> Result<()> {
         (["bench", binary @ ..], [option]) if binary.len() <= 1 && option.starts_with("--calls=") => {
             bench::run(root, binary.first().copied(), option.strip_prefix("--calls="))
         }
-        (["layout"], []) => layout::update(root),
+        (["layout"], []) => layout::build(root).map(|binary| println!("{}", binary.display())),
         _ => bail!(USAGE),
     }
 }

@@ -9,8 +9,7 @@ use serde_json::{Value, json};
 use super::describe;
 use super::output::{self, indented, say};
 use tenter_core::config::{Config, Grant, Instance, Table};
-use tenter_core::guest::Manifest;
-use tenter_core::guest::{Source, standard};
+use tenter_core::guest::{Condition, Interests, Manifest, Source, standard};
 use tenter_core::places::Folders;
 use tenter_core::text;
 use tenter_devkit::authoring::Folder;
@@ -81,7 +80,9 @@ fn show(source: &Source, Inspection { digest, size, roles, imports, manifest }: 
 
 fn interests(manifest: &Manifest) -> String {
     match &manifest.interests {
-        Some(interests) => format!("for the tool calls that meet its {}", text::counted(interests.len(), "interest")),
+        Some(interests) => {
+            format!("for the tool calls that meet its {}", text::counted(interests.iter().count(), "interest"))
+        }
         None => "for every such event".into(),
     }
 }
@@ -95,7 +96,7 @@ fn as_json(source: &Source, Inspection { digest, size, roles, imports, manifest 
         "summary": manifest.map(|it| &it.summary),
         "events": manifest.map(|it| &it.events),
         "tool-kinds": manifest.map(|it| &it.tool_kinds),
-        "interests": manifest.and_then(|it| it.interests.as_ref()),
+        "interests": manifest.and_then(|it| it.interests.as_ref()).map(interests_as_json),
         "grant": manifest.map(Grant::asked_by),
         "rules": manifest.map(|it| &it.rules),
         "imports": imports,
@@ -103,4 +104,9 @@ fn as_json(source: &Source, Inspection { digest, size, roles, imports, manifest 
         "sha256": digest,
         "error": error,
     })
+}
+
+fn interests_as_json(interests: &Interests) -> Value {
+    let condition = |it: Condition| json!({ "kind": it.kind, "any-of": Vec::from_iter(it.any_of()) });
+    interests.iter().map(|conditions| Value::from_iter(conditions.into_iter().map(condition))).collect()
 }

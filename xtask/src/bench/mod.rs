@@ -11,17 +11,19 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::release;
+use crate::layout;
 use crate::stage::Stage;
 
 const ROUNDS: usize = 300;
 const SAMPLE_ROUNDS: usize = 20;
 
-/// Times this binary, or else the checkout's release build, and prints Markdown tables. Given a file of recorded
+/// Times this binary, or else the checkout's ordered release build, and prints Markdown tables. Given a file of recorded
 /// calls, it times only those and the ordinary ones.
 pub fn run(checkout: &Path, binary: Option<&str>, recorded: Option<&str>) -> Result<()> {
-    let binary =
-        binary.map_or_else(|| release::build(checkout, "build", &[]), |binary| Ok(std::path::absolute(binary)?))?;
+    let binary = match binary {
+        Some(binary) => std::path::absolute(binary)?,
+        None => layout::build(checkout)?,
+    };
     let scratch = tempfile::tempdir()?;
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
     let ordinary = calls::measure(&stage, &calls::ordinary()?, SAMPLE_ROUNDS)?;

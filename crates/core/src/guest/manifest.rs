@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Interest;
+use super::Interests;
 use crate::event::{Event, EventName};
 use crate::names::named_enum;
 
@@ -35,7 +35,7 @@ pub struct Manifest {
     pub agents: Vec<String>,
     /// `None` if it wants every tool call.
     #[serde(default)]
-    pub interests: Option<Vec<Interest>>,
+    pub interests: Option<Interests>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -119,7 +119,7 @@ impl Runner {
         latest: Instant,
     ) -> (Report, Option<Pending>) {
         let mut trace = Trace { digest: Some(prepared.artifact.digest()), ..Trace::default() };
-        trace.uninterested = !interests::wake(prepared.manifest.interests.as_deref(), instance, event_context);
+        trace.uninterested = !interests::wake(prepared.manifest.interests.as_ref(), instance, event_context);
         if trace.uninterested && self.heeds_interests {
             trace.slept = true;
             return (Report { trace, ..Report::new(instance, Ok(Answer::default())) }, None);

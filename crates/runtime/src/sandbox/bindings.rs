@@ -2,7 +2,7 @@
 
 use crate::view::ViewError;
 use tenter_core::decision::{Finding, Note, Verdict, VerdictKind};
-use tenter_core::guest::{Condition, Manifest, Rule};
+use tenter_core::guest::{Interests, Manifest, Rule};
 use tenter_facts::{Access, Command, Invocation, Touch, Word};
 
 wasmtime::component::bindgen!({
@@ -71,10 +71,12 @@ impl From<&Invocation> for events::Invocation {
     }
 }
 
-impl From<interests::Condition> for Condition {
-    fn from(interests::Condition { kind, any_of }: interests::Condition) -> Self {
-        Self { kind, any_of }
+pub fn interests_from(declared: Vec<Vec<interests::Condition>>) -> Interests {
+    let mut interests = Interests::default();
+    for conditions in declared {
+        interests.add(conditions.into_iter().map(|condition| (condition.kind, condition.any_of)));
     }
+    interests
 }
 
 impl From<&Touch> for events::Touch {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use wasmtime::component::{InstancePre, Resource};
 use wasmtime::{Error, Result, Store, Trap, UpdateDeadline, WasmBacktrace, ensure};
 
-use super::bindings::{about, context_injector, guard, interests, validator};
+use super::bindings::{about, context_injector, guard, interests, interests_from, validator};
 use super::budget::Budget;
 use super::contract::Contract;
 use super::host::{Capabilities, Host};
@@ -57,9 +57,8 @@ impl Guest {
                 && let Ok(manifest) = &mut described
             {
                 let interests = interests::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
-                let convert = |interest: Vec<interests::Condition>| interest.into_iter().map(Into::into).collect();
                 match interests.call_declare(store, settings)? {
-                    Ok(declared) => manifest.interests = declared.map(|all| all.into_iter().map(convert).collect()),
+                    Ok(declared) => manifest.interests = declared.map(interests_from),
                     Err(cause) => described = Err(cause),
                 }
             }

@@ -6,7 +6,7 @@ mod touches;
 use serde_json::Value;
 use tenter_core::config::Instance;
 use tenter_core::event::ToolCall;
-use tenter_core::guest::{Condition, Interest};
+use tenter_core::guest::{Condition, Interests};
 use tenter_facts::Facts;
 
 use crate::sandbox::EventContext;
@@ -19,11 +19,11 @@ struct Call<'a> {
     facts: &'a Facts,
 }
 
-pub fn wake(interests: Option<&[Interest]>, instance: &Instance, event_context: &EventContext) -> bool {
+pub fn wake(interests: Option<&Interests>, instance: &Instance, event_context: &EventContext) -> bool {
     let (Some(interests), Some(tool)) = (interests, &event_context.event.tool) else { return true };
     let Ok(facts) = event_context.facts() else { return true };
     let call = Call { event_context, instance, tool, facts };
-    interests.iter().any(|interest| call.meets(interest))
+    interests.iter().any(|interest| call.meets(&interest))
 }
 
 impl Call<'_> {
@@ -54,11 +54,11 @@ impl Call<'_> {
 /// Whether each condition of this kind has a value that passes the test.
 fn all_hold(interest: &[Condition], kind: &str, test: impl Fn(&str) -> bool) -> bool {
     let mut conditions = interest.iter().filter(|condition| condition.kind == kind);
-    conditions.all(|condition| condition.any_of.iter().any(|value| test(value)))
+    conditions.all(|condition| condition.any_of().any(&test))
 }
 
 fn has_any_kind(interest: &[Condition], kinds: &[&str]) -> bool {
-    interest.iter().any(|condition| kinds.contains(&condition.kind.as_str()))
+    interest.iter().any(|condition| kinds.contains(&condition.kind))
 }
 
 fn holds_text(value: &Value, text: &str) -> bool {

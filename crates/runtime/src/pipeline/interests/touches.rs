@@ -20,19 +20,19 @@ pub fn meet(interest: &[Condition], facts: &Facts, workspace: &Workspace) -> boo
             && all_hold(interest, "secret", |sign| is_secret(touch, sign, workspace))
     });
     // Patterns and places are resolved only if a touch is left, and only once for all of them.
-    for Condition { kind, any_of } in interest.iter().filter(|it| matches!(&*it.kind, "path" | "place")) {
-        if kind == "place" {
+    for condition in interest.iter().filter(|it| matches!(it.kind, "path" | "place")) {
+        if condition.kind == "place" {
             touches.retain(|touch| !is_stream(&touch.as_named));
         }
         if touches.is_empty() {
             break;
         }
-        if kind == "place" {
-            let places = any_of.iter().flat_map(|name| workspace.place(name));
+        if condition.kind == "place" {
+            let places = condition.any_of().flat_map(|name| workspace.place(name));
             let places = Vec::from_iter(places.map(|place| paths::text(&place).to_ascii_lowercase()));
             touches.retain(|touch| may_reach_place(touch, &places));
         } else {
-            let patterns = Vec::from_iter(any_of.iter().map(|pattern| resolved(pattern, workspace)));
+            let patterns = Vec::from_iter(condition.any_of().map(|pattern| resolved(pattern, workspace)));
             touches.retain(|touch| patterns.iter().any(|pattern| may_reach(touch, pattern)));
         }
     }
