@@ -180,7 +180,7 @@ fn a_call_that_wakes_no_guest_compiles_nothing_and_is_logged() {
     assert_eq!(fixture.cached("cwasm").len(), 0);
     assert_eq!(fixture.logged(&[]).len(), 2);
 
-    fixture.shell("git reset --hard").is("ask");
+    fixture.shell("git push --force").is("ask");
     assert_eq!(fixture.cached("cwasm").len(), 1);
 }
 
@@ -188,7 +188,7 @@ fn a_call_that_wakes_no_guest_compiles_nothing_and_is_logged() {
 fn check_lists_every_guest_and_says_which_were_woken() {
     let fixture = Fixture::new();
     fixture.user_config(&guard("declares-none", "{ kind = 'warn' }", ""));
-    let answer = fixture.run(&["check", "--json", "git reset --hard"]).json();
+    let answer = fixture.run(&["check", "--json", "git push --force"]).json();
     let guests = answer["guests"].as_array().unwrap().iter().map(|guest| json!([guest["name"], guest["woken"]]));
     let expected =
         json!([["declares-none", true], ["careful", true], ["secrets", false], ["tamper", false], ["freeze", false]]);

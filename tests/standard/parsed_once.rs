@@ -23,6 +23,9 @@ fn guards_and_host_agree_on_operands() {
         ("rsync -a --delete a/ /tmp/new --compare-dest src", ""),
         ("git checkout main.hs", "careful.discard-changes"),
         ("git checkout main", ""),
+        ("git checkout -q $(git rev-list main..topic | sed -n 3p)", ""),
+        ("git checkout $(git diff --name-only)", "careful.discard-changes"),
+        (r#"git checkout "$(pwd)/a.rs""#, "careful.discard-changes"),
     ]);
 }
 
@@ -107,6 +110,7 @@ fn losses_by_a_detour_are_seen() {
         ("ln -s README.md a && cat a", ""),
         ("rm -rf /tmp", "careful.recursive-delete"),
         ("rm -rf /tmp/a", ""),
+        (":(){ :|:& };:", "careful.fork-bomb"),
     ]);
 }
 

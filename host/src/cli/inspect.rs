@@ -108,5 +108,5 @@ fn as_json(source: &Source, Inspection { digest, size, roles, imports, manifest 
 
 fn interests_as_json(interests: &Interests) -> Value {
     let condition = |it: Condition| json!({ "kind": it.kind, "any-of": Vec::from_iter(it.any_of()) });
-    interests.iter().map(|conditions| Value::from_iter(conditions.into_iter().map(condition))).collect()
+    interests.iter().map(|conditions| Value::from_iter(conditions.map(condition))).collect()
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 const END_OF_INTEREST: char = '\n';
 const END_OF_CONDITION: char = '\t';
-const BEFORE_VALUE: char = '\r';
+/// The most frequent of the three, and the one control character that JSON need not escape.
+const BEFORE_VALUE: char = '\x7f';
 
 /// An interest holds if all of its conditions do.
 ///
@@ -39,9 +40,9 @@ impl Interests {
     }
 
     /// The conditions of each interest.
-    pub fn iter(&self) -> impl Iterator<Item = Vec<Condition<'_>>> {
+    pub fn iter(&self) -> impl Iterator<Item = impl Iterator<Item = Condition<'_>> + Clone> {
         let interests = self.0.split_terminator(END_OF_INTEREST);
-        interests.map(|interest| interest.split_terminator(END_OF_CONDITION).map(Condition::parse).collect())
+        interests.map(|interest| interest.split_terminator(END_OF_CONDITION).map(Condition::parse))
     }
 }
 
@@ -70,8 +71,7 @@ mod tests {
         interests.add([condition("word", &["a b", "", "é"]), condition("text", &[]), condition("", &[""])]);
         interests.add([]);
         interests.add([condition("text", &["a", "b\nword"]), condition("a\tb", &["c"]), condition("word", &["d"])]);
-        let read =
-            interests.iter().map(|all| Vec::from_iter(all.iter().map(|it| (it.kind, Vec::from_iter(it.any_of())))));
+        let read = interests.iter().map(|all| Vec::from_iter(all.map(|it| (it.kind, Vec::from_iter(it.any_of())))));
         let expected =
             [vec![("word", vec!["a b", "", "é"]), ("text", vec![]), ("", vec![""])], vec![], vec![("word", vec!["d"])]];
         assert_eq!(Vec::from_iter(read), expected);

@@ -69,6 +69,10 @@ pub fn or_here(paths: &[Word]) -> Vec<Word> {
 
 /// Whether its name has an extension, unlike most folders and branches (`v1.2`, `3.x`, `conf.d`).
 pub fn looks_like_file(path: &Word) -> bool {
+    // The dots inside a closing substitution are no part of the name.
+    if !path.literal && path.text.ends_with([')', '`', '}']) {
+        return false;
+    }
     let name = path.text.rsplit('/').next().unwrap_or_default();
     let has_extension = name.rsplit_once('.').is_some_and(|(stem, extension)| {
         !stem.is_empty() && extension.starts_with(|c: char| c.is_ascii_alphabetic()) && !matches!(extension, "x" | "d")

@@ -79,6 +79,8 @@ fn every_handler_exists() {
         usize::from(command.handler.map(handlers::named).is_some())
             + command.subcommands.iter().map(count).sum::<usize>()
     }
-    let program = |file: &PathBuf| tenter_catalogue::find(file.file_stem()?.to_str()?).map(|(program, _)| program);
+    let program = |file: &PathBuf| {
+        tenter_catalogue::find(file.file_name()?.to_str()?.strip_suffix(".program.toml")?).map(|(program, _)| program)
+    };
     assert!(files().iter().map(|file| count(&program(file).unwrap().root)).sum::<usize>() > 40);
 }

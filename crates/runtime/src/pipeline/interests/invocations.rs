@@ -1,9 +1,28 @@
 //! The conditions of an interest that one invocation must meet.
 
+use std::collections::BTreeSet;
+
 use tenter_core::guest::Condition;
 use tenter_facts::{Command, Facts, Invocation};
 
 use super::{all_hold, has_any_kind, is_glob};
+
+/// Every name by which a "program" condition can be met.
+pub fn program_names(facts: &Facts) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    for call in &facts.invocations {
+        names.insert(call.program.as_str());
+        names.extend(call.as_written().next());
+    }
+    names.extend(facts.commands.iter().flat_map(|command| &command.wrappers).map(String::as_str));
+    names
+}
+
+/// False only if the interest names programs, and surely none of these.
+pub fn may_name<'a>(mut interest: impl Iterator<Item = Condition<'a>>, names: &BTreeSet<&str>) -> bool {
+    let Some(programs) = interest.find(|condition| condition.kind == "program") else { return true };
+    programs.any_of().any(|pattern| names.contains(pattern) || is_glob(pattern))
+}
 
 pub fn meet(interest: &[Condition], facts: &Facts) -> bool {
     if !has_any_kind(interest, &["program", "word", "option", "effect", "text"]) {

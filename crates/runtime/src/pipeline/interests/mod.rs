@@ -23,7 +23,10 @@ pub fn wake(interests: Option<&Interests>, instance: &Instance, event_context: &
     let (Some(interests), Some(tool)) = (interests, &event_context.event.tool) else { return true };
     let Ok(facts) = event_context.facts() else { return true };
     let call = Call { event_context, instance, tool, facts };
-    interests.iter().any(|interest| call.meets(&interest))
+    let programs = invocations::program_names(facts);
+    // Most interests are about other programs, and are passed over before the rest of their conditions is read.
+    let mut candidates = interests.iter().filter(|interest| invocations::may_name(interest.clone(), &programs));
+    candidates.any(|interest| call.meets(&Vec::from_iter(interest)))
 }
 
 impl Call<'_> {
@@ -71,5 +74,5 @@ fn holds_text(value: &Value, text: &str) -> bool {
 }
 
 fn is_glob(pattern: &str) -> bool {
-    pattern.contains(['*', '?', '[', '{'])
+    pattern.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{'))
 }
