@@ -163,7 +163,10 @@ use_manual_test() {
 
 # Builds the binary, unless TENTER names one.
 use_tenter() {
-    if [[ -z ${TENTER:-} && $profile == release ]]; then
+    if [[ -z ${TENTER:-} && $profile == release && $(uname -sm) == "Linux x86_64" ]]; then
+        use_debian valgrind
+        TENTER=$(cargo xtask layout) || return
+    elif [[ -z ${TENTER:-} && $profile == release ]]; then
         cargo build --release --locked --package tenter
         TENTER=${CARGO_TARGET_DIR:-target}/release/tenter
     elif [[ -z ${TENTER:-} ]]; then

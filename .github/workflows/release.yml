@@ -50,6 +50,12 @@ jobs:
 
       - run: cargo build --release --locked
 
+      - name: Link it again, with what a hook touches side by side
+        if: runner.os == 'Linux' && runner.arch == 'X64'
+        run: |
+          sudo apt-get install --yes valgrind
+          mv "$(cargo xtask layout)" target/release/tenter
+
       - name: Check the tag against the version
         if: github.ref_type == 'tag'
         run: test "$(target/release/tenter --version)" = "tenter ${GITHUB_REF_NAME#v}"
