@@ -14,6 +14,11 @@ mkdir "$HOME"
 
 case ${TENTER_INSTALL_FROM:-crate} in
 crate)
+    # Packaging with a patch rewrites lock files, so it is done in a copy.
+    git init --quiet "$scratch/copy"
+    git ls-files -z | tar --create --null --files-from - | tar --extract --directory "$scratch/copy"
+    cd "$scratch/copy"
+    git add --all --force
     # Each package is unpacked, and stands in for the registry's copy in those that follow.
     patch=()
     for folder in guests/secret-kinds guests/sdk/regex crates/{catalogue,core,facts,harness,runtime,devkit} host; do

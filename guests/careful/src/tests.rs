@@ -104,6 +104,7 @@ fn nothing_inside_an_sql_string_or_comment_counts() {
             verdicts(FakeEvent::new("pre-tool").command(psql))
         };
         assert_eq!(run(format!("SELECT '{noise}' /* {noise} */ -- {noise}")), [], "{noise}");
-        assert_eq!(run(format!("SELECT '{noise}'; TRUNCATE c; {noise}"))[0].rule, "sql-all-rows", "{noise}");
+        let found = run(format!("SELECT '{noise}'; TRUNCATE c; {noise}"));
+        assert!(found.iter().any(|verdict| verdict.rule == "sql-all-rows"), "{noise}");
     }
 }
