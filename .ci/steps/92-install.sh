@@ -4,7 +4,8 @@ checkout=$PWD
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 build_options=(--profile "$profile" --target-dir "$target")
 # The checkout's compiled dependencies are shared. tenter must not be: Cargo would take one copy's build for another's.
-forget_tenter() { cargo clean --quiet --manifest-path "$checkout/Cargo.toml" --package tenter "${build_options[@]}"; }
+own=(--package tenter)
+forget_tenter() { cargo clean --quiet --manifest-path "$checkout/Cargo.toml" "${own[@]}" "${build_options[@]}"; }
 scratch=$(mktemp -d)
 trap 'forget_tenter; rm -rf "$scratch"' EXIT
 unset XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME HERMES_HOME
@@ -40,13 +41,16 @@ crate)
     awk '/^\[/ { is_profile = /^\[profile/ } is_profile' Cargo.toml >"$scratch/profiles.toml"
     source=(--path "$scratch/crates/tenter" --config "$scratch/profiles.toml" "${patch[@]}")
     ;;
-git) source=(--git "file://$checkout" --rev "$(git rev-parse HEAD)" tenter) ;;
+git)
+    own+=(--package=tenter-{catalogue,core,facts,harness,runtime,devkit,regex,secrets})
+    source=(--git "file://$checkout" --rev "$(git rev-parse HEAD)" tenter)
+    ;;
 *) echo "error: TENTER_INSTALL_FROM is crate or git" && exit 2 ;;
 esac
 cd "$HOME"
 forget_tenter
 cargo install --locked "${source[@]}" "${build_options[@]}" --root "$HOME" --color never 2>&1 | tee "$scratch/log"
-has "$scratch/log" "Compiling tenter v"
+has "$scratch/log" "Compiling tenter v" "Compiling tenter-catalogue v" "Compiling tenter-runtime v"
 rm -rf "$scratch/crates"
 export PATH=$HOME/bin:$PATH
 
