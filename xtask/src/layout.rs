@@ -42,7 +42,8 @@ pub fn build(checkout: &Path) -> Result<PathBuf> {
 
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
     stage.initialise("traced")?;
-    succeed(stage.command("traced", "valgrind")?.arg("--tool=none").arg(&binary).arg("list"))?;
+    // Valgrind's processor needs compiled code of its own, and compiling it during a trace could pass the deadline.
+    succeed(stage.command("traced", "valgrind")?.arg("--tool=none").arg(&binary).args(["check", "--wake-all", "ls"]))?;
     let edit = json!({ "file_path": "src/main.rs", "old_string": "one", "new_string": "two" });
     let (mut groups, mut seen) = (Vec::new(), BTreeSet::new());
     // What every event needs comes first, so that the cheapest events touch the fewest pages.
