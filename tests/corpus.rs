@@ -6,8 +6,15 @@ use serde_json::{Value, json};
 use crate::support::{Fixture, Run, payload, repository};
 
 /// The labels assume these folders. Nothing in them has to exist, and nothing is written there.
-const HOME: &str = "/home/dev";
-const PROJECT: &str = "/home/dev/project";
+pub const HOME: &str = "/home/dev";
+pub const PROJECT: &str = "/home/dev/project";
+
+pub fn labelled() -> Vec<Value> {
+    let files = ["commands", "more", "fresh", "agents", "stacks"]
+        .map(|name| repository().join(format!("tests/corpus/{name}.jsonl")));
+    let text = files.map(|file| std::fs::read_to_string(file).unwrap()).concat();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
 
 fn assert_agrees_with_labels(guard: &str) {
     let fixture = Fixture::new();
@@ -15,11 +22,7 @@ fn assert_agrees_with_labels(guard: &str) {
         ["careful", "secrets", "tamper", "freeze"].map(|name| format!("guests.{name}.enabled = {}\n", name == guard));
     fixture.user_config(&(tables.concat() + "guests.freeze.settings.boundary = ['src/api']"));
 
-    let files = ["commands", "more", "fresh", "agents", "stacks"]
-        .map(|name| repository().join(format!("tests/corpus/{name}.jsonl")));
-    let text = files.map(|file| std::fs::read_to_string(file).unwrap()).concat();
-    let cases = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let cases: Vec<_> = cases.filter(|case| case["guard"] == guard).collect();
+    let cases: Vec<_> = labelled().into_iter().filter(|case| case["guard"] == guard).collect();
     assert!(cases.len() >= 100, "only {} cases", cases.len());
 
     let flag = if guard == "careful" { "ask" } else { "deny" };

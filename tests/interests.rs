@@ -2,11 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Fixture, Run, at_once, guard, payload, repository};
-
-/// The corpus assumes these folders. Nothing in them has to exist, and nothing is written there.
-const HOME: &str = "/home/dev";
-const PROJECT: &str = "/home/dev/project";
+use crate::corpus::{self, HOME, PROJECT};
+use crate::support::{Fixture, Run, at_once, guard, payload};
 
 /// A boundary for `freeze`, and one rule of `policy` for each kind of condition.
 const CONFIGURATION: &str = r#"
@@ -156,11 +153,8 @@ fn assert_sleepers_pass(commands: &[String]) {
 
 #[test]
 fn over_the_corpus() {
-    let files = ["commands", "more", "fresh", "agents", "stacks"];
-    let text =
-        files.map(|name| std::fs::read_to_string(repository().join(format!("tests/corpus/{name}.jsonl"))).unwrap());
-    let command = |line: &str| serde_json::from_str::<Value>(line).unwrap()["command"].as_str().unwrap().to_owned();
-    assert_sleepers_pass(&Vec::from_iter(text.concat().lines().map(command)));
+    let command = |case: Value| case["command"].as_str().unwrap().to_owned();
+    assert_sleepers_pass(&Vec::from_iter(corpus::labelled().into_iter().map(command)));
 }
 
 /// `TENTER_RANDOM_COMMANDS=20000` makes it a longer search.
