@@ -42,8 +42,13 @@ pub fn build(checkout: &Path) -> Result<PathBuf> {
 
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
     stage.initialise("traced")?;
+    let guest = json!(checkout.join("host/embedded/guests/freeze.wasm"));
+    stage.configure("traced", &format!("[guests.from-a-file]\nsource = {guest}\n"))?;
     // Valgrind's processor needs compiled code of its own, and compiling it during a trace could pass the deadline.
     succeed(stage.command("traced", "valgrind")?.arg("--tool=none").arg(&binary).args(["check", "--wake-all", "ls"]))?;
+    // The first event in a project does more than the later ones.
+    let first = File::open(stage.payload("traced", shell(HARMLESS))?)?;
+    succeed(stage.command("traced", &binary)?.args(WIRED).stdin(first))?;
     let edit = json!({ "file_path": "src/main.rs", "old_string": "one", "new_string": "two" });
     let (mut groups, mut seen) = (Vec::new(), BTreeSet::new());
     // What every event needs comes first, so that the cheapest events touch the fewest pages.

@@ -32,13 +32,13 @@ pub fn read_private(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, nix::fcntl::OFlag::O_NONBLOCK.bits());
-    let file = options.read(true).open(path)?;
+    let mut file = options.read(true).open(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() || metadata.len() > limit || !is_private(&metadata) {
         return Err(io::Error::other("it is not a file that only this account can change"));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    file.take(limit).read_to_end(&mut bytes)?;
+    let mut bytes = vec![0; metadata.len() as usize];
+    file.read_exact(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -29,6 +29,15 @@ pub fn resolve(path: &Path) -> PathBuf {
     resolved
 }
 
+/// Like [`resolve`], but asks the file system nothing about the folders that `path` shares with one that is resolved.
+pub fn resolve_near(path: &Path, known: &Path) -> PathBuf {
+    let shared = known.ancestors().find_map(|folder| Some((folder, path.strip_prefix(folder).ok()?)));
+    let Some((folder, rest)) = shared else { return resolve(path) };
+    let mut resolved = folder.to_owned();
+    follow(rest, &mut resolved, &mut 0);
+    resolved
+}
+
 fn follow(path: &Path, resolved: &mut PathBuf, links: &mut usize) {
     for part in path.components() {
         match part {
@@ -107,8 +116,9 @@ mod tests {
         let mut path = || (0..random.usize(..6)).fold(root.clone(), |path, _| path.join(random.choice(names).unwrap()));
         let paths = Vec::from_iter((0..2000).map(|_| path()));
         let mut resolver = Resolver::default();
-        for path in &paths {
+        for (path, other) in paths.iter().zip(paths.iter().rev()) {
             assert_eq!(resolver.resolve(path), resolve(path), "{}", path.display());
+            assert_eq!(resolve_near(path, &resolve(other)), resolve(path), "{}", path.display());
         }
     }
 }

@@ -48,7 +48,7 @@ pub struct Places {
 impl Places {
     pub fn find(named: &Folders, project: &Project) -> Result<Self> {
         let mut warnings = Vec::new();
-        let named_home = home_variable();
+        let named_home = home_variable().map(|home| project.resolve(&home));
         let (home, base) = match find_home(named_home.clone(), project) {
             Some(home) => {
                 if named_home.is_some_and(|named| named != home) {
@@ -117,7 +117,7 @@ fn absolute_variable(name: &str) -> Option<PathBuf> {
 
 /// Not `env::home_dir`, which may ask the name service; see `nss`.
 fn home_variable() -> Option<PathBuf> {
-    absolute_variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" }).map(|home| paths::resolve(&home))
+    absolute_variable(if cfg!(windows) { "USERPROFILE" } else { "HOME" })
 }
 
 /// `None` if the only home to be had may be a repository's choice.

@@ -9,13 +9,17 @@ use crate::pause::{self, Pause};
 use crate::state::Store;
 use tenter_core::cache::Cache;
 use tenter_core::config::{Config, ConfigFile, Fault, Layer, Location};
-use tenter_core::guest::Source;
+use tenter_core::digest::Digest;
+use tenter_core::guest::{Source, standard};
 use tenter_core::places::{Folders, Places};
 use tenter_core::project::{CONFIG, LOCAL_CONFIG, Project};
 use tenter_core::trust::Trust;
 use tenter_core::{event, paths};
 use tenter_harness as harness;
 use tenter_harness::wiring::Locations;
+
+/// `None` if the layer has no file.
+type Reading = Result<Option<ConfigFile>, Fault>;
 
 #[derive(Debug)]
 pub struct Workspace {
@@ -82,10 +86,13 @@ impl Workspace {
         managed.chain(others).collect()
     }
 
-    fn read_config(&self) -> Config {
+    fn read_config(&mut self) -> Config {
+        let paths = self.config_paths();
+        let read = Vec::from_iter(paths.iter().map(|(layer, path)| ConfigFile::read(*layer, path)));
+        self.cache.open_bundle(self.bundle_key(read.iter().flatten().flatten()));
         let (mut files, mut faults) = (Vec::new(), Vec::new());
-        for (layer, path) in self.config_paths() {
-            match self.read_layer(layer, &path) {
+        for ((layer, path), read) in paths.iter().zip(read) {
+            match self.apply_trust(*layer, path, read) {
                 Ok(file) => files.extend(file),
                 Err(fault) => faults.push(fault),
             }
@@ -93,8 +100,19 @@ impl Workspace {
         Config::combine(files, faults)
     }
 
-    pub fn read_layer(&self, layer: Layer, path: &Path) -> Result<Option<ConfigFile>, Fault> {
-        let mut read = ConfigFile::read(layer, path);
+    /// It changes with the configuration and with the standard guests, so that no event loads the records of old ones.
+    fn bundle_key<'a>(&'a self, files: impl Iterator<Item = &'a ConfigFile>) -> Digest {
+        let mut parts = vec![self.project.root.as_os_str().as_encoded_bytes()];
+        parts.extend(files.map(|file| file.text.as_bytes()));
+        parts.extend(standard::all().iter().map(|guest| guest.digest.0.as_slice()));
+        Digest::of_parts(parts)
+    }
+
+    pub fn read_layer(&self, layer: Layer, path: &Path) -> Reading {
+        self.apply_trust(layer, path, ConfigFile::read(layer, path))
+    }
+
+    fn apply_trust(&self, layer: Layer, path: &Path, mut read: Reading) -> Reading {
         if !layer.needs_trust() || matches!(read, Ok(None)) {
             return read;
         }

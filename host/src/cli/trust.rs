@@ -100,7 +100,7 @@ fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<St
         mode: _,
         overrides: _,
         settings: _,
-    } = &entry.table;
+    } = &*entry.table;
     let instance = Instance::on_trial(entry, file);
     let is_default = standard::is_default(entry.name.as_str());
     if *enabled == Some(false) {

@@ -77,7 +77,8 @@ pub struct Entry {
     pub name: String,
     pub line: usize,
     pub source: Source,
-    pub table: Table,
+    /// It is large, and every event moves it several times.
+    pub table: Box<Table>,
     /// Its file is trusted, or the person wrote this table into a file that is not.
     pub trusted: bool,
 }
@@ -100,7 +101,7 @@ impl Entry {
             sha256: _,
             limits: _,
             grant: _,
-        } = &self.table;
+        } = &*self.table;
         let Some(default) = standard::default_named(&self.name) else { return false };
         (!settings.is_empty() && !default.idle_by_default)
             || *enabled == Some(false)

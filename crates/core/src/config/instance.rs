@@ -44,7 +44,7 @@ impl Instance {
             layer: file.layer,
             location: Some(Location { file: file.path.clone(), line: Some(entry.line) }),
             trusted: entry.trusted,
-            ..Self::of_table(&entry.name, entry.source.clone(), entry.table.clone())
+            ..Self::of_table(&entry.name, entry.source.clone(), Table::clone(&entry.table))
         }
     }
 

@@ -34,6 +34,7 @@ impl Config {
     pub fn combine(files: Vec<ConfigFile>, faults: Vec<Fault>) -> Self {
         let mut config = Self { faults, ..Self::default() };
         let mut defaults = standard::defaults();
+        config.guests.reserve(defaults.len() + files.iter().map(|file| file.entries.len()).sum::<usize>());
         let mut max_blocks = DEFAULT_MAX_BLOCKS;
         for file in &files {
             match file.max_blocks {
@@ -54,7 +55,7 @@ impl Config {
             }
         }
         config.guests.extend(defaults.into_iter().map(Instance::default_guard));
-        config.guests.sort_by_key(|guest| guest.layer);
+        config.guests.sort_by_cached_key(|guest| guest.layer);
         Self { files, ..config }
     }
 

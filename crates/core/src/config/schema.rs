@@ -27,7 +27,7 @@ pub struct Document {
     pub shell: Shell,
     /// The guests to run, by name. A standard guest needs only its name.
     #[schemars(with = "Option<BTreeMap<String, Table>>")]
-    pub guests: BTreeMap<Spanned<String>, Table>,
+    pub guests: BTreeMap<Spanned<String>, Box<Table>>,
 }
 
 /// How shell commands are read.

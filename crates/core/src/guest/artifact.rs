@@ -96,16 +96,14 @@ fn digest_of(path: &Path, cache: &Cache) -> Result<Digest> {
     let Ok(metadata) = path.metadata() else {
         return read(path).map(Digest::of);
     };
-    let (key, stamp) = (Digest::of_path(path), Stamp::of(&metadata));
-    if let Some((known, digest)) = cache.recall::<(Stamp, Digest)>(key, "digest")
-        && known == stamp
-    {
+    let key = Stamp::of(&metadata).key(path);
+    if let Some(digest) = cache.recall(key, "digest") {
         return Ok(digest);
     }
     let age = metadata.modified().ok().and_then(|modified| SystemTime::now().duration_since(modified).ok());
     std::thread::sleep(CLOCK_TICK.saturating_sub(age.unwrap_or_default()));
     let digest = Digest::of(read(path)?);
-    cache.remember(key, "digest", &(stamp, digest));
+    cache.remember(key, "digest", &digest);
     Ok(digest)
 }
 

@@ -32,7 +32,7 @@ impl Project {
     pub fn find(named: Option<&Path>, cwd: &Path) -> Self {
         let cwd = paths::resolve(cwd);
         if let Some(named) = named {
-            let mut project = Self::search(paths::resolve(named), &cwd);
+            let mut project = Self::search(paths::resolve_near(named, &cwd), &cwd);
             project.repositories.push(project.start.clone());
             return project;
         }
@@ -94,6 +94,11 @@ impl Project {
     pub fn config_roots(&self) -> impl Iterator<Item = &Path> {
         let nearer = self.start.ancestors().take_while(|dir| dir.starts_with(&self.found) && *dir != self.found);
         nearer.chain(self.roots.iter().map(PathBuf::as_path))
+    }
+
+    /// Follows the links in a path. Most paths of an event lie in the project or share its folders, which saves system calls.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        paths::resolve_near(path, &self.start)
     }
 
     pub fn holds(&self, path: &Path) -> bool {

@@ -104,6 +104,7 @@ impl Pipeline {
         judgement.account_for_saving(saved, &event_context.event);
         judgement.create_files();
         self.log(&judgement, &event_context.event);
+        self.workspace.cache.save_bundle();
         judgement
     }
 

@@ -52,6 +52,7 @@ impl Round {
         let broken = faults.filter_map(|fault| failure::of_broken_file(fault, &event_context.event));
         let (reports, held_back) = (broken.collect(), workspace.config.loosening_ignored);
         let mut round = Self { reports, held_back, ..Self::empty(event_context) };
+        round.reports.reserve(workspace.config.guests.len());
         for guests in workspace.config.guests.chunk_by(|one, next| one.layer == next.layer) {
             if let Some(keep) =
                 runner.keep_interim.filter(|_| !round.reports.is_empty() && !round.event_context.event.repeated)

@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use crate::workspace::Workspace;
 use tenter_core::event::Event;
-use tenter_core::paths;
 use tenter_facts::{self as facts, Facts, Scene};
 
 const SHORT_PAYLOAD: usize = 4 << 10;
@@ -44,7 +43,7 @@ impl EventContext {
             let (home, temp, roots, wrappers) = (&places.home, &places.temp, &project.roots, &config.wrappers);
             facts::of(
                 &tool.action,
-                Scene { cwd: &paths::resolve(&cwd), home, temp, roots, wrappers, machine: &facts::ThisMachine },
+                Scene { cwd: &project.resolve(&cwd), home, temp, roots, wrappers, machine: &facts::ThisMachine },
             )
         })
     }
