@@ -89,6 +89,20 @@ fn files_with_one_flipped_bit_are_replaced() {
 }
 
 #[test]
+fn a_later_event_finds_every_guests_records_in_one_file_and_leaves_it_alone() {
+    let fixture = cold();
+    assert_answers(&fixture);
+    let single_records = || [fixture.cached("about"), fixture.cached("digest")].concat();
+    let bundles =
+        || Vec::from_iter(fixture.cached("bundle").iter().map(|it| it.metadata().unwrap().modified().unwrap()));
+    let before = bundles();
+    assert_eq!((single_records().len(), before.len()), (2, 1));
+    single_records().iter().for_each(|file| fs::remove_file(file).unwrap());
+    assert_answers(&fixture);
+    assert_eq!((single_records().len(), bundles()), (0, before));
+}
+
+#[test]
 fn a_cache_that_cannot_be_written_only_costs_time() {
     let fixture = cold();
     // Permissions would not stop root.
