@@ -40,6 +40,11 @@ pub fn find(name: &str) -> Option<(&'static Program, &str)> {
     program.versioned.then_some((program, name))
 }
 
+/// Every name of every program, sorted.
+pub fn programs() -> impl Iterator<Item = (&'static str, &'static Program)> {
+    NAMES.iter().map(|(name, _, program)| (*name, *program))
+}
+
 /// `catalogue.global-options` of the WIT.
 pub fn global_options(command: &[impl AsRef<str>]) -> Vec<&'static str> {
     let Some((name, subcommands)) = command.split_first() else { return Vec::new() };

@@ -15,6 +15,17 @@ class Settings:
     narrow: bool = False
 
 
+@dataclass
+class Word:
+    text: str
+    literal: bool = True
+
+
+# The top level runs during the build, where there is no host, as an author's unit tests do.
+ARGV: list[tenter.Word] = [Word(text) for text in ["git", "-C", "x", "push"]]
+assert tenter.Command(ARGV, [], [], True, None, None, []).matches("git push") is not None
+
+
 def manifest(settings: Settings) -> tenter.Manifest:
     interests = [tenter.Interest(program=["git"], word="push"), tenter.Interest(access="write", path=["docs"])]
     return tenter.Manifest(reads=["*.md"], interests=interests if settings.narrow else None)

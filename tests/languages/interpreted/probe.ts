@@ -12,6 +12,11 @@ export const settings = {
 };
 type Settings = tenter.Settings<typeof settings>;
 
+// The top level runs during the build, where there is no host, as an author's unit tests do.
+const argv = ["git", "-C", "x", "push"].map((text) => ({ text, literal: true }));
+const fields = { argv, wrappers: [], env: [], decidesOutcome: true, cwd: null, stdin: null, fedBy: [] };
+if (!new tenter.Command(fields).matches("git push")) throw new Error("global options need a host");
+
 export function manifest({ narrow }: Settings): tenter.Manifest {
   const interests = [
     { program: ["git"], word: "push" },

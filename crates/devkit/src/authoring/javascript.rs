@@ -4,15 +4,14 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use super::template::{self, Files};
 use super::tool::{self, Tool};
-use super::{Folder, Language};
+use super::{Folder, Language, global_options, template};
 
 pub const TYPESCRIPT: Language = Language {
     name: "ts",
     aliases: &["typescript"],
     marker: "guest.ts",
-    vendored: || Ok(Files::new()),
+    vendored: || Ok(global_options::typescript()),
     build: |folder| build(folder, TYPESCRIPT.marker),
 };
 
@@ -20,7 +19,9 @@ pub const JAVASCRIPT: Language = Language {
     name: "js",
     aliases: &["javascript"],
     marker: "guest.js",
-    vendored: || template::layer(TYPESCRIPT.name, "vendored"),
+    vendored: || {
+        Ok(template::layer(TYPESCRIPT.name, "vendored")?.into_iter().chain(global_options::typescript()).collect())
+    },
     build: |folder| build(folder, JAVASCRIPT.marker),
 };
 

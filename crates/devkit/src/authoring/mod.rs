@@ -4,6 +4,7 @@ mod bindings;
 mod c;
 pub mod cases;
 mod component;
+mod global_options;
 mod go;
 mod javascript;
 mod language;

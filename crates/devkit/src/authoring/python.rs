@@ -5,14 +5,13 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::template::Files;
 use super::tool::{self, Tool};
-use super::{Folder, Language, bindings, vendored};
+use super::{Folder, Language, bindings, global_options, vendored};
 use tenter_core::guest::Role;
 use tenter_core::text;
 
 pub const PYTHON: Language =
-    Language { name: "python", aliases: &["py"], marker: "guest.py", vendored: || Ok(Files::new()), build };
+    Language { name: "python", aliases: &["py"], marker: "guest.py", vendored: || Ok(global_options::python()), build };
 
 const INTERPRETER: Tool = if cfg!(windows) {
     Tool { program: "python", install: "winget install Python.Python.3.13" }
