@@ -130,6 +130,11 @@ impl Workspace {
         read
     }
 
+    /// What `project.resolve` gives a guest.
+    pub fn resolve(&self, path: &str) -> String {
+        paths::text(&self.project.resolve(&self.places.expand(&self.project.root, Path::new(path))))
+    }
+
     /// The paths that `project.place` gives a guest.
     pub fn place(&self, name: &str) -> Vec<PathBuf> {
         let places = match name {

@@ -13,11 +13,11 @@ use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 
 use bundle::Bundle;
-pub use stamp::Stamp;
+pub use stamp::stamp;
 
 const EXTENSIONS: [&str; 6] = ["about", "bundle", "cwasm", "digest", "lock", "seal"];
-/// A key of these kinds always has the same record, so a copy of it cannot go stale.
-const BUNDLED: [&str; 2] = ["about", "digest"];
+/// A bundled record does not name its fields, so one of another layout could be misread. Raise this when one changes.
+const LAYOUT: u8 = 1;
 
 #[derive(Clone, Debug)]
 pub struct Cache {
@@ -63,24 +63,35 @@ impl Cache {
     }
 
     pub fn recall<T: DeserializeOwned>(&self, key: Digest, extension: &str) -> Option<T> {
-        let mut bundle = self.bundle_for(extension);
-        if let Some(body) = bundle.as_ref().and_then(|bundle| bundle.get(key))
-            && let Ok(record) = serde_json::from_slice(body)
-        {
-            return Some(record);
-        }
-        let body = self.read(key, extension)?;
-        let record = serde_json::from_slice(&body).ok()?;
-        if let Some(bundle) = &mut bundle {
-            bundle.add(key, &body);
-        }
-        Some(record)
+        serde_json::from_slice(&self.read(key, extension)?).ok()
     }
 
     pub fn remember(&self, key: Digest, extension: &str, record: &impl Serialize) {
-        let Ok(body) = serde_json::to_vec(record) else { return };
+        if let Ok(body) = serde_json::to_vec(record) {
+            self.write(key, extension, &body);
+        }
+    }
+
+    /// For a record that every event needs. It must follow from `inputs` alone, so that no bundle's copy can go stale.
+    pub fn recall_bundled<T: DeserializeOwned>(&self, inputs: [&[u8]; 2], extension: &str) -> Option<T> {
+        let key = bundled_key(inputs, extension);
+        let mut bundle = self.bundle();
+        if let Some(body) = bundle.as_ref().and_then(|bundle| bundle.get(key)) {
+            return postcard::from_bytes(body).ok();
+        }
+        let body = self.read(key, extension)?;
+        if let Some(bundle) = &mut bundle {
+            bundle.add(key, &body);
+        }
+        postcard::from_bytes(&body).ok()
+    }
+
+    /// The record also gets a file of its own, in which other configurations find it.
+    pub fn remember_bundled(&self, inputs: [&[u8]; 2], extension: &str, record: &impl Serialize) {
+        let Ok(body) = postcard::to_allocvec(record) else { return };
+        let key = bundled_key(inputs, extension);
         self.write(key, extension, &body);
-        if let Some(mut bundle) = self.bundle_for(extension) {
+        if let Some(mut bundle) = self.bundle() {
             bundle.add(key, &body);
         }
     }
@@ -89,15 +100,11 @@ impl Cache {
         self.bundle.as_ref()?.lock().ok()
     }
 
-    fn bundle_for(&self, extension: &str) -> Option<MutexGuard<'_, Bundle>> {
-        if BUNDLED.contains(&extension) { self.bundle() } else { None }
-    }
-
     /// `None` unless the file is whole and this account's own: one changed letter in a manifest would switch a guard off.
     fn read(&self, key: Digest, extension: &str) -> Option<Vec<u8>> {
         let mut bytes = disk::read_private(&self.path(key, extension), MEGABYTE).ok()?;
         let (checksum, body) = bytes.split_first_chunk()?;
-        if Digest::of_parts([&key.0, body]).0 != *checksum {
+        if checksum_of(key, body) != *checksum {
             return None;
         }
         bytes.drain(..checksum.len());
@@ -106,7 +113,39 @@ impl Cache {
 
     /// A failure only costs time, and is reported with the compiled code that could not be kept either.
     fn write(&self, key: Digest, extension: &str, body: &[u8]) {
-        let checksum = Digest::of_parts([&key.0, body]).0;
-        let _ = disk::write_private(&self.path(key, extension), &[&checksum, body].concat());
+        let _ = disk::write_private(&self.path(key, extension), &[&checksum_of(key, body), body].concat());
+    }
+}
+
+fn checksum_of(key: Digest, body: &[u8]) -> [u8; 32] {
+    Digest::of_parts([&key.0, body]).0
+}
+
+fn bundled_key([first, second]: [&[u8]; 2], extension: &str) -> Digest {
+    Digest::of_parts([&[LAYOUT], extension.as_bytes(), first, second])
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::guest::{Description, Interests, Manifest, Role, Rule};
+
+    #[test]
+    fn a_description_keeps_its_bytes_for_as_long_as_the_layout_keeps_its_number() {
+        let list = |text: &str| vec![text.to_owned()];
+        let mut interests = Interests::default();
+        interests.add([("kind".to_owned(), list("value"))]);
+        let manifest = Manifest {
+            summary: "summary".into(),
+            events: list("events"),
+            tool_kinds: list("tool kinds"),
+            reads: list("reads"),
+            creates: list("creates"),
+            wants: list("wants"),
+            rules: vec![Rule { name: "rule".into(), summary: "about it".into() }],
+            agents: list("agents"),
+            interests: Some(interests),
+        };
+        let bytes = postcard::to_allocvec(&Description { roles: Role::ALL.to_vec(), manifest: Ok(manifest) }).unwrap();
+        assert_eq!((super::LAYOUT, super::Digest::of(bytes).short().as_str()), (1, "88aec1c2f75a47d60820fc741053795c"));
     }
 }

@@ -130,7 +130,7 @@ impl Instance {
 
     /// Whether it gets less than it asks for, because its file is not trusted.
     pub fn is_held_back(&self, manifest: &Manifest) -> bool {
-        self.limits() != self.asked_limits || self.grant(manifest) != self.asked_grant(manifest)
+        !self.trusted && (self.limits() != self.asked_limits || self.grant(manifest) != self.asked_grant(manifest))
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Address, Source};
-use crate::cache::{Cache, Stamp};
+use crate::cache::{self, Cache};
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 
@@ -96,14 +96,14 @@ fn digest_of(path: &Path, cache: &Cache) -> Result<Digest> {
     let Ok(metadata) = path.metadata() else {
         return read(path).map(Digest::of);
     };
-    let key = Stamp::of(&metadata).key(path);
-    if let Some(digest) = cache.recall(key, "digest") {
-        return Ok(digest);
+    let inputs = [path.as_os_str().as_encoded_bytes(), &cache::stamp(&metadata).0];
+    if let Some(bytes) = cache.recall_bundled(inputs, "digest") {
+        return Ok(Digest(bytes));
     }
     let age = metadata.modified().ok().and_then(|modified| SystemTime::now().duration_since(modified).ok());
     std::thread::sleep(CLOCK_TICK.saturating_sub(age.unwrap_or_default()));
     let digest = Digest::of(read(path)?);
-    cache.remember(key, "digest", &digest);
+    cache.remember_bundled(inputs, "digest", &digest.0);
     Ok(digest)
 }
 

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 const END_OF_INTEREST: char = '\n';
 const END_OF_CONDITION: char = '\t';
-/// The most frequent of the three, and the one control character that JSON need not escape.
 const BEFORE_VALUE: char = '\x7f';
 
 /// An interest holds if all of its conditions do.

@@ -34,7 +34,6 @@ pub struct Manifest {
     pub rules: Vec<Rule>,
     pub agents: Vec<String>,
     /// `None` if it wants every tool call.
-    #[serde(default)]
     pub interests: Option<Interests>,
 }
 

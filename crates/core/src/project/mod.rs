@@ -41,10 +41,10 @@ impl Project {
             return project;
         }
         let own_dir = std::env::current_dir().ok().filter(|dir| *dir != cwd && configured(dir).is_some());
-        own_dir.map_or(project, |dir| Self::search(dir, &cwd))
+        own_dir.map_or(project, |dir| Self::search(paths::resolve(&dir), &cwd))
     }
 
-    /// A project of one checkout, whatever lies above it.
+    /// A project of one checkout, whatever lies above it. No link may be left in `root`.
     pub fn at(root: &Path) -> Self {
         let [root, anchor, start, found] = [root; 4].map(Path::to_owned);
         Self { roots: vec![root.clone()], repositories: vec![root.clone()], root, anchor, start, found }

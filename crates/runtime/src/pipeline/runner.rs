@@ -89,7 +89,7 @@ impl Runner {
         Ok(prepared)
     }
 
-    /// Costs one small read, once the guest has described itself with these settings.
+    /// Starts no engine, once the guest has described itself with these settings.
     fn prepare_afresh(&mut self, instance: &Instance, latest: Instant) -> Result<Prepared, GuestError> {
         // Even finding a stranger's guest may mean hashing 100 MB.
         if !instance.trusted {
@@ -187,8 +187,8 @@ impl Runner {
         artifact: &Artifact,
         latest: Instant,
     ) -> Result<Description, GuestError> {
-        let key = Digest::of_parts([&artifact.digest().0, instance.settings.as_bytes()]);
-        if let Some(description) = self.cache().recall(key, "about") {
+        let inputs = [&artifact.digest().0, instance.settings.as_bytes()];
+        if let Some(description) = self.cache().recall_bundled(inputs, "about") {
             return Ok(description);
         }
         let guest = self.load(instance, artifact, latest).map_err(GuestError::unloadable)?;
@@ -200,7 +200,7 @@ impl Runner {
             output: finished.output,
         })?;
         let description = Description { roles, manifest };
-        self.cache().remember(key, "about", &description);
+        self.cache().remember_bundled(inputs, "about", &description);
         Ok(description)
     }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
-use tenter_core::cache::{Cache, Stamp};
+use tenter_core::cache::{self, Cache};
 use tenter_core::digest::Digest;
 use tenter_core::disk;
 use tenter_core::guest::Artifact;
@@ -19,7 +19,8 @@ const CODE_LIMIT: u64 = 2 << 30;
 /// Written after the code, so that code with no seal was never finished.
 #[derive(Serialize, Deserialize)]
 struct Seal {
-    stamp: Stamp,
+    /// As text, so that a seal with another release's kind of stamp is renewed, and its code not compiled again.
+    stamp: String,
     digest: Digest,
 }
 
@@ -133,6 +134,7 @@ impl Entry<'_> {
     }
 }
 
-fn stamp(path: &Path) -> Option<Stamp> {
-    path.symlink_metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| Stamp::of(&metadata))
+fn stamp(path: &Path) -> Option<String> {
+    let metadata = path.symlink_metadata().ok()?;
+    metadata.is_file().then(|| cache::stamp(&metadata).to_string())
 }

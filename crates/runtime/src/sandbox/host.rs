@@ -1,6 +1,5 @@
 //! What a running guest can reach. The handles carry nothing: a guest has one event and one project.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -214,9 +213,7 @@ impl view::HostProject for Host {
     }
 
     fn resolve(&mut self, _: ProjectHandle, path: String) -> Viewed<String> {
-        let workspace = &self.capabilities()?.event_context.workspace;
-        let absolute = workspace.places.expand(&workspace.project.root, Path::new(bounded(&path)?));
-        Ok(Ok(paths::text(&paths::resolve(&absolute))))
+        Ok(Ok(self.capabilities()?.event_context.workspace.resolve(bounded(&path)?)))
     }
 
     fn place(&mut self, _: ProjectHandle, name: String) -> Result<Vec<String>> {

@@ -74,7 +74,7 @@ fn resolved(pattern: &str, workspace: &Workspace) -> String {
     if !pattern.starts_with('~') && !Path::new(pattern).has_root() {
         return pattern.to_owned();
     }
-    paths::text(&paths::resolve(&workspace.places.expand(&workspace.project.root, Path::new(pattern))))
+    workspace.resolve(pattern)
 }
 
 fn may_reach(touch: &Touch, pattern: &str) -> bool {
