@@ -4,6 +4,7 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 source .ci/tools.sh
 records=$(mktemp -d)
+export TENTER_CI_RECORDS=$records
 trap 'rm -rf "$records"' EXIT
 
 name_of() {

@@ -165,7 +165,9 @@ use_manual_test() {
 use_tenter() {
     if [[ -z ${TENTER:-} && $profile == release && $(uname -sm) == "Linux x86_64" ]]; then
         use_debian valgrind
-        TENTER=$(cargo xtask layout) || return
+        # It takes minutes, so the steps of one run share it.
+        [[ -s $TENTER_CI_RECORDS/ordered ]] || cargo xtask layout >"$TENTER_CI_RECORDS/ordered" || return
+        TENTER=$(<"$TENTER_CI_RECORDS/ordered")
     elif [[ -z ${TENTER:-} && $profile == release ]]; then
         cargo build --release --locked --package tenter
         TENTER=${CARGO_TARGET_DIR:-target}/release/tenter
