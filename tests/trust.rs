@@ -113,6 +113,14 @@ fn trust_ends_with_any_change_to_the_file_or_its_guests() {
 }
 
 #[test]
+fn trust_does_not_lift_a_pin() {
+    let fixture = Fixture::new();
+    fixture.project_config(&format!("{}\nsha256 = '{}'", approving(), "0".repeat(64)));
+    fixture.trust();
+    fixture.shell("ls").is("deny").because("does not match its pin");
+}
+
+#[test]
 fn trust_in_one_file_does_not_cover_a_new_one() {
     let fixture = Fixture::new();
     fixture.project_config("");

@@ -95,12 +95,20 @@ impl Trust {
         let is_known = files.values().any(|accepted| accepted.sha256 == sha256);
         let content = is_known.then(|| Content::of(file, cache));
         file.trusted = files.values().any(|accepted| Some(accepted) == content.as_ref());
+        if file.trusted
+            && let Some(Content { guests, .. }) = content
+        {
+            for entry in &mut file.entries {
+                (entry.trusted, entry.trusted_digest) = (true, guests.get(&entry.name).copied().flatten());
+            }
+            return;
+        }
         let document = LazyCell::new(|| values_of(file));
         let is_own = |entry: &Entry| {
             let accepted = tables.get(&table_key(file, &entry.name));
             accepted.is_some() && accepted == Content::of_table(&document, entry, cache).as_ref()
         };
-        let trusted: Vec<_> = file.entries.iter().map(|entry| file.trusted || entry.trusted || is_own(entry)).collect();
+        let trusted: Vec<_> = file.entries.iter().map(|entry| entry.trusted || is_own(entry)).collect();
         file.entries.iter_mut().zip(trusted).for_each(|(entry, trusted)| entry.trusted = trusted);
     }
 

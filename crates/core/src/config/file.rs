@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::schema::{Document, FORMAT, Grant, Mode, OnError, Override, Shell, Table};
 use super::when::When;
+use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 use crate::guest::{Role, Source, standard};
 use crate::names::named_enum;
@@ -81,6 +82,8 @@ pub struct Entry {
     pub table: Box<Table>,
     /// Its file is trusted, or the person wrote this table into a file that is not.
     pub trusted: bool,
+    /// What its guest's file held when the trust in its whole configuration file was checked.
+    pub trusted_digest: Option<Digest>,
 }
 
 impl Entry {
@@ -158,7 +161,7 @@ impl ConfigFile {
             let (line, name) = (toml.line_at(name.span().start), name.into_inner());
             let source = check_grant(&table.grant).and_then(|()| source_of(&name, &table, path));
             let source = source.map_err(|error| fault(Mistake { line: Some(line), message: format!("{error:#}") }))?;
-            Ok(Entry { name, line, source, table, trusted: !layer.needs_trust() })
+            Ok(Entry { name, line, source, table, trusted: !layer.needs_trust(), trusted_digest: None })
         });
         Ok(Self {
             entries: entries.collect::<Result<_, Fault>>()?,

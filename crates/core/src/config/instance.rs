@@ -17,6 +17,7 @@ pub struct Instance {
     /// `None` for a default guard with no table.
     pub location: Option<Location>,
     pub trusted: bool,
+    pub trusted_digest: Option<Digest>,
     /// It is one of the default guards, or the table that takes that guard's place.
     pub is_default: bool,
     pub source: Source,
@@ -44,6 +45,7 @@ impl Instance {
             layer: file.layer,
             location: Some(Location { file: file.path.clone(), line: Some(entry.line) }),
             trusted: entry.trusted,
+            trusted_digest: entry.trusted_digest,
             ..Self::of_table(&entry.name, entry.source.clone(), Table::clone(&entry.table))
         }
     }
@@ -67,6 +69,7 @@ impl Instance {
             layer: Layer::Default,
             location: None,
             trusted: true,
+            trusted_digest: None,
             is_default: false,
             source,
             pin: sha256,

@@ -1,6 +1,7 @@
 //! From a guest's `source` to bytes with a known digest.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -35,10 +36,19 @@ impl Artifact {
             Source::File(path) => Self { digest: digest_of(path, cache)?, stored: Stored::File(path.clone()) },
             Source::Remote(address) => Self::fetched(address, pin, cache)?,
         };
-        if let Some(pin) = pin.filter(|pin| *pin != artifact.digest) {
-            bail!("{source} does not match its pin: its sha256 is {}, and the pin is {pin}", artifact.digest);
+        artifact.pinned(source, pin)
+    }
+
+    /// For a file whose digest was taken a moment ago. If it has changed since, the new bytes are never used.
+    pub fn known(path: &Path, digest: Digest, pin: Option<Digest>) -> Result<Self> {
+        Self { digest, stored: Stored::File(path.to_owned()) }.pinned(&path.display(), pin)
+    }
+
+    fn pinned(self, source: &dyn Display, pin: Option<Digest>) -> Result<Self> {
+        if let Some(pin) = pin.filter(|pin| *pin != self.digest) {
+            bail!("{source} does not match its pin: its sha256 is {}, and the pin is {pin}", self.digest);
         }
-        Ok(artifact)
+        Ok(self)
     }
 
     fn fetched(address: &Address, pin: Option<Digest>, cache: &Cache) -> Result<Self> {

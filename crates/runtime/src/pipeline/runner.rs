@@ -177,6 +177,10 @@ impl Runner {
         if let Source::File(path) = &instance.source {
             let may_load = instance.trusted || self.workspace.project.holds(&paths::resolve(path));
             ensure!(may_load, "{} is outside the project, which needs `tenter trust`", path.display());
+            // A hook runs the very bytes that were found trusted. A person's command may have rebuilt them since.
+            if let (Caller::Hook, Some(digest)) = (self.caller, instance.trusted_digest) {
+                return Artifact::known(path, digest, instance.pin);
+            }
         }
         Artifact::find(&instance.source, instance.pin, &self.workspace.cache)
     }

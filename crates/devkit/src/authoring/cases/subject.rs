@@ -71,7 +71,14 @@ fn with_settings(mut file: ConfigFile, settings: &toml::Table) -> Result<Config>
         let default = standard::default_named(name);
         let source = Source::Standard(default.with_context(|| format!("`settings` names no guest `{name}`"))?);
         let table = Table { settings: own.clone(), ..Table::default() };
-        file.entries.push(Entry { name: name.clone(), line: 1, source, table: Box::new(table), trusted: true });
+        file.entries.push(Entry {
+            name: name.clone(),
+            line: 1,
+            source,
+            table: Box::new(table),
+            trusted: true,
+            trusted_digest: None,
+        });
     }
     Ok(Config::combine(vec![file], Vec::new()))
 }
