@@ -270,6 +270,7 @@ fn warm_cache(workspace: &Arc<Workspace>) -> Vec<(&Instance, Manifest)> {
             Err(cause) => warn(format!("warning: {}: {cause}", label(guest))),
         }
     }
+    workspace.cache.save_bundle();
     if !loaded.is_empty() {
         say!("Guests ready: {}", text::joined(loaded.iter().map(|(guest, _)| label(guest)), ", "));
     }
