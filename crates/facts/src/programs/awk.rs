@@ -54,6 +54,8 @@ fn of_script(script: &str) -> Effects {
                 }
                 chars = rest.chars();
             }
+            // gawk loads further code with `@load` and `@include`.
+            '@' => effects = effects.and(unseen()),
             ';' | '}' | '\n' => printing = false,
             '(' => brackets += 1,
             ')' => brackets = brackets.saturating_sub(1),

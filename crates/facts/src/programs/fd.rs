@@ -11,7 +11,9 @@ const MAX_PATHS: usize = 1024;
 
 pub fn effects(call: &Invocation) -> Effects {
     let words = &call.words;
-    let Some(at) = words.iter().position(starts_command) else { return Effects::none() };
+    let Some(at) = words.iter().position(starts_command) else {
+        return Effects::none().also_if(has_unread_command(call), Effect::Execute);
+    };
     let mut parts = words[at + 1..].splitn(2, |word| word.text == ";");
     let mut command = parts.next().unwrap_or_default().to_vec();
     let search = [&words[..at], parts.next().unwrap_or_default()].concat();
@@ -28,8 +30,14 @@ pub fn effects(call: &Invocation) -> Effects {
         command.push(Word::literal("{}"));
     }
     let all_at_once = matches!(&*words[at].text, "-X" | "--exec-batch");
-    let runs = find::runs(&command, &paths(&Invocation::new(&call.named, &search)), all_at_once);
-    Effects::none().running(runs).also_if(search.iter().any(starts_command), Effect::Execute)
+    let search = Invocation::new(&call.named, &search);
+    let runs = find::runs(&command, &paths(&search), all_at_once);
+    Effects::none().running(runs).also_if(has_unread_command(&search), Effect::Execute)
+}
+
+/// A second command, or one that is given as `-Hx rm` or `--exec=rm`.
+fn has_unread_command(search: &Invocation) -> bool {
+    search.has_any(&["--exec", "--exec-batch"])
 }
 
 pub fn listed(call: &Invocation) -> Option<Vec<Word>> {
