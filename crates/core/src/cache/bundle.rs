@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::digest::Digest;
 
-/// Room for some 400 small guests. Each rebuild of a guest leaves its old records behind, so a full bundle starts again.
+/// Room for hundreds of guests. Each rebuild of a guest leaves its old records behind, so a full bundle starts again.
 const SIZE_LIMIT: usize = 256 << 10;
 
 #[derive(Debug)]
