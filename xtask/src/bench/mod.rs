@@ -7,11 +7,11 @@ mod report;
 mod rivals;
 mod timing;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::layout;
 use crate::stage::Stage;
 
 const ROUNDS: usize = 300;
@@ -22,7 +22,7 @@ const SAMPLE_ROUNDS: usize = 20;
 pub fn run(checkout: &Path, binary: Option<&str>, recorded: Option<&str>) -> Result<()> {
     let binary = match binary {
         Some(binary) => std::path::absolute(binary)?,
-        None => layout::build(checkout)?,
+        None => build_ordered_binary()?,
     };
     let scratch = tempfile::tempdir()?;
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
@@ -40,4 +40,11 @@ pub fn run(checkout: &Path, binary: Option<&str>, recorded: Option<&str>) -> Res
     let replayed = replay::time(&stage)?.as_secs_f64();
     println!("\n`tenter replay` of {} logged events under the default guards: {replayed:.2} s", replay::EVENTS);
     Ok(())
+}
+
+/// Linking runs in a process of its own. It takes 100 MB, and every process that this one starts would report that peak.
+fn build_ordered_binary() -> Result<PathBuf> {
+    let output = Command::new(std::env::current_exe()?).arg("layout").stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "`cargo xtask layout` ended with {}", output.status);
+    Ok(PathBuf::from(String::from_utf8(output.stdout)?.trim_end()))
 }
