@@ -55,6 +55,7 @@ impl Config {
             }
         }
         config.guests.extend(defaults.into_iter().map(Instance::default_guard));
+        // An instance is large, and this sort needs no second buffer of them.
         config.guests.sort_by_cached_key(|guest| guest.layer);
         Self { files, ..config }
     }
