@@ -8,11 +8,12 @@ mod rivals;
 mod timing;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::stage::Stage;
+use crate::toolchain::output;
 
 const ROUNDS: usize = 300;
 const SAMPLE_ROUNDS: usize = 20;
@@ -44,7 +45,6 @@ pub fn run(checkout: &Path, binary: Option<&str>, recorded: Option<&str>) -> Res
 
 /// Linking runs in a process of its own. It takes 100 MB, and every process that this one starts would report that peak.
 fn build_ordered_binary() -> Result<PathBuf> {
-    let output = Command::new(std::env::current_exe()?).arg("layout").stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "`cargo xtask layout` ended with {}", output.status);
-    Ok(PathBuf::from(String::from_utf8(output.stdout)?.trim_end()))
+    let printed = output(Command::new(std::env::current_exe()?).arg("layout"))?;
+    Ok(PathBuf::from(printed.trim_end()))
 }
