@@ -25,6 +25,8 @@ mod git;
 mod growth;
 mod guards;
 mod idle_wiring;
+#[cfg(unix)]
+mod incidents;
 mod injectors;
 mod inspect;
 mod install;
