@@ -13,6 +13,7 @@ mod commands_pitfalls;
 mod configuration;
 mod containment;
 mod corpus;
+mod credentials;
 mod distribution;
 mod doctor;
 mod editing;

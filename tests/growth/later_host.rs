@@ -49,6 +49,10 @@ impl events::HostEvent for Host {
         Ok(Vec::new())
     }
 
+    fn credentials(&mut self, _: Resource<events::Event>, _: u32) -> Vec<String> {
+        Vec::new()
+    }
+
     answers! {
         added_later(Resource<Event>) -> String = unreachable!("no frozen guest knows it");
         name(Resource<Event>) -> String = "pre-tool".into();

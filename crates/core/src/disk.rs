@@ -29,10 +29,7 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
 
 /// Like [`read`], for a file that must be this account's own work. It asks the open file, which nobody can swap.
 pub fn read_private(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, nix::fcntl::OFlag::O_NONBLOCK.bits());
-    let mut file = options.read(true).open(path)?;
+    let mut file = open_without_waiting(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() || metadata.len() > limit || !is_private(&metadata) {
         return Err(io::Error::other("it is not a file that only this account can change"));
@@ -40,6 +37,25 @@ pub fn read_private(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; metadata.len() as usize];
     file.read_exact(&mut bytes)?;
     Ok(bytes)
+}
+
+/// For a file that the agent names. It reads no more than the size that the file states, since some of the kernel's
+/// files pass for regular, state none, and never end.
+pub fn read_stated_size(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() || metadata.len() > limit {
+        return Err(io::Error::other("it is not a regular file within the limit"));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    open_without_waiting(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn open_without_waiting(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, nix::fcntl::OFlag::O_NONBLOCK.bits());
+    options.read(true).open(path)
 }
 
 /// Whether only this account and root can change it.

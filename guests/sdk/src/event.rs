@@ -180,6 +180,19 @@ impl Event {
         self.raw.new_text(touch.index)
     }
 
+    /// The kinds of real-looking credentials, such as `a GitHub token`, that are now in the file which a touch reads.
+    /// It needs no grant. Folders and files of over 1 MB are not searched.
+    ///
+    /// ```
+    /// # use tenter_sdk::testing::{FakeEvent, FakeTouch};
+    /// let event = FakeEvent::shell("cat a.yml").touch(FakeTouch::read("a.yml").holding("a GitHub token")).build();
+    /// assert_eq!(event.credentials(&event.touches()?[0]), ["a GitHub token"]);
+    /// # Ok::<(), tenter_sdk::Error>(())
+    /// ```
+    pub fn credentials(&self, touch: &Touch) -> Vec<String> {
+        self.raw.credentials(touch.index)
+    }
+
     /// The command that makes a touch; none for a file tool or a patch.
     pub fn command_of(&self, touch: &Touch) -> Option<&Command> {
         let index = touch.command?;

@@ -56,8 +56,12 @@ impl Interest {
         place,
         /// The same touch is of a `tree` or a `pattern`.
         shape,
-        /// The same touch is of a secret file (`path`), or writes something like a credential (`token`).
+        /// The same touch is of a secret file (`path`), writes something like a credential (`token`), or reads a file
+        /// that holds one (`content`); or the call has run and its `output` holds something secret. With `prompt`, the
+        /// guest is woken for a prompt only if that holds a credential.
         secret,
+        /// The event is `pre-tool` or `post-tool`.
+        event,
         /// The tool is of one of these kinds.
         kind,
         /// A string in the tool's input holds one of these texts, in any letter case.

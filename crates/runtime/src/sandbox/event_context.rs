@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
+use crate::view::credentials;
 use crate::workspace::Workspace;
 use tenter_core::event::Event;
 use tenter_facts::{self as facts, Facts, Scene};
@@ -15,16 +16,29 @@ pub struct EventContext {
     pub workspace: Arc<Workspace>,
     facts: OnceLock<Result<Facts, String>>,
     branch: OnceLock<Option<String>>,
+    credentials: OnceLock<Vec<Vec<&'static str>>>,
 }
 
 impl EventContext {
     pub fn new(event: Event, workspace: Arc<Workspace>) -> Arc<Self> {
-        Arc::new(Self { event, workspace, facts: OnceLock::new(), branch: OnceLock::new() })
+        Arc::new(Self {
+            event,
+            workspace,
+            facts: OnceLock::new(),
+            branch: OnceLock::new(),
+            credentials: OnceLock::new(),
+        })
     }
 
     /// Git is asked once, and only if a guest wants to know.
     pub fn branch(&self, deadline: Instant) -> Option<&str> {
         self.branch.get_or_init(|| self.workspace.project.branch(deadline)).as_deref()
+    }
+
+    /// The kinds of credentials in the file that the touch at this index reads.
+    pub fn credentials(&self, touch: usize) -> &[&'static str] {
+        let search = || self.facts().as_ref().map(|facts| credentials::in_files_read(&facts.touches));
+        self.credentials.get_or_init(|| search().unwrap_or_default()).get(touch).map_or(&[], Vec::as_slice)
     }
 
     /// Worked out once, when first asked for.

@@ -170,6 +170,12 @@ impl events::HostEvent for Host {
         self.facts(|facts| facts.remote_touches.iter().map(Into::into).collect())
     }
 
+    fn credentials(&mut self, _: EventHandle, touch: u32) -> Result<Vec<String>> {
+        let event_context = self.capabilities()?.event_context.clone();
+        let kinds = self.budget.excuse(|| event_context.credentials(touch as usize));
+        Ok(kinds.iter().map(|&kind| kind.to_owned()).collect())
+    }
+
     fn drop(&mut self, _: EventHandle) -> Result<()> {
         Ok(())
     }

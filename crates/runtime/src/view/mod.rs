@@ -1,5 +1,6 @@
 //! A guest's one door to files: the project, cut down to its grant. cap-std keeps every path inside the root.
 
+pub mod credentials;
 mod fingerprint;
 mod glob;
 mod listing;

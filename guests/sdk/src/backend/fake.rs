@@ -29,6 +29,7 @@ pub struct Event {
     pub touches: Vec<Touch>,
     pub remote_touches: Vec<Touch>,
     pub new_texts: Vec<Option<String>>,
+    pub credentials: Vec<Vec<String>>,
     pub unparsed: Option<String>,
     pub complete: bool,
     pub payload: String,
@@ -49,6 +50,10 @@ impl Event {
 
     pub fn detail(&self, name: &str) -> Option<String> {
         self.details.get(name).cloned()
+    }
+
+    pub fn credentials(&self, touch: u32) -> Vec<String> {
+        self.credentials.get(touch as usize).cloned().unwrap_or_default()
     }
 
     pub fn new_text(&self, touch: u32) -> Option<String> {

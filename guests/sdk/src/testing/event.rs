@@ -122,6 +122,7 @@ impl FakeEvent {
     pub fn touch(mut self, touch: FakeTouch) -> Self {
         let (command, index) = (self.0.commands.len().checked_sub(1), self.0.touches.len() as u32);
         self.0.new_texts.push(touch.new_text.clone());
+        self.0.credentials.push(touch.credentials.clone());
         self.0.touches.push(Touch { command, index, ..touch.build() });
         self
     }

@@ -7,6 +7,7 @@ use crate::{Access, Touch, backend, path};
 pub struct FakeTouch {
     touch: Touch,
     pub(super) new_text: Option<String>,
+    pub(super) credentials: Vec<String>,
 }
 
 impl FakeTouch {
@@ -24,7 +25,7 @@ impl FakeTouch {
             command: None,
             index: 0,
         };
-        Self { touch, new_text: None }
+        Self { touch, new_text: None, credentials: Vec::new() }
     }
 
     /// A read.
@@ -69,6 +70,12 @@ impl FakeTouch {
     /// The text that it writes.
     pub fn text(self, text: impl Into<String>) -> Self {
         Self { new_text: Some(text.into()), ..self }
+    }
+
+    /// Adds a kind to the [credentials](crate::Event::credentials) in the file that it reads.
+    pub fn holding(mut self, kind: &str) -> Self {
+        self.credentials.push(kind.into());
+        self
     }
 
     /// The touch, apart from any event.

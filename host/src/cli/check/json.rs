@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use super::{Summary, reports};
 use tenter_core::decision::{Decision, Report};
 use tenter_core::event::EventName;
-use tenter_facts::{Command, Facts, Invocation, Touch};
+use tenter_facts::{Command, Invocation, Touch};
 use tenter_runtime::pipeline::Round;
+use tenter_runtime::sandbox::EventContext;
 
 pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
     let guests = round.into_iter().flat_map(|round| reports(round).map(|it| guest(round.event_context.event.name, it)));
@@ -19,7 +20,7 @@ pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
         "guests": guests.collect::<Vec<_>>(),
         "paused": round.map(|round| &round.paused),
         "event": round.map(|round| round.event_context.event.name),
-        "facts": round.map(|round| facts(round.event_context.facts())),
+        "facts": round.map(|round| facts(&round.event_context)),
     })
 }
 
@@ -43,11 +44,17 @@ fn guest(event: EventName, report: &Report) -> Value {
     })
 }
 
-fn facts(facts: &Result<Facts, String>) -> Value {
+fn facts(event_context: &EventContext) -> Value {
+    let facts = event_context.facts();
     let known = facts.as_ref().ok();
+    let touches = known.into_iter().flat_map(|facts| &facts.touches).enumerate().map(|(index, it)| {
+        let mut shown = touch(it);
+        shown["credentials"] = event_context.credentials(index).into();
+        shown
+    });
     json!({
         "commands": known.into_iter().flat_map(|facts| &facts.commands).map(command).collect::<Vec<_>>(),
-        "touches": known.into_iter().flat_map(|facts| &facts.touches).map(touch).collect::<Vec<_>>(),
+        "touches": touches.collect::<Vec<_>>(),
         "invocations": known.into_iter().flat_map(|facts| &facts.invocations).map(invocation).collect::<Vec<_>>(),
         "remote-touches": known.into_iter().flat_map(|facts| &facts.remote_touches).map(touch).collect::<Vec<_>>(),
         "complete": known.is_some_and(|facts| facts.complete),

@@ -7,6 +7,7 @@ use tenter_core::event::EventName;
 use tenter_core::text;
 use tenter_facts::{Facts, Invocation, Touch};
 use tenter_runtime::pipeline::Round;
+use tenter_runtime::sandbox::EventContext;
 
 const OUTPUT_SHOWN: usize = 8 << 10;
 const NAME_WIDTH: usize = 12;
@@ -20,7 +21,7 @@ pub fn print(decision: &Decision, round: Option<&Round>) {
             event.tool.as_ref().map(|tool| format!(" {}", tool.name)).unwrap_or_default()
         );
         match round.event_context.facts() {
-            Ok(facts) => print_facts(facts),
+            Ok(facts) => print_facts(facts, &round.event_context),
             Err(cause) => say!("unparsed  {cause}"),
         }
         say!("");
@@ -42,7 +43,7 @@ pub fn print(decision: &Decision, round: Option<&Round>) {
     }
 }
 
-fn print_facts(facts: &Facts) {
+fn print_facts(facts: &Facts, event_context: &EventContext) {
     let mut invocations = facts.invocations.iter().peekable();
     for (command, index) in facts.commands.iter().zip(0..) {
         let words = command.argv.iter().map(|word| match shlex::try_quote(&word.text) {
@@ -55,8 +56,11 @@ fn print_facts(facts: &Facts) {
             print_invocation(call);
         }
     }
-    for touch in &facts.touches {
+    for (index, touch) in facts.touches.iter().enumerate() {
         print_touch(touch, "");
+        for kind in event_context.credentials(index) {
+            say!("  holds   {kind}");
+        }
     }
     for touch in &facts.remote_touches {
         print_touch(touch, "  (remote)");

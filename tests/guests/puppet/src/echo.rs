@@ -28,6 +28,7 @@ pub fn field(name: &str, event: &Event, project: &Project) -> Result<Value, Stri
         "shell" => event.shell().into(),
         "commands" => event.commands()?.iter().map(command).collect(),
         "touches" => event.touches()?.iter().zip(0..).map(|(it, index)| touch(it, event.new_text(index))).collect(),
+        "credentials" => (0..event.touches()?.len() as u32).map(|index| event.credentials(index)).collect(),
         "complete" => event.complete().into(),
         "payload" => event.payload().into(),
         "root" => project.root().into(),

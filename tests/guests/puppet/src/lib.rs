@@ -14,6 +14,7 @@ wit_bindgen::generate!({
     path: "../../../wit",
     inline: "package tenter:puppet; world puppet {
         include tenter:hook/guard-guest@0.1.1;
+        export tenter:hook/interests@0.1.1;
         export tenter:hook/validator@0.1.1;
         export tenter:hook/context-injector@0.1.1;
     }",
@@ -48,6 +49,8 @@ struct Settings {
     wants: Vec<String>,
     rules: Vec<String>,
     agents: Vec<String>,
+    #[cfg(all(feature = "guard", feature = "validator", feature = "injector"))]
+    interests: Option<Vec<std::collections::BTreeMap<String, Vec<String>>>>,
 }
 
 const EVERY_EVENT: &str = "session-start session-end prompt pre-tool post-tool stop subagent-start subagent-stop \
@@ -74,5 +77,18 @@ impl about::Guest for Puppet {
             rules: rules.into_iter().map(|name| about::Rule { summary: format!("About {name}"), name }).collect(),
             agents,
         })
+    }
+}
+
+#[cfg(all(feature = "guard", feature = "validator", feature = "injector"))]
+mod interests {
+    use crate::exports::tenter::hook::interests::{Condition, Guest};
+
+    impl Guest for crate::Puppet {
+        fn declare(settings: String) -> Result<Option<Vec<Vec<Condition>>>, String> {
+            let condition = |(kind, any_of)| Condition { kind, any_of };
+            let interests = crate::Settings::parse(&settings)?.interests;
+            Ok(interests.map(|all| all.into_iter().map(|one| one.into_iter().map(condition).collect()).collect()))
+        }
     }
 }

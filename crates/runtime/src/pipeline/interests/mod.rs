@@ -1,11 +1,11 @@
-//! Whether a tool call is of interest to a guest. In doubt it is, since a guest that sleeps cannot object.
+//! Whether a tool call or a prompt is of interest to a guest. In doubt it is, since a guest that sleeps cannot object.
 
 mod invocations;
 mod touches;
 
 use serde_json::Value;
 use tenter_core::config::Instance;
-use tenter_core::event::ToolCall;
+use tenter_core::event::{EventName, ToolCall};
 use tenter_core::guest::{Condition, Interests};
 use tenter_facts::Facts;
 
@@ -20,7 +20,12 @@ struct Call<'a> {
 }
 
 pub fn wake(interests: Option<&Interests>, instance: &Instance, event_context: &EventContext) -> bool {
-    let (Some(interests), Some(tool)) = (interests, &event_context.event.tool) else { return true };
+    let (Some(interests), event) = (interests, &event_context.event) else { return true };
+    if event.name == EventName::Prompt {
+        let only_for_secrets = interests.iter().flatten().any(|condition| is_secret_in(condition, "prompt"));
+        return !only_for_secrets || event.text.as_deref().is_some_and(holds_token);
+    }
+    let Some(tool) = &event.tool else { return true };
     let Ok(facts) = event_context.facts() else { return true };
     let call = Call { event_context, instance, tool, facts };
     let programs = invocations::program_names(facts);
@@ -33,11 +38,23 @@ impl Call<'_> {
     /// The conditions that read a file come last.
     fn meets(&self, interest: &[Condition]) -> bool {
         let holds = |kind: &str, test: &dyn Fn(&str) -> bool| all_hold(interest, kind, test);
-        holds("kind", &|kind| self.tool.kind.name() == kind)
+        holds("event", &|name| self.event_context.event.name.name() == name)
+            && holds("kind", &|kind| self.tool.kind.name() == kind)
             && invocations::meet(interest, self.facts)
-            && touches::meet(interest, self.facts, &self.event_context.workspace)
+            && touches::meet(&self.unmet_by_output(interest), self.facts, self.event_context)
             && holds("input", &|text| self.mentions(&text.to_lowercase()))
             && holds("state", &|prefix| self.has_state(prefix))
+    }
+
+    /// A "secret" condition is met by the output, or else is left for a touch to meet.
+    fn unmet_by_output<'a>(&self, interest: &[Condition<'a>]) -> Vec<Condition<'a>> {
+        let is_met = |condition| is_secret_in(condition, "output") && self.output_holds_secret();
+        interest.iter().copied().filter(|&condition| !is_met(condition)).collect()
+    }
+
+    fn output_holds_secret(&self) -> bool {
+        let event = &self.event_context.event;
+        event.name == EventName::PostTool && holds_token(&event.payload)
     }
 
     fn mentions(&self, text: &str) -> bool {
@@ -58,6 +75,14 @@ impl Call<'_> {
 fn all_hold(interest: &[Condition], kind: &str, test: impl Fn(&str) -> bool) -> bool {
     let mut conditions = interest.iter().filter(|condition| condition.kind == kind);
     conditions.all(|condition| condition.any_of().any(&test))
+}
+
+fn is_secret_in(condition: Condition, place: &str) -> bool {
+    condition.kind == "secret" && condition.any_of().any(|value| value == place)
+}
+
+fn holds_token(text: &str) -> bool {
+    !tenter_secrets::tokens::find(text).is_empty()
 }
 
 fn has_any_kind(interest: &[Condition], kinds: &[&str]) -> bool {

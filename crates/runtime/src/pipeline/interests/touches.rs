@@ -6,23 +6,25 @@ use tenter_core::guest::Condition;
 use tenter_core::paths;
 use tenter_facts::{Facts, Touch, is_stream};
 
-use super::{all_hold, has_any_kind, is_glob};
+use super::{all_hold, has_any_kind, holds_token, is_glob};
+use crate::sandbox::EventContext;
 use crate::workspace::Workspace;
 
-pub fn meet(interest: &[Condition], facts: &Facts, workspace: &Workspace) -> bool {
+pub fn meet(interest: &[Condition], facts: &Facts, event_context: &EventContext) -> bool {
     if !has_any_kind(interest, &["access", "shape", "secret", "path", "place"]) {
         return true;
     }
-    let mut touches = Vec::from_iter(facts.touches.iter().chain(&facts.remote_touches));
-    touches.retain(|touch| {
+    let workspace = &*event_context.workspace;
+    let mut touches = Vec::from_iter(facts.touches.iter().chain(&facts.remote_touches).enumerate());
+    touches.retain(|(_, touch)| {
         all_hold(interest, "access", |access| touch.access.name() == access)
             && all_hold(interest, "shape", |shape| has_shape(touch, shape))
-            && all_hold(interest, "secret", |sign| is_secret(touch, sign, workspace))
     });
+    touches.retain(|&(index, touch)| all_hold(interest, "secret", |sign| is_secret(touch, index, sign, event_context)));
     // Patterns and places are resolved only if a touch is left, and only once for all of them.
     for condition in interest.iter().filter(|it| matches!(it.kind, "path" | "place")) {
         if condition.kind == "place" {
-            touches.retain(|touch| !is_stream(&touch.as_named));
+            touches.retain(|(_, touch)| !is_stream(&touch.as_named));
         }
         if touches.is_empty() {
             break;
@@ -30,10 +32,10 @@ pub fn meet(interest: &[Condition], facts: &Facts, workspace: &Workspace) -> boo
         if condition.kind == "place" {
             let places = condition.any_of().flat_map(|name| workspace.place(name));
             let places = Vec::from_iter(places.map(|place| paths::text(&place).to_ascii_lowercase()));
-            touches.retain(|touch| may_reach_place(touch, &places));
+            touches.retain(|(_, touch)| may_reach_place(touch, &places));
         } else {
             let patterns = Vec::from_iter(condition.any_of().map(|pattern| resolved(pattern, workspace)));
-            touches.retain(|touch| patterns.iter().any(|pattern| may_reach(touch, pattern)));
+            touches.retain(|(_, touch)| patterns.iter().any(|pattern| may_reach(touch, pattern)));
         }
     }
     !touches.is_empty()
@@ -47,15 +49,17 @@ fn has_shape(touch: &Touch, shape: &str) -> bool {
     }
 }
 
-fn is_secret(touch: &Touch, sign: &str, workspace: &Workspace) -> bool {
+fn is_secret(touch: &Touch, index: usize, sign: &str, event_context: &EventContext) -> bool {
     match sign {
         "path" => {
-            let homes = [paths::text(&workspace.places.home).to_lowercase()];
+            let homes = [paths::text(&event_context.workspace.places.home).to_lowercase()];
             let kind =
                 |path: &str| tenter_secrets::paths::of_read(&path.to_lowercase(), &homes, touch.glob, touch.recursive);
             kind(&touch.path).is_some() || (touch.as_named != touch.path && kind(&touch.as_named).is_some())
         }
-        "token" => touch.new_text.as_ref().is_some_and(|text| !tenter_secrets::tokens::find(text).is_empty()),
+        "token" => touch.new_text.as_deref().is_some_and(holds_token),
+        "content" => !event_context.credentials(index).is_empty(),
+        "prompt" | "output" => false,
         _ => true,
     }
 }
