@@ -7,12 +7,13 @@ pub const SYNTAXES: [&str; 3] = ["clusters", "abbreviations", "whole-words"];
 const EFFECTS: [&str; 8] = ["read", "write", "delete", "network", "download", "repository", "change", "execute"];
 const TAKES: [&str; 4] = ["command", "package", "script", "login"];
 const PLACES: [&str; 4] = ["child", "this-shell", "toolchain", "elsewhere"];
-const OPERANDS: [&str; 13] = [
+const OPERANDS: [&str; 14] = [
     "none",
     "read",
     "write",
     "delete",
     "delete-tree",
+    "replace",
     "read-first",
     "write-last",
     "input-output",
@@ -22,8 +23,14 @@ const OPERANDS: [&str; 13] = [
     "rewrite-here",
     "scripts",
 ];
-const SWITCHES: [&str; 5] =
-    ["options-come-first", "options-follow-separator", "unknown-options-take-values", "takes-operands", "interprets"];
+const SWITCHES: [&str; 6] = [
+    "spares-contents",
+    "options-come-first",
+    "options-follow-separator",
+    "unknown-options-take-values",
+    "takes-operands",
+    "interprets",
+];
 
 #[derive(Default)]
 pub struct Node {

@@ -6,9 +6,12 @@ use crate::fields::{Fields, Result, variant};
 const KINDS: [(&str, &str); 5] =
     [("flags", "None"), ("values", "One"), ("attached", "Attached"), ("pairs", "NameAndValue"), ("lists", "List")];
 /// The keys that give options a role, with the value that those take unless they are declared otherwise.
-const ROLES: [(&str, &str); 16] = [
+const ROLES: [(&str, &str); 19] = [
     ("reads", "One"),
     ("writes", "One"),
+    ("replaces", "One"),
+    ("appends", "None"),
+    ("spares", "None"),
     ("chdir", "One"),
     ("runs", "One"),
     ("splits", "One"),

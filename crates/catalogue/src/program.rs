@@ -43,6 +43,7 @@ pub struct Command {
     pub cases: &'static [Case],
     pub handler: Option<&'static str>,
     pub interprets: bool,
+    pub spares_contents: bool,
     pub starts_tool: Option<&'static str>,
     pub wraps: Option<Wrapper>,
 }
@@ -65,6 +66,7 @@ pub enum Operands {
     Write,
     Delete,
     DeleteTree,
+    Replace,
     ReadFirst,
     WriteLast,
     InputOutput,
@@ -96,6 +98,9 @@ pub enum Value {
 pub enum Role {
     Reads,
     Writes,
+    Replaces,
+    Appends,
+    Spares,
     Chdir,
     Runs,
     Splits,

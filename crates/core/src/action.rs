@@ -57,6 +57,22 @@ impl Access {
     }
 }
 
+/// What a write does to the text that is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Writing {
+    /// It changes a part, or no more than the file's mode, or it is not known what it does.
+    Edits,
+    Replaces,
+    Appends,
+}
+
+/// The file or folder that a write copies or moves into place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    pub path: Word,
+    pub is_moved: bool,
+}
+
 /// A file as a tool or a program names it, before it is placed in a directory.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FileUse {
@@ -66,10 +82,32 @@ pub struct FileUse {
     pub new_text: Option<Arc<str>>,
     /// What is touched instead if `path` turns out to be a folder, as in `cp a b`.
     pub if_folder: Option<Word>,
+    pub writing: Writing,
+    pub source: Option<Source>,
+    /// It is a delete after which the contents live on, as in a move.
+    pub survives: bool,
 }
 
 impl FileUse {
     pub fn new(access: Access, path: Word) -> Self {
-        Self { access, path, recursive: false, new_text: None, if_folder: None }
+        Self {
+            access,
+            path,
+            recursive: false,
+            new_text: None,
+            if_folder: None,
+            writing: Writing::Edits,
+            source: None,
+            survives: false,
+        }
+    }
+
+    /// The delete and the write that a move comes to.
+    pub fn moved(from: Word, to: Word) -> [Self; 2] {
+        let source = Some(Source { path: from.clone(), is_moved: true });
+        [
+            Self { survives: true, ..Self::new(Access::Delete, from) },
+            Self { writing: Writing::Replaces, source, ..Self::new(Access::Write, to) },
+        ]
     }
 }

@@ -12,7 +12,7 @@ pub use invocation::Invocation;
 pub use machine::{Machine, ThisMachine};
 pub use model::{Command, Facts, Scene, Touch};
 pub use programs::is_stream;
-pub use tenter_core::action::{Access, Action, FileUse, Word};
+pub use tenter_core::action::{Access, Action, FileUse, Source, Word, Writing};
 
 use tenter_core::paths;
 

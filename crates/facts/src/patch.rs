@@ -3,7 +3,7 @@
 //! Codex and Hermes each forgive different slips. Any line that either would take for a header is one here, and
 //! other lines (a here-document's markers, say) are passed over, so that no file that gets changed is missed.
 
-use crate::{Access, FileUse, Word};
+use crate::{Access, FileUse, Word, Writing};
 use tenter_core::text::without_bom;
 
 enum Header<'a> {
@@ -16,7 +16,8 @@ enum Header<'a> {
 
 /// Fails if the text names no file. A move is a delete and a write.
 pub fn files(text: &str) -> Result<Vec<FileUse>, String> {
-    let file = |access, path: &str| FileUse::new(access, Word::literal(path.trim()));
+    let name = |path: &str| Word::literal(path.trim());
+    let file = |access, path: &str| FileUse::new(access, name(path));
     let mut files: Vec<FileUse> = Vec::new();
     let mut added = String::new();
     let mut updating = false;
@@ -30,15 +31,14 @@ pub fn files(text: &str) -> Result<Vec<FileUse>, String> {
             attach(&mut added, &mut files);
         }
         match header {
-            Header::Add(path) | Header::Update(path) => files.push(file(Access::Write, path)),
+            Header::Add(path) => files.push(FileUse { writing: Writing::Replaces, ..file(Access::Write, path) }),
+            Header::Update(path) => files.push(file(Access::Write, path)),
             Header::Delete(path) => files.push(file(Access::Delete, path)),
-            Header::Move(from, to) => files.extend([file(Access::Delete, from), file(Access::Write, to)]),
-            Header::MoveTo(path) => {
-                if let Some(source) = files.last_mut().filter(|_| updating) {
-                    source.access = Access::Delete;
-                }
-                files.push(file(Access::Write, path));
-            }
+            Header::Move(from, to) => files.extend(FileUse::moved(name(from), name(to))),
+            Header::MoveTo(path) => match files.pop_if(|_| updating) {
+                Some(source) => files.extend(FileUse::moved(source.path, name(path))),
+                None => files.push(file(Access::Write, path)),
+            },
         }
         updating = matches!(header, Header::Update(_) | Header::MoveTo(_));
     }

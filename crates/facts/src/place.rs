@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Access, FileUse, Machine, Scene, Touch, Word};
+use super::{Access, FileUse, Machine, Scene, Source, Touch, Word};
 use tenter_core::paths;
 
 /// What starts an unknown part as it was written: `$X`, a backquote, `~user`, or the `{}` of `xargs`.
@@ -36,6 +36,9 @@ pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {
         recursive: file.recursive,
         command: None,
         new_text: file.new_text.clone(),
+        writing: file.writing,
+        source: file.source.as_ref().and_then(|source| placed_source(source, cwd, scene)),
+        survives: file.survives,
     };
     let path = Path::new(&whole.text);
     if !path.has_root() {
@@ -74,7 +77,17 @@ pub fn remote_touch(file: &FileUse, cwd: Option<&Word>) -> Option<Touch> {
         recursive: file.recursive,
         command: None,
         new_text: file.new_text.clone(),
+        writing: file.writing,
+        source: None,
+        survives: file.survives,
     })
+}
+
+fn placed_source(Source { path, is_moved }: &Source, cwd: &Word, scene: Scene<'_>) -> Option<Source> {
+    // A move takes a link along, and a copy follows it.
+    let access = if *is_moved { Access::Delete } else { Access::Read };
+    let Touch { path, literal, glob, .. } = touch(&FileUse::new(access, path.clone()), cwd, scene)?;
+    Some(Source { path: Word { text: path, literal, glob }, is_moved: *is_moved })
 }
 
 /// The directory that `cd name` leads to. Like the shell, it takes `..` by the text.

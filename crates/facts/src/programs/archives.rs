@@ -3,7 +3,7 @@
 use super::Effects;
 use super::words::{as_pattern, here, or_here, part, within};
 use crate::Access::{Delete, Read, Write};
-use crate::{Invocation, Word};
+use crate::{Invocation, Word, Writing};
 
 pub fn tar(call: &Invocation) -> Effects {
     let (archive, folder) = (call.value("--file"), call.value("--directory"));
@@ -11,7 +11,7 @@ pub fn tar(call: &Invocation) -> Effects {
     let effects = Effects::none();
     if call.has_any(&["--create", "--append", "--update"]) {
         let effects = effects.with_trees(Read, &members, true).with(Write, archive);
-        if call.has("--remove-files") { effects.with_trees(Delete, &members, true) } else { effects }
+        if call.has("--remove-files") { effects.with_trees(Delete, &members, true).surviving() } else { effects }
     } else if call.has_any(&["--delete", "--concatenate"]) {
         effects.with(Write, archive)
     } else if !call.has("--extract") {
@@ -32,7 +32,7 @@ pub fn zip(call: &Invocation) -> Effects {
     let members = if call.has("--delete") { &[] } else { call.operands_from(1) };
     let recursive = call.has("--recurse-paths");
     let effects = Effects::none().with_trees(Read, members, recursive).with(Write, call.operands.first());
-    if call.has("--move") { effects.with_trees(Delete, members, recursive) } else { effects }
+    if call.has("--move") { effects.with_trees(Delete, members, recursive).surviving() } else { effects }
 }
 
 pub fn unzip(call: &Invocation) -> Effects {
@@ -74,7 +74,8 @@ pub fn compressor(call: &Invocation) -> Effects {
         _ if expands || file.text == "-" => file.clone(),
         _ => part(file, &format!("{}{suffix}", file.text)),
     };
-    let effects = effects.with(Write, call.operands.iter().map(result));
+    let writing = if call.has("--force") { Writing::Replaces } else { Writing::Edits };
+    let effects = effects.with(Write, call.operands.iter().map(result)).by(writing);
     let keeps = call.has("--keep") || (suffix == ".zst" && !call.has("--rm"));
-    if keeps { effects } else { effects.with(Delete, &call.operands) }
+    if keeps { effects } else { effects.with(Delete, &call.operands).surviving() }
 }

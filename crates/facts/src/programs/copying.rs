@@ -6,7 +6,7 @@ use super::Effects;
 use super::effects::Duplicate;
 use super::words::{base_name, here, is_absolute, join, part};
 use crate::Access::{Delete, Read, Write};
-use crate::{Invocation, Word};
+use crate::{Invocation, Source, Word, Writing};
 
 /// `cp`, `mv`, `ln` and `install`; also `git mv`.
 pub fn local(call: &Invocation) -> Effects {
@@ -32,6 +32,13 @@ pub fn local(call: &Invocation) -> Effects {
         file.if_folder = inside(target, std::slice::from_ref(source)).pop();
     }
     let is_symbolic = call.has("--symbolic");
+    let needs_force = name == "ln" || call.program == "git";
+    if !call.has_role(Role::Spares) && (!needs_force || call.has("--force")) {
+        targets = targets.by(Writing::Replaces);
+    }
+    if name != "ln" && !is_symbolic {
+        note_sources(&mut targets, sources, name == "mv");
+    }
     for (source, target) in sources.iter().zip(&targets.files) {
         // A symbolic link's text counts from the folder that holds the link.
         let source = match target.path.text.rsplit_once('/') {
@@ -42,9 +49,18 @@ pub fn local(call: &Invocation) -> Effects {
         targets.copies.push(Duplicate { source, target: target.clone(), is_link });
     }
     match name {
-        "mv" => Effects::none().with_trees(Delete, sources, true).and(targets),
+        "mv" => Effects::none().with_trees(Delete, sources, true).surviving().and(targets),
         "ln" => targets,
         _ => Effects::none().with_trees(Read, sources, recursive).and(targets),
+    }
+}
+
+/// `targets` has one write for each of the sources.
+fn note_sources(targets: &mut Effects, sources: &[Word], is_moved: bool) {
+    if targets.files.len() == sources.len() {
+        for (target, source) in targets.files.iter_mut().zip(sources) {
+            target.source = Some(Source { path: source.clone(), is_moved });
+        }
     }
 }
 
@@ -95,7 +111,7 @@ pub fn rsync(call: &Invocation) -> Effects {
         effects = effects.with_trees(Delete, &written, true);
     }
     if call.has("--remove-source-files") {
-        effects = effects.with_trees(Delete, &read, recursive);
+        effects = effects.and(Effects::none().with_trees(Delete, &read, recursive).surviving());
     }
     effects
 }
@@ -109,18 +125,26 @@ pub fn scp(call: &Invocation) -> Effects {
 pub fn cloud(call: &Invocation) -> Effects {
     let (read, written) = local_ends(&call.operands, false);
     let effects = transfer(call, &read, &written, true);
-    if call.subcommand() == "mv" { effects.with_trees(Delete, &read, call.has_role(Role::Recursive)) } else { effects }
+    let moved = if call.subcommand() == "mv" { &read[..] } else { &[] };
+    effects.with_trees(Delete, moved, call.has_role(Role::Recursive)).surviving()
 }
 
 fn transfer(call: &Invocation, read: &[Word], written: &[Word], recursive: bool) -> Effects {
+    let mut targets = Effects::none().with_trees(Write, written, recursive);
+    if !call.has_role(Role::Spares) {
+        targets = targets.by(Writing::Replaces);
+    }
+    note_sources(&mut targets, read, call.has("--remove-source-files"));
     Effects::none()
         .also_if(call.operands.iter().any(|operand| remote_path(operand).is_some()), Effect::Network)
         .also_if(call.operands.last().and_then(remote_path).is_some(), Effect::Change)
         .with_trees(Read, read, recursive)
-        .with_trees(Write, written, recursive)
+        .and(targets)
 }
 
 pub fn dd(call: &Invocation) -> Effects {
     let values = |key| call.operands.iter().filter_map(move |word| Some(part(word, word.text.strip_prefix(key)?)));
-    Effects::none().with(Read, values("if=")).with(Write, values("of="))
+    let patches = values("conv=").any(|conversions| conversions.text.contains("notrunc"));
+    let writing = if patches { Writing::Edits } else { Writing::Replaces };
+    Effects::none().with(Read, values("if=")).with(Write, values("of=")).by(writing)
 }

@@ -6,7 +6,7 @@ use super::effects::scripts;
 use super::words::{as_pattern, looks_like_file, or_here, within};
 use super::{Effects, Run};
 use crate::Access::{Delete, Read, Write};
-use crate::{Invocation, Word};
+use crate::{FileUse, Invocation, Word, Writing};
 
 pub fn effects(call: &Invocation, command: &Command, stdin: Option<&str>) -> Effects {
     let mut effects = Effects { unnamed: call.parsed.effects(), ..Effects::none() };
@@ -19,12 +19,21 @@ pub fn effects(call: &Invocation, command: &Command, stdin: Option<&str>) -> Eff
         let files = case.and_then(|case| case.files).unwrap_or(command.files);
         effects = effects.and(of_operands(call, operands, stdin)).with(Write, files.iter().copied().map(Word::literal));
     }
+    if command.spares_contents {
+        effects = Effects { files: effects.files.into_iter().map(spared).collect(), ..effects };
+    }
     // A generator lays its output out like its input, so `.` says nothing of where it lands.
     let outputs = call.role_values(Role::Writes).into_iter().filter(|path| !matches!(&*path.text, "." | "./"));
     effects
         .with(Read, call.role_values(Role::Reads))
         .with(Write, outputs)
+        .and(Effects::none().with(Write, call.role_values(Role::Replaces)).by(Writing::Replaces))
         .running(scripts(&call.role_values(Role::Runs)))
+}
+
+fn spared(file: FileUse) -> FileUse {
+    let writing = if file.writing == Writing::Replaces { Writing::Edits } else { file.writing };
+    FileUse { survives: file.access == Delete, writing, ..file }
 }
 
 /// The commands that variables such as `GIT_SSH_COMMAND` tell it to run.
@@ -56,10 +65,14 @@ fn of_operands(call: &Invocation, operands: Operands, stdin: Option<&str>) -> Ef
         Operands::Write => none.with_trees(Write, files, recursive),
         Operands::Delete => none.with_trees(Delete, files, recursive),
         Operands::DeleteTree => none.with_trees(Delete, files, true),
+        Operands::Replace => none.with(Write, files).by(Writing::Replaces),
         Operands::ReadFirst => none.with(Read, files.first()),
         Operands::WriteLast => none.with(Write, files.last().filter(|path| !matches!(&*path.text, "." | "./"))),
-        Operands::InputOutput => none.with(Read, files.first()).with(Write, files.get(1)),
-        Operands::SaveInput => none.with(Write, files).writing(stdin),
+        Operands::InputOutput => none.with(Read, files.first()).with(Write, files.get(1)).by(Writing::Replaces),
+        Operands::SaveInput if call.has_role(Role::Appends) => {
+            none.with(Write, files).writing(stdin).by(Writing::Appends)
+        }
+        Operands::SaveInput => none.with(Write, files).writing(stdin).by(Writing::Replaces),
         Operands::Edit => {
             // An editor takes `+3` for a line.
             let files = || files.iter().filter(|word| !word.text.starts_with('+'));

@@ -59,7 +59,7 @@ fn unified(diff: &str, strip: usize) -> Effects {
     let mut effects = Effects::none();
     for (at, line) in lines.iter().enumerate() {
         if let Some(old) = line.strip_prefix("rename from ") {
-            effects = effects.with(Delete, path(old, strip.saturating_sub(1)));
+            effects = effects.and(Effects::none().with(Delete, path(old, strip.saturating_sub(1))).surviving());
         } else if let Some(new) = line.strip_prefix("rename to ").or(line.strip_prefix("copy to ")) {
             effects = effects.with(Write, path(new, strip.saturating_sub(1)));
         } else if starts_file(at) {

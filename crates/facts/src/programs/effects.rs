@@ -1,10 +1,11 @@
 //! What one program does, as far as its arguments tell.
 
 use std::borrow::Borrow;
+use std::collections::BTreeSet;
 
 use tenter_catalogue::{Effect, EffectSet};
 
-use crate::{Access, FileUse, Word};
+use crate::{Access, FileUse, Word, Writing};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Effects {
@@ -89,6 +90,30 @@ impl Effects {
         let text = text.map(Into::into);
         for file in self.files.iter_mut().filter(|file| file.access == Access::Write) {
             file.new_text.clone_from(&text);
+        }
+        self
+    }
+
+    /// Records what each write so far does to the text that is there.
+    pub(super) fn by(mut self, writing: Writing) -> Self {
+        self.files.iter_mut().filter(|file| file.access == Access::Write).for_each(|file| file.writing = writing);
+        self
+    }
+
+    /// Records that the contents of each file that is deleted so far live on elsewhere.
+    pub(super) fn surviving(mut self) -> Self {
+        self.files.iter_mut().for_each(|file| file.survives = file.access == Access::Delete);
+        self
+    }
+
+    /// A program that reads a file and then writes it anew edits it, as `sort -o a a` does.
+    pub(super) fn with_rewrites_as_edits(mut self) -> Self {
+        let read = self.files.iter().filter(|file| file.access == Access::Read);
+        let read = BTreeSet::from_iter(read.map(|file| file.path.text.clone()));
+        for file in self.files.iter_mut().filter(|file| file.writing == Writing::Replaces) {
+            if read.contains(&file.path.text) {
+                file.writing = Writing::Edits;
+            }
         }
         self
     }

@@ -220,6 +220,6 @@ pub fn worktree(call: &Invocation) -> Effects {
     match call.subcommand() {
         "add" => Effects::none().with_trees(Write, first, true),
         "remove" => Effects::none().with_trees(Delete, first, true),
-        _ => Effects::none().with_trees(Delete, first, true).with_trees(Write, second, true),
+        _ => Effects::none().with_trees(Delete, first, true).surviving().with_trees(Write, second, true),
     }
 }

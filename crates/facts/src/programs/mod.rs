@@ -99,6 +99,7 @@ fn effects_of(call: &Invocation, stdin: Option<&str>) -> Effects {
         effects = effects.and(handlers::named(name)(call, stdin));
     }
     Effects { chdir: declared::folder(call), ..effects.and(git_settings::configured_programs(call)) }
+        .with_rewrites_as_edits()
 }
 
 /// A script such as `./install` only shares its name with a program.

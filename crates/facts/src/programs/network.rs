@@ -5,7 +5,7 @@ use tenter_catalogue::Effect;
 use super::Effects;
 use super::words::{here, part, within};
 use crate::Access::{Read, Write};
-use crate::{Invocation, Word};
+use crate::{Invocation, Word, Writing};
 
 /// Their value is sent, or with `@` in front the file that it names.
 const CURL_DATA: [&str; 5] = ["--data", "--data-ascii", "--data-binary", "--json", "--header"];
@@ -44,6 +44,7 @@ pub fn curl(call: &Invocation) -> Effects {
         .with(Read, data.chain(encoded).chain(fields).chain(local))
         .with(Read, call.values("--upload-file"))
         .with(Write, saved.iter().map(|file| within(folder.as_ref(), file)))
+        .by(Writing::Replaces)
         .also_if(sends_body || call.value("--request").is_some_and(|method| changes_server(&method)), Effect::Change)
 }
 
@@ -58,7 +59,7 @@ pub fn download(call: &Invocation) -> Effects {
     let method = call.value("--method");
     let effects = Effects::none().also_if(method.is_some_and(|method| changes_server(&method)), Effect::Change);
     if named.is_some() {
-        effects.with(Write, named)
+        effects.with(Write, named).by(Writing::Replaces)
     } else if call.has_any(&["--recursive", "--mirror", "--page-requisites", "--input-file"]) {
         effects.with_trees(Write, [folder.unwrap_or_else(here)], true)
     } else {
@@ -93,5 +94,7 @@ pub fn ssh_keygen(call: &Invocation) -> Effects {
         return Effects::none();
     }
     // It also writes a public key beside the file, or chooses the file itself.
-    Effects::of(Effect::Write).with(Write, call.value("-f"))
+    let makes_key = !call.has_any(&["-p", "-c", "-R", "-H", "-s", "-k", "-Y"]);
+    let writing = if makes_key { Writing::Replaces } else { Writing::Edits };
+    Effects::of(Effect::Write).with(Write, call.value("-f")).by(writing)
 }

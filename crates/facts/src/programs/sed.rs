@@ -5,13 +5,18 @@ use tenter_catalogue::{Effect, Role};
 use super::delimited::{skip_past, skip_regex};
 use super::{Effects, Run};
 use crate::Access::{Read, Write};
-use crate::{Invocation, Word};
+use crate::{Invocation, Word, Writing};
 
 pub fn effects(call: &Invocation) -> Effects {
-    let effects = Effects::none().with(if call.has("--in-place") { Write } else { Read }, call.file_operands());
+    let mut effects = Effects::none().with(if call.has("--in-place") { Write } else { Read }, call.file_operands());
     let mut scripts = call.values("--expression");
     if !call.has_role(Role::GivesScript) {
         scripts.extend(call.operands.first().cloned());
+    }
+    // With `-n` only what the script prints is left of the file, unless a suffix asks for a backup.
+    let has_backup = call.value("--in-place").is_some_and(|suffix| !suffix.text.is_empty());
+    if call.has("--quiet") && !has_backup {
+        effects = effects.by(Writing::Replaces);
     }
     scripts.iter().map(of_script).fold(effects, Effects::and)
 }

@@ -6,7 +6,7 @@ use super::Result;
 use super::syntax::{Operator, Part, Redirect, Target};
 use super::text::Text;
 use super::walker::{Context, Walker};
-use crate::{Access, FileUse};
+use crate::{Access, FileUse, Writing};
 
 #[derive(Default)]
 struct Redirections {
@@ -83,12 +83,17 @@ impl Walker<'_> {
             Operator::ReadAndWrite => (0, &[Access::Read, Access::Write]),
             Operator::DuplicateInput => (0, &[]),
             Operator::DuplicateOutput if names.iter().all(is_descriptor) => (1, &[]),
-            Operator::Write | Operator::DuplicateOutput => (1, &[Access::Write]),
+            Operator::Write | Operator::Append | Operator::DuplicateOutput => (1, &[Access::Write]),
+        };
+        let writing = match operator {
+            Operator::Write | Operator::DuplicateOutput => Writing::Replaces,
+            Operator::Append => Writing::Appends,
+            _ => Writing::Edits,
         };
         let first = self.facts.touches.len();
         for name in &names {
             for access in accesses {
-                self.touch(&FileUse::new(*access, name.word()), None, context)?;
+                self.touch(&FileUse { writing, ..FileUse::new(*access, name.word()) }, None, context)?;
             }
         }
         let touches = first..self.facts.touches.len();

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::fields::Fields;
 use super::tools::{file, new_text, written};
 use super::unknown;
-use tenter_facts::{Access, Action, FileUse};
+use tenter_facts::{Access, Action, FileUse, Word, Writing};
 
 const PATH_KEYS: &[&str] = &["path", "file_path", "filePath", "relative_path", "filename", "file"];
 /// Unlike `path`, these name a file whatever the tool is called.
@@ -39,15 +39,17 @@ pub fn files(name: &str, input: &Value) -> Vec<FileUse> {
     let verb = input.text("command").unwrap_or_default();
     match ends {
         Some((from, to)) if has_any(&["move", "rename"]) => {
-            vec![FileUse { recursive: true, ..file(Access::Delete, from) }, file(Access::Write, to)]
+            let [delete, write] = FileUse::moved(Word::literal(from), Word::literal(to));
+            vec![FileUse { recursive: true, ..delete }, write]
         }
         Some((from, to)) if has_any(&["copy"]) => vec![file(Access::Read, from), file(Access::Write, to)],
         _ if has_any(&["delete", "remove"]) => paths.map(|path| file(Access::Delete, path)).collect(),
         _ if verb == "view" && new_text(input).is_none() => paths.map(|path| file(Access::Read, path)).collect(),
         _ if EDITOR_WRITES.contains(&verb) => paths.map(|path| written(path, input)).collect(),
-        _ if has_any(&["write", "edit", "create", "append", "replace", "insert", "update", "save"]) => {
-            paths.map(|path| written(path, input)).collect()
+        _ if has_any(&["edit", "append", "replace", "insert", "update"]) => {
+            paths.map(|path| FileUse { writing: Writing::Edits, ..written(path, input) }).collect()
         }
+        _ if has_any(&["write", "create", "save"]) => paths.map(|path| written(path, input)).collect(),
         _ if has_any(&["read", "view", "open", "cat", "contents"]) => {
             paths.map(|path| file(Access::Read, path)).collect()
         }

@@ -8,10 +8,11 @@ use serde_json::Value;
 use super::fields::Fields;
 use super::{globs, mcp};
 use tenter_core::event::{Outcome, ToolCall, ToolKind};
-use tenter_facts::{Access, Action, FileUse, Word};
+use tenter_facts::{Access, Action, FileUse, Word, Writing};
 
 pub const PATH_KEYS: &[&str] = &["file_path", "notebook_path", "path", "absolute_path", "filePath", "target_file"];
 const TEXT_KEYS: &[&str] = &["content", "contents", "new_string", "new_source", "file_text", "new_str"];
+const WHOLE_TEXT_KEYS: &[&str] = &["content", "contents", "file_text"];
 const SEARCH_KEYS: &[&str] = &["path", "dir_path", "file_path", "paths"];
 const DIR_KEYS: &[&str] = &["workdir", "dir_path", "directory", "working_directory", "cwd"];
 const FILTER_KEYS: &[&str] = &["glob", "include", "include_pattern", "file_glob"];
@@ -56,9 +57,9 @@ pub fn call(name: &str, shape: Shape, input: Value, locate: Locate<'_>) -> Resul
         needed(PATH_KEYS)?;
         let new_text = if access == Access::Write { new_text(&input) } else { None };
         let paths = input.all_texts(PATH_KEYS).into_iter().flat_map(|named| locate(&input, named));
-        Ok(Action::Files(
-            paths.map(|path| FileUse { new_text: new_text.clone(), ..FileUse::new(access, path) }).collect(),
-        ))
+        let writing = writing(&input);
+        let file = |path| FileUse { new_text: new_text.clone(), writing, ..FileUse::new(access, path) };
+        Ok(Action::Files(paths.map(file).collect()))
     };
     let (kind, action) = match shape {
         Shape::Shell => (ToolKind::Shell, Action::Shell(needed(&["command"])?.to_owned())),
@@ -101,7 +102,16 @@ pub fn file(access: Access, path: &str) -> FileUse {
 }
 
 pub fn written(path: &str, input: &Value) -> FileUse {
-    FileUse { new_text: new_text(input), ..file(Access::Write, path) }
+    FileUse { new_text: new_text(input), writing: writing(input), ..file(Access::Write, path) }
+}
+
+fn writing(input: &Value) -> Writing {
+    let is_whole = WHOLE_TEXT_KEYS.iter().any(|key| input.text(key).is_some());
+    match input.text("mode") {
+        Some("append") => Writing::Appends,
+        _ if is_whole => Writing::Replaces,
+        _ => Writing::Edits,
+    }
 }
 
 pub fn new_text(input: &Value) -> Option<Arc<str>> {

@@ -4,15 +4,15 @@ use tenter_catalogue::Effect;
 
 use super::Language::{self, JavaScript, Perl, Python, Ruby};
 use super::functions::Does::{
-    ChangeFolder, Duplicate, EnvConfig, EnvValues, File, Files, Gives, Glob, Import, Link, Move, Open, Path, PerlOpen,
-    Save, Shell, Spawn, Split, Tree, Trees, Variable,
+    Append, ChangeFolder, Duplicate, EnvConfig, EnvValues, File, Files, Gives, Glob, Import, Link, Move, Open, Path,
+    PerlOpen, Save, Shell, Spawn, Split, Tree, Trees, Variable,
 };
 use super::functions::{Does, function, method_with_a_path, path_method};
 use super::value::{Arguments, Value};
 use crate::Access::{self, Delete, Read, Write};
-use crate::Word;
 use crate::programs::words::{UNKNOWN, as_pattern, below, within};
 use crate::programs::{Effects, Run};
+use crate::{Source, Word, Writing};
 
 /// The module that a string names.
 pub fn module(name: &Value) -> Value {
@@ -72,7 +72,8 @@ impl Calls {
             Files(access) | Trees(access) => {
                 arguments.positional.iter().for_each(|path| self.touch(access, path, matches!(does, Trees(_)), None));
             }
-            Save => self.touch(Write, first, false, second.as_str()),
+            Save => self.replace(first, second.as_str()),
+            Append => self.touch(Write, first, false, second.as_str()),
             Open => {
                 let mode = arguments.named("mode").unwrap_or(second).as_str().unwrap_or("r");
                 let mode = mode.split(':').next().unwrap_or_default();
@@ -80,20 +81,23 @@ impl Calls {
                 if !mode.contains(['w', 'a', 'x']) {
                     self.touch(Read, path, false, None);
                 }
-                if mode.contains(['w', 'a', 'x', '+']) {
+                if mode.contains('w') {
+                    self.replace(path, None);
+                } else if mode.contains(['a', 'x', '+']) {
                     self.touch(Write, path, false, None);
                 }
             }
             PerlOpen => self.perl_open(second.as_str().unwrap_or("|"), arguments.positional.get(2)),
             Duplicate { recursive } => {
                 self.touch(Read, first, recursive || asks_recursive, None);
-                self.touch(Write, second, recursive || asks_recursive, None);
+                self.place(first, second, recursive || asks_recursive, false);
             }
             Move => {
                 // With no write after it, a recursive delete would look like the loss of a tree.
                 let recursive = matches!((first, second), (Value::Text(_), Value::Text(target)) if target.literal);
-                self.touch(Delete, first, recursive, None);
-                self.touch(Write, second, recursive, None);
+                let moved = self.files(Delete, first, recursive).surviving();
+                self.effects.files.extend(moved.files);
+                self.place(first, second, recursive, true);
             }
             Link => self.touch(Write, second, false, None),
             Shell | Spawn => self.run(matches!(does, Spawn), &arguments),
@@ -127,11 +131,27 @@ impl Calls {
     }
 
     fn touch(&mut self, access: Access, paths: &Value, recursive: bool, new_text: Option<&str>) {
+        self.effects.files.extend(self.files(access, paths, recursive).writing(new_text).files);
+    }
+
+    fn replace(&mut self, paths: &Value, new_text: Option<&str>) {
+        self.effects.files.extend(self.files(Write, paths, false).writing(new_text).by(Writing::Replaces).files);
+    }
+
+    fn place(&mut self, source: &Value, target: &Value, recursive: bool, is_moved: bool) {
+        for mut file in self.files(Write, target, recursive).by(Writing::Replaces).files {
+            let path = source.words().first().map(|path| within(self.folder.as_ref(), path));
+            file.source = path.map(|path| Source { path, is_moved });
+            self.effects.files.push(file);
+        }
+    }
+
+    fn files(&self, access: Access, paths: &Value, recursive: bool) -> Effects {
         // A read's name tells something wherever the file is; a change in an unknown folder tells nothing.
         let is_plain =
             |path: &Word| !path.text.starts_with(UNKNOWN) || (access == Read && !path.text.ends_with(UNKNOWN));
         let paths = paths.words().iter().map(|path| within(self.folder.as_ref(), path)).filter(is_plain);
-        self.effects.files.extend(Effects::default().with_trees(access, paths, recursive).writing(new_text).files);
+        Effects::default().with_trees(access, paths, recursive)
     }
 
     fn run(&mut self, takes_list: bool, arguments: &Arguments) {

@@ -14,6 +14,7 @@ pub enum Does {
     Trees(Access),
     /// Writes its second argument to its first.
     Save,
+    Append,
     /// Reads or writes, by the mode in its second argument.
     Open,
     PerlOpen,
@@ -41,8 +42,8 @@ pub enum Does {
 }
 
 use Does::{
-    ChangeFolder, Duplicate, EnvConfig, EnvValues, File, Files, Gives, Glob, Import, Link, Move, Open, Path, PerlOpen,
-    Save, Shell, Spawn, Split, Tree, Trees, Variable,
+    Append, ChangeFolder, Duplicate, EnvConfig, EnvValues, File, Files, Gives, Glob, Import, Link, Move, Open, Path,
+    PerlOpen, Save, Shell, Spawn, Split, Tree, Trees, Variable,
 };
 
 const PYTHON: &[(&[&str], Does)] = &[
@@ -99,7 +100,8 @@ const PYTHON: &[(&[&str], Does)] = &[
 const JAVASCRIPT: &[(&[&str], Does)] = &[
     (&["open"], Open),
     (&["readFile", "createReadStream", "readTextFile", "readJson", "Bun.file"], File(Read)),
-    (&["writeFile", "appendFile", "writeTextFile", "outputFile", "Bun.write"], Save),
+    (&["appendFile"], Append),
+    (&["writeFile", "writeTextFile", "outputFile", "Bun.write"], Save),
     (&["createWriteStream", "mkdir", "truncate", "chmod", "writeJson", "ensureDir"], File(Write)),
     (&["rm", "rmdir", "unlink", "remove"], File(Delete)),
     (&["rimraf", "rimraf.sync", "emptyDir"], Tree(Delete)),

@@ -23,7 +23,7 @@ enum Language {
 }
 
 pub fn python(source: &str) -> Effects {
-    reader::read(Language::Python, source)
+    reader::read(Language::Python, source).with_rewrites_as_edits()
 }
 
 pub fn effects(call: &Invocation, stdin: Option<&str>) -> Effects {

@@ -52,6 +52,7 @@ impl Parser<'_, '_> {
             "<>" => Target::File(Operator::ReadAndWrite, parts),
             "<&" => Target::File(Operator::DuplicateInput, parts),
             ">&" => Target::File(Operator::DuplicateOutput, parts),
+            ">>" | "&>>" => Target::File(Operator::Append, parts),
             _ => Target::File(Operator::Write, parts),
         })
     }

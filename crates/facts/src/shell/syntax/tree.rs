@@ -111,8 +111,10 @@ pub enum Target {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operator {
     Read,
-    /// `>`, `>>`, `>|`, `&>` or `&>>`.
+    /// `>`, `>|` or `&>`.
     Write,
+    /// `>>` or `&>>`.
+    Append,
     ReadAndWrite,
     DuplicateInput,
     DuplicateOutput,
