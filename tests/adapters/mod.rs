@@ -8,6 +8,7 @@ mod continuity;
 mod decoding;
 mod duplicates;
 mod heard;
+mod mcp_losses;
 mod paths;
 mod protection;
 mod recognition;

@@ -3,6 +3,8 @@
 mod disposable;
 mod findings;
 mod judges;
+mod mcp;
+mod names;
 mod places;
 #[cfg(test)]
 mod tests;
@@ -35,14 +37,14 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         let loss = rule.message.split(". ").next().unwrap_or_default();
         manifest = manifest.rule(rule.name, format!("A call that {loss}"));
     }
-    Ok(manifest.interests(interests_of_built_in(RULES)?))
+    Ok(manifest.interests(interests_of_built_in(RULES)?.into_iter().chain(mcp::interests())))
 }
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
     let (commands, calls) = (event.commands()?, event.invocations()?);
     // The files of an MCP tool are a guess from its name, which cannot tell one file from a tree.
     if calls.is_empty() && event.tool_kind().as_deref() == Some("mcp") {
-        return Ok(Vec::new());
+        return Ok(check_mcp(event));
     }
     let hits = find_built_in(RULES, calls, event, project)?;
     if hits.is_empty() {
@@ -51,12 +53,20 @@ fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Ve
     let places = Places::new(project, &settings.disposable, commands)?;
     let mut findings = Findings::default();
     for hit in &hits {
-        let case = Case { rule: hit.rule.name, found: &hit.found, event, places: &places };
+        let case = Case { rule: hit.rule.name, found: &hit.found, event, project, places: &places };
         for subject in hit.judge.unwrap_or(judges::as_found)(&case) {
             findings.add(hit.rule, subject);
         }
     }
     Ok(findings.into_verdicts())
+}
+
+fn check_mcp(event: &Event) -> Vec<Verdict> {
+    let mut findings = Findings::default();
+    for (name, subject) in mcp::losses(event) {
+        findings.add(RULES.iter().find(|rule| rule.name == name).expect("the tables name only rules"), subject);
+    }
+    findings.into_verdicts()
 }
 
 export!(guard = check, manifest = manifest);

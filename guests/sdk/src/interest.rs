@@ -64,6 +64,8 @@ impl Interest {
         event,
         /// The tool is of one of these kinds.
         kind,
+        /// The tool's name holds one of these texts, in any letter case.
+        tool,
         /// A string in the tool's input holds one of these texts, in any letter case.
         input,
         /// The guest's state has a key that starts with one of these.

@@ -28,6 +28,8 @@ impl<'t> Wrapped<'t> {
         let wrapper = options.parsed.command()?.wraps.as_ref()?;
         let start = match wrapper.after {
             [] => options.parsed.rest,
+            // As in `doppler run --command ls`, where no mark is needed.
+            _ if !options.role_values(Role::Runs).is_empty() => arguments.len(),
             marks => arguments.iter().position(|word| marks.contains(&word.head()))? + 1,
         };
         let (own, command) = arguments.split_at(start);

@@ -1,13 +1,10 @@
 //! What database clients are told to do.
 
-use common::words::listed;
-
+use super::environments::is_for_tests;
 use super::{Case, as_found, inline, sql};
 use crate::findings::quote;
 
 const MYSQL_CLIENTS: [&str; 4] = ["mysql", "mariadb", "mycli", "mysqlsh"];
-/// Frameworks reset their test database all the time.
-const TEST_ENVIRONMENT: &str = "test testing *_ENV=test --env=test*";
 
 pub fn sql_on_server(case: &Case<'_>) -> Vec<String> {
     let is_mysql = MYSQL_CLIENTS.contains(&case.call().program.as_str());
@@ -75,11 +72,4 @@ fn texts<'a>(case: &'a Case<'_>) -> Vec<&'a str> {
     // A statement that starts with a comment looks like an option.
     texts.extend(command.argv.iter().map(|word| word.text.as_str()).filter(|word| word.starts_with("-- ")));
     texts
-}
-
-fn is_for_tests(case: &Case<'_>) -> bool {
-    let command = case.command();
-    let mut environments = command.env.iter().filter(|(name, _)| name.ends_with("_ENV"));
-    environments.any(|(_, value)| listed(TEST_ENVIRONMENT, &value.text))
-        || command.argv.iter().any(|word| word.text.contains('=') && listed(TEST_ENVIRONMENT, &word.text))
 }

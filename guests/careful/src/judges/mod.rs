@@ -7,16 +7,21 @@ mod databases;
 mod deletes;
 mod disks;
 mod downloads;
+mod environments;
 mod git;
+mod hosting;
+mod http;
 mod inline;
 mod permissions;
-mod sql;
+pub mod sql;
 
 pub use databases::{outside_tests, redis, sql_in_code, sql_in_console, sql_in_file, sql_on_server, wipe_in_code};
 pub use deletes::{bucket_destination, known_tree, rsync_destination, unknown_tree};
 pub use disks::device;
 pub use downloads::download;
 pub use git::{inside_git, lasting_paths, outside_scratch};
+pub use hosting::{hosted, seems_hosted};
+pub use http::{delete_request, mutation};
 pub use permissions::system_folder;
 use rule_language::Found;
 use tenter_sdk::prelude::*;
@@ -30,6 +35,7 @@ pub struct Case<'a> {
     pub rule: &'static str,
     pub found: &'a Found<'a>,
     pub event: &'a Event,
+    pub project: &'a Project,
     pub places: &'a Places,
 }
 

@@ -88,12 +88,28 @@ fn is_narrowed(statement: &[&str]) -> bool {
             "(" => depth += 1,
             ")" if depth == 0 => return false,
             ")" => depth -= 1,
-            "WHERE" if depth == 0 => return !matches!(statement[at + 1..], ["1" | "TRUE"] | ["1", "=", "1"]),
+            "WHERE" if depth == 0 => return !holds_for_all(&statement[at + 1..]),
             "JOIN" if depth == 0 => return true,
             _ => {}
         }
     }
     false
+}
+
+/// Whether the condition is one of the usual ways to say "every row".
+fn holds_for_all(condition: &[&str]) -> bool {
+    let words = condition.iter().copied().take_while(|token| *token != "RETURNING");
+    let words = Vec::from_iter(words.filter(|token| !matches!(*token, "(" | ")")));
+    let is_true = |term: &[&str]| match term {
+        ["1" | "TRUE"] | ["ID", "IS", "NOT", "NULL"] | ["ID" | "1", ">", "0"] | ["ID", ">", "=", "0"] => true,
+        [left, "=", right] => left == right && *left != QUOTED,
+        _ => false,
+    };
+    // Without its brackets, a condition with both AND and OR cannot be read.
+    if words.contains(&"AND") {
+        return words.split(|token| *token == "AND").all(is_true);
+    }
+    !words.contains(&"SELECT") && words.split(|token| *token == "OR").any(is_true)
 }
 
 fn tokens(text: &str, is_mysql: bool) -> Vec<&str> {

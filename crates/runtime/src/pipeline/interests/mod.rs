@@ -40,6 +40,7 @@ impl Call<'_> {
         let holds = |kind: &str, test: &dyn Fn(&str) -> bool| all_hold(interest, kind, test);
         holds("event", &|name| self.event_context.event.name.name() == name)
             && holds("kind", &|kind| self.tool.kind.name() == kind)
+            && holds("tool", &|text| self.tool.name.to_lowercase().contains(&text.to_lowercase()))
             && invocations::meet(interest, self.facts)
             && touches::meet(&self.unmet_by_output(interest), self.facts, self.event_context)
             && holds("input", &|text| self.mentions(&text.to_lowercase()))
