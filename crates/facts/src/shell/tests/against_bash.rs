@@ -162,9 +162,10 @@ fn mutate(rng: &mut Rng, tokens: &mut Vec<&'static str>) {
 fn commands_in(file: &Path) -> Vec<String> {
     let command = |line: &str| {
         let record: serde_json::Value = serde_json::from_str(line).unwrap();
-        record["command"].as_str().expect("each line has a `command`").to_owned()
+        let is_shell = record["tool"].is_null();
+        is_shell.then(|| record["command"].as_str().expect("each line has a `command` or a `tool`").to_owned())
     };
-    fs::read_to_string(file).unwrap().lines().map(command).collect()
+    fs::read_to_string(file).unwrap().lines().filter_map(command).collect()
 }
 
 #[test]
