@@ -18,6 +18,7 @@ mod distribution;
 mod doctor;
 mod editing;
 mod failures;
+mod filters;
 #[cfg(unix)]
 mod formats;
 mod generated;

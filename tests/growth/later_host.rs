@@ -53,6 +53,10 @@ impl events::HostEvent for Host {
         Vec::new()
     }
 
+    fn output(&mut self, _: Resource<events::Event>) -> Option<events::ToolOutput> {
+        None
+    }
+
     answers! {
         added_later(Resource<Event>) -> String = unreachable!("no frozen guest knows it");
         name(Resource<Event>) -> String = "pre-tool".into();

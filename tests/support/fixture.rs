@@ -10,7 +10,8 @@ use tempfile::TempDir;
 
 use super::{Envelope, Run, guest, payload};
 
-const PUPPETS: [&str; 5] = ["puppet", "guard-puppet", "validator-puppet", "injector-puppet", "wasi-puppet"];
+const PUPPETS: [&str; 6] =
+    ["filter-puppet", "puppet", "guard-puppet", "validator-puppet", "injector-puppet", "wasi-puppet"];
 
 /// The root of tenter's own repository.
 pub fn repository() -> &'static Path {

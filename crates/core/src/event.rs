@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::action::{Access, Action};
 use crate::names::named_enum;
+use crate::output::Output;
 
 named_enum! {
     pub enum EventName {
@@ -69,6 +70,8 @@ pub struct Event {
     /// A stop that ends no work: the agent only waits for something in the background.
     pub waiting: bool,
     pub tool: Option<ToolCall>,
+    /// At post-tool.
+    pub output: Option<Arc<Output>>,
     pub text: Option<String>,
     pub details: Vec<(&'static str, String)>,
     pub payload: Arc<str>,
@@ -90,6 +93,7 @@ impl Event {
             repeated: false,
             waiting: false,
             tool: None,
+            output: None,
             text: None,
             details: Vec::new(),
             payload: "{}".into(),
@@ -135,7 +139,7 @@ pub struct ToolCall {
     pub action: Action,
     /// Where the tool runs, if that is not the agent's directory. May be relative to it.
     pub dir: Option<PathBuf>,
-    pub outcome: LazyOutcome,
+    pub outcome: Lazy<Outcome>,
 }
 
 impl ToolCall {
@@ -159,24 +163,24 @@ impl Outcome {
     }
 }
 
-/// An outcome that may have to be looked up, which is done only if a guest asks.
+/// A fact that may have to be looked up, which is done only if someone asks.
 #[derive(Clone, Debug)]
-pub struct LazyOutcome(Arc<LazyLock<Outcome, Lookup>>);
+pub struct Lazy<T>(Arc<LazyLock<T, Lookup<T>>>);
 
-type Lookup = Box<dyn FnOnce() -> Outcome + Send>;
+type Lookup<T> = Box<dyn FnOnce() -> T + Send>;
 
-impl LazyOutcome {
-    pub fn new(look_up: impl FnOnce() -> Outcome + Send + 'static) -> Self {
+impl<T: Copy> Lazy<T> {
+    pub fn new(look_up: impl FnOnce() -> T + Send + 'static) -> Self {
         Self(Arc::new(LazyLock::new(Box::new(look_up))))
     }
 
-    pub fn get(&self) -> Outcome {
+    pub fn get(&self) -> T {
         **self.0
     }
 }
 
-impl From<Outcome> for LazyOutcome {
-    fn from(known: Outcome) -> Self {
+impl<T: Copy + Send + 'static> From<T> for Lazy<T> {
+    fn from(known: T) -> Self {
         Self::new(move || known)
     }
 }

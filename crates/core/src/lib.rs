@@ -15,6 +15,7 @@ pub mod json_text;
 pub mod names;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub mod nss;
+pub mod output;
 pub mod paths;
 pub mod places;
 pub mod project;

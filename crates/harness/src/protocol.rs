@@ -4,10 +4,11 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
+use crate::payload::response::Response;
 use crate::payload::tools::Shape;
 use crate::{Decoded, Harness, Hints, PastCall, ReplyTo, Transcript};
 use tenter_core::decision::{Decision, Receiver};
-use tenter_core::event::{Event, EventName};
+use tenter_core::event::{Event, EventName, ToolCall};
 use tenter_facts::Word;
 
 pub struct Protocol {
@@ -56,6 +57,8 @@ pub struct Dialect {
     pub locate: Option<Locate>,
     /// Reads all but the event's name and tool. It returns false if, on a closer look, the event is of no concern.
     pub fill: fn(&Value, &mut Event) -> bool,
+    /// Takes out of a post-tool payload what the model would get.
+    pub response: fn(&mut Value, &ToolCall) -> Response,
 }
 
 /// The files that a tool may open when it is given a path.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use crate::payload::response::Response;
 use crate::{Harness, Hints};
 use tenter_core::decision::{Decision, Receiver};
 use tenter_core::event::EventName;
@@ -18,6 +19,8 @@ pub struct ReplyTo {
     pub(crate) native_event: &'static str,
     /// A shell call's input, which a rewrite has to give back whole.
     pub(crate) shell_input: Option<Value>,
+    /// A tool's response without its texts, since a replacement must have the same shape.
+    pub(crate) response: Option<Response>,
     /// What the payload says that its sender can honour, if it says so.
     pub(crate) declared: Option<Receiver>,
 }
@@ -30,7 +33,7 @@ impl ReplyTo {
 
     pub(crate) fn new(harness: Harness, event: EventName, sent: Option<&'static str>) -> Self {
         let native_event = sent.or_else(|| harness.name_of(event)).unwrap_or(event.name());
-        Self { harness, event, is_probe: false, native_event, shell_input: None, declared: None }
+        Self { harness, event, is_probe: false, native_event, shell_input: None, response: None, declared: None }
     }
 
     pub fn project_dir(&self) -> Option<PathBuf> {
@@ -48,6 +51,10 @@ impl ReplyTo {
 
     pub fn encode(&self, decision: &Decision) -> Value {
         (self.harness.protocol().encode)(self, decision).into()
+    }
+
+    pub(crate) fn redacted_response(&self, decision: &Decision) -> Option<Value> {
+        Some(self.response.as_ref()?.filled_with(&decision.redacted.as_ref()?.texts))
     }
 
     pub(crate) fn rewritten_input(&self, decision: &Decision) -> Option<Value> {

@@ -37,6 +37,16 @@ pub enum Outcome {
     Unknown,
 }
 
+/// What a tool call gave back.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Output {
+    /// Without the harness's framing and the last line's end. For a shell call, standard output and error.
+    pub text: String,
+    /// Of a shell call that has ended, if the harness tells.
+    pub exit_code: Option<i32>,
+}
+
 impl Event {
     pub(crate) fn new(raw: backend::Event) -> Self {
         Self {
@@ -118,6 +128,17 @@ impl Event {
     /// How the tool call ended.
     pub fn outcome(&self) -> Outcome {
         backend::outcome(&self.raw)
+    }
+
+    /// At `post-tool`, what the tool gave back, before any filter.
+    ///
+    /// ```
+    /// let event = tenter_sdk::testing::FakeEvent::shell("make").output("no rule", Some(2)).build();
+    /// assert_eq!(event.output().unwrap().exit_code, Some(2));
+    /// assert_eq!(event.outcome(), tenter_sdk::Outcome::Failed);
+    /// ```
+    pub fn output(&self) -> Option<Output> {
+        backend::output(&self.raw)
     }
 
     /// The user's prompt, or the agent's last message.

@@ -11,6 +11,7 @@ use crate::{Event, Finding, Manifest, Note, Project, Result, Verdict, settings};
 /// | `guard` | `fn(&Event, &Project, &Settings) -> Result<Vec<Verdict>>` |
 /// | `validator` | `fn(&Event, &Project, &Settings) -> Result<Vec<Finding>>` |
 /// | `injector` | `fn(&Event, &Project, &Settings) -> Result<Vec<Note>>` |
+/// | `filter` | `fn(&str) -> Result<String>`, or `fn(&str, &Event, &Project, &Settings) -> Result<String>`: a text of a tool's output, as the model may see it. Needs the `redact` grant and the event `post-tool` |
 /// | `manifest` | `fn() -> Manifest`, or `fn(&Settings) -> Result<Manifest>`, which can also refuse settings |
 ///
 /// A role may leave out its last parameter or its last two, and may return an `Option` in place of the `Vec`.
@@ -101,6 +102,35 @@ impl<F: Fn(&Event, &Project, &S) -> Result<R>, R: IntoIterator, S: DeserializeOw
     }
 }
 
+/// A function that can filter a tool's output.
+#[diagnostic::on_unimplemented(
+    note = "write `fn(&str) -> Result<String>` or `fn(&str, &Event, &Project, &Settings) -> Result<String>`"
+)]
+pub trait Filter<Shape> {
+    fn run(&self, text: &str, event: &Event, project: &Project, settings: &str) -> Result<String>;
+
+    /// As for a [`Role`].
+    fn accepts(_settings: &str) -> Result<bool> {
+        Ok(false)
+    }
+}
+
+impl<F: Fn(&str) -> Result<String>> Filter<()> for F {
+    fn run(&self, text: &str, _: &Event, _: &Project, _: &str) -> Result<String> {
+        self(text)
+    }
+}
+
+impl<F: Fn(&str, &Event, &Project, &S) -> Result<String>, S: DeserializeOwned> Filter<(S,)> for F {
+    fn run(&self, text: &str, event: &Event, project: &Project, settings: &str) -> Result<String> {
+        self(text, event, project, &settings::parse(settings)?)
+    }
+
+    fn accepts(settings: &str) -> Result<bool> {
+        settings::parse::<S>(settings).map(|_| true)
+    }
+}
+
 /// A function that can give the manifest.
 #[diagnostic::on_unimplemented(note = "write `fn() -> Manifest` or `fn(&Settings) -> Result<Manifest>`")]
 pub trait Describe<Shape> {
@@ -150,6 +180,10 @@ impl<'a> Description<'a> {
 
     pub fn injector<Shape, F: Role<Shape, Note>>(self, _: F) -> Result<Self> {
         self.role("session-start", F::accepts)
+    }
+
+    pub fn filter<Shape, F: Filter<Shape>>(self, _: F) -> Result<Self> {
+        self.role("post-tool", F::accepts)
     }
 
     pub fn manifest<Shape, F: Describe<Shape>>(mut self, function: F) -> Result<Self> {

@@ -69,7 +69,7 @@ pub use answer::{Finding, Note, Severity, Verdict, VerdictKind};
 pub use args::Args;
 pub use command::{Command, Word};
 pub use error::{Error, Result};
-pub use event::{Event, Outcome, Subagent};
+pub use event::{Event, Outcome, Output, Subagent};
 pub use header::Header;
 pub use interest::Interest;
 pub use invocation::{GivenOption, Invocation, Operand};

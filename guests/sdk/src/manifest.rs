@@ -14,8 +14,8 @@ use crate::Interest;
 pub struct Manifest {
     /// One line. By default, the `description` in `Cargo.toml`.
     pub summary: Option<String>,
-    /// The events that it wants. By default `pre-tool` for a guard, `stop` for a validator and `session-start` for an
-    /// injector.
+    /// The events that it wants. By default `pre-tool` for a guard, `stop` for a validator, `session-start` for an
+    /// injector and `post-tool` for a filter.
     pub events: Option<Vec<String>>,
     /// The tool kinds that it wants at `pre-tool` and `post-tool`; empty for all.
     pub tool_kinds: Vec<String>,
@@ -23,7 +23,8 @@ pub struct Manifest {
     pub reads: Vec<String>,
     /// Globs that it asks to create.
     pub creates: Vec<String>,
-    /// Further grants that it asks for: `secrets`, `approve`, `rewrite`. [`Manifest::only_warns`] is kept here too.
+    /// Further grants that it asks for: `secrets`, `approve`, `rewrite`, and `redact`, which a filter implies.
+    /// [`Manifest::only_warns`] is kept here too.
     pub wants: Vec<String>,
     /// The rules that it can name, so that a mistyped override is caught.
     pub rules: Vec<Rule>,

@@ -121,6 +121,7 @@ fn offer_grants(name: &str, manifest: &Manifest, given: Grant, yes: bool, edit: 
         secrets: asked.secrets && !given.secrets,
         approve: asked.approve && !given.approve,
         rewrite: asked.rewrite && !given.rewrite,
+        redact: asked.redact && !given.redact,
     };
     if further == Grant::default() {
         return Ok(());
@@ -133,7 +134,12 @@ fn offer_grants(name: &str, manifest: &Manifest, given: Grant, yes: bool, edit: 
     if !further.create.is_empty() {
         edit.draft.set(name, &["grant", "create"], Array::from_iter(&further.create))?;
     }
-    let switches = [("secrets", further.secrets), ("approve", further.approve), ("rewrite", further.rewrite)];
+    let switches = [
+        ("secrets", further.secrets),
+        ("approve", further.approve),
+        ("rewrite", further.rewrite),
+        ("redact", further.redact),
+    ];
     switches.into_iter().filter(|(_, on)| *on).try_for_each(|(key, _)| edit.draft.set(name, &["grant", key], true))
 }
 

@@ -15,7 +15,7 @@ pub fn purpose(Prepared { roles, manifest, .. }: &Prepared) -> String {
     what.trim_start().to_owned()
 }
 
-pub fn grant(Grant { read, create, secrets, approve, rewrite }: &Grant) -> Vec<String> {
+pub fn grant(Grant { read, create, secrets, approve, rewrite, redact }: &Grant) -> Vec<String> {
     let mut lines = Vec::new();
     if !read.is_empty() {
         lines.push(format!("reads {}", read.join(", ")));
@@ -31,6 +31,9 @@ pub fn grant(Grant { read, create, secrets, approve, rewrite }: &Grant) -> Vec<S
     }
     if *rewrite {
         lines.push("may REWRITE shell commands (grant.rewrite)".to_owned());
+    }
+    if *redact {
+        lines.push("may CHANGE what the model reads of a tool's output (grant.redact)".to_owned());
     }
     lines
 }

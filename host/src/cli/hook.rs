@@ -200,7 +200,7 @@ fn fail(hints: Hints, cause: &str) -> ! {
             decision = Decision { ruling: earlier.ruling, reason: earlier.reason, ..Decision::pass() };
             decision.notice(cause);
         }
-        decision.context = earlier.context;
+        (decision.context, decision.redacted) = (earlier.context, earlier.redacted);
         let receiver = reply_to.receiver();
         receiver.adapt(&mut decision);
         if !receiver.takes_context {

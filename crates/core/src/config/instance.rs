@@ -94,24 +94,30 @@ impl Instance {
     pub fn asked_grant(&self, manifest: &Manifest) -> Grant {
         let mut grant = self.asked_grant.clone();
         if self.source.standard_name().is_some() {
-            let Grant { read, create, secrets, approve, rewrite } = Grant::asked_by(manifest);
+            let Grant { read, create, secrets, approve, rewrite, redact } = Grant::asked_by(manifest);
             grant.read = text::distinct(grant.read.into_iter().chain(read));
             grant.create = text::distinct(grant.create.into_iter().chain(create));
             grant.secrets |= secrets;
             grant.approve |= approve;
             grant.rewrite |= rewrite;
+            grant.redact |= redact;
         }
         grant
     }
 
     pub fn grant(&self, manifest: &Manifest) -> Grant {
         // Every field is named, so that a new grant does not compile until someone decides whether it needs trust.
-        let Grant { read, create, secrets, approve, rewrite } = self.asked_grant(manifest);
+        let Grant { read, create, secrets, approve, rewrite, redact } = self.asked_grant(manifest);
         if self.trusted {
-            Grant { read, create, secrets, approve, rewrite }
+            Grant { read, create, secrets, approve, rewrite, redact }
         } else {
             Grant { read, ..Grant::default() }
         }
+    }
+
+    /// Whether its table lets it filter output. This is known even if it cannot be loaded.
+    pub fn is_granted_redact(&self) -> bool {
+        self.trusted && self.asked_grant.redact
     }
 
     pub fn limits(&self) -> Limits {
@@ -139,10 +145,10 @@ impl Instance {
 
 impl Grant {
     pub fn asked_by(manifest: &Manifest) -> Self {
-        let [secrets, approve, rewrite] =
-            ["secrets", "approve", "rewrite"].map(|name| manifest.wants.iter().any(|it| it == name));
+        let [secrets, approve, rewrite, redact] =
+            ["secrets", "approve", "rewrite", "redact"].map(|name| manifest.wants.iter().any(|it| it == name));
         let [read, create] = [&manifest.reads, &manifest.creates].map(|globs| text::distinct(globs.iter().cloned()));
-        Self { read, create, secrets, approve, rewrite }
+        Self { read, create, secrets, approve, rewrite, redact }
     }
 }
 

@@ -81,6 +81,8 @@ pub struct Grant {
     pub approve: bool,
     /// Lets it replace a shell command.
     pub rewrite: bool,
+    /// Lets its filter change a tool's output before the model reads it.
+    pub redact: bool,
 }
 
 /// What the guest may use for one event. An untrusted file cannot raise these.

@@ -122,6 +122,7 @@ impl<'a> Tally<'a> {
             reason: within_budget(reasons, budget).join("\n"),
             context,
             rewrite: self.rewrites.first().filter(|_| !ruling.refuses()).map(|(command, _)| (*command).to_owned()),
+            redacted: None,
             notices: within_budget(self.notices, budget),
         }
     }

@@ -11,6 +11,7 @@ mod tests;
 
 use crate::event::EventName;
 use crate::names::named_enum;
+use crate::output::Redacted;
 use crate::text;
 pub use merge::{alone, merge};
 pub use receiver::Receiver;
@@ -57,13 +58,21 @@ pub struct Decision {
     pub context: String,
     /// Shell text to run instead.
     pub rewrite: Option<String>,
+    pub redacted: Option<Redacted>,
     /// For the user.
     pub notices: Vec<String>,
 }
 
 impl Decision {
     pub fn pass() -> Self {
-        Self { ruling: Ruling::Pass, reason: String::new(), context: String::new(), rewrite: None, notices: Vec::new() }
+        Self {
+            ruling: Ruling::Pass,
+            reason: String::new(),
+            context: String::new(),
+            rewrite: None,
+            redacted: None,
+            notices: Vec::new(),
+        }
     }
 
     /// A fault in tenter itself: it denies a tool call, and neither drops a prompt nor holds up a stop.

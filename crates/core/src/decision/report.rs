@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::config::{Grant, Instance, Layer, OnError, Override};
 use crate::digest::Digest;
+use crate::output::Texts;
 
 /// The rule under which a command that cannot be parsed is asked about.
 pub const UNPARSED: &str = "unparsed";
@@ -66,6 +67,8 @@ pub struct Answer {
     pub verdicts: Vec<Verdict>,
     pub findings: Vec<Finding>,
     pub notes: Vec<Note>,
+    /// The tool's output, if its filter changed it.
+    pub filtered: Option<Texts>,
     /// Answers that were dropped for want of a grant.
     pub withheld: Vec<String>,
 }
@@ -137,6 +140,9 @@ impl Answer {
             self.withheld.push(format!("rule {rule} was ignored: it needs `grant.{missing} = true` in a trusted file"));
             false
         });
+        if self.filtered.take_if(|_| !grant.redact).is_some() {
+            self.withheld.push("its filter was ignored: it needs `grant.redact = true` in a trusted file".to_owned());
+        }
         self
     }
 }

@@ -24,6 +24,7 @@ impl Summary {
         let rewrites = answer.verdicts.iter().any(|verdict| matches!(verdict.kind, VerdictKind::Rewrite(_)));
         let verdict = match alone.ruling {
             Ruling::Pass if rewrites => "rewrite",
+            Ruling::Pass if answer.filtered.is_some() => "redact",
             Ruling::Pass if !rules.is_empty() => "warn",
             ruling => ruling.name(),
         };

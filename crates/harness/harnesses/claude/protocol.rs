@@ -7,17 +7,19 @@ use serde_json::{Map, Value, json};
 use super::transcript;
 use crate::ReplyTo;
 use crate::payload::fields::Fields;
+use crate::payload::response::Response;
 use crate::payload::tools::Shape;
 use crate::payload::{common, globs};
 use crate::protocol::{Dialect, Form, Protocol};
 use tenter_core::decision::{Decision, Receiver, Ruling};
-use tenter_core::event::{Event, EventName, Outcome};
+use tenter_core::event::{Event, EventName, Outcome, ToolCall, ToolKind};
 use tenter_core::paths;
 use tenter_facts::{Action, Word};
 
 pub const PROJECT_DIR: &str = "CLAUDE_PROJECT_DIR";
 /// Comes before each `` !`…` `` of a skill or a custom command, in place of `PreToolUse`.
 pub const SKILL_SHELL: &str = "PreSkillShellCommand";
+const TOOL_FAILURE: &str = "PostToolUseFailure";
 /// Prompts that Claude Code sends by itself.
 const OWN_PROMPTS: [&str; 4] = ["<task-notification>", "<system-reminder>", "<teammate-message", "Stop hook feedback:"];
 
@@ -29,7 +31,7 @@ pub const PROTOCOL: Protocol = Protocol {
         ("PreToolUse", EventName::PreTool),
         (SKILL_SHELL, EventName::PreTool),
         ("PostToolUse", EventName::PostTool),
-        ("PostToolUseFailure", EventName::PostTool),
+        (TOOL_FAILURE, EventName::PostTool),
         ("Stop", EventName::Stop),
         ("SubagentStart", EventName::SubagentStart),
         ("SubagentStop", EventName::SubagentStop),
@@ -42,7 +44,7 @@ pub const PROTOCOL: Protocol = Protocol {
     marks: None,
     is_known_by_events: true,
     project_dir_variable: Some(PROJECT_DIR),
-    form: Form::Common(Dialect { normalise: None, refine: None, shape, locate: Some(locate), fill }),
+    form: Form::Common(Dialect { normalise: None, refine: None, shape, locate: Some(locate), fill, response }),
     receiver,
     encode,
     read_transcript: Some(transcript::read),
@@ -103,12 +105,26 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     event.name != EventName::SubagentStop || payload.text("agent_type") != Some("")
 }
 
+fn response(payload: &mut Value, tool: &ToolCall) -> Response {
+    if let Some(error) = payload.text("error") {
+        let (first, rest) = error.split_once('\n').unwrap_or((error, ""));
+        let code = first.strip_prefix("Exit code ").and_then(|code| code.parse().ok());
+        return Response::new(json!(if code.is_some() { rest } else { error }), &[]).with_failure_code(code, tool);
+    }
+    let response = payload["tool_response"].take();
+    // The record of an edit has the whole file, and the model is told only that it was made.
+    let is_unseen = tool.kind == ToolKind::Write && response.has("structuredPatch");
+    let body = &["stdout", "stderr", "content", "text", "filenames"];
+    Response::new(if is_unseen { Value::Null } else { response }, body).with_failure_code(None, tool)
+}
+
 fn receiver(&ReplyTo { event, native_event, .. }: &ReplyTo) -> Receiver {
     use EventName::{PostTool, PreCompact, PreTool, Prompt, SessionEnd, SessionStart, SubagentStart};
     Receiver {
         takes_context: matches!(event, SessionStart | Prompt | PreTool | PostTool | SubagentStart)
             && native_event != SKILL_SHELL,
         shows_notices: !matches!(event, SessionEnd | PreCompact),
+        can_redact: native_event != TOOL_FAILURE,
         ..Receiver::PERSON
     }
 }
@@ -121,6 +137,9 @@ fn encode(reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value> {
     }
     if let Some(input) = reply_to.rewritten_input(decision) {
         specific.insert("updatedInput".into(), input);
+    }
+    if let Some(response) = reply_to.redacted_response(decision) {
+        specific.insert("updatedToolOutput".into(), response);
     }
     common::envelope(reply_to, decision, specific)
 }
@@ -139,7 +158,7 @@ fn outcome(payload: &Value) -> Outcome {
         || response["interrupted"] == true
         || response["isAsync"] == true
         || payload["tool_name"] == "Monitor";
-    if payload["hook_event_name"] == "PostToolUseFailure"
+    if payload["hook_event_name"] == TOOL_FAILURE
         || response.has("exitMeaning")
         || response.has("returnCodeInterpretation")
     {

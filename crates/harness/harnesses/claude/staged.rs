@@ -13,6 +13,8 @@ pub struct Staged<'a> {
     pub event: EventName,
     pub call: Option<Call<'a>>,
     pub outcome: Outcome,
+    pub output: Option<&'a str>,
+    pub exit_code: Option<i32>,
     pub text: Option<&'a str>,
     pub agent: Option<&'a str>,
     pub task: Option<&'a str>,
@@ -33,7 +35,16 @@ impl Staged<'_> {
             Outcome::Failed => "PostToolUseFailure",
             Outcome::Succeeded | Outcome::Unknown => Harness::Claude.name_of(self.event).unwrap_or(self.event.name()),
         };
-        let response = if self.outcome == Outcome::Succeeded { json!({}) } else { Value::Null };
+        let (response, error) = match (self.outcome, self.output, self.exit_code) {
+            (Outcome::Failed, output, Some(code)) => {
+                (Value::Null, Some(format!("Exit code {code}\n{}", output.unwrap_or_default())))
+            }
+            (Outcome::Failed, output, None) => (Value::Null, output.map(str::to_owned)),
+            (Outcome::Succeeded, Some(output), _) => (json!({ "stdout": output }), None),
+            (Outcome::Succeeded, None, _) => (json!({}), None),
+            (Outcome::Unknown, Some(output), _) => (json!({ "stdout": output, "interrupted": true }), None),
+            (Outcome::Unknown, None, _) => (Value::Null, None),
+        };
         let usual_source = if self.event == EventName::SessionStart { Some("startup") } else { None };
         let text_key = if self.event == EventName::Prompt { "prompt" } else { "last_assistant_message" };
         let (tool, input) = self.call.map(Call::into_parts).unzip();
@@ -44,6 +55,7 @@ impl Staged<'_> {
             "tool_name": tool,
             "tool_input": input,
             "tool_response": response,
+            "error": error,
             text_key: self.text,
             "agent_id": self.agent,
             "agent_type": self.agent,

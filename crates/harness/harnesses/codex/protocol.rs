@@ -9,10 +9,11 @@ use super::transcript;
 use crate::ReplyTo;
 use crate::payload::common;
 use crate::payload::fields::Fields;
+use crate::payload::response::Response;
 use crate::payload::tools::Shape;
 use crate::protocol::{Dialect, Form, Marks, Protocol};
 use tenter_core::decision::{Decision, Receiver, Ruling};
-use tenter_core::event::{Event, EventName, LazyOutcome, Outcome};
+use tenter_core::event::{Event, EventName, Lazy, Outcome, ToolCall};
 
 /// Sent after `PreToolUse` for a call that needs approval, and the only place where an allow counts.
 const PERMISSION_REQUEST: &str = "PermissionRequest";
@@ -34,7 +35,7 @@ pub const PROTOCOL: Protocol = Protocol {
     marks: Some(Marks { are_on: has_marks, weight: 1 }),
     is_known_by_events: false,
     project_dir_variable: None,
-    form: Form::Common(Dialect { normalise: None, refine: None, shape, locate: None, fill }),
+    form: Form::Common(Dialect { normalise: None, refine: None, shape, locate: None, fill, response }),
     receiver,
     encode,
     read_transcript: Some(transcript::read),
@@ -65,16 +66,31 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
         && let Some(tool) = &mut event.tool
     {
         let response = &payload["tool_response"];
-        tool.outcome = match (tool.name.as_str(), payload.owned("transcript_path"), payload.id("tool_use_id")) {
-            ("Bash", Some(file), Some(call)) => LazyOutcome::new(move || {
-                transcript::recorded_exit(Path::new(&file), &call).map_or(Outcome::Unknown, Outcome::of_exit_code)
-            }),
-            ("apply_patch", ..) => patch_outcome(response.as_str().unwrap_or_default()).into(),
+        tool.outcome = match tool.name.as_str() {
+            "Bash" => {
+                let code = exit_code(payload);
+                Lazy::new(move || code.get().map_or(Outcome::Unknown, |code| Outcome::of_exit_code(code.into())))
+            }
+            "apply_patch" => patch_outcome(response.as_str().unwrap_or_default()).into(),
             _ if response["isError"] == true => Outcome::Failed.into(),
             _ => Outcome::Unknown.into(),
         };
     }
     true
+}
+
+/// Only the transcript has a shell call's.
+fn exit_code(payload: &Value) -> Lazy<Option<i32>> {
+    let (file, call) = (payload.owned("transcript_path"), payload.id("tool_use_id"));
+    Lazy::new(move || transcript::recorded_exit(Path::new(&file?), &call?)?.try_into().ok())
+}
+
+fn response(payload: &mut Value, tool: &ToolCall) -> Response {
+    let mut response = Response::new(payload["tool_response"].take(), &["text"]);
+    if tool.name == "Bash" {
+        response.exit_code = exit_code(payload);
+    }
+    response
 }
 
 fn receiver(&ReplyTo { event, .. }: &ReplyTo) -> Receiver {
@@ -86,10 +102,16 @@ fn receiver(&ReplyTo { event, .. }: &ReplyTo) -> Receiver {
         can_rewrite: true,
         // After a tool, a block would replace the tool's result.
         can_block: event != PostTool,
+        can_redact: true,
     }
 }
 
 fn encode(reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value> {
+    if let Some(redacted) = &decision.redacted {
+        let code = reply_to.response.as_ref().and_then(|response| response.exit_code.get());
+        let status = code.map(|code| format!("Exit code: {code}\n")).unwrap_or_default();
+        return common::replacing_envelope(reply_to, decision, &format!("{status}Output:\n{}", redacted.texts.text()));
+    }
     let mut specific = Map::new();
     if reply_to.native_event == PERMISSION_REQUEST {
         if decision.ruling == Ruling::Allow && decision.rewrite.is_none() {

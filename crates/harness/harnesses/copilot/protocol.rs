@@ -7,6 +7,7 @@ use crate::ReplyTo;
 use crate::harnesses::claude;
 use crate::payload::common;
 use crate::payload::fields::{Fields, rename};
+use crate::payload::response::Response;
 use crate::payload::tools::{SYSTEM_SHELL, Shape};
 use crate::protocol::{Dialect, Form, Marks, Protocol};
 use tenter_core::decision::{Decision, Receiver, Ruling};
@@ -58,7 +59,7 @@ pub const PROTOCOL: Protocol = Protocol {
     marks: Some(Marks { are_on: has_marks, weight: 5 }),
     is_known_by_events: false,
     project_dir_variable: Some(claude::protocol::PROJECT_DIR),
-    form: Form::Common(Dialect { normalise: Some(normalise), refine: None, shape, locate: None, fill }),
+    form: Form::Common(Dialect { normalise: Some(normalise), refine: None, shape, locate: None, fill, response }),
     receiver,
     encode,
     read_transcript: None,
@@ -123,6 +124,11 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     true
 }
 
+fn response(payload: &mut Value, _: &ToolCall) -> Response {
+    let text = payload["toolResult"].text("textResultForLlm").or(payload["tool_result"].text("text_result_for_llm"));
+    Response::new(text.or(payload.text("error")).into(), &[])
+}
+
 fn receiver(&ReplyTo { event, native_event, .. }: &ReplyTo) -> Receiver {
     Receiver {
         takes_context: matches!(event, EventName::SessionStart | EventName::SubagentStart | EventName::PostTool)
@@ -132,6 +138,7 @@ fn receiver(&ReplyTo { event, native_event, .. }: &ReplyTo) -> Receiver {
         can_ask: false,
         can_rewrite: true,
         can_block: event.is_stop(),
+        can_redact: false,
     }
 }
 

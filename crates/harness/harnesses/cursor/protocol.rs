@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 use crate::ReplyTo;
 use crate::payload::common;
 use crate::payload::fields::{Fields, rename};
+use crate::payload::response::Response;
 use crate::payload::tools::{SYSTEM_SHELL, Shape};
 use crate::protocol::{Dialect, Form, Marks, Protocol};
 use tenter_core::decision::{Decision, Receiver, Ruling};
@@ -32,7 +33,7 @@ pub const PROTOCOL: Protocol = Protocol {
     marks: Some(Marks { are_on: has_marks, weight: 6 }),
     is_known_by_events: false,
     project_dir_variable: Some("CURSOR_PROJECT_DIR"),
-    form: Form::Common(Dialect { normalise: Some(normalise), refine: None, shape, locate: None, fill }),
+    form: Form::Common(Dialect { normalise: Some(normalise), refine: None, shape, locate: None, fill, response }),
     receiver,
     encode,
     read_transcript: None,
@@ -89,6 +90,13 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     !(event.name.is_stop() && matches!(payload.text("status"), Some("aborted" | "error")))
 }
 
+fn response(payload: &mut Value, _: &ToolCall) -> Response {
+    let key = if payload.has("tool_output") { "tool_output" } else { "error_message" };
+    let output = payload.unpacked(key).unwrap_or_else(|| payload[key].take());
+    let code = output["exitCode"].as_i64();
+    Response::new(output, &["output", "stdout", "stderr", "content", "text"]).with_exit_code(code)
+}
+
 fn receiver(&ReplyTo { event, native_event, .. }: &ReplyTo) -> Receiver {
     Receiver {
         takes_context: matches!(event, EventName::SessionStart | EventName::PostTool) && native_event != TOOL_FAILURE,
@@ -97,6 +105,7 @@ fn receiver(&ReplyTo { event, native_event, .. }: &ReplyTo) -> Receiver {
         can_ask: false,
         can_rewrite: true,
         can_block: event == EventName::Prompt || event.is_stop(),
+        can_redact: false,
     }
 }
 

@@ -6,14 +6,18 @@ use super::paths;
 use crate::ReplyTo;
 use crate::payload::common;
 use crate::payload::fields::Fields;
+use crate::payload::response::Response;
 use crate::payload::tools::{SYSTEM_SHELL, Shape};
 use crate::protocol::{Dialect, Form, Marks, Protocol};
 use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::event::{Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
+use tenter_core::text;
 
 pub const PROJECT_DIR: &str = "GEMINI_PROJECT_DIR";
 /// The tool with which a subagent ends. Refusing it sends the subagent back to work.
 const COMPLETE_TASK: &str = "complete_task";
+/// The marks around output that the model must not take for instructions.
+const UNTRUSTED: [&str; 2] = ["<untrusted_context>\n", "\n</untrusted_context>"];
 
 pub const PROTOCOL: Protocol = Protocol {
     // `PreCompress` is left out, because it comes before every request to the model.
@@ -30,7 +34,14 @@ pub const PROTOCOL: Protocol = Protocol {
     marks: Some(Marks { are_on: has_marks, weight: 2 }),
     is_known_by_events: true,
     project_dir_variable: Some(PROJECT_DIR),
-    form: Form::Common(Dialect { normalise: None, refine: Some(refine), shape, locate: Some(paths::locate), fill }),
+    form: Form::Common(Dialect {
+        normalise: None,
+        refine: Some(refine),
+        shape,
+        locate: Some(paths::locate),
+        fill,
+        response,
+    }),
     receiver,
     encode,
     read_transcript: None,
@@ -84,6 +95,41 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     true
 }
 
+/// `returnDisplay` is left out, because only the user sees it.
+fn response(payload: &mut Value, tool: &ToolCall) -> Response {
+    let response = &payload["tool_response"];
+    let content = match (response["error"].text("message"), &response["llmContent"]) {
+        (Some(error), _) => error.to_owned(),
+        (None, Value::String(text)) => text.clone(),
+        (None, Value::Array(parts)) => text::joined(parts.iter().filter_map(|part| part.text("text")), "\n"),
+        (None, part) => part.text("text").unwrap_or_default().to_owned(),
+    };
+    let inside = content.strip_prefix(UNTRUSTED[0]).and_then(|rest| rest.strip_suffix(UNTRUSTED[1]));
+    let mut body = inside.unwrap_or(&content);
+    let (mut start, mut code) = (if inside.is_some() { UNTRUSTED[0].len() } else { 0 }, None);
+    if let Some(report) = body.strip_prefix("Output: ").filter(|_| tool.kind == ToolKind::Shell) {
+        start += body.len() - report.len();
+        (body, code) = without_status(report);
+    }
+    let (before, after) = (&content[..start], &content[start + body.len()..]);
+    let parts = json!({ "before": before, "text": body, "after": after });
+    Response::new(parts, &["text"]).with_failure_code(code, tool)
+}
+
+/// A shell call's output without the lines that follow it, and the exit code among them.
+fn without_status(mut report: &str) -> (&str, Option<i64>) {
+    let mut code = None;
+    for label in ["Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: "] {
+        if let Some((rest, last)) = report.rsplit_once('\n')
+            && let Some(value) = last.strip_prefix(label)
+        {
+            report = rest;
+            code = value.parse().ok().filter(|_| label == "Exit Code: ");
+        }
+    }
+    (if report == "(empty)" { "" } else { report }, code)
+}
+
 fn receiver(&ReplyTo { event, .. }: &ReplyTo) -> Receiver {
     Receiver {
         takes_context: matches!(event, EventName::SessionStart | EventName::Prompt | EventName::PostTool),
@@ -93,10 +139,15 @@ fn receiver(&ReplyTo { event, .. }: &ReplyTo) -> Receiver {
         can_rewrite: true,
         // After a tool, a block would replace the tool's result.
         can_block: event != EventName::PostTool,
+        can_redact: true,
     }
 }
 
 fn encode(reply_to: &ReplyTo, decision: &Decision) -> Map<String, Value> {
+    if let Some(parts) = reply_to.redacted_response(decision) {
+        let content = ["before", "text", "after"].map(|key| parts.text(key).unwrap_or_default()).concat();
+        return common::replacing_envelope(reply_to, decision, &content);
+    }
     let rewrite = reply_to.rewritten_input(decision).map(|input| ("tool_input".to_owned(), input));
     let mut envelope = common::envelope(reply_to, decision, rewrite.into_iter().collect());
     if matches!(decision.ruling, Ruling::Allow | Ruling::Deny) {

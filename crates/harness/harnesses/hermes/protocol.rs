@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::ReplyTo;
 use crate::payload::fields::Fields;
+use crate::payload::response::Response;
 use crate::payload::tools::Shape;
 use crate::protocol::{Dialect, Form, Marks, Protocol};
 use tenter_core::decision::{Decision, Receiver};
@@ -28,7 +29,7 @@ pub const PROTOCOL: Protocol = Protocol {
     marks: Some(Marks { are_on: has_marks, weight: 3 }),
     is_known_by_events: true,
     project_dir_variable: None,
-    form: Form::Common(Dialect { normalise: None, refine: Some(refine), shape, locate: None, fill }),
+    form: Form::Common(Dialect { normalise: None, refine: Some(refine), shape, locate: None, fill, response }),
     receiver,
     encode,
     read_transcript: None,
@@ -92,6 +93,12 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     !is_subagents_session && extra["status"] != "blocked"
 }
 
+fn response(payload: &mut Value, _: &ToolCall) -> Response {
+    let result = payload["extra"].unpacked("result").unwrap_or_else(|| payload["extra"]["result"].clone());
+    let code = result["exit_code"].as_i64();
+    Response::new(result, &["output", "content", "result", "error"]).with_exit_code(code)
+}
+
 fn receiver(reply_to: &ReplyTo) -> Receiver {
     Receiver {
         takes_context: reply_to.event == EventName::Prompt,
@@ -99,6 +106,8 @@ fn receiver(reply_to: &ReplyTo) -> Receiver {
         can_ask: false,
         can_rewrite: false,
         can_block: reply_to.event.is_stop() && reply_to.native_event != SUBAGENT_STOP,
+        // Only a plugin in Python can change a result.
+        can_redact: false,
     }
 }
 

@@ -52,6 +52,7 @@ enum Ability {
     Context,
     Notices,
     Block,
+    Redact,
 }
 
 fn has_marks(payload: &Value) -> bool {
@@ -65,6 +66,7 @@ fn receiver(can: &[Ability]) -> Receiver {
         can_ask: can.contains(&Ability::Ask),
         can_rewrite: can.contains(&Ability::Rewrite),
         can_block: can.contains(&Ability::Block),
+        can_redact: can.contains(&Ability::Redact),
     }
 }
 
@@ -126,7 +128,11 @@ fn read(payload: Value, text: &str, reply_to: &mut ReplyTo) -> Result<Event, Str
 
     let is_about_tool = matches!(event.name, EventName::PreTool | EventName::PostTool);
     match tool {
-        Some(tool) if is_about_tool => event.tool = Some(tool::read(tool, event.name)?),
+        Some(mut tool) if is_about_tool => {
+            event.output = tool::output(&mut tool, event.name)?;
+            let exit_code = event.output.as_ref().and_then(|output| output.exit_code.get());
+            event.tool = Some(tool::read(tool, event.name, exit_code)?);
+        }
         Some(_) => return Err(format!("there is no `tool` at {}", event.name)),
         None if is_about_tool => return Err("`tool` is missing".into()),
         None => {}
@@ -136,7 +142,7 @@ fn read(payload: Value, text: &str, reply_to: &mut ReplyTo) -> Result<Event, Str
 
 fn encode(_: &ReplyTo, decision: &Decision) -> Map<String, Value> {
     // Every field is named, so that a new field does not compile until it is sent.
-    let Decision { ruling, reason, context, rewrite, notices } = decision;
+    let Decision { ruling, reason, context, rewrite, redacted, notices } = decision;
     let mut envelope = Map::new();
     envelope.insert("decision".into(), ruling.name().into());
     for (key, text) in [("reason", reason), ("context", context)] {
@@ -146,6 +152,9 @@ fn encode(_: &ReplyTo, decision: &Decision) -> Map<String, Value> {
     }
     if let Some(command) = rewrite {
         envelope.insert("rewrite".into(), command.as_str().into());
+    }
+    if let Some(redacted) = redacted {
+        envelope.insert("output".into(), redacted.texts.all.concat().into());
     }
     if !notices.is_empty() {
         envelope.insert("notices".into(), notices.as_slice().into());

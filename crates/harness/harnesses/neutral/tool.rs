@@ -1,13 +1,16 @@
 //! The neutral payload's tool call. Its sender says what the call does, so no tool is known by name.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::object::Object;
 use crate::payload::mcp;
+use crate::payload::response::Response;
 use tenter_core::event::{EventName, Outcome, ToolCall, ToolKind};
+use tenter_core::output::Output;
 use tenter_facts::{Access, Action, FileUse, Word};
 
 /// What the sender says that the call does.
@@ -34,14 +37,26 @@ enum SentOutcome {
     Unknown,
 }
 
-pub fn read(mut tool: Object, event: EventName) -> Result<ToolCall, String> {
+pub fn output(tool: &mut Object, event: EventName) -> Result<Option<Arc<Output>>, String> {
+    let (text, code): (Option<String>, Option<i32>) = (tool.optional("output")?, tool.optional("exit-code")?);
+    if event == EventName::PostTool {
+        return Ok(Some(Response::new(text.into(), &[]).with_exit_code(code.map(Into::into)).take_output()));
+    }
+    if text.is_some() || code.is_some() {
+        return Err("`tool.output` and `tool.exit-code` cannot be known at pre-tool".into());
+    }
+    Ok(None)
+}
+
+pub fn read(mut tool: Object, event: EventName, exit_code: Option<i32>) -> Result<ToolCall, String> {
     let (name, kind) = (tool.name("name")?, tool.required("kind")?);
     let dir: Option<PathBuf> = tool.optional("dir")?;
     let outcome = match tool.optional("outcome")? {
         Some(_) if event == EventName::PreTool => return Err("`tool.outcome` cannot be known at pre-tool".into()),
         Some(SentOutcome::Succeeded) => Outcome::Succeeded,
         Some(SentOutcome::Failed) => Outcome::Failed,
-        Some(SentOutcome::Unknown) | None => Outcome::Unknown,
+        Some(SentOutcome::Unknown) => Outcome::Unknown,
+        None => exit_code.map_or(Outcome::Unknown, |code| Outcome::of_exit_code(code.into())),
     };
     let mut input: Map<String, Value> = tool.optional("input")?.unwrap_or_default();
     let shell: Option<String> = tool.optional("shell")?;

@@ -44,6 +44,13 @@ pub fn envelope(reply_to: &ReplyTo, decision: &Decision, mut specific: Map<Strin
     envelope
 }
 
+/// For a harness in which only a block's reason can take the place of a tool's result. The context goes with it, since
+/// a block may be all that is read.
+pub fn replacing_envelope(reply_to: &ReplyTo, decision: &Decision, output: &str) -> Map<String, Value> {
+    let (reason, notices) = (format!("{}\n\n{output}", decision.context), decision.notices.clone());
+    envelope(reply_to, &Decision { ruling: Ruling::Block, reason, notices, ..Decision::pass() }, Map::new())
+}
+
 /// A call with an id and no type is still not the main conversation's.
 pub fn subagent(id: Option<String>, kind: Option<&str>) -> Option<Subagent> {
     let kind = kind.filter(|kind| !kind.is_empty()).map(without_plugin);

@@ -57,6 +57,10 @@ impl Dialect {
             tool.outcome = Outcome::Unknown.into();
         }
         if let Some(tool) = &event.tool {
+            if name == EventName::PostTool {
+                let response = reply_to.response.insert((self.response)(&mut payload, tool));
+                event.output = Some(response.take_output());
+            }
             if event.shell().is_some() {
                 reply_to.shell_input = Some(tool.input.clone());
             }

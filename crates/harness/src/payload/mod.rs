@@ -7,6 +7,7 @@ pub mod globs;
 pub mod mcp;
 pub mod moved;
 mod recognition;
+pub mod response;
 pub mod tools;
 mod unknown;
 

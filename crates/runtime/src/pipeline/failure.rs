@@ -14,7 +14,7 @@ pub enum GuestError {
     /// Its table is wrong, which is a fault of the configuration.
     Misconfigured { roles: Vec<Role>, cause: String },
     /// It wanted this event, and gave no answer.
-    Failed { roles: Vec<Role>, cause: String, only_warns: bool },
+    Failed { roles: Vec<Role>, cause: String, only_warns: bool, filters: bool },
 }
 
 impl GuestError {
@@ -39,6 +39,7 @@ impl GuestError {
                 EventName::PreTool => has(Role::Guard),
                 EventName::Stop | EventName::SubagentStop | EventName::TaskCompleted => has(Role::Validator),
                 EventName::Prompt => has(Role::Injector),
+                EventName::PostTool => instance.is_granted_redact(),
                 EventName::SessionStart | EventName::Command => true,
                 _ => false,
             }
@@ -76,7 +77,9 @@ impl GuestError {
             EventName::Command => return OnError::Deny,
             EventName::PreTool if matches!(self, Self::Misconfigured { .. }) => of_broken_layer(instance.layer, event),
             _ if matches!(self, Self::Misconfigured { .. }) => return OnError::Pass,
+            EventName::PostTool if matches!(self, Self::Failed { filters: true, .. }) => OnError::Deny,
             _ if matches!(self, Self::Failed { only_warns: true, .. }) => OnError::Pass,
+            EventName::PostTool if instance.is_granted_redact() => OnError::Deny,
             EventName::Prompt if !is_known_to_listen => return OnError::Pass,
             EventName::PreTool if instance.source.standard().is_some_and(|guest| guest.asks_on_failure) => OnError::Ask,
             EventName::PreTool if has(Role::Guard) || has(Role::Validator) => OnError::Deny,

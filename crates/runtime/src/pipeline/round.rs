@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use super::failure::{self, GuestError};
 use super::runner::{Pending, Runner};
 use crate::sandbox::EventContext;
-use tenter_core::config::{Instance, Layer};
+use tenter_core::config::{Instance, Layer, OnError};
 use tenter_core::decision::{self, Decision, Report, TEXT_BUDGET, VerdictKind};
 use tenter_core::event::{Event, EventName};
 use tenter_core::guest::{Role, standard};
+use tenter_core::output::{Redacted, Texts};
 
 /// What each layer above the repository's has at least. An event is judged again after a rewrite or a change of
 /// state, and by then lower layers may have used up its time.
@@ -28,6 +29,8 @@ pub struct Round {
     pub held_back: bool,
     /// Guests that the person has suspended.
     pub paused: Vec<String>,
+    /// The tool's output as the filters so far have left it, if they changed it.
+    redacted: Option<Redacted>,
 }
 
 impl Round {
@@ -41,6 +44,7 @@ impl Round {
             dormant_failures: Vec::new(),
             held_back: false,
             paused: Vec::new(),
+            redacted: None,
         }
     }
 
@@ -93,15 +97,18 @@ impl Round {
                 self.held_back |= instance.is_held_back(&prepared.manifest);
                 if prepared.manifest.wants_event(event) && !(event.waiting && prepared.roles.contains(&Role::Validator))
                 {
-                    let (report, pending) = runner.run(instance, &prepared, &event_context, latest);
+                    let (report, pending) = runner.run(instance, &prepared, &event_context, self.output(), latest);
+                    self.take_in_filter(&report, instance.grant(&prepared.manifest).redact);
                     self.reports.push(report);
                     self.pending.extend(pending);
                 }
             }
             Err(error) => {
                 let counts = error.bears_on(instance, event) && !event.waiting;
+                let report = error.report(instance, event);
+                self.take_in_filter(&report, counts && instance.is_granted_redact());
                 let list = if counts { &mut self.reports } else { &mut self.dormant_failures };
-                list.push(error.report(instance, event));
+                list.push(report);
                 // A slip in a default guard's table must not switch that guard off.
                 if matches!(error, GuestError::Misconfigured { .. })
                     && instance.is_default
@@ -115,6 +122,26 @@ impl Round {
         }
     }
 
+    fn output(&self) -> Option<&Texts> {
+        let original = self.event_context.event.output.as_ref().map(|output| &output.texts);
+        self.redacted.as_ref().map(|redacted| &redacted.texts).or(original)
+    }
+
+    /// Output that a filter could not check is withheld, unless that guest's failure is to pass.
+    fn take_in_filter(&mut self, report: &Report, may_redact: bool) {
+        if !may_redact || report.observes || self.redacted.as_ref().is_some_and(|redacted| redacted.is_withheld) {
+            return;
+        }
+        let texts = match &report.result {
+            Ok(answer) => answer.filtered.clone(),
+            Err(failure) if failure.consequence == OnError::Pass => None,
+            Err(_) => self.output().filter(|texts| texts.all.iter().any(|it| !it.is_empty())).map(Texts::withheld),
+        };
+        if let Some(texts) = texts {
+            self.redacted = Some(Redacted { texts, is_withheld: report.result.is_err() });
+        }
+    }
+
     /// How much the managed guests have to tell the model.
     pub fn managed_context(&self) -> usize {
         let managed: Vec<_> = self.reports.iter().filter(|report| report.layer == Layer::Managed).cloned().collect();
@@ -122,7 +149,12 @@ impl Round {
     }
 
     pub fn merge(&self, context_budget: usize) -> Decision {
-        decision::merge(self.event_context.event.name, &self.reports, context_budget)
+        let mut decision = decision::merge(self.event_context.event.name, &self.reports, context_budget);
+        decision.redacted.clone_from(&self.redacted);
+        if self.redacted.as_ref().is_some_and(|redacted| redacted.is_withheld) {
+            decision.notice("A filter failed on a tool's output. `tenter log` names the cause.");
+        }
+        decision
     }
 
     /// Has every guest judge the rewritten command instead. The rewrites that led to it are kept, so that a different

@@ -17,6 +17,7 @@ use tenter_core::config::{Instance, Location};
 use tenter_core::decision::{Answer, Decision, Report, Trace, VerdictKind};
 use tenter_core::digest::Digest;
 use tenter_core::guest::{Artifact, Description, Manifest, Role, Source};
+use tenter_core::output::Texts;
 use tenter_core::{names, paths, text};
 
 /// A guest that has accepted its settings.
@@ -111,11 +112,13 @@ impl Runner {
         Ok(Inspection { digest: artifact.digest(), size: artifact.bytes()?.len(), roles, imports, manifest })
     }
 
+    /// `output` is the tool's, as the filters before this guest have left it.
     pub fn run(
         &mut self,
         instance: &Instance,
         prepared: &Prepared,
         event_context: &Arc<EventContext>,
+        output: Option<&Texts>,
         latest: Instant,
     ) -> (Report, Option<Pending>) {
         let mut trace = Trace { digest: Some(prepared.artifact.digest()), ..Trace::default() };
@@ -125,15 +128,16 @@ impl Runner {
             return (Report { trace, ..Report::new(instance, Ok(Answer::default())) }, None);
         }
         let only_warns = instance.only_warns(&prepared.manifest);
+        let grant = instance.grant(&prepared.manifest);
         let failed = |cause| {
-            GuestError::Failed { roles: prepared.roles.clone(), cause, only_warns }
+            GuestError::Failed { roles: prepared.roles.clone(), cause, only_warns, filters: grant.redact }
                 .report(instance, &event_context.event)
         };
         let guest = match self.load(instance, &prepared.artifact, latest) {
             Ok(guest) => guest,
             Err(error) => return (Report { trace, ..failed(format!("{error:#}")) }, None),
         };
-        let (grant, root) = (instance.grant(&prepared.manifest), &self.workspace.project.root);
+        let root = &self.workspace.project.root;
         let secrets = Secrets::new(root, &self.workspace.places, &self.workspace.config, Some(instance));
         let capabilities = Capabilities {
             event_context: event_context.clone(),
@@ -146,7 +150,15 @@ impl Runner {
         };
 
         let started = Instant::now();
-        let finished = guest.answer(capabilities, &instance.settings, self.allowance(instance, latest));
+        let mut finished = guest.answer(capabilities, &instance.settings, self.allowance(instance, latest));
+        let mut filtered = Ok(None);
+        if let Some(texts) = output.filter(|_| guest.contract.filters)
+            && let Some(capabilities) = finished.capabilities.take()
+        {
+            let filtering = guest.filter(capabilities, &instance.settings, texts, self.allowance(instance, latest));
+            (filtered, finished.capabilities) = (filtering.result, filtering.capabilities);
+            finished.output += &filtering.output;
+        }
         (trace.elapsed, trace.output) = (started.elapsed(), finished.output);
         let pending = finished.capabilities.and_then(|Capabilities { view, transaction, scaffold, .. }| {
             trace.trail = view.trail;
@@ -161,6 +173,10 @@ impl Runner {
             }
             (Err(_), Some(cause)) => Answer::unparsed(&cause),
             (Err(cause), None) => return (Report { trace, ..failed(cause) }, None),
+        };
+        answer.filtered = match filtered {
+            Ok(filtered) => filtered,
+            Err(cause) => return (Report { trace, ..failed(format!("in its filter, {cause}")) }, None),
         };
         if prepared.manifest.only_warns() {
             lower_to_warnings(&mut answer);

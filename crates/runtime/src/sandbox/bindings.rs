@@ -12,6 +12,7 @@ wasmtime::component::bindgen!({
         world every-role {
             include tenter:hook/guard-guest@0.1.1;
             export tenter:hook/interests@0.1.1;
+            export tenter:hook/filter@0.1.1;
             export tenter:hook/validator@0.1.1;
             export tenter:hook/context-injector@0.1.1;
         }
@@ -20,7 +21,7 @@ wasmtime::component::bindgen!({
     imports: { default: trappable },
 });
 
-pub use self::exports::tenter::hook::{about, context_injector, guard, interests, validator};
+pub use self::exports::tenter::hook::{about, context_injector, filter, guard, interests, validator};
 pub use self::tenter::hook::{catalogue, debug, events, scaffold, state, view};
 
 impl From<&Word> for events::Word {

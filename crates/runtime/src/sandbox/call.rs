@@ -1,18 +1,20 @@
 //! One call into a guest, in an instance of its own.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::time::Instant;
 
 use wasmtime::component::{InstancePre, Resource};
 use wasmtime::{Error, Result, Store, Trap, UpdateDeadline, WasmBacktrace, ensure};
 
-use super::bindings::{about, context_injector, guard, interests, interests_from, validator};
+use super::bindings::{about, context_injector, filter, guard, interests, interests_from, validator};
 use super::budget::Budget;
 use super::contract::Contract;
 use super::host::{Capabilities, Host};
 use tenter_core::config::Limits;
 use tenter_core::decision::{Answer, VerdictKind};
 use tenter_core::guest::{Manifest, Role};
+use tenter_core::output::Texts;
 
 /// For what one call copies out of a guest, so that a huge result cannot exhaust the host.
 const TRANSFER_LIMIT: usize = 16 << 20;
@@ -53,6 +55,13 @@ impl Guest {
             let about = about::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
             let mut described = about.call_describe(&mut *store, settings)?.map(Manifest::from);
             ensure!(serde_json::to_vec(&described)?.len() <= MANIFEST_BYTES, "its manifest is too large");
+            // A filter is of no use without its grant, so exporting one is asking for it.
+            if self.contract.filters
+                && let Ok(manifest) = &mut described
+                && !manifest.wants.iter().any(|want| want == "redact")
+            {
+                manifest.wants.push("redact".to_owned());
+            }
             if self.contract.declares_interests
                 && let Ok(manifest) = &mut described
             {
@@ -97,6 +106,32 @@ impl Guest {
             }
             ensure!(size(&answer) <= ANSWER_BYTES, "its result is too large: over {} MB", ANSWER_BYTES >> 20);
             Ok(answer)
+        })
+    }
+
+    /// The texts as its filter leaves them, if it changes any.
+    pub fn filter(
+        &self,
+        capabilities: Capabilities,
+        settings: &str,
+        texts: &Texts,
+        allowance: Allowance,
+    ) -> Finished<Option<Texts>> {
+        self.call(Some(capabilities), allowance, |store| {
+            let instance = self.linked.instantiate(&mut *store)?;
+            let filter = filter::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
+            let (mut filtered, mut growth) = (HashMap::from([("", String::new())]), 0);
+            for text in &texts.all {
+                if !filtered.contains_key(text.as_str()) {
+                    let (event, project) = (Resource::new_own(0), Resource::new_own(0));
+                    let returned = filter.call_redact(&mut *store, event, project, settings, text)?;
+                    filtered.insert(text, returned.map_err(|message| Error::new(Declined(message)))?);
+                }
+                growth += filtered[text.as_str()].len().saturating_sub(text.len());
+                ensure!(growth <= ANSWER_BYTES, "it adds over {} MB to the output", ANSWER_BYTES >> 20);
+            }
+            let all = Vec::from_iter(texts.all.iter().map(|text| filtered[text.as_str()].clone()));
+            Ok((all != texts.all).then(|| Texts { all, body: texts.body.clone() }))
         })
     }
 

@@ -24,6 +24,7 @@ pub fn check_header(bytes: &[u8]) -> Result<()> {
 pub struct Contract {
     pub roles: Vec<Role>,
     pub declares_interests: bool,
+    pub filters: bool,
     pub imports: Vec<String>,
     pub exports: Vec<String>,
 }
@@ -44,14 +45,21 @@ impl Contract {
         let exported = |name: &str| exports.iter().copied().filter_map(interface).any(|(found, _)| found == name);
         let all = [("guard", Role::Guard), ("validator", Role::Validator), ("context-injector", Role::Injector)];
         let roles: Vec<_> = all.into_iter().filter(|(name, _)| exported(name)).map(|(_, role)| role).collect();
-        if roles.is_empty() || !exported("about") {
+        let filters = exported("filter");
+        if (roles.is_empty() && !filters) || !exported("about") {
             bail!(
-                "it is not a tenter guest: it must export {PACKAGE}about and one of guard, validator and \
-                 context-injector; start from `tenter new`"
+                "it is not a tenter guest: it must export {PACKAGE}about and one of guard, validator, \
+                 context-injector and filter; start from `tenter new`"
             );
         }
         let declares_interests = exported("interests");
-        Ok(Self { roles, declares_interests, imports, exports: exports.into_iter().map(str::to_owned).collect() })
+        Ok(Self {
+            roles,
+            declares_interests,
+            filters,
+            imports,
+            exports: exports.into_iter().map(str::to_owned).collect(),
+        })
     }
 
     /// What to do about an import that cannot be linked.

@@ -176,6 +176,11 @@ impl events::HostEvent for Host {
         Ok(kinds.iter().map(|&kind| kind.to_owned()).collect())
     }
 
+    fn output(&mut self, _: EventHandle) -> Result<Option<events::ToolOutput>> {
+        let output = self.event()?.output.as_ref();
+        Ok(output.map(|output| events::ToolOutput { text: output.texts.text(), exit_code: output.exit_code.get() }))
+    }
+
     fn drop(&mut self, _: EventHandle) -> Result<()> {
         Ok(())
     }

@@ -63,3 +63,18 @@ pub mod injector {
         export_macro_name: "export_injector",
     });
 }
+
+pub mod filter {
+    wit_bindgen::generate!({
+        path: "../../wit",
+        inline: "package tenter:sdk-filter; world sdk-filter { export tenter:hook/filter@0.1.1; }",
+        world: "tenter:sdk-filter/sdk-filter",
+        with: {
+            "tenter:hook/events@0.1.1": crate::backend::bindings::base::tenter::hook::events,
+            "tenter:hook/view@0.1.1": crate::backend::bindings::base::tenter::hook::view,
+        },
+        generate_all,
+        pub_export_macro: true,
+        export_macro_name: "export_filter",
+    });
+}

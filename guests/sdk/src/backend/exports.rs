@@ -1,11 +1,12 @@
 //! The component's exports: each calls an author's function and turns its answer into the host's records.
 
 pub use super::bindings::base::exports::tenter::hook::{about, interests};
+pub use super::bindings::filter::exports::tenter::hook::filter;
 pub use super::bindings::guard::exports::tenter::hook::guard;
 pub use super::bindings::injector::exports::tenter::hook::context_injector as injector;
 pub use super::bindings::validator::exports::tenter::hook::validator;
 pub use super::imports::{Event, Project};
-use crate::export::Role;
+use crate::export::{Filter, Role};
 use crate::{Finding, Interest, Manifest, Note, Result, Rule, Severity, Verdict, VerdictKind};
 
 #[doc(hidden)]
@@ -38,6 +39,19 @@ macro_rules! __export {
     };
     (injector, $function:expr) => {
         $crate::__export!(injector, inject, Note, export_injector, $function);
+    };
+    (filter, $function:expr) => {
+        impl $crate::__private::exports::filter::Guest for __TenterGuest {
+            fn redact(
+                event: $crate::__private::exports::Event,
+                project: $crate::__private::exports::Project,
+                settings: ::std::string::String,
+                text: ::std::string::String,
+            ) -> $crate::Result<::std::string::String, ::std::string::String> {
+                $crate::__private::exports::redact($function, event, project, &settings, &text)
+            }
+        }
+        $crate::__private::bindings::filter::export_filter!(__TenterGuest with_types_in $crate::__private::bindings::filter);
     };
     ($role:ident, $method:ident, $answer:ident, $export:ident, $function:expr) => {
         impl $crate::__private::exports::$role::Guest for __TenterGuest {
@@ -80,6 +94,17 @@ pub fn run<Shape, Answer, Record: From<Answer>>(
     print_panics();
     let answers = role.run(&crate::Event::new(event), &crate::Project(project), settings).map_err(|error| error.0)?;
     Ok(answers.into_iter().map(Record::from).collect())
+}
+
+pub fn redact<Shape>(
+    filter: impl Filter<Shape>,
+    event: Event,
+    project: Project,
+    settings: &str,
+    text: &str,
+) -> Result<String, String> {
+    print_panics();
+    filter.run(text, &crate::Event::new(event), &crate::Project(project), settings).map_err(|error| error.0)
 }
 
 /// Without this, all that the author would see of a panic is a trap.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::testing::HOME;
-use crate::{Command, Metadata, Outcome, Subagent, Touch, ViewErrorKind, glob, path};
+use crate::{Command, Metadata, Outcome, Output, Subagent, Touch, ViewErrorKind, glob, path};
 
 #[derive(Clone, Debug, Default)]
 pub struct Event {
@@ -22,6 +22,7 @@ pub struct Event {
     pub tool_kind: Option<String>,
     pub input: Option<String>,
     pub outcome: Outcome,
+    pub output: Option<Output>,
     pub text: Option<String>,
     pub shell: Option<String>,
     pub details: BTreeMap<String, String>,
@@ -67,6 +68,10 @@ pub fn agent(event: &Event) -> Option<Subagent> {
 
 pub fn outcome(event: &Event) -> Outcome {
     event.outcome
+}
+
+pub fn output(event: &Event) -> Option<Output> {
+    event.output.clone()
 }
 
 pub fn commands(event: &Event) -> Result<Vec<Command>, String> {

@@ -2,7 +2,7 @@
 
 use super::bindings::base::tenter::hook::{catalogue, debug, events, scaffold, state, view};
 use crate::{
-    Access, Command, GivenOption, Invocation, Metadata, Operand, Outcome, Subagent, Touch, ViewErrorKind, Word,
+    Access, Command, GivenOption, Invocation, Metadata, Operand, Outcome, Output, Subagent, Touch, ViewErrorKind, Word,
 };
 
 pub use catalogue::global_options;
@@ -22,6 +22,10 @@ pub fn outcome(event: &Event) -> Outcome {
         events::Outcome::Failed => Outcome::Failed,
         events::Outcome::Unknown => Outcome::Unknown,
     }
+}
+
+pub fn output(event: &Event) -> Option<Output> {
+    event.output().map(|events::ToolOutput { text, exit_code }| Output { text, exit_code })
 }
 
 fn word(events::Word { text, literal }: events::Word) -> Word {

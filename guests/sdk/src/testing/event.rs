@@ -1,5 +1,5 @@
 use super::{FakeTouch, ROOT};
-use crate::{Command, Event, Outcome, Subagent, Touch, backend};
+use crate::{Command, Event, Outcome, Output, Subagent, Touch, backend};
 
 /// Builds an [`Event`], from Claude Code's main conversation unless it is told otherwise.
 #[derive(Clone, Debug)]
@@ -89,6 +89,12 @@ impl FakeEvent {
     /// Makes it a `post-tool` event with this outcome.
     pub fn finished(self, outcome: Outcome) -> Self {
         Self(backend::Event { outcome, ..self.0 }).name("post-tool")
+    }
+
+    /// Makes it a `post-tool` event with this output. The call has failed if its exit code is not 0.
+    pub fn output(mut self, text: &str, exit_code: Option<i32>) -> Self {
+        self.0.output = Some(Output { text: text.into(), exit_code });
+        self.finished(if exit_code.unwrap_or(0) == 0 { Outcome::Succeeded } else { Outcome::Failed })
     }
 
     /// It comes from a subagent.

@@ -16,6 +16,7 @@ pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
         "reason": decision.reason,
         "context": decision.context,
         "rewrite": decision.rewrite,
+        "filtered": decision.redacted.as_ref().map(|redacted| redacted.texts.text()),
         "notices": decision.notices,
         "guests": guests.collect::<Vec<_>>(),
         "paused": round.map(|round| &round.paused),
@@ -47,6 +48,7 @@ fn guest(event: EventName, report: &Report) -> Value {
 fn facts(event_context: &EventContext) -> Value {
     let facts = event_context.facts();
     let known = facts.as_ref().ok();
+    let output = event_context.event.output.as_ref();
     let touches = known.into_iter().flat_map(|facts| &facts.touches).enumerate().map(|(index, it)| {
         let mut shown = touch(it);
         shown["credentials"] = event_context.credentials(index).into();
@@ -57,6 +59,7 @@ fn facts(event_context: &EventContext) -> Value {
         "touches": touches.collect::<Vec<_>>(),
         "invocations": known.into_iter().flat_map(|facts| &facts.invocations).map(invocation).collect::<Vec<_>>(),
         "remote-touches": known.into_iter().flat_map(|facts| &facts.remote_touches).map(touch).collect::<Vec<_>>(),
+        "output": output.map(|output| json!({ "text": output.texts.text(), "exit-code": output.exit_code.get() })),
         "complete": known.is_some_and(|facts| facts.complete),
         "error": facts.as_ref().err(),
     })

@@ -24,6 +24,10 @@ pub fn print(decision: &Decision, round: Option<&Round>) {
             Ok(facts) => print_facts(facts, &round.event_context),
             Err(cause) => say!("unparsed  {cause}"),
         }
+        if let Some(output) = &event.output {
+            let code = output.exit_code.get().map(|code| format!(", exit code {code}")).unwrap_or_default();
+            say!("output    {} bytes{code}", output.texts.text().len());
+        }
         say!("");
         print_guests(round);
         for path in round.pending.iter().filter_map(|pending| pending.scaffold.as_ref()).flat_map(|it| it.paths()) {
@@ -33,10 +37,15 @@ pub fn print(decision: &Decision, round: Option<&Round>) {
     }
     say!("decision  {}", decision.ruling);
     let rewrite = decision.rewrite.clone().unwrap_or_default();
+    let filtered = decision.redacted.as_ref().map(|it| text::clip(&it.texts.text(), OUTPUT_SHOWN)).unwrap_or_default();
     let notices = decision.notices.join("\n");
-    for (label, text) in
-        [("reason", &decision.reason), ("rewrite", &rewrite), ("context", &decision.context), ("notice", &notices)]
-    {
+    for (label, text) in [
+        ("reason", &decision.reason),
+        ("rewrite", &rewrite),
+        ("filtered", &filtered),
+        ("context", &decision.context),
+        ("notice", &notices),
+    ] {
         if !text.is_empty() {
             say!("{label:10}{}", indented(text, 10).trim_start());
         }

@@ -24,6 +24,7 @@ pub fn field(name: &str, event: &Event, project: &Project) -> Result<Value, Stri
             Outcome::Failed => "failed".into(),
             Outcome::Unknown => "unknown".into(),
         },
+        "output" => event.output().map(|it| json!({ "text": it.text, "exit-code": it.exit_code })).into(),
         "text" => event.text().into(),
         "shell" => event.shell().into(),
         "commands" => event.commands()?.iter().map(command).collect(),

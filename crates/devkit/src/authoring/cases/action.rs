@@ -38,6 +38,13 @@ fn details(step: &Case) -> impl Iterator<Item = (&'static str, bool, &'static st
         ("task", step.task.is_some(), is_task, "a task's event"),
         ("source", step.source.is_some(), at(&[EventName::SessionStart]), "`event = \"session-start\"`"),
         ("outcome", step.outcome.is_some(), at(&[EventName::PostTool]), "a tool call at post-tool"),
+        ("output", step.output.is_some(), at(&[EventName::PostTool]), "a tool call at post-tool"),
+        (
+            "exit-code",
+            step.exit_code.is_some(),
+            at(&[EventName::PostTool]) && step.command.is_some() && step.outcome.is_none(),
+            "a `command` at post-tool that has no `outcome`",
+        ),
     ];
     keys.into_iter().filter(|(_, given, ..)| *given).map(|(key, _, fits, place)| (key, fits, place))
 }
@@ -73,7 +80,7 @@ fn name(step: &Case) -> Option<EventName> {
         "payload" => None,
         "prompt" => Some(EventName::Prompt),
         "args" => Some(EventName::Command),
-        _ if step.outcome.is_some() => Some(EventName::PostTool),
+        _ if step.outcome.is_some() || step.output.is_some() || step.exit_code.is_some() => Some(EventName::PostTool),
         _ => Some(EventName::PreTool),
     })
 }
@@ -95,9 +102,12 @@ pub fn event(step: &Case, root: &Path, folder: &Path) -> Result<Event> {
         call: call(step),
         outcome: match step.outcome {
             Some(Ending::Failed) => Outcome::Failed,
+            None if step.exit_code.is_some_and(|code| code != 0) => Outcome::Failed,
             Some(Ending::Succeeded) | None if event == EventName::PostTool => Outcome::Succeeded,
             _ => Outcome::Unknown,
         },
+        output: step.output.as_deref(),
+        exit_code: step.exit_code,
         text: step.prompt.as_deref().or(step.text.as_deref()),
         agent: step.agent.as_deref(),
         task: step.task.as_deref(),

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::file::Case;
 use tenter_core::decision::Ruling;
 use tenter_core::names::named_enum;
+use tenter_core::output::Texts;
 use tenter_core::text;
 use tenter_runtime::pipeline::Judgement;
 
@@ -36,6 +37,8 @@ pub struct Actual {
     reasons: Vec<String>,
     notes: Vec<String>,
     rewrite: Option<String>,
+    /// The tool's output as the model would get it.
+    filtered: Option<String>,
     creates: BTreeSet<String>,
     errors: BTreeSet<String>,
     /// What the model and the user are told.
@@ -77,7 +80,20 @@ impl Actual {
         let creates = scaffolds.flat_map(|scaffold| scaffold.paths().cloned()).collect();
         let said = [&decision.reason, &decision.context].into_iter().chain(&decision.notices);
         let said = said.filter(|text| !text.is_empty() && errors.is_empty()).cloned().collect();
-        Self { verdict, rules, findings, reasons, notes, rewrite: decision.rewrite.clone(), creates, errors, said }
+        let original = round.event_context.event.output.as_ref().map(|output| &output.texts);
+        let filtered = decision.redacted.as_ref().map(|redacted| &redacted.texts).or(original).map(Texts::text);
+        Self {
+            verdict,
+            rules,
+            findings,
+            reasons,
+            notes,
+            rewrite: decision.rewrite.clone(),
+            filtered,
+            creates,
+            errors,
+            said,
+        }
     }
 
     pub fn compare(&self, step: &Case) -> Vec<Mismatch> {
@@ -116,6 +132,10 @@ impl Actual {
         }
         if step.rewrite.is_some() {
             require("rewrite", step.rewrite == self.rewrite, quoted(&step.rewrite), quoted(&self.rewrite));
+        }
+        if let Some(text) = &step.filtered {
+            let holds = self.filtered.as_deref() == Some(text.trim_end_matches('\n'));
+            require("filtered", holds, quoted([text]), quoted(&self.filtered));
         }
         if let Some(paths) = &step.creates {
             let holds = BTreeSet::from_iter(paths.clone()) == self.creates;

@@ -65,6 +65,9 @@ pub struct Case {
     pub task: Option<String>,
     pub source: Option<String>,
     pub outcome: Option<Ending>,
+    pub output: Option<String>,
+    #[serde(rename = "exit-code")]
+    pub exit_code: Option<i32>,
     pub agent: Option<String>,
     pub harness: Option<Harness>,
 
@@ -74,6 +77,7 @@ pub struct Case {
     pub reason: Option<String>,
     pub notes: Option<Vec<String>>,
     pub rewrite: Option<String>,
+    pub filtered: Option<String>,
     pub creates: Option<Vec<String>>,
     pub error: Option<String>,
 }
@@ -158,7 +162,7 @@ impl Case {
         ensure!(
             self.steps().iter().any(Self::has_expectation),
             "this case expects nothing; give it `expect`, `rules`, `findings`, `reason`, `notes`, `rewrite`, \
-             `creates` or `error`"
+             `filtered`, `creates` or `error`"
         );
         Ok(())
     }
@@ -172,6 +176,6 @@ impl Case {
     fn has_expectation(&self) -> bool {
         self.expect.is_some()
             || [&self.rules, &self.findings, &self.notes, &self.creates].iter().any(|list| list.is_some())
-            || [&self.reason, &self.rewrite, &self.error].iter().any(|text| text.is_some())
+            || [&self.reason, &self.rewrite, &self.filtered, &self.error].iter().any(|text| text.is_some())
     }
 }

@@ -54,8 +54,8 @@ impl Call<'_> {
     }
 
     fn output_holds_secret(&self) -> bool {
-        let event = &self.event_context.event;
-        event.name == EventName::PostTool && holds_token(&event.payload)
+        let mut texts = self.event_context.event.output.iter().flat_map(|output| &output.texts.all);
+        texts.any(|text| !tenter_secrets::tokens::find(text).is_empty())
     }
 
     fn mentions(&self, text: &str) -> bool {
