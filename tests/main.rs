@@ -7,6 +7,7 @@ mod bad_input;
 mod by_hand;
 mod cache;
 mod cases;
+mod changes;
 mod check;
 mod claude_payloads;
 mod commands_pitfalls;

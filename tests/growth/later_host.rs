@@ -57,6 +57,10 @@ impl events::HostEvent for Host {
         None
     }
 
+    fn change(&mut self, _: Resource<events::Event>, _: u32) -> Option<events::FileChange> {
+        None
+    }
+
     answers! {
         added_later(Resource<Event>) -> String = unreachable!("no frozen guest knows it");
         name(Resource<Event>) -> String = "pre-tool".into();

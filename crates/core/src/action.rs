@@ -66,6 +66,37 @@ pub enum Writing {
     Appends,
 }
 
+/// How a write makes a file's new text, where the call says so to the letter.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Recipe {
+    /// A tool writes this text. Some tools fit it to the line endings of the file that is there.
+    Text(Arc<str>),
+    /// The shell writes these very bytes.
+    Bytes(Arc<str>),
+    Append(Arc<str>),
+    /// One after the other.
+    Replacements(Vec<Replacement>),
+    /// They apply to the file that it is moved from, if there is one.
+    Hunks(Vec<Hunk>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replacement {
+    pub old: String,
+    pub new: String,
+    pub everywhere: bool,
+}
+
+/// Whole lines, each with its end.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hunk {
+    /// A line that comes before it.
+    pub after_line: Option<String>,
+    pub old: String,
+    pub new: String,
+    pub is_at_end: bool,
+}
+
 /// The file or folder that a write copies or moves into place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -83,6 +114,7 @@ pub struct FileUse {
     /// What is touched instead if `path` turns out to be a folder, as in `cp a b`.
     pub if_folder: Option<Word>,
     pub writing: Writing,
+    pub recipe: Option<Arc<Recipe>>,
     pub source: Option<Source>,
     /// It is a delete after which the contents live on, as in a move.
     pub survives: bool,
@@ -97,6 +129,7 @@ impl FileUse {
             new_text: None,
             if_folder: None,
             writing: Writing::Edits,
+            recipe: None,
             source: None,
             survives: false,
         }

@@ -140,6 +140,8 @@ pub struct ToolCall {
     /// Where the tool runs, if that is not the agent's directory. May be relative to it.
     pub dir: Option<PathBuf>,
     pub outcome: Lazy<Outcome>,
+    /// The tool may write other text than its input says.
+    pub may_alter_text: bool,
 }
 
 impl ToolCall {

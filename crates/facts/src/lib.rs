@@ -1,18 +1,20 @@
 //! What a tool call would run and touch. Knows shell syntax and programs, and nothing of policy.
 
+mod hunks;
 mod invocation;
 mod machine;
 mod model;
 pub mod patch;
 mod place;
 mod programs;
+pub mod recipe;
 mod shell;
 
 pub use invocation::Invocation;
 pub use machine::{Machine, ThisMachine};
 pub use model::{Command, Facts, Scene, Touch};
 pub use programs::is_stream;
-pub use tenter_core::action::{Access, Action, FileUse, Source, Word, Writing};
+pub use tenter_core::action::{Access, Action, FileUse, Hunk, Recipe, Replacement, Source, Word, Writing};
 
 use tenter_core::paths;
 
@@ -22,7 +24,7 @@ pub fn of(action: &Action, scene: Scene<'_>) -> Result<Facts, String> {
         Action::Shell(source) => shell::of_script(source, scene),
         Action::Presumed(source) => Ok(Facts { complete: false, final_cwd: None, ..shell::of_typed(source, scene)? }),
         Action::Python(source) => shell::of_effects("python", programs::python(source), source.len(), scene),
-        Action::Patch(text) => Ok(of_files(&patch::files(text)?, true, scene)),
+        Action::Patch(text) => Ok(of_files(&hunks::with_recipes(patch::files(text)?, text), true, scene)),
         Action::Files(files) => Ok(of_files(files, true, scene)),
         Action::Opaque(files) => Ok(of_files(files, false, scene)),
     }

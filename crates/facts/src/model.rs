@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Access, Invocation, Machine, Source, Word, Writing};
+use crate::{Access, Invocation, Machine, Recipe, Source, Word, Writing};
 
 /// Where an action takes place. All paths are absolute and resolved.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +53,7 @@ pub struct Touch {
     pub command: Option<u32>,
     pub new_text: Option<Arc<str>>,
     pub writing: Writing,
+    pub recipe: Option<Arc<Recipe>>,
     /// Its path is in the form of `path`.
     pub source: Option<Source>,
     pub survives: bool,

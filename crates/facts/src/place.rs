@@ -37,6 +37,7 @@ pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {
         command: None,
         new_text: file.new_text.clone(),
         writing: file.writing,
+        recipe: file.recipe.clone(),
         source: file.source.as_ref().and_then(|source| placed_source(source, cwd, scene)),
         survives: file.survives,
     };
@@ -78,6 +79,7 @@ pub fn remote_touch(file: &FileUse, cwd: Option<&Word>) -> Option<Touch> {
         command: None,
         new_text: file.new_text.clone(),
         writing: file.writing,
+        recipe: None,
         source: None,
         survives: file.survives,
     })

@@ -2,7 +2,7 @@ use std::cell::OnceCell;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Command, Error, Invocation, Result, Touch, backend};
+use crate::{Change, Command, Error, Invocation, Result, Touch, backend};
 
 /// What the coding agent is doing, in the same words for every harness. Nothing is fetched until it is asked for.
 pub struct Event {
@@ -199,6 +199,19 @@ impl Event {
     /// The text that a touch writes, where the call carries it. For an edit, only the new part.
     pub fn new_text(&self, touch: &Touch) -> Option<String> {
         self.raw.new_text(touch.index)
+    }
+
+    /// At `pre-tool`, the file's text before and after a touch that writes or deletes.
+    ///
+    /// ```
+    /// # use tenter_sdk::testing::{FakeEvent, FakeTouch};
+    /// let event = FakeEvent::new("pre-tool").touch(FakeTouch::write("a").before("1").after("2")).build();
+    /// let change = event.change(&event.touches()?[0]).unwrap();
+    /// assert_eq!((change.before.as_deref(), change.after.as_deref()), (Some("1"), Some("2")));
+    /// # Ok::<(), tenter_sdk::Error>(())
+    /// ```
+    pub fn change(&self, touch: &Touch) -> Option<Change> {
+        backend::change(&self.raw, touch.index)
     }
 
     /// The kinds of real-looking credentials, such as `a GitHub token`, that are now in the file which a touch reads.

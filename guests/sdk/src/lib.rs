@@ -80,7 +80,7 @@ pub use regex::Regex;
 pub use scratch::Scratch;
 pub use settings::Strings;
 pub use state::State;
-pub use touch::{Access, Touch};
+pub use touch::{Access, Change, Touch};
 pub use {serde, serde_json};
 
 /// Makes a type readable from the guest's `settings` table: keys are kebab-case, and an unknown one is refused by

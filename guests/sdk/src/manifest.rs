@@ -23,7 +23,7 @@ pub struct Manifest {
     pub reads: Vec<String>,
     /// Globs that it asks to create.
     pub creates: Vec<String>,
-    /// Further grants that it asks for: `secrets`, `approve`, `rewrite`, and `redact`, which a filter implies.
+    /// Further grants that it asks for: `secrets`, `approve`, `rewrite`, `wiring`, and `redact`, which a filter implies.
     /// [`Manifest::only_warns`] is kept here too.
     pub wants: Vec<String>,
     /// The rules that it can name, so that a mistyped override is caught.

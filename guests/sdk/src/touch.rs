@@ -36,6 +36,21 @@ pub struct Touch {
     pub(crate) index: u32,
 }
 
+/// What a touch does to a file's text. A file that is there counts only within the guest's grants, and only if it is
+/// UTF-8 of up to 4 MB.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// None if there is no such file, or if its text is not to be had.
+    pub before: Option<String>,
+    /// The file is granted, and is not there yet.
+    pub creates: bool,
+    /// The whole text if the write is carried out. None for a delete, and wherever it cannot be known exactly.
+    pub after: Option<String>,
+    /// In the form of [`Touch::path`].
+    pub moved_from: Option<String>,
+}
+
 impl Touch {
     /// Whether it is a write or a delete.
     pub fn changes(&self) -> bool {

@@ -122,6 +122,7 @@ fn offer_grants(name: &str, manifest: &Manifest, given: Grant, yes: bool, edit: 
         approve: asked.approve && !given.approve,
         rewrite: asked.rewrite && !given.rewrite,
         redact: asked.redact && !given.redact,
+        wiring: asked.wiring && !given.wiring,
     };
     if further == Grant::default() {
         return Ok(());
@@ -139,6 +140,7 @@ fn offer_grants(name: &str, manifest: &Manifest, given: Grant, yes: bool, edit: 
         ("approve", further.approve),
         ("rewrite", further.rewrite),
         ("redact", further.redact),
+        ("wiring", further.wiring),
     ];
     switches.into_iter().filter(|(_, on)| *on).try_for_each(|(key, _)| edit.draft.set(name, &["grant", key], true))
 }

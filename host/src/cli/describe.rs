@@ -15,7 +15,7 @@ pub fn purpose(Prepared { roles, manifest, .. }: &Prepared) -> String {
     what.trim_start().to_owned()
 }
 
-pub fn grant(Grant { read, create, secrets, approve, rewrite, redact }: &Grant) -> Vec<String> {
+pub fn grant(Grant { read, create, secrets, approve, rewrite, redact, wiring }: &Grant) -> Vec<String> {
     let mut lines = Vec::new();
     if !read.is_empty() {
         lines.push(format!("reads {}", read.join(", ")));
@@ -34,6 +34,9 @@ pub fn grant(Grant { read, create, secrets, approve, rewrite, redact }: &Grant) 
     }
     if *redact {
         lines.push("may CHANGE what the model reads of a tool's output (grant.redact)".to_owned());
+    }
+    if *wiring {
+        lines.push("may read the agents' SETTINGS when they are changed, also at home (grant.wiring)".to_owned());
     }
     lines
 }

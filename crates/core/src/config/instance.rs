@@ -6,7 +6,7 @@ use super::file::{ConfigFile, Entry, Layer, Location};
 use super::schema::{Grant, Limits, Mode, OnError, Override, Table};
 use super::when::When;
 use crate::digest::Digest;
-use crate::guest::standard::Standard;
+use crate::guest::standard::{self, Standard};
 use crate::guest::{Manifest, Role, Rule, Source};
 use crate::text;
 
@@ -94,22 +94,23 @@ impl Instance {
     pub fn asked_grant(&self, manifest: &Manifest) -> Grant {
         let mut grant = self.asked_grant.clone();
         if self.source.standard_name().is_some() {
-            let Grant { read, create, secrets, approve, rewrite, redact } = Grant::asked_by(manifest);
+            let Grant { read, create, secrets, approve, rewrite, redact, wiring } = Grant::asked_by(manifest);
             grant.read = text::distinct(grant.read.into_iter().chain(read));
             grant.create = text::distinct(grant.create.into_iter().chain(create));
             grant.secrets |= secrets;
             grant.approve |= approve;
             grant.rewrite |= rewrite;
             grant.redact |= redact;
+            grant.wiring |= wiring;
         }
         grant
     }
 
     pub fn grant(&self, manifest: &Manifest) -> Grant {
         // Every field is named, so that a new grant does not compile until someone decides whether it needs trust.
-        let Grant { read, create, secrets, approve, rewrite, redact } = self.asked_grant(manifest);
+        let Grant { read, create, secrets, approve, rewrite, redact, wiring } = self.asked_grant(manifest);
         if self.trusted {
-            Grant { read, create, secrets, approve, rewrite, redact }
+            Grant { read, create, secrets, approve, rewrite, redact, wiring }
         } else {
             Grant { read, ..Grant::default() }
         }
@@ -139,16 +140,24 @@ impl Instance {
 
     /// Whether it gets less than it asks for, because its file is not trusted.
     pub fn is_held_back(&self, manifest: &Manifest) -> bool {
+        // The default guard itself has what the manifest asks for, so nothing of that waits for trust.
+        let manifest = if self.runs_beside_default() { &Manifest::default() } else { manifest };
         !self.trusted && (self.limits() != self.asked_limits || self.grant(manifest) != self.asked_grant(manifest))
+    }
+
+    /// An untrusted table for a default guard does not take that guard's place.
+    pub fn runs_beside_default(&self) -> bool {
+        let is_that_guard = self.source.standard_name() == Some(self.name.as_str());
+        !self.trusted && is_that_guard && standard::default_named(&self.name).is_some()
     }
 }
 
 impl Grant {
     pub fn asked_by(manifest: &Manifest) -> Self {
-        let [secrets, approve, rewrite, redact] =
-            ["secrets", "approve", "rewrite", "redact"].map(|name| manifest.wants.iter().any(|it| it == name));
+        let [secrets, approve, rewrite, redact, wiring] = ["secrets", "approve", "rewrite", "redact", "wiring"]
+            .map(|name| manifest.wants.iter().any(|it| it == name));
         let [read, create] = [&manifest.reads, &manifest.creates].map(|globs| text::distinct(globs.iter().cloned()));
-        Self { read, create, secrets, approve, rewrite, redact }
+        Self { read, create, secrets, approve, rewrite, redact, wiring }
     }
 }
 

@@ -83,6 +83,8 @@ pub struct Grant {
     pub rewrite: bool,
     /// Lets its filter change a tool's output before the model reads it.
     pub redact: bool,
+    /// Lets it see a change to the harnesses' settings, in the project and at home. These may hold keys.
+    pub wiring: bool,
 }
 
 /// What the guest may use for one event. An untrusted file cannot raise these.

@@ -108,13 +108,20 @@ impl Walker<'_> {
             context = context.under("time");
         }
         if let [command] = &pipeline.commands[..] {
-            return self.command(command, &context);
+            let first = self.facts.touches.len();
+            let output = self.command(command, &context)?;
+            if self.facts.touches.len() > first {
+                self.note_exact_text(command, None, first, &context);
+            }
+            return Ok(output);
         }
-        let mut output = Text::default();
+        let (mut output, mut exact) = (Text::default(), None);
         for (index, command) in pipeline.commands.iter().enumerate() {
             let mut stage = if index == 0 { context.clone() } else { context.reading(output) };
             stage.decides &= self.shell.pipefail || index + 1 == pipeline.commands.len();
+            let first = self.facts.touches.len();
             output = self.subshell(|walker| walker.command(command, &stage.in_own_shell()))?;
+            exact = self.note_exact_text(command, exact, first, &context);
         }
         Ok(output)
     }

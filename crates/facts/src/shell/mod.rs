@@ -8,6 +8,7 @@ mod braces;
 mod builtins;
 mod code;
 mod compound;
+mod exact;
 mod expand;
 mod functions;
 mod invoke;

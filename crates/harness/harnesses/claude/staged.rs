@@ -25,6 +25,7 @@ pub enum Call<'a> {
     Shell(&'a str),
     Read(&'a str),
     Write { path: &'a str, content: Option<&'a str> },
+    Edit { path: &'a str, old: &'a str, new: &'a str },
     Other { tool: &'a str, input: Value },
 }
 
@@ -83,6 +84,9 @@ impl<'a> Call<'a> {
             Self::Read(path) => ("Read", json!({ "file_path": path })),
             Self::Write { path, content: None } => ("Write", json!({ "file_path": path })),
             Self::Write { path, content } => ("Write", json!({ "file_path": path, "content": content })),
+            Self::Edit { path, old, new } => {
+                ("Edit", json!({ "file_path": path, "old_string": old, "new_string": new }))
+            }
             Self::Other { tool, input } => (tool, input),
         }
     }

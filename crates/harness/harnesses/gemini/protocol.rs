@@ -85,6 +85,9 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
         _ => {}
     }
     if let Some(tool) = &mut event.tool {
+        // With some models and settings, it takes escapes in a file that is not JSON for the model's slips.
+        tool.may_alter_text = tool.input.text("content").is_some_and(|text| text.contains('\\'))
+            && !tool.input.text("file_path").is_some_and(|path| path.ends_with(".json"));
         if payload.has("mcp_context") {
             tool.kind = ToolKind::Mcp;
         }

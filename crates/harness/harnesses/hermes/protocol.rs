@@ -87,6 +87,9 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     {
         tool.outcome = outcome(tool, extra).into();
     }
+    if let Some(tool) = &mut event.tool {
+        tool.may_alter_text = may_alter_text(&tool.input);
+    }
     let is_subagents_session =
         matches!(event.name, EventName::SessionStart | EventName::SessionEnd) && event.agent.is_some();
     // A call that was blocked never ran.
@@ -121,6 +124,13 @@ fn encode(_: &ReplyTo, decision: &Decision) -> Map<String, Value> {
         envelope.insert("context".into(), json!(decision.context));
     }
     envelope
+}
+
+/// An edit may have its `\t` and `\r` unescaped. A file that a patch adds gets no end to its last line, and the
+/// mark for the end of a file is taken for a line of it.
+fn may_alter_text(input: &Value) -> bool {
+    input.all_texts(&["new_string", "patch"]).iter().any(|text| text.contains("\\t") || text.contains("\\r"))
+        || input.text("patch").is_some_and(|patch| patch.contains("*** Add File") || patch.contains("*** End of File"))
 }
 
 fn is_subagents(extra: &Value) -> bool {

@@ -11,7 +11,7 @@ use crate::payload::mcp;
 use crate::payload::response::Response;
 use tenter_core::event::{EventName, Outcome, ToolCall, ToolKind};
 use tenter_core::output::Output;
-use tenter_facts::{Access, Action, FileUse, Word};
+use tenter_facts::{Access, Action, FileUse, Recipe, Replacement, Word, Writing};
 
 /// What the sender says that the call does.
 enum Deed {
@@ -79,7 +79,7 @@ pub fn read(mut tool: Object, event: EventName, exit_code: Option<i32>) -> Resul
     };
     let input = Value::from(input);
     let action = action(&name, kind, deed, &input)?;
-    Ok(ToolCall { name, kind, input, action, dir, outcome: outcome.into() })
+    Ok(ToolCall { name, kind, input, action, dir, outcome: outcome.into(), may_alter_text: false })
 }
 
 /// Fails if the call lacks what its kind acts on, since then nothing could be checked.
@@ -111,9 +111,17 @@ fn file((index, sent): (usize, Value)) -> Result<FileUse, String> {
         SentAccess::Delete => Access::Delete,
     };
     let (recursive, new_text) = (file.flag("recursive")?, file.optional::<String>("new-text")?);
+    let (is_whole, old_text) = (file.flag("whole")?, file.optional::<String>("old-text")?);
     file.finish()?;
     if new_text.is_some() && access != Access::Write {
         return Err(format!("`tool.files.{index}` has `new-text`, so its `access` must be `write`"));
     }
-    Ok(FileUse { recursive, new_text: new_text.map(Into::into), ..FileUse::new(access, path) })
+    let recipe = match (is_whole, old_text, new_text.clone()) {
+        (false, None, _) => None,
+        (true, None, Some(text)) => Some(Recipe::Bytes(text.into())),
+        (false, Some(old), Some(new)) => Some(Recipe::Replacements(vec![Replacement { old, new, everywhere: false }])),
+        _ => return Err(format!("`tool.files.{index}` may have `whole` or `old-text`, and only with `new-text`")),
+    };
+    let (writing, recipe) = (if is_whole { Writing::Replaces } else { Writing::Edits }, recipe.map(Arc::new));
+    Ok(FileUse { recursive, new_text: new_text.map(Into::into), writing, recipe, ..FileUse::new(access, path) })
 }

@@ -2,6 +2,7 @@
 
 pub mod common;
 mod dialect;
+mod edits;
 pub mod fields;
 pub mod globs;
 pub mod mcp;

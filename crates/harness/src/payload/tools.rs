@@ -6,13 +6,13 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::fields::Fields;
-use super::{globs, mcp};
+use super::{edits, globs, mcp};
 use tenter_core::event::{Outcome, ToolCall, ToolKind};
 use tenter_facts::{Access, Action, FileUse, Word, Writing};
 
 pub const PATH_KEYS: &[&str] = &["file_path", "notebook_path", "path", "absolute_path", "filePath", "target_file"];
-const TEXT_KEYS: &[&str] = &["content", "contents", "new_string", "new_source", "file_text", "new_str"];
-const WHOLE_TEXT_KEYS: &[&str] = &["content", "contents", "file_text"];
+pub const TEXT_KEYS: &[&str] = &["content", "contents", "new_string", "new_source", "file_text", "new_str"];
+pub const WHOLE_TEXT_KEYS: &[&str] = &["content", "contents", "file_text"];
 const SEARCH_KEYS: &[&str] = &["path", "dir_path", "file_path", "paths"];
 const DIR_KEYS: &[&str] = &["workdir", "dir_path", "directory", "working_directory", "cwd"];
 const FILTER_KEYS: &[&str] = &["glob", "include", "include_pattern", "file_glob"];
@@ -56,10 +56,18 @@ pub fn call(name: &str, shape: Shape, input: Value, locate: Locate<'_>) -> Resul
     let files = |access| -> Result<Action, String> {
         needed(PATH_KEYS)?;
         let new_text = if access == Access::Write { new_text(&input) } else { None };
-        let paths = input.all_texts(PATH_KEYS).into_iter().flat_map(|named| locate(&input, named));
+        let paths = Vec::from_iter(input.all_texts(PATH_KEYS).into_iter().flat_map(|named| locate(&input, named)));
+        // Of several files that may be meant, only one gets the text.
+        let recipe = if access == Access::Write && paths.len() == 1 { edits::recipe(&input) } else { None };
+        let recipe = recipe.map(Arc::new);
         let writing = writing(&input);
-        let file = |path| FileUse { new_text: new_text.clone(), writing, ..FileUse::new(access, path) };
-        Ok(Action::Files(paths.map(file).collect()))
+        let file = |path| FileUse {
+            new_text: new_text.clone(),
+            writing,
+            recipe: recipe.clone(),
+            ..FileUse::new(access, path)
+        };
+        Ok(Action::Files(paths.into_iter().map(file).collect()))
     };
     let (kind, action) = match shape {
         Shape::Shell => (ToolKind::Shell, Action::Shell(needed(&["command"])?.to_owned())),
@@ -91,6 +99,7 @@ pub fn call(name: &str, shape: Shape, input: Value, locate: Locate<'_>) -> Resul
         dir: dir.map(PathBuf::from),
         input,
         outcome: Outcome::Unknown.into(),
+        may_alter_text: false,
     })
 }
 

@@ -183,7 +183,7 @@ impl Runner {
         }
         let mut answer = answer.constrain(&instance.overrides, &grant);
         // The user is told once of what waits for trust, and not at every event.
-        if instance.is_held_back(&prepared.manifest) {
+        if instance.is_held_back(&prepared.manifest) || instance.runs_beside_default() {
             answer.withheld.clear();
         }
         (Report { trace, ..Report::new(instance, Ok(answer)) }, pending)

@@ -11,7 +11,7 @@ use super::budget::Budget;
 use super::event_context::EventContext;
 use super::wasi::Wasi;
 use crate::state::Transaction;
-use crate::view::{Scaffold, View, ViewError};
+use crate::view::{Change, Scaffold, View, ViewError};
 use tenter_core::event::{self, Event, Outcome, ToolCall};
 use tenter_core::{paths, text};
 use tenter_facts::Facts;
@@ -179,6 +179,17 @@ impl events::HostEvent for Host {
     fn output(&mut self, _: EventHandle) -> Result<Option<events::ToolOutput>> {
         let output = self.event()?.output.as_ref();
         Ok(output.map(|output| events::ToolOutput { text: output.texts.text(), exit_code: output.exit_code.get() }))
+    }
+
+    fn change(&mut self, _: EventHandle, touch: u32) -> Result<Option<events::FileChange>> {
+        let Capabilities { view, event_context, .. } = self.capabilities()?;
+        let change = view.change(event_context, touch as usize);
+        Ok(change.map(|Change { before, creates, after, moved_from }| events::FileChange {
+            before,
+            creates,
+            after,
+            moved_from,
+        }))
     }
 
     fn drop(&mut self, _: EventHandle) -> Result<()> {

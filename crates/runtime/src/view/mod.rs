@@ -1,5 +1,6 @@
 //! A guest's one door to files: the project, cut down to its grant. cap-std keeps every path inside the root.
 
+mod change;
 pub mod credentials;
 mod fingerprint;
 mod glob;
@@ -14,6 +15,7 @@ use std::sync::OnceLock;
 
 use cap_std::fs::{Dir, Metadata};
 
+pub use change::Change;
 use glob::Glob;
 pub use scaffold::Scaffold;
 pub use secret::Secrets;
@@ -55,6 +57,8 @@ pub struct View {
     readable: Vec<Glob>,
     /// None with the `secrets` grant.
     hidden: Option<Secrets>,
+    /// It has the `wiring` grant.
+    sees_wiring: bool,
     pub trail: Trail,
 }
 
@@ -74,6 +78,7 @@ impl View {
             last_folder: None,
             readable,
             hidden: if grant.secrets { None } else { Some(secrets) },
+            sees_wiring: grant.wiring,
             trail: Trail::default(),
         }
     }
@@ -83,15 +88,19 @@ impl View {
             let (real, metadata) = self.locate(path)?;
             read_file(self.dir()?, &real, &metadata)
         });
+        self.note(path, result.as_ref().map(drop).map_err(|error| *error));
+        result
+    }
+
+    fn note(&mut self, path: &str, result: Result<(), ViewError>) {
         let trail = match result {
-            Ok(_) => &mut self.trail.read,
+            Ok(()) => &mut self.trail.read,
             Err(ViewError::NotGranted) => &mut self.trail.refused,
-            Err(_) => return result,
+            Err(_) => return,
         };
         if trail.len() < TRAIL_LIMIT {
             trail.insert(tenter_core::text::clip(path, 300));
         }
-        result
     }
 
     pub fn stat(&self, path: &str) -> Result<Metadata, ViewError> {

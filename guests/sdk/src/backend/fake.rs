@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::testing::HOME;
-use crate::{Command, Metadata, Outcome, Output, Subagent, Touch, ViewErrorKind, glob, path};
+use crate::{Change, Command, Metadata, Outcome, Output, Subagent, Touch, ViewErrorKind, glob, path};
 
 #[derive(Clone, Debug, Default)]
 pub struct Event {
@@ -31,6 +31,7 @@ pub struct Event {
     pub remote_touches: Vec<Touch>,
     pub new_texts: Vec<Option<String>>,
     pub credentials: Vec<Vec<String>>,
+    pub changes: Vec<Option<Change>>,
     pub unparsed: Option<String>,
     pub complete: bool,
     pub payload: String,
@@ -72,6 +73,10 @@ pub fn outcome(event: &Event) -> Outcome {
 
 pub fn output(event: &Event) -> Option<Output> {
     event.output.clone()
+}
+
+pub fn change(event: &Event, touch: u32) -> Option<Change> {
+    event.changes.get(touch as usize)?.clone().filter(|_| event.name == "pre-tool")
 }
 
 pub fn commands(event: &Event) -> Result<Vec<Command>, String> {

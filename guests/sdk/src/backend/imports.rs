@@ -2,7 +2,8 @@
 
 use super::bindings::base::tenter::hook::{catalogue, debug, events, scaffold, state, view};
 use crate::{
-    Access, Command, GivenOption, Invocation, Metadata, Operand, Outcome, Output, Subagent, Touch, ViewErrorKind, Word,
+    Access, Change, Command, GivenOption, Invocation, Metadata, Operand, Outcome, Output, Subagent, Touch,
+    ViewErrorKind, Word,
 };
 
 pub use catalogue::global_options;
@@ -26,6 +27,11 @@ pub fn outcome(event: &Event) -> Outcome {
 
 pub fn output(event: &Event) -> Option<Output> {
     event.output().map(|events::ToolOutput { text, exit_code }| Output { text, exit_code })
+}
+
+pub fn change(event: &Event, touch: u32) -> Option<Change> {
+    let events::FileChange { before, creates, after, moved_from } = event.change(touch)?;
+    Some(Change { before, creates, after, moved_from })
 }
 
 fn word(events::Word { text, literal }: events::Word) -> Word {

@@ -49,7 +49,7 @@ impl FakeEvent {
 
     /// A file tool about to write this text.
     pub fn write(path: &str, text: &str) -> Self {
-        Self::new("pre-tool").tool("Write").tool_kind("write").touch(FakeTouch::write(path).text(text))
+        Self::new("pre-tool").tool("Write").tool_kind("write").touch(FakeTouch::write(path).text(text).after(text))
     }
 
     /// A file tool about to read.
@@ -129,6 +129,7 @@ impl FakeEvent {
         let (command, index) = (self.0.commands.len().checked_sub(1), self.0.touches.len() as u32);
         self.0.new_texts.push(touch.new_text.clone());
         self.0.credentials.push(touch.credentials.clone());
+        self.0.changes.push(touch.change.clone());
         self.0.touches.push(Touch { command, index, ..touch.build() });
         self
     }

@@ -1,5 +1,5 @@
 use super::ROOT;
-use crate::{Access, Touch, backend, path};
+use crate::{Access, Change, Touch, backend, path};
 
 /// Builds a [`Touch`]. A path counts from [`ROOT`] or `~`; with `*` or `?` it is a glob, and with `$` partly unknown.
 #[derive(Clone, Debug)]
@@ -8,6 +8,7 @@ pub struct FakeTouch {
     touch: Touch,
     pub(super) new_text: Option<String>,
     pub(super) credentials: Vec<String>,
+    pub(super) change: Option<Change>,
 }
 
 impl FakeTouch {
@@ -25,7 +26,7 @@ impl FakeTouch {
             command: None,
             index: 0,
         };
-        Self { touch, new_text: None, credentials: Vec::new() }
+        Self { touch, new_text: None, credentials: Vec::new(), change: (access != Access::Read).then(Change::default) }
     }
 
     /// A read.
@@ -75,6 +76,30 @@ impl FakeTouch {
     /// Adds a kind to the [credentials](crate::Event::credentials) in the file that it reads.
     pub fn holding(mut self, kind: &str) -> Self {
         self.credentials.push(kind.into());
+        self
+    }
+
+    /// Sets [`Change::before`].
+    pub fn before(mut self, text: &str) -> Self {
+        self.change.get_or_insert_default().before = Some(text.into());
+        self
+    }
+
+    /// Sets [`Change::creates`].
+    pub fn creates(mut self) -> Self {
+        self.change.get_or_insert_default().creates = true;
+        self
+    }
+
+    /// Sets [`Change::after`].
+    pub fn after(mut self, text: &str) -> Self {
+        self.change.get_or_insert_default().after = Some(text.into());
+        self
+    }
+
+    /// Sets [`Change::moved_from`].
+    pub fn moved_from(mut self, path: &str) -> Self {
+        self.change.get_or_insert_default().moved_from = Some(backend::absolute(ROOT, path));
         self
     }
 

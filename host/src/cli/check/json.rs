@@ -8,6 +8,7 @@ use tenter_core::event::EventName;
 use tenter_facts::{Command, Invocation, Touch};
 use tenter_runtime::pipeline::Round;
 use tenter_runtime::sandbox::EventContext;
+use tenter_runtime::view::Change;
 
 pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
     let guests = round.into_iter().flat_map(|round| reports(round).map(|it| guest(round.event_context.event.name, it)));
@@ -52,6 +53,7 @@ fn facts(event_context: &EventContext) -> Value {
     let touches = known.into_iter().flat_map(|facts| &facts.touches).enumerate().map(|(index, it)| {
         let mut shown = touch(it);
         shown["credentials"] = event_context.credentials(index).into();
+        shown["change"] = Change::of(event_context, index).as_ref().map(change).into();
         shown
     });
     json!({
@@ -104,4 +106,10 @@ fn touch(touch: &Touch) -> Value {
         "recursive": touch.recursive,
         "command": touch.command,
     })
+}
+
+/// With sizes in place of the texts, since an agent may run `check` on a secret file.
+fn change(Change { before, creates, after, moved_from }: &Change) -> Value {
+    let [before, after] = [before, after].map(|text| text.as_ref().map(String::len));
+    json!({ "bytes-before": before, "creates": creates, "bytes-after": after, "moved-from": moved_from })
 }

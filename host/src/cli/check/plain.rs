@@ -8,6 +8,7 @@ use tenter_core::text;
 use tenter_facts::{Facts, Invocation, Touch};
 use tenter_runtime::pipeline::Round;
 use tenter_runtime::sandbox::EventContext;
+use tenter_runtime::view::Change;
 
 const OUTPUT_SHOWN: usize = 8 << 10;
 const NAME_WIDTH: usize = 12;
@@ -70,6 +71,7 @@ fn print_facts(facts: &Facts, event_context: &EventContext) {
         for kind in event_context.credentials(index) {
             say!("  holds   {kind}");
         }
+        Change::of(event_context, index).iter().for_each(print_change);
     }
     for touch in &facts.remote_touches {
         print_touch(touch, "  (remote)");
@@ -94,6 +96,16 @@ fn print_touch(touch: &Touch, suffix: &str) {
     let path = touch.relative.as_deref().map_or(touch.path.as_str(), |path| if path.is_empty() { "." } else { path });
     let reach = if touch.recursive { "  (recursively)" } else { "" };
     say!("{:10}{path}{reach}{suffix}", format!("{}s", touch.access.name()));
+}
+
+fn print_change(Change { before, after, moved_from, .. }: &Change) {
+    if let Some(source) = moved_from {
+        say!("  from    {source}");
+    }
+    if let Some(after) = after {
+        let before = before.as_ref().map(|before| format!(", in place of {}", before.len())).unwrap_or_default();
+        say!("  leaves  {} bytes{before}", after.len());
+    }
 }
 
 fn print_guests(round: &Round) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::tenter::hook::events::{Access, Command, Event, Outcome, Touch, Word};
+use crate::tenter::hook::events::{Access, Command, Event, FileChange, Outcome, Touch, Word};
 use crate::tenter::hook::view::Project;
 
 pub fn field(name: &str, event: &Event, project: &Project) -> Result<Value, String> {
@@ -30,6 +30,7 @@ pub fn field(name: &str, event: &Event, project: &Project) -> Result<Value, Stri
         "commands" => event.commands()?.iter().map(command).collect(),
         "touches" => event.touches()?.iter().zip(0..).map(|(it, index)| touch(it, event.new_text(index))).collect(),
         "credentials" => (0..event.touches()?.len() as u32).map(|index| event.credentials(index)).collect(),
+        "changes" => (0..event.touches()?.len() as u32).filter_map(|index| event.change(index)).map(change).collect(),
         "complete" => event.complete().into(),
         "payload" => event.payload().into(),
         "root" => project.root().into(),
@@ -75,4 +76,8 @@ fn touch(touch: &Touch, new_text: Option<String>) -> Value {
         "command": touch.command,
         "new-text": new_text,
     })
+}
+
+fn change(FileChange { before, creates, after, moved_from }: FileChange) -> Value {
+    json!({ "before": before, "creates": creates, "after": after, "moved-from": moved_from })
 }

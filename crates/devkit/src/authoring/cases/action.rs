@@ -17,6 +17,7 @@ fn actions(step: &Case) -> Vec<&'static str> {
         ("command", step.command.is_some()),
         ("read", step.read.is_some()),
         ("write", step.write.is_some()),
+        ("edit", step.edit.is_some()),
         ("tool", step.tool.is_some()),
         ("prompt", step.prompt.is_some()),
         ("args", step.args.is_some()),
@@ -32,6 +33,8 @@ fn details(step: &Case) -> impl Iterator<Item = (&'static str, bool, &'static st
     let is_task = at(&[EventName::TaskCreated, EventName::TaskCompleted]);
     let keys = [
         ("content", step.content.is_some(), step.write.is_some(), "`write`"),
+        ("old", step.old.is_some(), step.edit.is_some(), "`edit`"),
+        ("new", step.new.is_some(), step.edit.is_some(), "`edit`"),
         ("input", step.input.is_some(), step.tool.is_some(), "`tool`"),
         ("guest", step.guest.is_some(), step.args.is_some(), "`args`"),
         ("text", step.text.is_some(), actions(step).is_empty(), "`event` alone"),
@@ -61,7 +64,7 @@ pub fn check(step: &Case) -> Result<()> {
         ([one, other, ..], _) => bail!("`{one}` and `{other}` are two events; make them two cases, or two steps"),
         ([], Some(event @ (PreTool | PostTool))) => bail!("{event} needs `command`, `read`, `write` or `tool`"),
         ([], Some(Command)) => bail!("a command event needs `args`"),
-        (["command" | "read" | "write" | "tool"], Some(PreTool | PostTool))
+        (["command" | "read" | "write" | "edit" | "tool"], Some(PreTool | PostTool))
         | (["prompt"], Some(Prompt))
         | (["args"], Some(Command))
         | (["payload"] | [], _)
@@ -71,6 +74,7 @@ pub fn check(step: &Case) -> Result<()> {
     if let Some((key, _, place)) = details(step).find(|(_, fits, _)| !fits) {
         bail!("`{key}` goes only with {place}");
     }
+    ensure!(step.edit.is_none() || (step.old.is_some() && step.new.is_some()), "`edit` needs `old` and `new`");
     ensure!(step.payload.is_none() || step.agent.is_none(), "a `payload` names its own agent");
     Ok(())
 }
@@ -121,6 +125,7 @@ fn call(step: &Case) -> Option<Call<'_>> {
         Case { command: Some(command), .. } => Call::Shell(command),
         Case { read: Some(path), .. } => Call::Read(path),
         Case { write: Some(path), content, .. } => Call::Write { path, content: content.as_deref().or(Some("")) },
+        Case { edit: Some(path), old: Some(old), new: Some(new), .. } => Call::Edit { path, old, new },
         Case { tool: Some(tool), input, .. } => Call::Other { tool, input: input.clone().unwrap_or(json!({})) },
         _ => return None,
     })
