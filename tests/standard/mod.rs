@@ -12,6 +12,8 @@ mod roles;
 mod rule_files;
 mod rules;
 mod safety;
+mod secrets;
+mod secrets_masked;
 mod tamper;
 mod tasks;
 mod worktrees;

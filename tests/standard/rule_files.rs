@@ -1,4 +1,4 @@
-//! The examples in the files of rules that `careful` and `tamper` are built from. The commands are never run.
+//! The examples in the files of rules that `careful`, `secrets` and `tamper` are built from. The commands are never run.
 
 use std::path::PathBuf;
 
@@ -30,12 +30,17 @@ fn assert_examples_hold(guest: &str, rules: &[Value]) {
         wrong.extend(examples("stops").into_iter().filter(|command| !broken_rules(command).contains(&rule["name"])));
         wrong.extend(examples("passes").into_iter().filter(|command| !broken_rules(command).is_empty()));
     }
-    assert!(rules.len() > 5 && wrong.is_empty(), "{wrong:#?}");
+    assert!(rules.len() > 2 && wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
 fn careful() {
     assert_examples_hold("careful", &rules_in(toml_files("guests/careful/rules")));
+}
+
+#[test]
+fn secrets() {
+    assert_examples_hold("secrets", &rules_in(toml_files("guests/secrets/rules")));
 }
 
 #[test]

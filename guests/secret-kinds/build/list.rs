@@ -15,6 +15,7 @@ pub struct List {
     pub marked: Vec<Marked>,
     pub unlogged: Unlogged,
     pub made_up: MadeUp,
+    pub variables: Variables,
 }
 
 #[derive(Deserialize)]
@@ -123,4 +124,24 @@ pub struct MadeUp {
     pub words: Vec<String>,
     pub documented: Vec<String>,
     pub examples: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Variables {
+    pub secret: Vec<String>,
+    pub addresses: Vec<String>,
+    pub except: Vec<String>,
+    pub plain: Vec<String>,
+    pub clues: Vec<String>,
+    pub sought: Vec<String>,
+    pub stand_ins: Vec<String>,
+    pub examples: VariableExamples,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct VariableExamples {
+    pub secret: Vec<String>,
+    pub other: Vec<String>,
 }

@@ -5,7 +5,7 @@ mod list;
 use std::path::Path;
 use std::{env, fs};
 
-use list::{List, Marked, Named, Paths, Token};
+use list::{List, Marked, Named, Paths, Token, Variables};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -19,8 +19,12 @@ fn main() {
 fn compile() -> Result<()> {
     let list: List = toml::from_str(&fs::read_to_string("secrets.toml")?).map_err(|error| error.to_string())?;
     let folder = env::var("OUT_DIR")?;
-    for (file, items) in [("paths.rs", paths(&list)?), ("tokens.rs", tokens(&list)?), ("examples.rs", examples(&list)?)]
-    {
+    for (file, items) in [
+        ("paths.rs", paths(&list)?),
+        ("tokens.rs", tokens(&list)?),
+        ("variables.rs", variables(&list.variables)?),
+        ("examples.rs", examples(&list)?),
+    ] {
         fs::write(Path::new(&folder).join(file), items.join("\n"))?;
     }
     Ok(())
@@ -130,6 +134,27 @@ fn tokens(List { tokens, named, marked, unlogged, made_up, .. }: &List) -> Resul
     ])
 }
 
+fn variables(
+    Variables { secret, addresses, except, plain, clues, sought, stand_ins, .. }: &Variables,
+) -> Result<Vec<String>> {
+    // The guard is woken by the clues, so it would sleep through a name that has none.
+    if let Some(name) = secret.iter().chain(addresses).find(|name| !clues.iter().any(|clue| name.contains(clue))) {
+        return Err(format!("`{name}` holds none of the `clues`").into());
+    }
+    let mut items = vec![format!("pub {}", texts("CLUES", clues))];
+    for (name, patterns) in [
+        ("SECRET", secret),
+        ("ADDRESSES", addresses),
+        ("EXCEPT", except),
+        ("PLAIN", plain),
+        ("SOUGHT", sought),
+        ("STAND_INS", stand_ins),
+    ] {
+        items.push(table(name, "Pattern", patterns.iter().map(|it| pattern(it)).collect::<Result<Vec<_>>>()?));
+    }
+    Ok(items)
+}
+
 fn examples(list: &List) -> Result<Vec<String>> {
     let mut tokens = Vec::new();
     let prefixed = list.tokens.iter().map(|it| (&it.what, &it.prefixes[..], &it.examples));
@@ -153,6 +178,8 @@ fn examples(list: &List) -> Result<Vec<String>> {
         texts("WITHHELD", &list.withheld.examples),
         texts("UNLOGGED", &list.unlogged.examples),
         texts("MADE_UP", &list.made_up.examples),
+        texts("SECRET_VARIABLES", &list.variables.examples.secret),
+        texts("OTHER_VARIABLES", &list.variables.examples.other),
     ];
     Ok(items.map(|item| format!("pub {item}")).into())
 }

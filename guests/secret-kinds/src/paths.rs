@@ -2,6 +2,7 @@
 //! a path's last parts lie below a home folder, if they do.
 
 use crate::listed::glob_matches;
+use crate::pattern::{Pattern, listed};
 
 include!(concat!(env!("OUT_DIR"), "/paths.rs"));
 
@@ -20,25 +21,6 @@ struct Name {
     parts: &'static [Pattern],
     kind: Kind,
     at_home: bool,
-}
-
-/// One part of a path, cut at its `*`s.
-enum Pattern {
-    Exact(&'static str),
-    /// `start*end`
-    Around(&'static str, &'static str),
-    /// `*middle*end`
-    Holding(&'static str, &'static str),
-}
-
-impl Pattern {
-    fn matches(&self, text: &str) -> bool {
-        match *self {
-            Self::Exact(whole) => text == whole,
-            Self::Around(start, end) => text.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-            Self::Holding(middle, end) => text.strip_suffix(end).is_some_and(|rest| rest.contains(middle)),
-        }
-    }
 }
 
 /// For a read of a whole path, which may be a pattern or reach all below it. `homes` are in lower case too.
@@ -125,10 +107,6 @@ fn is_harmless(parts: &[&str]) -> bool {
     } else {
         has_word(HARMLESS_WORDS)
     }
-}
-
-fn listed(table: &[Pattern], text: &str) -> bool {
-    table.iter().any(|pattern| pattern.matches(text))
 }
 
 /// This is the inner loop of the guard and of a walk through the project, so only names that end alike are tried.

@@ -88,6 +88,17 @@ pub fn find(text: &str) -> Vec<Credential> {
     found
 }
 
+/// Every real-looking credential, with its kind. The spans may overlap.
+pub(crate) fn real_spans(text: &str) -> Vec<(Range<usize>, &'static str)> {
+    let mut found = Vec::new();
+    search(text, &mut |Candidate { what, span, body }| {
+        if body.is_some_and(looks_real) {
+            found.push((span, what));
+        }
+    });
+    found
+}
+
 /// Where the text has the shape of a credential, made up or not. The spans are in order and do not overlap.
 pub fn spans(text: &str) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
@@ -224,8 +235,10 @@ fn is_varied(body: &str) -> bool {
 
 /// Varied, and with no sign of having been made up.
 fn looks_real(body: &str) -> bool {
-    let lower = body.to_ascii_lowercase();
-    is_varied(body)
-        && !PLACEHOLDERS.iter().any(|word| lower.contains(word))
-        && !DOCUMENTED.iter().any(|part| body.contains(part))
+    is_varied(body) && !is_made_up(body)
+}
+
+pub(crate) fn is_made_up(text: &str) -> bool {
+    let lower = text.to_ascii_lowercase();
+    PLACEHOLDERS.iter().any(|word| lower.contains(word)) || DOCUMENTED.iter().any(|part| text.contains(part))
 }

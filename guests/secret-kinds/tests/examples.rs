@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use tenter_secrets::examples::{self, fill};
-use tenter_secrets::{Listed, paths, tokens};
+use tenter_secrets::{Listed, paths, tokens, variables};
 
 fn ask<T>(question: fn(&[&str], Option<usize>) -> T, path: &str) -> T {
     let parts = Vec::from_iter(path.split('/').filter(|part| !part.is_empty()));
@@ -77,4 +77,14 @@ fn a_listed_path_covers_all_below_it() {
         assert_eq!(listed.covers(&format!("/home/p/{relative}"), Some(relative)), expected, "{relative}");
     }
     assert!(listed.covers("/home/token", None) && !listed.covers("/other/ops/vault", None));
+}
+
+#[test]
+fn each_variable_is_secret_or_not() {
+    for name in examples::SECRET_VARIABLES {
+        assert!(variables::is_secret(name), "{name}");
+    }
+    for name in examples::OTHER_VARIABLES {
+        assert!(!variables::is_secret(name), "{name}");
+    }
 }

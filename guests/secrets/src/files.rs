@@ -54,10 +54,19 @@ impl SecretFiles {
         paths::of_read(&path, &self.homes, reach.glob, reach.recursive).map(Rule::against)
     }
 
+    pub fn is_allowed(&self, touch: &Touch) -> bool {
+        self.allowed.covers(&touch.path.to_lowercase(), touch.relative.as_deref().map(str::to_lowercase).as_deref())
+    }
+
+    /// `path` is absolute, or counts from the project's root.
+    pub fn allows_in_project(&self, path: &str) -> bool {
+        let path = tenter_sdk::path::join(&self.root, &path.to_lowercase());
+        self.allowed.covers(&path, relative_to(&path, &self.root))
+    }
+
     /// Judged by where the text lands: a link called `.env` may point at a file that is committed.
     pub fn may_hold_credentials(&self, touch: &Touch) -> bool {
-        let relative = touch.relative.as_deref().map(str::to_lowercase);
-        self.allowed.covers(&touch.path.to_lowercase(), relative.as_deref())
+        self.is_allowed(touch)
             || match touch.relative.as_deref() {
                 Some(relative) => self.of_path(&touch.path, Some(relative), Reach::FILE).is_some(),
                 None => self.of_touch(touch).is_some(),

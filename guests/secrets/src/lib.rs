@@ -1,16 +1,27 @@
-//! Denies reading secret files and writing credentials into source. `docs/guests/secrets.md` draws the line.
+//! Keeps secrets from the model, from source and from git. `docs/guests/secrets.md` draws the line.
 
+mod commands;
+mod environment;
+mod expansions;
 mod files;
+mod filters;
+mod flow;
+mod inline;
+mod judges;
+mod patterns;
+mod prompts;
 mod reads;
 mod rules;
+mod searches;
 #[cfg(test)]
 mod tests;
+mod writes;
+mod written;
 
 use tenter_sdk::prelude::*;
-use tenter_secrets::tokens;
 
 use crate::files::SecretFiles;
-use crate::rules::CREDENTIAL_IN_SOURCE;
+use crate::flow::Flow;
 
 #[settings]
 #[derive(Default)]
@@ -31,35 +42,44 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
     }
     // The host knows the same names and token formats, but nothing of the paths in the settings.
     let reads = Interest::new().access(["read"]);
-    let reads = if settings.paths.is_empty() { reads.secret(["path"]) } else { reads };
-    let manifest = Manifest::new().interests([reads, Interest::new().access(["write"]).secret(["token"])]);
-    Ok(rules::ALL.iter().fold(manifest, |manifest, rule| manifest.rule(rule.name, rule.summary)))
+    let reads = if settings.paths.is_empty() { reads.secret(["path", "content"]) } else { reads };
+    let writes = Interest::new().access(["write"]).secret(["token"]);
+    let calls = [vec![reads, writes], commands::interests()?, environment::interests(), searches::interests()].concat();
+    let mut manifest = Manifest::new()
+        .events(["pre-tool", "prompt"])
+        .interests(calls.into_iter().map(|interest| interest.event(["pre-tool"])))
+        .interests([Interest::new().secret(["prompt"])]);
+    for rule in rules::ALL {
+        manifest = manifest.rule(rule.name, rule.summary);
+    }
+    for rule in commands::RULES {
+        manifest = manifest.rule(rule.name, format!("A command that {}", rule.message));
+    }
+    Ok(manifest)
 }
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
-    let files = SecretFiles::new(project, &settings.paths, &settings.allow)?;
-    let mut verdicts = reads::check(event, &files)?;
-    for touch in event.touches()?.iter().filter(|touch| touch.access == Access::Write) {
-        if !touch.path.starts_with("/dev/")
-            && let Some(text) = event.new_text(touch)
-            && !files.may_hold_credentials(touch)
-        {
-            verdicts.extend(tokens::find(&text).iter().map(|found| refuse_write(touch, &text, found)));
-        }
+    match event.name() {
+        "prompt" => Ok(Vec::from_iter(prompts::check(event))),
+        "pre-tool" => check_call(event, project, &SecretFiles::new(project, &settings.paths, &settings.allow)?),
+        _ => Ok(Vec::new()),
     }
+}
+
+fn check_call(event: &Event, project: &Project, files: &SecretFiles) -> Result<Vec<Verdict>> {
+    let text = event.shell().unwrap_or_default();
+    let flow = Flow::new(event, &text, files)?;
+    let mut verdicts = reads::check(&flow);
+    verdicts.extend(searches::check(&flow));
+    verdicts.extend(environment::check(&flow));
+    verdicts.extend(commands::check(&flow, project)?);
+    verdicts.extend(writes::check(event, files)?);
     Ok(verdicts)
 }
 
-/// The reason goes to the model and the log, so it never repeats the credential.
-fn refuse_write(touch: &Touch, text: &str, credential: &tokens::Credential) -> Verdict {
-    let line = 1 + text[..credential.offset].matches('\n').count();
-    let message = format!(
-        "Line {line} of the text for `{}` holds what looks like {}, which anyone with the file could use. {}.",
-        touch.shown(),
-        credential.what,
-        CREDENTIAL_IN_SOURCE.instead,
-    );
-    Verdict::deny(CREDENTIAL_IN_SOURCE.name, message)
+/// With this role, the host also lets a prompt through if the guest fails.
+fn inject(event: &Event) -> Result<Vec<Note>> {
+    Ok(Vec::from_iter(prompts::advice(event).map(Note::new)))
 }
 
-export!(guard = check, manifest = manifest);
+export!(guard = check, injector = inject, manifest = manifest);

@@ -1,89 +1,95 @@
-//! Finds the reads that would show a secret. A program may use a secret file without showing it.
+//! Finds the reads that would show, stage or upload a secret. A program may use a secret file without showing it.
 
+use common::words::listed;
 use tenter_sdk::prelude::*;
+use tenter_secrets::variables::{self, is_name_letter};
 
-use crate::files::SecretFiles;
-use crate::rules::Rule;
+use crate::flow::{Flow, Secret};
+use crate::patterns;
+use crate::rules::{CREDENTIAL_IN_FILE, ENV_FILE, Rule, STAGE_SECRET};
 
 /// A longer list tells the model nothing more. Counting by rule keeps one rule from crowding out another.
 const MAX_PER_RULE: usize = 10;
-
 /// These print nothing of what they read, and put it in the files that they write.
-const COPIERS: [&str; 3] = ["cp", "install", "rsync"];
-const COUNTERS: [&str; 10] =
-    ["wc", "cksum", "md5", "md5sum", "shasum", "sha1sum", "sha224sum", "sha256sum", "sha384sum", "sha512sum"];
-const SEARCHERS: [&str; 5] = ["grep", "egrep", "fgrep", "rg", "ag"];
-/// With these a search prints none of the lines.
-const SILENT: [&str; 3] = ["--quiet", "--count", "--files-with-matches"];
+const COPIERS: &str = "cp install rsync";
 
-pub fn check(event: &Event, files: &SecretFiles) -> Result<Vec<Verdict>> {
-    let touches = Vec::from_iter(event.touches()?.iter().chain(event.remote_touches()?));
-    let mut found: Vec<(&Rule, String)> = Vec::new();
-    let mut note = |rule: &'static Rule, path: &str| {
-        let earlier = || found.iter().filter(|(other, _)| other.name == rule.name);
-        if earlier().count() < MAX_PER_RULE && earlier().all(|(_, other)| other != path) {
-            found.push((rule, path.to_owned()));
-        }
-    };
-    let mut hides_by_command = vec![None; event.commands()?.len()];
-    for touch in touches.iter().filter(|touch| touch.access == Access::Read) {
-        let Some(rule) = files.of_touch(touch) else { continue };
-        let hides = |index: usize| *hides_by_command[index].get_or_insert_with(|| hides(index, event, &touches, files));
-        if !touch.command.is_some_and(hides) {
-            note(rule, touch.shown());
+pub fn check(flow: &Flow) -> Vec<Verdict> {
+    let mut verdicts: Vec<Verdict> = Vec::new();
+    let mut judged = None;
+    for touch in flow.touches.iter().filter(|touch| touch.access == Access::Read) {
+        let Some((rule, verdict)) = judge(touch, flow, &mut judged) else { continue };
+        if verdicts.iter().filter(|it| it.rule == rule.name).count() < MAX_PER_RULE && !verdicts.contains(&verdict) {
+            verdicts.push(verdict);
         }
     }
-    let refuse = |(rule, path): (&Rule, String)| {
-        Verdict::deny(rule.name, format!("Reading `{path}` would expose the secrets in it. {}.", rule.instead))
+    verdicts
+}
+
+/// `judged` remembers the last answer, since one command may read thousands of files.
+fn judge(touch: &Touch, flow: &Flow, judged: &mut Option<(usize, Secret, bool)>) -> Option<(&'static Rule, Verdict)> {
+    let call = touch.command.and_then(|index| flow.event.invocation(index));
+    let (rule, secrets) = match flow.files.of_touch(touch) {
+        Some(rule) => (rule, "the secrets in it".to_owned()),
+        None if flow.files.is_allowed(touch) || call.is_some_and(|call| call.remote) => return None,
+        None => (CREDENTIAL_IN_FILE, format!("what looks like {} in it", flow.event.credentials(touch).first()?)),
     };
-    Ok(found.into_iter().map(refuse).collect())
-}
-
-/// Whether the command at this index keeps what it reads out of sight.
-fn hides(index: usize, event: &Event, touches: &[&Touch], files: &SecretFiles) -> bool {
-    let (Ok(commands), Ok(calls), Some(call)) = (event.commands(), event.invocations(), event.invocation(index)) else {
-        return false;
+    let (path, is_by_content) = (touch.shown(), rule.name == CREDENTIAL_IN_FILE.name);
+    let mut exposes = |call: &Invocation| {
+        let secret = if is_by_content { Secret::Value } else { form_of(touch, rule, call) };
+        judged.take_if(|last| (last.0, last.1) != (call.command, secret));
+        judged.get_or_insert_with(|| (call.command, secret, flow.exposes_input(call.command, secret))).2
     };
-    match call.program.as_str() {
-        "source" | "." => {
-            !calls.iter().any(|later| later.command >= index && prints_variables(later, &commands[later.command]))
-        }
-        program if COPIERS.contains(&program) => {
-            let is_own_write = |touch: &&&Touch| touch.command == Some(index) && touch.access == Access::Write;
-            let mut writes = touches.iter().filter(is_own_write).peekable();
-            writes.peek().is_some() && writes.all(|write| files.of_touch(write).is_some())
-        }
-        // As in `cat .env | wc -l`.
-        "cat" => commands.get(index + 1).is_some_and(|next| {
-            next.fed_by.last() == Some(&index)
-                && next.argv.iter().all(|word| word.literal)
-                && event.invocation(index + 1).is_some_and(only_counts)
-        }),
-        _ => false,
+    let (rule, action) = match call {
+        Some(call) if call.is("git add") && call.dry_run => return None,
+        Some(call) if call.is("git add") => (STAGE_SECRET, "Staging"),
+        Some(call) if listed(COPIERS, &call.program) && copies_to_secret_files(call, flow) => return None,
+        Some(call) if uploads(call) => (rule, "Uploading"),
+        Some(call) if is_by_content && picks_something_else(call) => return None,
+        Some(call) if !exposes(call) => return None,
+        None if is_by_content && searches_for_something_else(flow.event) => return None,
+        _ => (rule, "Reading"),
+    };
+    Some((rule, rule.deny(&format!("{action} `{path}` would expose {secrets}"))))
+}
+
+fn form_of(touch: &Touch, rule: &Rule, call: &Invocation) -> Secret {
+    // A process's environment has no lines until `tr` makes them.
+    let has_lines = !touch.path.ends_with("/environ") || call.program == "tr";
+    if rule.name == ENV_FILE.name && has_lines { Secret::EnvFile } else { Secret::File }
+}
+
+fn uploads(call: &Invocation) -> bool {
+    call.has_effect("network") && !call.has_effect("execute") && call.program != "git"
+}
+
+fn copies_to_secret_files(call: &Invocation, flow: &Flow) -> bool {
+    let is_own_write = |touch: &&&Touch| touch.command == Some(call.command) && touch.access == Access::Write;
+    let mut writes = flow.touches.iter().filter(is_own_write).peekable();
+    writes.peek().is_some() && writes.all(|write| flow.files.of_touch(write).is_some())
+}
+
+/// Whether a search or a query of an ordinary file asks for a part that is unlikely to hold its credential.
+fn picks_something_else(call: &Invocation) -> bool {
+    if listed("jq yq", &call.program) {
+        let keys = call.operand_texts().next().and_then(|filter| filter.strip_prefix('.'));
+        return keys.is_some_and(|keys| keys.starts_with(is_name_letter) && is_about_something_else(keys));
     }
+    patterns::of(call).is_some_and(|patterns| patterns.into_iter().all(is_about_something_else))
 }
 
-fn only_counts(call: &Invocation) -> bool {
-    let program = call.program.as_str();
-    COUNTERS.contains(&program) || (SEARCHERS.contains(&program) && SILENT.iter().any(|option| call.has(option)))
-}
-
-fn prints_variables(call: &Invocation, command: &Command) -> bool {
-    let mut words = command.argv.iter().skip(1);
-    match call.program.as_str() {
-        "printenv" | "env" => true,
-        "set" | "export" | "declare" => words.all(|word| word.text == "-p"),
-        "echo" | "printf" => words.any(|word| !word.literal && shows_a_variable(&word.text)),
-        _ => false,
+fn searches_for_something_else(event: &Event) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Search {
+        pattern: String,
     }
+    let search = || event.input::<Search>().ok().flatten();
+    event.tool_kind().as_deref() == Some("search") && search().is_some_and(|it| is_about_something_else(&it.pattern))
 }
 
-/// `$?`, `${#KEY}` and `${KEY:+set}` show no value.
-fn shows_a_variable(word: &str) -> bool {
-    word.split('$').skip(1).any(|after| {
-        let name = after.trim_start_matches(['{', '!']);
-        let rest = name.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric() || letter == '_');
-        let only_tests = after.starts_with('{') && (rest.starts_with(":+") || rest.starts_with('+'));
-        rest.len() < name.len() && !only_tests
-    })
+fn is_about_something_else(pattern: &str) -> bool {
+    let leads_to_secrets = |word: &str| variables::is_sought(word) || listed("export env headers mcpServers", word);
+    let starts_token = |word: &str| tenter_secrets::tokens::after_prefix(word).is_some();
+    let mut words =
+        pattern.split(|letter| !is_name_letter(letter) && letter != '-').filter(|word| word.len() > 1).peekable();
+    words.peek().is_some() && !words.any(|word| leads_to_secrets(word) || starts_token(word))
 }

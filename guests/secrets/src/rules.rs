@@ -1,6 +1,10 @@
-//! Every rule. Users override rules by name, so names never change.
+//! The rules that are not in `rules/`. Users override rules by name, so names never change.
 
+use tenter_sdk::Verdict;
 use tenter_secrets::Kind;
+
+/// With this in it, a prompt is sent whatever it holds.
+pub const CONSENT: &str = "allow-secret";
 
 pub struct Rule {
     pub name: &'static str,
@@ -16,12 +20,17 @@ impl Rule {
             Kind::CredentialFile => CREDENTIAL_FILE,
         }
     }
+
+    pub fn deny(&self, why: &str) -> Verdict {
+        Verdict::deny(self.name, format!("{why}. {}.", self.instead))
+    }
 }
 
 pub const ENV_FILE: &Rule = &Rule {
     name: "env-file",
     summary: "Reading a .env file",
-    instead: "Read a template such as .env.example for the names, or ask the user for the one value that you need",
+    instead: "`tenter inspect --masked FILE` shows it with its values masked, and `grep '^PORT=' FILE` one setting that \
+              is no secret. A program can load it without showing it",
 };
 
 pub const PRIVATE_KEY: &Rule = &Rule {
@@ -48,4 +57,48 @@ pub const CREDENTIAL_IN_SOURCE: &Rule = &Rule {
     instead: "Read it from an environment variable or a .env file, or write a placeholder",
 };
 
-pub const ALL: &[&Rule] = &[ENV_FILE, PRIVATE_KEY, CREDENTIAL_FILE, LISTED_PATH, CREDENTIAL_IN_SOURCE];
+pub const CREDENTIAL_IN_FILE: &Rule = &Rule {
+    name: "credential-in-file",
+    summary: "Showing or uploading an ordinary file that holds a token or a private key",
+    instead: "`tenter inspect --masked FILE` shows all the rest of it. If it is no real secret, ask the user to add the \
+              file to this guard's `allow` setting",
+};
+
+pub const SEARCH_FOR_SECRET: &Rule = &Rule {
+    name: "search-for-secret",
+    summary: "Searching the whole project, with its .env files, for a secret variable",
+    instead: "Add `--exclude='.env*'` to grep, or use `git grep` or a plain `rg`, which skip ignored files",
+};
+
+pub const STAGE_SECRET: &Rule = &Rule {
+    name: "stage-secret",
+    summary: "Adding a secret file, or one that holds a token, to git",
+    instead: "Keep secrets in a file that .gitignore lists, and commit a template such as .env.example. If it is no real \
+              secret, ask the user to add the file to this guard's `allow` setting",
+};
+
+pub const PRINT_ENVIRONMENT: &Rule = &Rule {
+    name: "print-environment",
+    summary: "Printing a secret variable, or the whole environment",
+    instead: "`echo \"${NAME:+set}\"` tells whether a variable is set, `env | cut -d= -f1` lists the names, and \
+              `printenv NAME` shows one that is no secret",
+};
+
+pub const TOKEN_IN_PROMPT: &Rule = &Rule {
+    name: "token-in-prompt",
+    summary: "A prompt that holds a token or a private key",
+    instead: "Put it in `.env` or a variable and name that, or send the prompt again with the word allow-secret in it",
+};
+
+pub const ALL: &[&Rule] = &[
+    ENV_FILE,
+    PRIVATE_KEY,
+    CREDENTIAL_FILE,
+    LISTED_PATH,
+    CREDENTIAL_IN_SOURCE,
+    CREDENTIAL_IN_FILE,
+    SEARCH_FOR_SECRET,
+    STAGE_SECRET,
+    PRINT_ENVIRONMENT,
+    TOKEN_IN_PROMPT,
+];

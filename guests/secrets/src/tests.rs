@@ -4,7 +4,7 @@
 use tenter_sdk::prelude::*;
 use tenter_sdk::testing::{self, FakeEvent, FakeProject, FakeTouch};
 
-use crate::{check, rules};
+use crate::{check, commands, rules};
 
 const BASE62: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 const BASE32: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
@@ -118,7 +118,7 @@ fn a_credential_belongs_in_a_secret_file() {
 #[test]
 fn the_manual_lists_every_rule() {
     let page = include_str!("../../../docs/guests/secrets.md");
-    for rule in rules::ALL {
-        assert!(page.contains(&format!("| `{}` |", rule.name)), "{}", rule.name);
+    for name in rules::ALL.iter().map(|rule| rule.name).chain(commands::RULES.iter().map(|rule| rule.name)) {
+        assert!(page.contains(&format!("| `{name}` |")), "{name}");
     }
 }

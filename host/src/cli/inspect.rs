@@ -1,13 +1,13 @@
 //! `tenter inspect`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::describe;
 use super::output::{self, indented, say};
+use super::{describe, masked};
 use tenter_core::config::{Config, Grant, Instance, Table};
 use tenter_core::guest::{Condition, Interests, Manifest, Source, standard};
 use tenter_core::places::Folders;
@@ -20,16 +20,24 @@ use tenter_runtime::workspace::Workspace;
 #[command(after_help = "Exit status: 0 for a guest that this tenter can run, 2 for anything else.")]
 pub struct Args {
     /// A component's path, a guest's folder, std:NAME, or a guest's name in the configuration
-    guest: String,
+    #[arg(required_unless_present = "masked")]
+    guest: Option<String>,
+    /// Print a file with its secrets masked instead, such as a .env file with only its names
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["guest", "json"])]
+    masked: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
-    let mut pipeline = Pipeline::new(Workspace::here(folders)?);
-    let instance = locate(&args.guest, &pipeline.workspace.config)?;
-    let inspection = pipeline.inspect(&instance).with_context(|| format!("cannot use {}", args.guest))?;
+    let workspace = Workspace::here(folders)?;
+    if let Some(file) = &args.masked {
+        return masked::show(file, &workspace);
+    }
+    let (mut pipeline, guest) = (Pipeline::new(workspace), args.guest.as_deref().unwrap_or_default());
+    let instance = locate(guest, &pipeline.workspace.config)?;
+    let inspection = pipeline.inspect(&instance).with_context(|| format!("cannot use {guest}"))?;
     if args.json {
         output::print_json(&as_json(&instance.source, &inspection))?;
     } else {

@@ -16,6 +16,7 @@ mod install;
 mod list;
 mod log;
 mod man;
+mod masked;
 mod new;
 mod output;
 mod overriding;
@@ -96,7 +97,7 @@ enum Command {
     Replay(replay::Args),
     /// Show or reset what guests remember in this worktree
     State(state::Args),
-    /// Show a component's roles, events, requested grants, imports, size and digest
+    /// Show a component's roles, events, requested grants, imports, size and digest, or a file with its secrets masked
     Inspect(inspect::Args),
     /// Print a script that completes tenter's commands in a shell
     Completions { shell: clap_complete::Shell },

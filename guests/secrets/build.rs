@@ -1,0 +1,3 @@
+fn main() {
+    rule_files::compile(&rule_files::files_in("rules"));
+}
