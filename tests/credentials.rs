@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::echo::{echoed, echoing};
-use crate::support::{Fixture, assert_has, payload, puppet};
+use crate::support::{Fixture, assert_has, no_default_guards, payload, puppet, reporter};
 
 const KIND: &str = "a GitHub token";
 
@@ -25,7 +25,8 @@ fn interested_in(interests: &str) -> Fixture {
 
 #[test]
 fn a_read_names_the_kinds_in_its_file() {
-    let fixture = echoing(&["credentials"]);
+    let fixture = Fixture::new();
+    fixture.user_config(&(no_default_guards() + &reporter("echo", "{ echo = 'credentials' }", "")));
     fixture.write("conf/é b.yml", format!("\u{feff}token: {}\r\n", token()));
     fixture.write("conf/.hidden.txt", token());
     fixture.write("conf/plain.txt", "token: ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx");

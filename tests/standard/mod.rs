@@ -14,6 +14,7 @@ mod rules;
 mod safety;
 mod secrets;
 mod secrets_masked;
+mod secrets_output;
 mod tamper;
 mod tasks;
 mod worktrees;

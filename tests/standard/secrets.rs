@@ -11,7 +11,8 @@ pub fn token() -> String {
 
 fn with_secrets() -> Fixture {
     let fixture = Fixture::new();
-    fixture.write(".env", "PORT=80\nMAIL_TOKEN=not-a-real-value\n");
+    fixture.write(".env", "PORT=80\nMAIL_TOKEN=not-a-real-value\nMAP_KEY=1\nNPM_TOKEN=\n");
+    fixture.write("api/.env.local", "\u{feff}export DB_PASSWORD=1\r\n");
     fixture.write("config.js", format!("export const token = '{}';\n", token()));
     fixture.write(fixture.home.join(".zshrc"), format!("alias l=ls\nexport GH_TOKEN={}\n", token()));
     fixture

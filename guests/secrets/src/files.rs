@@ -59,7 +59,7 @@ impl SecretFiles {
     }
 
     /// `path` is absolute, or counts from the project's root.
-    pub fn allows_in_project(&self, path: &str) -> bool {
+    pub fn allows(&self, path: &str) -> bool {
         let path = tenter_sdk::path::join(&self.root, &path.to_lowercase());
         self.allowed.covers(&path, relative_to(&path, &self.root))
     }

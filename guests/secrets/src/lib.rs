@@ -11,6 +11,7 @@ mod judges;
 mod patterns;
 mod prompts;
 mod reads;
+mod redaction;
 mod rules;
 mod searches;
 #[cfg(test)]
@@ -46,9 +47,11 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
     let writes = Interest::new().access(["write"]).secret(["token"]);
     let calls = [vec![reads, writes], commands::interests()?, environment::interests(), searches::interests()].concat();
     let mut manifest = Manifest::new()
-        .events(["pre-tool", "prompt"])
+        .events(["pre-tool", "post-tool", "prompt"])
+        .reads(searches::globs())
+        .wants(["secrets", "redact"])
         .interests(calls.into_iter().map(|interest| interest.event(["pre-tool"])))
-        .interests([Interest::new().secret(["prompt"])]);
+        .interests([Interest::new().secret(["prompt", "output"])]);
     for rule in rules::ALL {
         manifest = manifest.rule(rule.name, rule.summary);
     }
@@ -70,7 +73,7 @@ fn check_call(event: &Event, project: &Project, files: &SecretFiles) -> Result<V
     let text = event.shell().unwrap_or_default();
     let flow = Flow::new(event, &text, files)?;
     let mut verdicts = reads::check(&flow);
-    verdicts.extend(searches::check(&flow));
+    verdicts.extend(searches::check(&flow, project));
     verdicts.extend(environment::check(&flow));
     verdicts.extend(commands::check(&flow, project)?);
     verdicts.extend(writes::check(event, files)?);
@@ -82,4 +85,8 @@ fn inject(event: &Event) -> Result<Vec<Note>> {
     Ok(Vec::from_iter(prompts::advice(event).map(Note::new)))
 }
 
-export!(guard = check, injector = inject, manifest = manifest);
+fn redact(text: &str, event: &Event, project: &Project, settings: &Settings) -> Result<String> {
+    Ok(redaction::redact(text, event, &SecretFiles::new(project, &settings.paths, &settings.allow)?))
+}
+
+export!(guard = check, injector = inject, filter = redact, manifest = manifest);

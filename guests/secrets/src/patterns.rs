@@ -1,5 +1,6 @@
 //! What a search's pattern is after. The patterns are only looked at, and never run.
 
+use common::words::listed;
 use tenter_sdk::prelude::*;
 use tenter_secrets::variables::{self, is_name_letter};
 
@@ -65,18 +66,21 @@ pub fn picks_plain_settings(pattern: &str) -> bool {
 /// Whether it picks some variables, and none that are likely to be secrets.
 pub fn avoids_secrets(pattern: &str) -> bool {
     let words = Vec::from_iter(words(pattern).filter(|word| word.len() > 1));
-    let is_sought = |word: &&str| variables::is_sought(word) || variables::is_sought(word.trim_end_matches('_'));
+    let is_sought = |word: &&str| variables::is_sought(word.trim_end_matches('_'));
     picks_plain_settings(pattern) || (!words.is_empty() && !words.iter().any(is_sought))
 }
 
-/// Whether it can match the start of a line that sets a secret variable, as `API_KEY` can and `env.API_KEY` cannot.
-pub fn names_secret_variable(pattern: &str, ignores_case: bool) -> bool {
-    pattern.split('|').any(|choice| {
-        let choice = choice.replace("\\b", "").replace(".*", "");
-        let name = choice.trim_matches(['^', '(', ')', '\\', '=']);
+/// Its choices that are a secret variable's name and nothing else, as `API_KEY` is and `env.API_KEY` is not.
+pub fn secret_names(pattern: &str, ignores_case: bool) -> Vec<String> {
+    let pattern = pattern.replace("\\b", "").replace(".*", "");
+    let names = pattern.split('|').map(|choice| choice.trim_matches(['^', '(', ')', '\\', '=']));
+    let is_secret = |name: &&str| {
         let is_upper = ignores_case || !name.contains(char::is_lowercase);
-        is_upper && name.chars().all(is_name_letter) && (variables::is_secret(name) || name.eq_ignore_ascii_case("key"))
-    })
+        is_upper
+            && name.chars().all(is_name_letter)
+            && (variables::is_secret(name) || listed("key pass", &name.to_ascii_lowercase()))
+    };
+    names.filter(is_secret).map(String::from).collect()
 }
 
 /// Whether all that it matches at the start of a line is a name, and perhaps the `=` after it.
@@ -85,7 +89,7 @@ pub fn matches_only_names(pattern: &str) -> bool {
     let mut rest = pattern.trim_end_matches("(?==)").trim_end_matches(['\\', ')']).trim_end_matches('=');
     while let Some((before, class)) = rest.split_once('[') {
         let Some((class, after)) = class.split_once(']') else { return false };
-        let takes_equals = class.contains('=') != class.starts_with('^') || listed_class(class);
+        let takes_equals = class.contains('=') != class.starts_with('^') || is_wide_class(class);
         if takes_equals || !is_narrow(before) {
             return false;
         }
@@ -94,7 +98,7 @@ pub fn matches_only_names(pattern: &str) -> bool {
     is_narrow(rest)
 }
 
-fn listed_class(class: &str) -> bool {
+fn is_wide_class(class: &str) -> bool {
     ["print", "graph", "punct", "-~"].iter().any(|wide| class.contains(wide))
 }
 

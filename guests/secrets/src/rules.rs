@@ -66,7 +66,7 @@ pub const CREDENTIAL_IN_FILE: &Rule = &Rule {
 
 pub const SEARCH_FOR_SECRET: &Rule = &Rule {
     name: "search-for-secret",
-    summary: "Searching the whole project, with its .env files, for a secret variable",
+    summary: "Searching a folder for a secret variable that its .env file sets",
     instead: "Add `--exclude='.env*'` to grep, or use `git grep` or a plain `rg`, which skip ignored files",
 };
 

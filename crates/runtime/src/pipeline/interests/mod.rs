@@ -55,7 +55,7 @@ impl Call<'_> {
 
     fn output_holds_secret(&self) -> bool {
         let mut texts = self.event_context.event.output.iter().flat_map(|output| &output.texts.all);
-        texts.any(|text| !tenter_secrets::tokens::find(text).is_empty())
+        texts.any(|text| tenter_secrets::output::holds_secret(text))
     }
 
     fn mentions(&self, text: &str) -> bool {
