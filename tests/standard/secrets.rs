@@ -53,6 +53,14 @@ fn ordinary_calls_do_not_wake_it() {
 }
 
 #[test]
+fn a_long_call_is_judged_by_a_rule_and_not_by_the_time_limit() {
+    let fixture = Fixture::new();
+    fixture.shell(&"source .env; cat .env | wc -l\n".repeat(1000)).is_silent();
+    fixture.shell(&"T=$(gh auth token)\n".repeat(200)).is_silent();
+    fixture.shell(&"T=$(gh auth token)\n".repeat(1000)).is("deny").because("[secrets.print-token]");
+}
+
+#[test]
 fn a_file_that_holds_a_token_is_refused_to_every_tool_unless_it_is_allowed() {
     let fixture = with_secrets();
     let search = |pattern: &str| {

@@ -8,6 +8,7 @@ use crate::expansions::{defaulted_variables, shown_variables};
 use crate::flow::{Flow, PRINTERS, Secret};
 use crate::inline;
 use crate::rules::PRINT_ENVIRONMENT;
+use crate::tracing::Traced;
 use crate::written::Piece;
 
 const DECLARERS: &str = "export declare typeset";
@@ -48,7 +49,7 @@ fn exposed(call: &Invocation, flow: &Flow, has_defaults: bool) -> Option<String>
     let unknown_words = command.argv.iter().filter(|word| !word.literal);
     let in_arguments = inherited(unknown_words.flat_map(|word| shown_variables(&word.text)).collect(), flow);
     if let Some(name) = in_arguments
-        && (traces_by_set(index, flow) || (call.program == "curl" && call.has("--verbose")))
+        && (flow.traced[index] == Traced::BySet || (call.program == "curl" && call.has("--verbose")))
     {
         return Some(format!("the value of `{name}` in its trace"));
     }
@@ -68,10 +69,6 @@ fn inherited<'n>(names: Vec<&'n str>, flow: &Flow) -> Option<&'n str> {
     names
         .into_iter()
         .find(|name| !name.contains(char::is_lowercase) && variables::is_secret(name) && !flow.written.sets(name))
-}
-
-fn traces_by_set(index: usize, flow: &Flow) -> bool {
-    flow.commands[..index].iter().any(|command| command.program() == "set") && flow.is_traced(index)
 }
 
 /// In a here-string, or a here-document whose delimiter has no quotes.

@@ -5,7 +5,8 @@ use tenter_sdk::prelude::*;
 
 use crate::expansions::shown_variables;
 use crate::files::SecretFiles;
-use crate::written::{self, Piece, Written};
+use crate::tracing::{self, Traced};
+use crate::written::{Piece, Written};
 use crate::{filters, patterns};
 
 /// These print what they read, or a part of it.
@@ -41,6 +42,8 @@ pub struct Flow<'a> {
     pub written: Written<'a>,
     pub event: &'a Event,
     pub files: &'a SecretFiles,
+    /// One for each command.
+    pub traced: Vec<Traced>,
     /// For each command, those that get its output.
     takers: Vec<Vec<usize>>,
 }
@@ -49,11 +52,21 @@ impl<'a> Flow<'a> {
     pub fn new(event: &'a Event, text: &'a str, files: &'a SecretFiles) -> Result<Self> {
         let touches = Vec::from_iter(event.touches()?.iter().chain(event.remote_touches()?));
         let commands = event.commands()?;
+        let written = Written::new(text);
         let mut takers = vec![Vec::new(); commands.len()];
         for (index, command) in commands.iter().enumerate() {
             command.fed_by.iter().for_each(|source| takers[*source].push(index));
         }
-        Ok(Self { commands, calls: event.invocations()?, touches, written: Written::new(text), event, files, takers })
+        Ok(Self {
+            commands,
+            calls: event.invocations()?,
+            touches,
+            traced: tracing::of_commands(commands, &written),
+            written,
+            event,
+            files,
+            takers,
+        })
     }
 
     /// Whether a secret that the command at this index prints is shown or sent away.
@@ -70,7 +83,7 @@ impl<'a> Flow<'a> {
         *steps += 1;
         let pieces = self.written.of(&self.commands[index]);
         let all = |test: fn(&Piece) -> bool| !pieces.is_empty() && pieces.iter().copied().all(test);
-        if *steps > MAX_STEPS || (all(|piece| piece.captured) && self.is_traced(index)) {
+        if *steps > MAX_STEPS || (all(|piece| piece.captured) && self.traced[index] != Traced::No) {
             return true;
         }
         if all(|piece| piece.redirected && !piece.captured) {
@@ -96,7 +109,7 @@ impl<'a> Flow<'a> {
             return has_it && self.follow(index, secret, steps);
         }
         if self.loads(index) && (has_names || !is_file(secret) || listed("source .", program)) {
-            return self.is_traced(index);
+            return self.traced[index] != Traced::No;
         }
         if !reads_it {
             return is_file(secret) || (program == "curl" && call.has("--verbose"));
@@ -152,21 +165,6 @@ impl<'a> Flow<'a> {
             touch.as_named.starts_with("/dev/") || (is_of_file && self.files.of_touch(touch).is_none())
         })
     }
-
-    /// Whether the shell prints the command with its variables filled in, after `set -x` or under `bash -x`.
-    pub fn is_traced(&self, index: usize) -> bool {
-        let switch = |command: &Command| tracing(command.argv[1..].iter().map(|word| &*word.text));
-        let by_set = self.commands[..index].iter().rev().filter(|it| it.program() == "set").find_map(switch);
-        let by_shell = |shell: &String| {
-            let options = |piece: &Piece<'a>| {
-                written::words(piece.text).skip_while(move |word| path::file_name(word) != shell).skip(1)
-            };
-            shell.ends_with("sh")
-                && shell != "ssh"
-                && self.written.pieces.iter().any(|it| tracing(options(it)) == Some(true))
-        };
-        by_set.unwrap_or_else(|| self.commands[index].wrappers.iter().any(by_shell))
-    }
 }
 
 fn is_file(secret: Secret) -> bool {
@@ -183,19 +181,4 @@ fn keeps_lines(call: &Invocation) -> bool {
                 || (patterns::is_search(call) && !call.has("--only-matching"))
         }
     }
-}
-
-/// Whether a shell's options switch tracing on or off.
-fn tracing<'w>(words: impl Iterator<Item = &'w str>) -> Option<bool> {
-    let (mut is_on, mut last_sign) = (None, true);
-    for word in words.take_while(|word| word.starts_with(['-', '+']) || listed("xtrace pipefail errexit nounset", word))
-    {
-        if word != "xtrace" {
-            last_sign = word.starts_with('-');
-        }
-        if word == "xtrace" || (word.contains('x') && !word.starts_with("--") && word != "errexit") {
-            is_on = Some(last_sign);
-        }
-    }
-    is_on
 }

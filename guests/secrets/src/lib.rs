@@ -16,6 +16,7 @@ mod rules;
 mod searches;
 #[cfg(test)]
 mod tests;
+mod tracing;
 mod writes;
 mod written;
 

@@ -8,6 +8,8 @@ use tenter_sdk::prelude::*;
 
 /// Scripts in quotes are followed this deep.
 const MAX_DEPTH: usize = 3;
+/// Each command is compared with each piece, so with more pieces than this none is found.
+const MAX_PIECES: usize = 500;
 
 /// One simple command.
 #[derive(Clone, Default)]
@@ -33,6 +35,9 @@ impl<'a> Written<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut written = Self { pieces: Vec::new() };
         written.script(text, None, &Piece::default(), 0);
+        if written.pieces.len() > MAX_PIECES {
+            written.pieces.retain(|piece| !piece.quoted);
+        }
         written
     }
 
@@ -40,7 +45,7 @@ impl<'a> Written<'a> {
     pub fn of(&self, command: &Command) -> Vec<&Piece<'a>> {
         let is_wrapped = !command.wrappers.is_empty();
         let names_it = |piece: &&Piece| words(&piece.bare).any(|word| path::file_name(word) == command.program());
-        let candidates = self.pieces.iter().filter(|piece| is_wrapped || !piece.quoted).filter(names_it);
+        let candidates = self.searched().iter().filter(|piece| is_wrapped || !piece.quoted).filter(names_it);
         let score = |piece: &Piece| command.argv.iter().filter(|word| piece.text.contains(&word.text)).count();
         let scored = Vec::from_iter(candidates.map(|piece| ((score(piece), piece.quoted), piece)));
         let best = scored.iter().map(|(score, _)| *score).max();
@@ -49,7 +54,7 @@ impl<'a> Written<'a> {
 
     /// Whether the call gives the variable a value of its own.
     pub fn sets(&self, name: &str) -> bool {
-        self.pieces.iter().any(|piece| {
+        self.searched().iter().any(|piece| {
             let mut words =
                 piece.text.split_whitespace().skip_while(|word| listed("do then while export local IFS=*", word));
             match words.next() {
@@ -59,6 +64,10 @@ impl<'a> Written<'a> {
                 None => false,
             }
         })
+    }
+
+    fn searched(&self) -> &[Piece<'a>] {
+        if self.pieces.len() > MAX_PIECES { &[] } else { &self.pieces }
     }
 
     /// Cuts up to `closer`, and returns the length. `outer` tells where the script's output goes.
