@@ -16,5 +16,6 @@ mod secrets;
 mod secrets_masked;
 mod secrets_output;
 mod tamper;
+mod tamper_settings;
 mod tasks;
 mod worktrees;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Access, Facts, Hunk, Recipe, Replacement, Touch};
+use crate::{Access, Facts, Hunk, Recipe, Replacement, Touch, Writing};
 
 pub const TEXT_LIMIT: usize = 4 << 20;
 /// How many bytes the edits to one file may search in all.
@@ -13,10 +13,17 @@ const BOM: char = '\u{feff}';
 pub fn undisturbed(facts: &Facts, index: usize) -> Option<&Recipe> {
     let touch = facts.touches.get(index).filter(|touch| facts.complete && touch.literal && !touch.glob)?;
     let recipe = touch.recipe.as_deref()?;
-    let changes_to = |path: &str| facts.touches.iter().filter(|other| may_change(other, path)).count();
+    let others = || facts.touches.iter().filter(|other| !only_makes_folder(other, facts));
+    let changes_to = |path: &str| others().filter(|other| may_change(other, path)).count();
     // Each of these has one change that is this write's own: the write itself, or the delete of a move.
     let mut paths = [&touch.path, &touch.as_named].into_iter().chain(touch.source.as_ref().map(|it| &it.path.text));
     paths.all(|path| changes_to(path) == 1).then_some(recipe)
+}
+
+fn only_makes_folder(touch: &Touch, facts: &Facts) -> bool {
+    let Some(command) = touch.command.filter(|_| touch.writing == Writing::Edits) else { return false };
+    let call = facts.invocations.get(facts.invocations.partition_point(|call| call.command < command));
+    call.is_some_and(|call| call.program == "mkdir")
 }
 
 /// Letter case is ignored, as the file system may ignore it.

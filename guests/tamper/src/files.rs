@@ -4,7 +4,7 @@
 
 use tenter_sdk::prelude::*;
 
-use crate::Rule;
+use crate::{Rule, settings};
 
 /// Programs that can make a folder's contents unreadable without touching them.
 const LOCKERS: [&str; 6] = ["chmod", "chown", "chgrp", "chattr", "chflags", "setfacl"];
@@ -29,8 +29,8 @@ pub fn interest() -> Interest {
     Interest::new().access(["write", "delete"]).place(PLACES.map(|(_, place)| place))
 }
 
-/// The protected files that the call would change.
-pub fn judge(event: &Event, project: &Project) -> Result<Vec<(Rule, String)>> {
+/// The protected files that the call would change, each with what is not harmless about that, if it is known.
+pub fn judge(event: &Event, project: &Project) -> Result<Vec<(Rule, String, String)>> {
     let changes = Vec::from_iter(event.touches()?.iter().filter(|touch| touch.changes()));
     if changes.is_empty() {
         return Ok(Vec::new());
@@ -43,17 +43,20 @@ pub fn judge(event: &Event, project: &Project) -> Result<Vec<(Rule, String)>> {
         protected.extend(project.place(place).iter().map(|path| Protected::new(rule, path, &root, &bases, &worktrees)));
     }
 
-    let mut reached = Vec::new();
+    let (wiring, mut reached) = (project.place("wiring"), Vec::new());
     for touch in changes {
         if is_looked_up_tenter(touch, event) {
-            reached.push((Rule::Config, "$(which tenter)".into()));
+            reached.push((Rule::Config, "$(which tenter)".into(), String::new()));
         }
+        let judged = settings::judge(touch, event, &wiring);
+        let is_spared = |file: &Protected| judged == Some(Ok(())) && matches!(file.rule, Rule::Wiring);
+        let detail = judged.clone().and_then(Result::err).map(|detail| detail + " ").unwrap_or_default();
         let call = touch.command.and_then(|index| event.invocation(index));
         let change = Change { touch, command: event.command_of(touch), program: call.map_or("", |call| &call.program) };
         let is_wide = |path: &String| bases.iter().any(|it| matches!(path::relative_to(path, it), Some("**" | "**/*")));
         for path in spellings(touch, &bases).into_iter().filter(|path| !is_wide(path)) {
-            let hits = protected.extract_if(.., |file| change.reaches(&path, file));
-            reached.extend(hits.map(|file| (file.rule, file.shown)));
+            let hits = protected.extract_if(.., |file| !is_spared(file) && change.reaches(&path, file));
+            reached.extend(hits.map(|file| (file.rule, file.shown, detail.clone())));
         }
     }
     Ok(reached)

@@ -1,7 +1,9 @@
 //! Denies the agent changing tenter or its wiring, and running the commands that are the person's.
 
 mod commands;
+mod document;
 mod files;
+mod settings;
 mod switches;
 #[cfg(test)]
 mod tests;
@@ -15,6 +17,7 @@ fn manifest() -> Manifest {
         .interests([commands::interest(), files::interest()])
         .interests(switches::interests().expect("the rules that are compiled in are valid"))
         .tool_kinds(["shell", "write", "mcp", "other"])
+        .wants(["wiring"])
         .rule(Rule::Config.name(), "A change to tenter's configuration, guests, cache, state or binary")
         .rule(Rule::Wiring.name(), "A change to the settings by which a harness calls tenter")
         .rule(Rule::Command.name(), "A tenter command that loosens the guards or speaks for the person")
@@ -26,11 +29,11 @@ fn check(event: &Event, project: &Project) -> Result<Vec<Verdict>> {
     let all = event.commands()?;
     let own = event.invocations()?.iter().filter(|call| commands::is_the_persons(call, &all[call.command]));
     let by_command = own.map(|call| (Rule::Command, call.command)).chain(switches::judge(event, project)?);
-    let by_command = by_command.map(|(rule, index)| (rule, commands::shown(&all[index])));
+    let by_command = by_command.map(|(rule, index)| (rule, commands::shown(&all[index]), String::new()));
     let mut verdicts: Vec<Verdict> = Vec::new();
-    for (rule, subject) in by_command.chain(files::judge(event, project)?) {
+    for (rule, subject, detail) in by_command.chain(files::judge(event, project)?) {
         if !verdicts.iter().any(|verdict| verdict.rule == rule.name()) {
-            verdicts.push(Verdict::deny(rule.name(), rule.reason(&subject)));
+            verdicts.push(Verdict::deny(rule.name(), rule.reason(&subject, &detail)));
         }
     }
     Ok(verdicts)
@@ -56,7 +59,8 @@ impl Rule {
         }
     }
 
-    fn reason(self, subject: &str) -> String {
+    /// `detail` is empty, or a sentence and a space.
+    fn reason(self, subject: &str, detail: &str) -> String {
         match self {
             Self::Config => format!(
                 "This would change `{subject}`, one of tenter's own files, and so could switch off the user's guards. \
@@ -64,7 +68,7 @@ impl Rule {
             ),
             Self::Wiring => format!(
                 "This would change `{subject}`, where one key can switch off the hooks that guard this session. \
-                 You may read it. Show the user the change that you need, and let them make it."
+                 {detail}You may read it. Show the user the change that you need, and let them make it."
             ),
             Self::Command => format!(
                 "`{subject}` changes what the guards allow or speaks for the user, so only the user may run it. Give \
