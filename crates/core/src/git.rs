@@ -1,8 +1,11 @@
 //! Asking the real git, which knows every ref format and ignore rule. A repository may be a stranger's, so nothing in
 //! it chooses the program, and each program that its configuration could have git run is switched off.
 
+use std::collections::BTreeSet;
 use std::env;
-use std::io::Read;
+use std::ffi::OsStr;
+use std::fmt;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
@@ -10,6 +13,7 @@ use std::time::Instant;
 
 use crate::disk::MEGABYTE;
 use crate::paths;
+use crate::project::Checkout;
 
 /// The names of about ten million files.
 const OUTPUT_LIMIT: u64 = 1024 * MEGABYTE;
@@ -27,12 +31,24 @@ const VARIABLES: [(&str, &str); 6] = [
     ("GIT_TRACE2_EVENT", "0"),
     ("GIT_TRACE2_PERF", "0"),
 ];
-/// Filters are not listed, because no question here makes git read a working file's contents.
-const OPTIONS: [&str; 5] = ["--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"];
+/// Filters have names of the repository's choosing, so [`Git::for_contents`] has to look them up.
+const SETTINGS: [&str; 4] =
+    ["core.fsmonitor=", "core.hooksPath=/dev/null", "submodule.recurse=false", "log.showSignature=false"];
+const NO_FILTER: [&str; 4] = ["clean=", "smudge=", "process=", "required=false"];
+/// A repository's configuration that has none of these words neither defines a filter nor steers one.
+const FILTER_WORDS: [&str; 3] = ["filter", "include", "lfs"];
 
 #[derive(Debug)]
 pub struct Git {
     program: PathBuf,
+}
+
+/// A git that may be asked what makes it read a checkout's working files.
+#[derive(Debug)]
+pub struct CheckoutGit {
+    git: Git,
+    top: PathBuf,
+    settings: Vec<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -42,6 +58,14 @@ pub enum Failure {
     /// The deadline passed, or the answer has no end.
     TooSlow,
 }
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(if *self == Self::Refused { "git fails here" } else { "git takes too long" })
+    }
+}
+
+impl std::error::Error for Failure {}
 
 impl Git {
     /// The first `git` that lies in none of these folders.
@@ -84,6 +108,22 @@ impl Git {
         run(&mut command, deadline)?.ok_or(Failure::Refused)
     }
 
+    /// Switches off the checkout's filters.
+    pub fn for_contents(self, checkout: &Checkout, deadline: Instant) -> Result<CheckoutGit, Failure> {
+        let mut settings = Vec::new();
+        let own = checkout.configuration().map(|text| text.to_ascii_lowercase());
+        if own.is_none_or(|text| FILTER_WORDS.iter().any(|word| text.contains(word))) {
+            let question = ["config", "-z", "--name-only", "--get-regexp", r"^filter\."];
+            let keys = run(self.in_checkout(&checkout.top).args(question), deadline)?.unwrap_or_default();
+            // A filter whose name cannot be given to `-c` cannot be switched off.
+            let keys = String::from_utf8(keys).ok().filter(|keys| !keys.contains('=')).ok_or(Failure::Refused)?;
+            for filter in BTreeSet::from_iter(keys.split('\0').filter_map(|key| Some(key.rsplit_once('.')?.0))) {
+                settings.extend(NO_FILTER.map(|setting| format!("{filter}.{setting}")));
+            }
+        }
+        Ok(CheckoutGit { git: self, top: checkout.top.clone(), settings })
+    }
+
     /// The configuration cannot move the working files, and git does not look further up if `top` is no repository.
     fn in_checkout(&self, top: &Path) -> Command {
         let mut command = self.command(top);
@@ -93,16 +133,41 @@ impl Git {
 
     fn command(&self, folder: &Path) -> Command {
         let mut command = Command::new(&self.program);
-        command.env_clear().envs(VARIABLES).args(OPTIONS).current_dir(folder);
+        command.env_clear().envs(VARIABLES).arg("--no-pager").current_dir(folder);
+        command.args(SETTINGS.into_iter().flat_map(|setting| ["-c", setting]));
         command.envs(PASSED_ON.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
         command
     }
 }
 
+impl CheckoutGit {
+    /// What git prints when it runs in `folder`. The caller switches off what the subcommand itself could start, such
+    /// as a diff driver or a submodule's git.
+    pub fn ask(
+        &self,
+        folder: &Path,
+        words: impl IntoIterator<Item = impl AsRef<OsStr>>,
+        input: Vec<u8>,
+        deadline: Instant,
+    ) -> Result<Vec<u8>, Failure> {
+        let mut command = self.git.in_checkout(&self.top);
+        command.args(self.settings.iter().flat_map(|setting| ["-c", setting]));
+        run_with(command.current_dir(folder).args(words), input, deadline)?.ok_or(Failure::Refused)
+    }
+}
+
 /// What git prints, or `None` for its exit status 1, which means no.
 fn run(command: &mut Command, deadline: Instant) -> Result<Option<Vec<u8>>, Failure> {
-    let started = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+    run_with(command, Vec::new(), deadline)
+}
+
+fn run_with(command: &mut Command, input: Vec<u8>, deadline: Instant) -> Result<Option<Vec<u8>>, Failure> {
+    let stdin = if input.is_empty() { Stdio::null() } else { Stdio::piped() };
+    let started = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
     let mut child = started.map_err(|_| Failure::Refused)?;
+    if let Some(mut stdin) = child.stdin.take() {
+        let _ = std::thread::Builder::new().spawn(move || stdin.write_all(&input));
+    }
     let (stdout, (sender, receiver)) = (child.stdout.take(), mpsc::channel());
     // Git hangs on an ignore file that is a FIFO, so this thread must stay free to end it.
     let _ = std::thread::Builder::new().spawn(move || {

@@ -16,7 +16,7 @@ const REFTABLE_STUB: &str = ".invalid";
 #[derive(Debug)]
 pub struct Checkout {
     pub top: PathBuf,
-    git_dir: PathBuf,
+    pub git_dir: PathBuf,
     /// The git directory that all worktrees share.
     common_dir: PathBuf,
 }
@@ -60,6 +60,20 @@ impl Checkout {
 
     fn shares_repository_with(&self, top: &Path) -> bool {
         Self::holding(top).is_some_and(|other| other.top == top && other.common_dir == self.common_dir)
+    }
+
+    /// The text of the repository's own configuration files, without what they include. `None` if one cannot be read.
+    pub fn configuration(&self) -> Option<String> {
+        // Git follows this pointer whether or not the repository vouches for the worktree.
+        let link = self.git_dir.join("commondir");
+        let shared = if link.exists() { pointer(&link, "")? } else { self.git_dir.clone() };
+        let own = disk::read_text(&self.git_dir.join("config.worktree"), MEGABYTE).ok()?;
+        Some(disk::read_text(&shared.join("config"), MEGABYTE).ok()?? + &own.unwrap_or_default())
+    }
+
+    /// False only if git surely has none, so that it need not be started to say so.
+    pub fn may_have_stash(&self) -> bool {
+        self.common_dir.join("logs/refs/stash").exists() || self.has_reftable()
     }
 
     /// For when git cannot be asked.

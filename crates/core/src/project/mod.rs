@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use crate::git::Git;
 use crate::paths;
-use checkout::Checkout;
+pub use checkout::Checkout;
 
 pub const CONFIG: &str = ".tenter/config.toml";
 pub const LOCAL_CONFIG: &str = ".tenter/config.local.toml";
