@@ -18,6 +18,7 @@ fn toml_files(folder: &str) -> impl Iterator<Item = PathBuf> {
 
 fn assert_examples_hold(guest: &str, rules: &[Value]) {
     let fixture = Fixture::new();
+    fixture.write("notes.txt", "a line\n");
     let broken_rules = |command: &Value| {
         let answer = fixture.run(&["check", "--json", command.as_str().unwrap()]).json();
         let report = answer["guests"].as_array().unwrap().iter().find(|it| it["name"] == guest).unwrap().clone();

@@ -69,6 +69,8 @@ pub struct Event {
     pub repeated: bool,
     /// A stop that ends no work: the agent only waits for something in the background.
     pub waiting: bool,
+    /// It happened earlier, so the files and the repository are no longer as it found them.
+    pub is_replayed: bool,
     pub tool: Option<ToolCall>,
     /// At post-tool.
     pub output: Option<Arc<Output>>,
@@ -92,6 +94,7 @@ impl Event {
             by_person: false,
             repeated: false,
             waiting: false,
+            is_replayed: false,
             tool: None,
             output: None,
             text: None,
@@ -139,6 +142,8 @@ pub struct ToolCall {
     pub action: Action,
     /// Where the tool runs, if that is not the agent's directory. May be relative to it.
     pub dir: Option<PathBuf>,
+    /// It may run somewhere else, and the harness does not tell.
+    pub hides_dir: bool,
     pub outcome: Lazy<Outcome>,
     /// The tool may write other text than its input says.
     pub may_alter_text: bool,

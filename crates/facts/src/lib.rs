@@ -14,6 +14,7 @@ pub use invocation::Invocation;
 pub use machine::{Machine, ThisMachine};
 pub use model::{Command, Facts, Scene, Touch};
 pub use programs::is_stream;
+pub use shell::is_syntax_error;
 pub use tenter_core::action::{Access, Action, FileUse, Hunk, Recipe, Replacement, Source, Word, Writing};
 
 use tenter_core::paths;

@@ -1,5 +1,5 @@
-//! Removing old sessions' state and old cache entries, which would otherwise grow for ever. Project state, trust, the
-//! log and fetched guests are never removed.
+//! Removing old sessions' state, old copies and old cache entries, which would otherwise grow for ever. Project state,
+//! trust, the log and fetched guests are never removed.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,6 +11,8 @@ use tenter_core::cache::Cache;
 use tenter_core::disk::{self, MEGABYTE};
 use tenter_core::event::{Event, EventName};
 use tenter_core::places::Places;
+use tenter_loss::copies::Shelf;
+use tenter_loss::session;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 /// Three times as long as Claude Code keeps a session to resume, unless told otherwise.
@@ -27,6 +29,9 @@ pub fn prune(event: &Event, places: &Places) {
     }
     let deadline = Instant::now() + TIME_LIMIT;
     prune_cache(&places.cache, deadline);
+    Shelf::new(&places.state).prune();
+    let records = session::folder(&places.state).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    remove_unused(records.filter(|file| session::is_record(file)), deadline);
     let starting = state::session_file(event.session.as_deref().unwrap_or_default());
     for store in Store::all(&places.state).into_iter().take_while(|_| Instant::now() < deadline) {
         // A hook that is saving has the lock, and may be saving an old session.

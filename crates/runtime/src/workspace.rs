@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use crate::audit::{Log, Record};
 use crate::pause::{self, Pause};
 use crate::state::Store;
+use crate::view::Secrets;
 use tenter_core::cache::Cache;
 use tenter_core::config::{Config, ConfigFile, Fault, Layer, Location};
 use tenter_core::digest::Digest;
@@ -17,6 +18,8 @@ use tenter_core::trust::Trust;
 use tenter_core::{event, paths};
 use tenter_harness as harness;
 use tenter_harness::wiring::Locations;
+use tenter_loss::Ground;
+use tenter_loss::copies::Shelf;
 
 /// `None` if the layer has no file.
 type Reading = Result<Option<ConfigFile>, Fault>;
@@ -151,6 +154,18 @@ impl Workspace {
         let mut both = Vec::from_iter(places.iter().flat_map(|it| [resolver.resolve_folder(it), resolver.resolve(it)]));
         both.dedup_by(|one, next| one.as_os_str() == next.as_os_str());
         both
+    }
+
+    pub fn with_ground<T>(&self, work: impl FnOnce(Ground<'_>) -> T) -> T {
+        let Self { project, places, config, .. } = self;
+        let is_secret = |path: &Path| {
+            Secrets::new(&project.root, places, config, None).hides_file(&project.root, &paths::text(path))
+        };
+        work(Ground { project, places, agent_notes: &|| self.place("agent-notes"), is_secret: &is_secret })
+    }
+
+    pub fn shelf(&self) -> Shelf {
+        Shelf::new(&self.places.state)
     }
 
     /// Guards leave these free, so a link must not make one stand for the project's own files.

@@ -1,16 +1,12 @@
 //! Whether losing a path matters, given where the project, the home and the temp folders are.
 
 use common::paths::resolve_if_outside;
-use common::words::{each, listed, matches};
+use common::words::{listed, matches};
+use tenter_disposable::{TEMP_FOLDERS, is_installed};
 use tenter_sdk::path::{self, is_absolute, is_inside, relative_to};
-use tenter_sdk::{Command, Project, Result, Touch, glob};
+use tenter_sdk::{Command, Lost, Project, Result, Touch, glob};
 
 use crate::disposable::Disposable;
-
-const TEMP: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm";
-
-/// Below these, `build` or `node_modules` is an installed part of the system.
-const INSTALLED: &str = "/bin /boot /etc /lib /lib64 /sbin /usr/lib /System";
 
 const FILE_EXTENSIONS: &str = "c cc cfg cjs conf cpp cs csproj css csv dart env erb ex exs go gradle graphql h hpp \
     html ini ipynb java js json jsx kt kts lock lua md mdx mjs mod nix php png prisma properties proto py rb rs rst \
@@ -34,7 +30,7 @@ pub struct Places {
 impl Places {
     pub fn new(project: &Project, disposable: &[String], commands: &[Command]) -> Result<Self> {
         let mut temps = project.place("temp");
-        temps.extend(each(TEMP).map(String::from));
+        temps.extend(TEMP_FOLDERS.map(String::from));
         let configured = disposable.iter().map(|entry| resolve_if_outside(entry, project)).collect::<Result<_>>()?;
         let built_in = Disposable::new(commands);
         Ok(Self { root: project.root(), homes: project.place("home"), temps, built_in, configured })
@@ -42,6 +38,15 @@ impl Places {
 
     pub fn touch_is_disposable(&self, touch: &Touch) -> bool {
         self.is_disposable(&touch.path, touch.relative.as_deref())
+    }
+
+    /// The host has left out the usual build output, but knows nothing of the settings.
+    pub fn part_is_disposable(&self, part: &Lost) -> bool {
+        part.path.as_deref().is_some_and(|path| {
+            let relative = relative_to(path, &self.root);
+            self.is_configured(path, relative)
+                || (part.kind == "ignored" && self.built_in.is_rebuilt(&self.own_parts(path, relative)))
+        })
     }
 
     pub fn holds_disposable(&self, Location { path, is_remote }: &Location) -> bool {
@@ -113,16 +118,12 @@ impl Places {
 
 pub fn is_remote_temp(path: &str) -> bool {
     let path = path::join("", path);
-    each(TEMP).any(|temp| is_inside(&path, temp))
+    TEMP_FOLDERS.iter().any(|temp| is_inside(&path, temp))
 }
 
 /// Whether its name says that it is a file, and not a folder or a branch.
 pub fn has_file_extension(path: &str) -> bool {
     path::file_name(path).rsplit_once('.').is_some_and(|(_, ending)| listed(FILE_EXTENSIONS, ending))
-}
-
-fn is_installed(path: &str) -> bool {
-    each(INSTALLED).any(|folder| is_inside(path, folder))
 }
 
 pub fn parts(path: &str) -> Vec<&str> {

@@ -2,7 +2,7 @@ use std::cell::OnceCell;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Change, Command, Error, Invocation, Result, Touch, backend};
+use crate::{Change, Command, Error, Invocation, Loss, Lost, Result, Touch, backend};
 
 /// What the coding agent is doing, in the same words for every harness. Nothing is fetched until it is asked for.
 pub struct Event {
@@ -225,6 +225,34 @@ impl Event {
     /// ```
     pub fn credentials(&self, touch: &Touch) -> Vec<String> {
         self.raw.credentials(touch.index)
+    }
+
+    /// What the call would destroy that exists nowhere else. The host asks git, so call it only when it matters.
+    ///
+    /// ```
+    /// let event = tenter_sdk::testing::FakeEvent::shell("rm notes.md").loses("untracked", "notes.md", true).build();
+    /// let loss = event.loss()?;
+    /// assert!(loss.parts[0].older && loss.outlook(Some(0)).is_some_and(|outlook| outlook.doubt.is_none()));
+    /// event.keep(&loss.parts);
+    /// assert_eq!(tenter_sdk::testing::kept(), ["notes.md"]);
+    /// # Ok::<(), tenter_sdk::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Event::commands`].
+    pub fn loss(&self) -> Result<Loss> {
+        backend::loss(&self.raw).map_err(Error)
+    }
+
+    /// Asks the host to keep a copy of these parts for `tenter undo`, unless the call is denied. If it cannot, it asks
+    /// the person.
+    pub fn keep<'a>(&self, parts: impl IntoIterator<Item = &'a Lost>) {
+        self.raw.keep(&Vec::from_iter(parts.into_iter().map(|part| part.index)));
+    }
+
+    /// What the configuration makes of one of this guest's rules: `pass`, `allow`, `warn`, `ask` or `deny`.
+    pub fn override_of(&self, rule: &str) -> Option<String> {
+        self.raw.override_of(rule)
     }
 
     /// The command that makes a touch; none for a file tool or a patch.

@@ -62,6 +62,8 @@ impl Interest {
         secret,
         /// The event is `pre-tool` or `post-tool`.
         event,
+        /// With `possible`, the call deletes or overwrites something, or is a git command that can drop work.
+        loss,
         /// The tool is of one of these kinds.
         kind,
         /// The tool's name holds one of these texts, in any letter case.

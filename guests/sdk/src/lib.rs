@@ -31,7 +31,8 @@
 //! | judge a shell call | [`Event::invocations`], [`Invocation`], [`Command`] |
 //! | sleep through the calls that do not concern it | [`Interest`] |
 //! | judge the files that any tool touches | [`Event::touches`], [`Touch`], [`path`], [`glob`] |
-//! | read the project | [`Project`] |
+//! | know what a call would destroy, and have a copy kept | [`Event::loss`], [`Event::keep`] |
+//! | read the project, or ask git about it | [`Project`] |
 //! | remember something, or create a file | [`State`], [`scaffold`] |
 //! | answer | [`Verdict`], [`Finding`], [`Note`] |
 //!
@@ -51,6 +52,7 @@ pub mod glob;
 mod header;
 mod interest;
 mod invocation;
+mod loss;
 mod manifest;
 pub mod path;
 mod project;
@@ -73,6 +75,7 @@ pub use event::{Event, Outcome, Output, Subagent};
 pub use header::Header;
 pub use interest::Interest;
 pub use invocation::{GivenOption, Invocation, Operand};
+pub use loss::{GitVersion, Loss, Lost, Outlook};
 pub use manifest::{Manifest, Rule};
 pub use project::{Metadata, Project, ViewError, ViewErrorKind};
 #[cfg(feature = "regex")]

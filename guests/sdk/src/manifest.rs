@@ -93,6 +93,13 @@ impl Manifest {
         self.wants(["only-warns"])
     }
 
+    /// Has the host note what is there when a session begins, and when its calls run, so that it can tell their work
+    /// from older work.
+    #[must_use]
+    pub fn session_record(self) -> Self {
+        self.wants(["session-record"])
+    }
+
     /// Lists one rule.
     #[must_use]
     pub fn rule(mut self, name: impl Into<String>, summary: impl Into<String>) -> Self {

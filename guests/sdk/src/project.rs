@@ -2,7 +2,7 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Result, backend};
+use crate::{Error, GitVersion, Result, backend};
 
 /// A read-only view of the project, cut down to the guest's `read` grant. Paths and globs count from the root.
 pub struct Project(pub(crate) backend::Project);
@@ -147,6 +147,41 @@ impl Project {
     /// memory). A name that the host does not know has none.
     pub fn place(&self, name: &str) -> Vec<String> {
         self.0.place(name)
+    }
+
+    /// `clean`, `modified`, `staged`, `deleted`, `conflicted`, `untracked`, `ignored` or `absent`. A folder has the
+    /// status of the most changed file in it. It needs no grant.
+    ///
+    /// ```
+    /// # use tenter_sdk::{GitVersion, testing::FakeProject};
+    /// let project = FakeProject::new().committed("a.txt", "old").file("a.txt", "new").file("b.txt", "").build();
+    /// assert_eq!([project.git_status("a.txt")?, project.git_status("b.txt")?], ["modified", "untracked"]);
+    /// assert_eq!(project.git_read(GitVersion::Head, "a.txt")?, b"old");
+    /// # Ok::<(), tenter_sdk::Error>(())
+    /// ```
+    pub fn git_status(&self, path: &str) -> Result<String> {
+        self.0.git_status(path).map_err(Error)
+    }
+
+    /// A file's bytes as git has them, within the same grants as [`Project::read`].
+    pub fn git_read(&self, version: GitVersion, path: &str) -> Result<Vec<u8>, ViewError> {
+        named(path, backend::git_read(&self.0, version, path))
+    }
+
+    /// The granted files that this session's calls have added, changed or deleted, committed or not. That takes
+    /// [`Manifest::session_record`](crate::Manifest::session_record).
+    pub fn session_changes(&self) -> Result<Vec<String>> {
+        self.0.session_changes().map_err(Error)
+    }
+
+    /// How many of the commits of a branch or a tag no other branch, tag or remote has.
+    pub fn unique_commits(&self, name: &str) -> Result<u32> {
+        self.0.unique_commits(name).map_err(Error)
+    }
+
+    /// What the checked-out branch follows, such as `origin/main`.
+    pub fn upstream(&self) -> Option<String> {
+        self.0.upstream()
     }
 }
 

@@ -27,6 +27,8 @@ pub fn is_the_persons(call: &Invocation, command: &Command) -> bool {
     let Some(name) = call.subcommand.first().filter(|_| call.program == "tenter") else { return false };
     match name.as_str() {
         "run" => !asks_for_own_help(call, command) && !only_shows(command),
+        // With neither, it only lists the copies.
+        "undo" => !call.dry_run && (call.has("--last") || !call.operands.is_empty()),
         "state" => {
             let names = call.options.iter().map(|option| option.name.trim_start_matches('-'));
             !call.dry_run && names.chain(call.operand_texts()).any(|word| matches!(word, "reset" | "clear"))

@@ -29,6 +29,7 @@ mod run;
 mod state;
 mod test;
 mod trust;
+mod undo;
 
 use std::process::ExitCode;
 
@@ -79,6 +80,8 @@ enum Command {
     Trust(trust::Args),
     /// Let one refused call through, where the agent could not ask you
     Approve(approve::Args),
+    /// List the copies that were kept before calls destroyed something, or bring one back
+    Undo(undo::Args),
     /// Start a guest of your own, in a new folder
     New(new::Args),
     /// Build a guest's folder into a component
@@ -161,6 +164,7 @@ fn dispatch(Cli { command, folders }: Cli) -> anyhow::Result<ExitCode> {
         Command::Schema => generated::schema(),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
+        Command::Undo(args) => undo::main(&args, &folders),
         Command::Test(args) => test::main(&args, &folders),
         Command::Inspect(args) => inspect::main(&args, &folders),
         Command::Trust(args) => trust::main(&args, &folders),

@@ -15,7 +15,7 @@ use crate::output::Redacted;
 use crate::text;
 pub use merge::{alone, merge};
 pub use receiver::Receiver;
-pub use report::{Answer, Failure, Finding, Note, Report, Trace, Trail, UNPARSED, Verdict, VerdictKind};
+pub use report::{Answer, Failure, Finding, NO_COPY, Note, Report, Trace, Trail, UNPARSED, Verdict, VerdictKind};
 pub use summary::Summary;
 
 /// Below the 10,000 bytes or characters at which harnesses cut a hook's text.
@@ -82,6 +82,11 @@ impl Decision {
             EventName::PreTool => Self { ruling: Ruling::Deny, reason: message, ..Self::pass() },
             _ => Self { notices: vec![message], ..Self::pass() },
         }
+    }
+
+    /// Makes it a refusal with this one reason.
+    pub fn deny(&mut self, label: &str, message: &str) {
+        (self.ruling, self.reason, self.rewrite) = (Ruling::Deny, line(label, message), None);
     }
 
     pub fn notice(&mut self, message: impl AsRef<str>) {

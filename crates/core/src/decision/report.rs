@@ -9,6 +9,8 @@ use crate::output::Texts;
 
 /// The rule under which a command that cannot be parsed is asked about.
 pub const UNPARSED: &str = "unparsed";
+/// The rule under which a call is asked about if no copy can be kept of what it destroys.
+pub const NO_COPY: &str = "no-copy";
 
 #[derive(Clone, Debug)]
 pub struct Report {

@@ -53,6 +53,11 @@ impl Manifest {
         self.wants.iter().any(|want| want == "only-warns")
     }
 
+    /// It needs the session's work told from older work.
+    pub fn wants_session_record(&self) -> bool {
+        self.wants.iter().any(|want| want == "session-record")
+    }
+
     pub fn wants_event(&self, event: &Event) -> bool {
         let wants_kind = |kind: &str| self.tool_kinds.is_empty() || self.tool_kinds.iter().any(|wanted| wanted == kind);
         self.listens_to(event.name) && event.tool.as_ref().is_none_or(|tool| wants_kind(tool.kind.name()))

@@ -108,7 +108,8 @@ pub fn rsync(call: &Invocation) -> Effects {
     let recursive = call.has_role(Role::Recursive);
     let mut effects = transfer(call, &read, &written, recursive);
     if call.parsed.options.iter().any(|option| option.name.starts_with("--del") && option.name != "--delay-updates") {
-        effects = effects.with_trees(Delete, &written, true);
+        let extra = Effects::none().with_trees(Delete, &written, true);
+        effects = effects.and(if call.has("--backup") { extra.surviving() } else { extra });
     }
     if call.has("--remove-source-files") {
         effects = effects.and(Effects::none().with_trees(Delete, &read, recursive).surviving());

@@ -35,6 +35,7 @@ mod xargs;
 
 use super::programs::Effects;
 use super::{Facts, Scene};
+pub use syntax::is_syntax_error;
 use tenter_core::text::without_bom;
 use text::Text;
 use walker::{Context, Walker};

@@ -62,6 +62,16 @@ fn shape(tool: &str, _: &Value) -> Shape {
 
 fn fill(payload: &Value, event: &mut Event) -> bool {
     common::fill(payload, event);
+    // The payload leaves out where a command runs, and only the transcript has it.
+    if event.name == EventName::PreTool
+        && let Some(tool) = event.tool.as_mut().filter(|tool| tool.name == "Bash" && tool.dir.is_none())
+    {
+        let named = payload.text("transcript_path").zip(payload.id("tool_use_id"));
+        match named.and_then(|(file, call)| transcript::recorded_input(Path::new(file), &call)) {
+            Some(input) => tool.dir = input.text("workdir").map(Into::into),
+            None => tool.hides_dir = true,
+        }
+    }
     if event.name == EventName::PostTool
         && let Some(tool) = &mut event.tool
     {

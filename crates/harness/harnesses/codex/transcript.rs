@@ -65,14 +65,27 @@ fn script(input: &Value) -> Option<String> {
 
 /// The payload holds only a command's output. Its exit status is in the transcript by the time the hook runs.
 pub fn recorded_exit(transcript: &Path, call: &str) -> Option<i64> {
+    let is_its_end = |item: &Value| item["type"] == "item_completed" && item["item"]["id"] == call;
+    latest_item(transcript, TRANSCRIPT_TAIL, call, is_its_end)?["item"]["exit_code"].as_i64()
+}
+
+/// The input of a shell call that is about to run, as a hook would get it if Codex left nothing out.
+pub fn recorded_input(transcript: &Path, call: &str) -> Option<Value> {
+    let is_the_call = |item: &Value| item["call_id"] == call && as_hook_call(item).is_some();
+    // Every shell call pays for this, and nearly always finds itself in the last few lines.
+    let item =
+        [16 << 10, TRANSCRIPT_TAIL].into_iter().find_map(|tail| latest_item(transcript, tail, call, is_the_call))?;
+    as_hook_call(&item).filter(|(tool, _)| tool == "Bash").map(|(_, input)| input)
+}
+
+/// The last one, within so many bytes of the end, that names the call and passes the test.
+fn latest_item(transcript: &Path, bytes: u64, call: &str, test: impl Fn(&Value) -> bool) -> Option<Value> {
     let size = transcript.metadata().ok().filter(|metadata| metadata.is_file())?.len();
     let (mut file, mut tail) = (File::open(transcript).ok()?, Vec::new());
-    file.seek(SeekFrom::Start(size.saturating_sub(TRANSCRIPT_TAIL))).ok()?;
-    file.take(2 * TRANSCRIPT_TAIL).read_to_end(&mut tail).ok()?;
+    file.seek(SeekFrom::Start(size.saturating_sub(bytes))).ok()?;
+    file.take(bytes + TRANSCRIPT_TAIL).read_to_end(&mut tail).ok()?;
     let candidates =
         tail.rsplit(|byte| *byte == b'\n').filter(|line| memchr::memmem::find(line, call.as_bytes()).is_some());
-    let mut records = candidates.filter_map(|line| json_text::parse(&String::from_utf8_lossy(line)).ok());
-    let record = records
-        .find(|record| record["payload"]["type"] == "item_completed" && record["payload"]["item"]["id"] == call)?;
-    record["payload"]["item"]["exit_code"].as_i64()
+    let records = candidates.filter_map(|line| json_text::parse(&String::from_utf8_lossy(line)).ok());
+    records.map(|mut record| record.get_mut("payload").map(Value::take).unwrap_or_default()).find(test)
 }

@@ -79,7 +79,7 @@ pub fn read(mut tool: Object, event: EventName, exit_code: Option<i32>) -> Resul
     };
     let input = Value::from(input);
     let action = action(&name, kind, deed, &input)?;
-    Ok(ToolCall { name, kind, input, action, dir, outcome: outcome.into(), may_alter_text: false })
+    Ok(ToolCall { name, kind, input, action, dir, hides_dir: false, outcome: outcome.into(), may_alter_text: false })
 }
 
 /// Fails if the call lacks what its kind acts on, since then nothing could be checked.

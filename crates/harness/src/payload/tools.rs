@@ -97,6 +97,7 @@ pub fn call(name: &str, shape: Shape, input: Value, locate: Locate<'_>) -> Resul
         kind,
         action,
         dir: dir.map(PathBuf::from),
+        hides_dir: false,
         input,
         outcome: Outcome::Unknown.into(),
         may_alter_text: false,

@@ -48,8 +48,8 @@ impl Session {
 
     /// `call` is the facts of a tool call that may now run, if they are known. A record that cannot be written makes
     /// more of the session's work count as older, and does no other harm.
-    pub fn note(&self, event: &Event, call: Option<&Facts>, ground: Ground<'_>) {
-        let mut lines = Vec::from_iter(Line::of(event));
+    pub fn note(&self, event: &Event, is_denied: bool, call: Option<&Facts>, ground: Ground<'_>) {
+        let mut lines = Vec::from_iter(Line::of(event).filter(|_| !is_denied));
         let deadline = Instant::now() + TIME_LIMIT;
         let expansion = Expansion { ground, sees_hidden: false, deadline };
         let touches = call.iter().flat_map(|facts| &facts.touches);

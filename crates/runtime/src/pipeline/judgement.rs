@@ -53,10 +53,21 @@ impl Judgement {
         }
     }
 
-    pub(super) fn drop_changes_if_denied(&mut self) {
+    /// `copy` is the id of one that was made for this call.
+    pub(super) fn drop_changes_if_denied(&mut self, copy: Option<String>) {
         if self.decision.ruling == Ruling::Deny {
             self.round.pending.clear();
+            copy.inspect(|id| self.round.event_context.workspace.shelf().remove(id));
         }
+    }
+
+    pub(super) fn note_in_session(&self) {
+        let event_context = &self.round.event_context;
+        let Some(session) = event_context.session().filter(|_| self.round.wants_session_record) else { return };
+        let (event, is_denied) = (&event_context.event, self.decision.ruling == Ruling::Deny);
+        let may_run = event.name == EventName::PreTool && !is_denied;
+        let call = if may_run { event_context.facts().as_ref().ok() } else { None };
+        event_context.workspace.with_ground(|ground| session.note(event, is_denied, call, ground));
     }
 
     /// Tells the person of pauses, of folders that were refused, and of what waits for trust.

@@ -8,8 +8,10 @@ mod failure;
 mod host_state;
 mod interests;
 mod judgement;
+mod keeping;
 mod round;
 mod runner;
+mod syntax;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -41,6 +43,7 @@ pub struct Pipeline {
     pub only: Option<String>,
     /// Which of the harness's settings started this hook.
     pub wiring: Option<String>,
+    is_rehearsal: bool,
 }
 
 impl Pipeline {
@@ -49,7 +52,7 @@ impl Pipeline {
     }
 
     pub fn sharing(workspace: Arc<Workspace>) -> Self {
-        Self { runner: Runner::new(workspace.clone()), workspace, only: None, wiring: None }
+        Self { runner: Runner::new(workspace.clone()), workspace, only: None, wiring: None, is_rehearsal: true }
     }
 
     /// One that does not wait long for a guest to be compiled. `keep_interim` is given what the higher layers have
@@ -88,11 +91,13 @@ impl Pipeline {
 
     /// Decides, and changes nothing.
     pub fn rehearse(&mut self, event: Event, receiver: &Receiver) -> Judgement {
+        self.is_rehearsal = true;
         self.judge(&self.event_context(event), receiver, Instant::now() + GUESTS_TIME)
     }
 
     /// Decides, then saves state, creates files and writes the log.
     pub fn perform(&mut self, event: Event, receiver: &Receiver) -> Judgement {
+        self.is_rehearsal = false;
         let (event_context, latest) = (self.event_context(event), Instant::now() + GUESTS_TIME);
         let mut judgement = self.judge(&event_context, receiver, latest);
         let saved = self.save_state(&mut judgement, &event_context, receiver, latest);
@@ -103,6 +108,7 @@ impl Pipeline {
         }
         judgement.account_for_saving(saved, &event_context.event);
         judgement.create_files();
+        judgement.note_in_session();
         self.log(&judgement, &event_context.event);
         self.workspace.cache.save_bundle();
         judgement
@@ -122,14 +128,16 @@ impl Pipeline {
             return Judgement::new(decision, Round::empty(event_context.clone()), host_state);
         }
         let carried = Carried::take(&mut host_state, event, receiver);
-        let (round, decision) = self.consult(event_context, carried.budget_left(event), latest);
+        let (mut round, mut decision) = self.consult(event_context, carried.budget_left(event), latest);
+        syntax::send_back(&mut host_state, &round, &mut decision);
+        let copy = keeping::keep(&mut round, &mut decision, carried.budget_left(event), self.is_rehearsal);
 
         let mut judgement = Judgement::new(decision, round, host_state);
         carried.deliver(&mut judgement, event, receiver);
         judgement.limit_blocks(event, receiver);
         judgement.adapt_to_receiver(event, receiver);
         judgement.report_damaged_state(receiver);
-        judgement.drop_changes_if_denied();
+        judgement.drop_changes_if_denied(copy);
         carried::keep_for_later(&mut judgement, event, receiver);
         judgement.add_notices(event, receiver);
         continuity::note(&mut judgement.host_state, event_context, &judgement.decision);

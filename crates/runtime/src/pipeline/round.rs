@@ -29,6 +29,7 @@ pub struct Round {
     pub held_back: bool,
     /// Guests that the person has suspended.
     pub paused: Vec<String>,
+    pub wants_session_record: bool,
     /// The tool's output as the filters so far have left it, if they changed it.
     redacted: Option<Redacted>,
 }
@@ -44,6 +45,7 @@ impl Round {
             dormant_failures: Vec::new(),
             held_back: false,
             paused: Vec::new(),
+            wants_session_record: false,
             redacted: None,
         }
     }
@@ -94,6 +96,7 @@ impl Round {
         };
         match prepared {
             Ok(prepared) => {
+                self.wants_session_record |= prepared.manifest.wants_session_record();
                 self.held_back |= instance.is_held_back(&prepared.manifest);
                 if prepared.manifest.wants_event(event) && !(event.waiting && prepared.roles.contains(&Role::Validator))
                 {

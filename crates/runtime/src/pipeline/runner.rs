@@ -8,13 +8,14 @@ use anyhow::{Result, ensure};
 
 use super::failure::GuestError;
 use super::interests;
+use super::keeping::Wish;
 use crate::sandbox::{Allowance, Caller, Capabilities, EventContext, Guest, Sandbox};
 use crate::state::Transaction;
 use crate::view::{Scaffold, Secrets, View};
 use crate::workspace::Workspace;
 use tenter_core::cache::Cache;
 use tenter_core::config::{Instance, Location};
-use tenter_core::decision::{Answer, Decision, Report, Trace, VerdictKind};
+use tenter_core::decision::{Answer, Decision, NO_COPY, Report, Trace, UNPARSED, VerdictKind};
 use tenter_core::digest::Digest;
 use tenter_core::guest::{Artifact, Description, Manifest, Role, Source};
 use tenter_core::output::Texts;
@@ -43,6 +44,7 @@ pub struct Pending {
     pub guest: String,
     pub transaction: Transaction,
     pub scaffold: Option<Scaffold>,
+    pub(super) wish: Option<Wish>,
 }
 
 impl Pending {
@@ -147,6 +149,8 @@ impl Runner {
                 .store
                 .transaction(&instance.state_owner(), event_context.event.session.as_deref()),
             scaffold: Scaffold::new(root.clone(), &grant, secrets),
+            overrides: instance.overrides.clone(),
+            keeps: None,
         };
 
         let started = Instant::now();
@@ -160,10 +164,11 @@ impl Runner {
             finished.output += &filtering.output;
         }
         (trace.elapsed, trace.output) = (started.elapsed(), finished.output);
-        let pending = finished.capabilities.and_then(|Capabilities { view, transaction, scaffold, .. }| {
+        let pending = finished.capabilities.and_then(|Capabilities { view, transaction, scaffold, keeps, .. }| {
             trace.trail = view.trail;
             let scaffold = (!instance.observes).then_some(scaffold);
-            finished.result.is_ok().then_some(Pending { guest: instance.name.clone(), transaction, scaffold })
+            let wish = keeps.filter(|_| !instance.observes).map(|parts| Wish::new(instance, only_warns, parts));
+            finished.result.is_ok().then_some(Pending { guest: instance.name.clone(), transaction, scaffold, wish })
         });
         let mut answer = match (finished.result, finished.unparsed) {
             (Ok(answer), _) => answer,
@@ -266,7 +271,7 @@ fn lower_to_warnings(answer: &mut Answer) {
 /// An override of a rule that does not exist would look set and do nothing.
 fn check_overrides(instance: &Instance, manifest: Manifest) -> Result<Manifest, String> {
     let rules = || manifest.rules.iter().map(|rule| rule.name.as_str());
-    let is_known = |name: &str| name == tenter_core::decision::UNPARSED || rules().any(|rule| rule == name);
+    let is_known = |name: &str| [UNPARSED, NO_COPY].contains(&name) || rules().any(|rule| rule == name);
     let unknown = instance.overrides.keys().find(|name| !is_known(name));
     match unknown.and_then(|name| Some((name, names::nearest(name, rules())?))) {
         Some((name, nearest)) => {

@@ -102,7 +102,7 @@ impl Judges {
             input: record.input.clone()?,
         };
         let event = call.into_event(&record.project, &self.tried.workspace.project.root)?;
-        Some(Event { time: record.moment().map_or(event.time, event::millis), ..event })
+        Some(Event { time: record.moment().map_or(event.time, event::millis), is_replayed: true, ..event })
     }
 }
 

@@ -4,6 +4,7 @@ use crate::view::ViewError;
 use tenter_core::decision::{Finding, Note, Verdict, VerdictKind};
 use tenter_core::guest::{Interests, Manifest, Rule};
 use tenter_facts::{Access, Command, Invocation, Touch, Word};
+use tenter_loss::Loss;
 
 wasmtime::component::bindgen!({
     path: "embedded/wit",
@@ -96,6 +97,22 @@ impl From<&Touch> for events::Touch {
             recursive: touch.recursive,
             command: touch.command,
         }
+    }
+}
+
+impl From<&Loss> for events::CallLoss {
+    fn from(loss: &Loss) -> Self {
+        let parts = loss.parts.iter().map(|part| events::Lost {
+            kind: part.kind.to_string(),
+            name: part.name.clone(),
+            path: part.path.as_deref().map(tenter_core::paths::text),
+            count: part.count,
+            older: part.older,
+            overwritten: part.overwritten,
+            command: part.command,
+        });
+        let outlooks = loss.outlooks.iter().map(|it| events::Outlook { command: it.command, doubt: it.doubt.clone() });
+        Self { parts: parts.collect(), outlooks: outlooks.collect() }
     }
 }
 

@@ -1,20 +1,26 @@
 //! One event in its workspace, shared by every guest that judges it.
 
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::view::credentials;
 use crate::workspace::Workspace;
-use tenter_core::event::Event;
-use tenter_facts::{self as facts, Facts, Scene};
+use tenter_core::event::{Event, EventName};
+use tenter_facts::{self as facts, Action, Facts, Scene};
+use tenter_loss::session::Session;
+use tenter_loss::{Call, Loss};
 
 const SHORT_PAYLOAD: usize = 4 << 10;
+/// Half of an event's time, so that a slow git leaves the guests room to go by the words.
+const LOSS_TIME: Duration = Duration::from_secs(6);
 
 #[derive(Debug)]
 pub struct EventContext {
     pub event: Event,
     pub workspace: Arc<Workspace>,
     facts: OnceLock<Result<Facts, String>>,
+    loss: OnceLock<Loss>,
     branch: OnceLock<Option<String>>,
     credentials: OnceLock<Vec<Vec<&'static str>>>,
 }
@@ -25,6 +31,7 @@ impl EventContext {
             event,
             workspace,
             facts: OnceLock::new(),
+            loss: OnceLock::new(),
             branch: OnceLock::new(),
             credentials: OnceLock::new(),
         })
@@ -51,14 +58,40 @@ impl EventContext {
             if self.event.payload.len() > SHORT_PAYLOAD {
                 tenter_core::watchdog::wake();
             }
-            let Workspace { project, places, config, .. } = &*self.workspace;
+            let places = &self.workspace.places;
             let cwd =
                 tool.dir.as_ref().map_or_else(|| self.event.cwd.clone(), |dir| places.expand(&self.event.cwd, dir));
-            let (home, temp, roots, wrappers) = (&places.home, &places.temp, &project.roots, &config.wrappers);
-            facts::of(
-                &tool.action,
-                Scene { cwd: &project.resolve(&cwd), home, temp, roots, wrappers, machine: &facts::ThisMachine },
-            )
+            self.facts_in(&tool.action, &self.workspace.project.resolve(&cwd))
         })
+    }
+
+    fn facts_in(&self, action: &Action, cwd: &Path) -> Result<Facts, String> {
+        let Workspace { project, places, config, .. } = &*self.workspace;
+        let (home, temp, roots, wrappers) = (&places.home, &places.temp, &project.roots, &config.wrappers);
+        facts::of(action, Scene { cwd, home, temp, roots, wrappers, machine: &facts::ThisMachine })
+    }
+
+    /// Worked out once, when a guest first asks for it.
+    pub fn loss(&self, latest: Instant) -> &Loss {
+        self.loss.get_or_init(|| {
+            let (Ok(facts), Some(tool)) = (self.facts(), &self.event.tool) else { return Loss::default() };
+            if self.event.name != EventName::PreTool || self.event.is_replayed {
+                return Loss::default();
+            }
+            let other_folder = self.workspace.project.root.join("any/other/folder");
+            let elsewhere = tool.hides_dir.then(|| self.facts_in(&tool.action, &other_folder).unwrap_or_default());
+            let (call, session) = (Call { facts, elsewhere: elsewhere.as_ref() }, self.session());
+            let deadline = latest.min(Instant::now() + LOSS_TIME);
+            self.workspace.with_ground(|ground| tenter_loss::assess(call, ground, session.as_ref(), deadline))
+        })
+    }
+
+    /// The loss, if a guest has asked for it.
+    pub fn known_loss(&self) -> Option<&Loss> {
+        self.loss.get()
+    }
+
+    pub fn session(&self) -> Option<Session> {
+        self.event.session.as_ref().map(|id| Session::new(&self.workspace.places.state, id))
     }
 }

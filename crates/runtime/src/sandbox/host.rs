@@ -1,5 +1,6 @@
 //! What a running guest can reach. The handles carry nothing: a guest has one event and one project.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -11,7 +12,8 @@ use super::budget::Budget;
 use super::event_context::EventContext;
 use super::wasi::Wasi;
 use crate::state::Transaction;
-use crate::view::{Change, Scaffold, View, ViewError};
+use crate::view::{Change, GitView, Scaffold, View, ViewError};
+use tenter_core::config::Override;
 use tenter_core::event::{self, Event, Outcome, ToolCall};
 use tenter_core::{paths, text};
 use tenter_facts::Facts;
@@ -26,6 +28,9 @@ pub struct Capabilities {
     pub view: View,
     pub transaction: Transaction,
     pub scaffold: Scaffold,
+    pub overrides: BTreeMap<String, Override>,
+    /// The parts of the loss that it wants a copy of, if it has asked for one.
+    pub keeps: Option<BTreeSet<u32>>,
 }
 
 pub struct Host {
@@ -50,6 +55,13 @@ impl Host {
         // A listing that the event's deadline cut short must not pass for one that is too large.
         self.budget.check()?;
         Ok(listed.map_err(Into::into))
+    }
+
+    fn ask_git<T>(&mut self, ask: impl FnOnce(GitView<'_>) -> anyhow::Result<T>) -> Result<Result<T, String>> {
+        let Capabilities { view, event_context, .. } = self.capabilities.as_ref().ok_or_else(no_capabilities)?;
+        let answer = self.budget.list_files(|deadline| ask(GitView { view, event_context, deadline }));
+        self.budget.check()?;
+        Ok(answer.map_err(|error| error.to_string()))
     }
 
     fn event(&mut self) -> Result<&Event> {
@@ -192,6 +204,26 @@ impl events::HostEvent for Host {
         }))
     }
 
+    fn loss(&mut self, _: EventHandle) -> Result<Result<events::CallLoss, String>> {
+        let (event_context, deadline) = (self.capabilities()?.event_context.clone(), self.budget.deadline);
+        Ok(self.facts(|_| ())?.map(|()| self.budget.excuse(|| event_context.loss(deadline)).into()))
+    }
+
+    fn keep(&mut self, _: EventHandle, parts: Vec<u32>) -> Result<()> {
+        let Capabilities { event_context, keeps, .. } = self.capabilities()?;
+        let count = event_context.known_loss().map_or(0, |loss| loss.parts.len());
+        wasmtime::ensure!(
+            parts.iter().all(|part| (*part as usize) < count),
+            "it asked to keep a part that the loss lacks"
+        );
+        keeps.get_or_insert_default().extend(parts);
+        Ok(())
+    }
+
+    fn override_of(&mut self, _: EventHandle, rule: String) -> Result<Option<String>> {
+        Ok(self.capabilities()?.overrides.get(&rule).map(ToString::to_string))
+    }
+
     fn drop(&mut self, _: EventHandle) -> Result<()> {
         Ok(())
     }
@@ -240,6 +272,31 @@ impl view::HostProject for Host {
 
     fn place(&mut self, _: ProjectHandle, name: String) -> Result<Vec<String>> {
         Ok(self.capabilities()?.event_context.workspace.place(&name).iter().map(|path| paths::text(path)).collect())
+    }
+
+    fn git_status(&mut self, _: ProjectHandle, path: String) -> Result<Result<String, String>> {
+        let path = bounded(&path)?;
+        self.ask_git(|git| git.status(path))
+    }
+
+    fn git_read(&mut self, _: ProjectHandle, version: view::GitVersion, path: String) -> Viewed<Vec<u8>> {
+        let (path, revision) = (bounded(&path)?, if version == view::GitVersion::Head { "HEAD" } else { "" });
+        let read = self.ask_git(|git| Ok(git.read(revision, path)))?.unwrap_or(Err(ViewError::Unreadable));
+        self.capabilities()?.view.note(path, read.as_ref().map(drop).map_err(|error| *error));
+        Ok(read.map_err(Into::into))
+    }
+
+    fn session_changes(&mut self, _: ProjectHandle) -> Result<Result<Vec<String>, String>> {
+        self.ask_git(|git| git.session_changes())
+    }
+
+    fn unique_commits(&mut self, _: ProjectHandle, name: String) -> Result<Result<u32, String>> {
+        let name = bounded(&name)?;
+        self.ask_git(|git| git.questions()?.unique_commits(name))
+    }
+
+    fn upstream(&mut self, _: ProjectHandle) -> Result<Option<String>> {
+        Ok(self.ask_git(|git| Ok(git.questions()?.upstream()))?.unwrap_or_default())
     }
 
     fn drop(&mut self, _: ProjectHandle) -> Result<()> {

@@ -3,6 +3,7 @@
 mod change;
 pub mod credentials;
 mod fingerprint;
+mod git;
 mod glob;
 mod listing;
 mod scaffold;
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 use cap_std::fs::{Dir, Metadata};
 
 pub use change::Change;
+pub use git::GitView;
 use glob::Glob;
 pub use scaffold::Scaffold;
 pub use secret::Secrets;
@@ -92,7 +94,7 @@ impl View {
         result
     }
 
-    fn note(&mut self, path: &str, result: Result<(), ViewError>) {
+    pub fn note(&mut self, path: &str, result: Result<(), ViewError>) {
         let trail = match result {
             Ok(()) => &mut self.trail.read,
             Err(ViewError::NotGranted) => &mut self.trail.refused,

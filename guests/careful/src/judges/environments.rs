@@ -59,7 +59,7 @@ fn starter<'a>(case: &'a Case<'_>) -> Option<&'a Command> {
 fn has_file(case: &Case<'_>, file: &str) -> bool {
     let cwd = case.command().cwd.clone().filter(|_| !case.is_remote());
     let path = path::join(&cwd.unwrap_or_else(|| case.project.root()), file);
-    case.project.exists(&path).unwrap_or(false)
+    case.project.git_status(&path).is_ok_and(|status| !matches!(status.as_str(), "absent" | "deleted"))
 }
 
 /// The command's variables, and its arguments of the forms `NAME=value`, `--name=value` and `--name value`.

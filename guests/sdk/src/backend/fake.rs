@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::testing::HOME;
-use crate::{Change, Command, Metadata, Outcome, Output, Subagent, Touch, ViewErrorKind, glob, path};
+use crate::{Change, Command, GitVersion, Loss, Metadata, Outcome, Output, Subagent, Touch, ViewErrorKind, glob, path};
 
 #[derive(Clone, Debug, Default)]
 pub struct Event {
@@ -32,6 +32,8 @@ pub struct Event {
     pub new_texts: Vec<Option<String>>,
     pub credentials: Vec<Vec<String>>,
     pub changes: Vec<Option<Change>>,
+    pub loss: Loss,
+    pub overrides: BTreeMap<String, String>,
     pub unparsed: Option<String>,
     pub complete: bool,
     pub payload: String,
@@ -49,6 +51,14 @@ impl Event {
     getters!(name: String, harness: String, cwd: String, payload: String, time: u64, args: Vec<String>);
     getters!(session: Option<String>, task: Option<String>, tool: Option<String>, tool_kind: Option<String>);
     getters!(input: Option<String>, text: Option<String>, shell: Option<String>, by_person: bool, complete: bool);
+
+    pub fn keep(&self, parts: &[u32]) {
+        KEPT.with_borrow_mut(|kept| kept.extend(parts.iter().map(|part| self.loss.parts[*part as usize].name.clone())));
+    }
+
+    pub fn override_of(&self, rule: &str) -> Option<String> {
+        self.overrides.get(rule).cloned()
+    }
 
     pub fn detail(&self, name: &str) -> Option<String> {
         self.details.get(name).cloned()
@@ -79,6 +89,10 @@ pub fn change(event: &Event, touch: u32) -> Option<Change> {
     event.changes.get(touch as usize)?.clone().filter(|_| event.name == "pre-tool")
 }
 
+pub fn loss(event: &Event) -> Result<Loss, String> {
+    event.unparsed.clone().map_or_else(|| Ok(event.loss.clone()), Err)
+}
+
 pub fn commands(event: &Event) -> Result<Vec<Command>, String> {
     event.unparsed.clone().map_or_else(|| Ok(event.commands.clone()), Err)
 }
@@ -100,10 +114,15 @@ pub struct Project {
     pub links: Vec<(String, String)>,
     pub places: BTreeMap<String, Vec<String>>,
     pub grant: Vec<String>,
+    pub in_git: BTreeMap<(GitVersion, String), Vec<u8>>,
+    pub ignored: Vec<String>,
+    pub session_changes: Vec<String>,
+    pub unique_commits: BTreeMap<String, u32>,
+    pub upstream: Option<String>,
 }
 
 impl Project {
-    getters!(root: String, branch: Option<String>);
+    getters!(root: String, branch: Option<String>, upstream: Option<String>);
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>, ViewErrorKind> {
         self.files.get(&self.granted(path)?).cloned().ok_or(ViewErrorKind::NotFound)
@@ -129,6 +148,30 @@ impl Project {
         self.places.get(name).cloned().unwrap_or_default()
     }
 
+    pub fn git_status(&self, named: &str) -> Result<String, String> {
+        let whole = absolute(&self.root, named);
+        let path = path::relative_to(&whole, &self.root).ok_or_else(|| format!("`{named}` is outside the project"))?;
+        let [head, index] = [GitVersion::Head, GitVersion::Index].map(|it| self.in_git.get(&(it, path.to_owned())));
+        let status = match (index, self.files.get(path)) {
+            (None, None) => "absent",
+            (Some(_), None) => "deleted",
+            (None, Some(_)) if glob::matches_any(&self.ignored, path) => "ignored",
+            (None, Some(_)) => "untracked",
+            (index, file) if index != file => "modified",
+            _ if head != index => "staged",
+            _ => "clean",
+        };
+        Ok(status.into())
+    }
+
+    pub fn session_changes(&self) -> Result<Vec<String>, String> {
+        Ok(self.session_changes.iter().filter(|path| glob::matches_any(&self.grant, path)).cloned().collect())
+    }
+
+    pub fn unique_commits(&self, name: &str) -> Result<u32, String> {
+        self.unique_commits.get(name).copied().ok_or_else(|| format!("`{name}` names no branch or tag"))
+    }
+
     fn visible(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
         self.files.iter().filter(|(path, _)| glob::matches_any(&self.grant, path))
     }
@@ -138,6 +181,10 @@ impl Project {
         let inside = path::relative_to(&resolved, &self.root).filter(|path| glob::matches_any(&self.grant, path));
         inside.map(String::from).ok_or(ViewErrorKind::NotGranted)
     }
+}
+
+pub fn git_read(project: &Project, version: GitVersion, named: &str) -> Result<Vec<u8>, ViewErrorKind> {
+    project.in_git.get(&(version, project.granted(named)?)).cloned().ok_or(ViewErrorKind::NotFound)
 }
 
 pub fn stat(project: &Project, named: &str) -> Result<Metadata, ViewErrorKind> {
@@ -165,6 +212,7 @@ pub enum Scope {
 // Each test runs on a thread of its own, so tests do not share these.
 thread_local! {
     pub static STATE: RefCell<BTreeMap<(Scope, String), String>> = RefCell::default();
+    pub static KEPT: RefCell<Vec<String>> = RefCell::default();
     pub static PROPOSED: RefCell<Vec<(String, String)>> = RefCell::default();
 }
 

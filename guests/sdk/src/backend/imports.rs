@@ -2,8 +2,8 @@
 
 use super::bindings::base::tenter::hook::{catalogue, debug, events, scaffold, state, view};
 use crate::{
-    Access, Change, Command, GivenOption, Invocation, Metadata, Operand, Outcome, Output, Subagent, Touch,
-    ViewErrorKind, Word,
+    Access, Change, Command, GitVersion, GivenOption, Invocation, Loss, Lost, Metadata, Operand, Outcome, Outlook,
+    Output, Subagent, Touch, ViewErrorKind, Word,
 };
 
 pub use catalogue::global_options;
@@ -32,6 +32,29 @@ pub fn output(event: &Event) -> Option<Output> {
 pub fn change(event: &Event, touch: u32) -> Option<Change> {
     let events::FileChange { before, creates, after, moved_from } = event.change(touch)?;
     Some(Change { before, creates, after, moved_from })
+}
+
+pub fn loss(event: &Event) -> Result<Loss, String> {
+    let events::CallLoss { parts, outlooks } = event.loss()?;
+    let part = |(events::Lost { kind, name, path, count, older, overwritten, command }, index)| Lost {
+        kind,
+        name,
+        path,
+        count,
+        older,
+        overwritten,
+        command: command.map(|command| command as usize),
+        index,
+    };
+    let outlook = |events::Outlook { command, doubt }| Outlook { command: command.map(|it| it as usize), doubt };
+    Ok(Loss {
+        parts: parts.into_iter().zip(0..).map(part).collect(),
+        outlooks: outlooks.into_iter().map(outlook).collect(),
+    })
+}
+
+pub fn git_read(project: &Project, version: GitVersion, path: &str) -> Result<Vec<u8>, view::ViewError> {
+    project.git_read(if version == GitVersion::Head { view::GitVersion::Head } else { view::GitVersion::Index }, path)
 }
 
 fn word(events::Word { text, literal }: events::Word) -> Word {

@@ -1,5 +1,5 @@
 use super::{FakeTouch, ROOT};
-use crate::{Command, Event, Outcome, Output, Subagent, Touch, backend};
+use crate::{Command, Event, Lost, Outcome, Outlook, Output, Subagent, Touch, backend};
 
 /// Builds an [`Event`], from Claude Code's main conversation unless it is told otherwise.
 #[derive(Clone, Debug)]
@@ -138,6 +138,30 @@ impl FakeEvent {
     pub fn remote_touch(mut self, touch: FakeTouch) -> Self {
         let command = self.0.commands.len().checked_sub(1);
         self.0.remote_touches.push(Touch { command, index: u32::MAX, relative: None, ..touch.build() });
+        self
+    }
+
+    /// Adds a part of this kind to [`Event::loss`], destroyed by the last command if there is one.
+    pub fn loses(self, kind: &str, name: &str, older: bool) -> Self {
+        let mut event = self.outlook(None);
+        let (command, parts) = (event.0.commands.len().checked_sub(1), &mut event.0.loss.parts);
+        let path = (!matches!(kind, "commits" | "stash")).then(|| backend::absolute(ROOT, name));
+        let (kind, name, index) = (kind.into(), name.into(), parts.len() as u32);
+        parts.push(Lost { kind, name, path, count: 1, older, overwritten: false, command, index });
+        event
+    }
+
+    /// Says that the host has looked at what the last command would lose, with this doubt or with none.
+    pub fn outlook(mut self, doubt: Option<&str>) -> Self {
+        let command = self.0.commands.len().checked_sub(1);
+        let earlier = self.0.loss.outlooks.pop_if(|outlook| outlook.command == command).and_then(|it| it.doubt);
+        self.0.loss.outlooks.push(Outlook { command, doubt: doubt.map(String::from).or(earlier) });
+        self
+    }
+
+    /// Sets [`Event::override_of`] for one rule.
+    pub fn override_of(mut self, rule: &str, verdict: &str) -> Self {
+        self.0.overrides.insert(rule.into(), verdict.into());
         self
     }
 

@@ -83,3 +83,8 @@ fn from_words(words: &[String]) -> Command {
         fed_by: Vec::new(),
     }
 }
+
+/// The names of the parts that [`Event::keep`](crate::Event::keep) has been given in this test.
+pub fn kept() -> Vec<String> {
+    crate::backend::KEPT.with_borrow(Clone::clone)
+}

@@ -1,5 +1,5 @@
 use super::{HOME, ROOT};
-use crate::{Project, backend};
+use crate::{GitVersion, Project, backend};
 
 /// Builds a [`Project`] at [`ROOT`], all of it granted, with the places `home` ([`HOME`]) and `temp` (`/tmp`).
 #[derive(Clone, Debug)]
@@ -33,6 +33,42 @@ impl FakeProject {
     /// Adds or replaces a file.
     pub fn file(mut self, path: &str, content: impl AsRef<[u8]>) -> Self {
         self.0.files.insert(path.into(), content.as_ref().into());
+        self
+    }
+
+    /// Adds a file that the last commit and the index have too. Change it afterwards with [`Self::file`].
+    pub fn committed(mut self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        self.0.in_git.insert((GitVersion::Head, path.into()), content.as_ref().into());
+        self.staged(path, content)
+    }
+
+    /// Adds a file that the index has too.
+    pub fn staged(mut self, path: &str, content: impl AsRef<[u8]>) -> Self {
+        self.0.in_git.insert((GitVersion::Index, path.into()), content.as_ref().into());
+        self.file(path, content)
+    }
+
+    /// Has git ignore the files that match.
+    pub fn ignored(mut self, glob: &str) -> Self {
+        self.0.ignored.push(glob.into());
+        self
+    }
+
+    /// Sets [`Project::session_changes`].
+    pub fn session_changes(mut self, paths: &[&str]) -> Self {
+        self.0.session_changes = paths.iter().map(|&path| path.into()).collect();
+        self
+    }
+
+    /// Sets [`Project::unique_commits`] for one branch or tag.
+    pub fn unique_commits(mut self, name: &str, count: u32) -> Self {
+        self.0.unique_commits.insert(name.into(), count);
+        self
+    }
+
+    /// Sets [`Project::upstream`].
+    pub fn upstream(mut self, upstream: &str) -> Self {
+        self.0.upstream = Some(upstream.into());
         self
     }
 

@@ -6,6 +6,7 @@ use super::{Summary, reports};
 use tenter_core::decision::{Decision, Report};
 use tenter_core::event::EventName;
 use tenter_facts::{Command, Invocation, Touch};
+use tenter_loss::Loss;
 use tenter_runtime::pipeline::Round;
 use tenter_runtime::sandbox::EventContext;
 use tenter_runtime::view::Change;
@@ -22,6 +23,7 @@ pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
         "guests": guests.collect::<Vec<_>>(),
         "paused": round.map(|round| &round.paused),
         "event": round.map(|round| round.event_context.event.name),
+        "loss": round.map(|round| loss(super::loss(round))),
         "facts": round.map(|round| facts(&round.event_context)),
     })
 }
@@ -65,6 +67,22 @@ fn facts(event_context: &EventContext) -> Value {
         "complete": known.is_some_and(|facts| facts.complete),
         "error": facts.as_ref().err(),
     })
+}
+
+fn loss(loss: &Loss) -> Value {
+    let parts = loss.parts.iter().map(|part| {
+        json!({
+            "kind": part.kind,
+            "name": part.name,
+            "path": part.path.as_deref().map(tenter_core::paths::text),
+            "count": part.count,
+            "older": part.older,
+            "overwritten": part.overwritten,
+            "command": part.command,
+        })
+    });
+    let outlooks = loss.outlooks.iter().map(|outlook| json!({ "command": outlook.command, "doubt": outlook.doubt }));
+    json!({ "parts": parts.collect::<Vec<_>>(), "outlooks": outlooks.collect::<Vec<_>>() })
 }
 
 fn command(command: &Command) -> Value {

@@ -5,6 +5,7 @@ mod plain;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -13,6 +14,7 @@ pub use plain::print_trace;
 use tenter_core::decision::{Decision, Receiver, Report, Ruling, Summary};
 use tenter_core::places::Folders;
 use tenter_harness::{Call, Decoded, Hints};
+use tenter_loss::Loss;
 use tenter_runtime::pipeline::{Pipeline, Round};
 use tenter_runtime::workspace::Workspace;
 
@@ -83,6 +85,11 @@ fn decode(subject: &Subject) -> Result<Decoded> {
         Subject { command, .. } => Call::Shell(command.as_deref().unwrap_or_default()),
     };
     Ok(call.decode())
+}
+
+/// It is shown even if no guest asked for it.
+fn loss(round: &Round) -> &Loss {
+    round.event_context.loss(Instant::now() + Duration::from_secs(60))
 }
 
 /// Every guest that has something to show.

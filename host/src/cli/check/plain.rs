@@ -6,11 +6,13 @@ use tenter_core::decision::{Decision, Report, Trace};
 use tenter_core::event::EventName;
 use tenter_core::text;
 use tenter_facts::{Facts, Invocation, Touch};
+use tenter_loss::Loss;
 use tenter_runtime::pipeline::Round;
 use tenter_runtime::sandbox::EventContext;
 use tenter_runtime::view::Change;
 
 const OUTPUT_SHOWN: usize = 8 << 10;
+const PARTS_SHOWN: usize = 20;
 const NAME_WIDTH: usize = 12;
 
 pub fn print(decision: &Decision, round: Option<&Round>) {
@@ -29,6 +31,7 @@ pub fn print(decision: &Decision, round: Option<&Round>) {
             let code = output.exit_code.get().map(|code| format!(", exit code {code}")).unwrap_or_default();
             say!("output    {} bytes{code}", output.texts.text().len());
         }
+        print_loss(super::loss(round));
         say!("");
         print_guests(round);
         for path in round.pending.iter().filter_map(|pending| pending.scaffold.as_ref()).flat_map(|it| it.paths()) {
@@ -78,6 +81,19 @@ fn print_facts(facts: &Facts, event_context: &EventContext) {
     }
     if !facts.complete {
         say!("          …and may do more than tenter can tell");
+    }
+}
+
+fn print_loss(loss: &Loss) {
+    for part in loss.parts.iter().take(PARTS_SHOWN) {
+        let age = if part.older { "" } else { ", made in this session" };
+        say!("loses     {}  ({}{age})", one_line(&part.name), part.kind);
+    }
+    if loss.parts.len() > PARTS_SHOWN {
+        say!("          …and {} more", loss.parts.len() - PARTS_SHOWN);
+    }
+    for doubt in text::distinct(loss.outlooks.iter().filter_map(|outlook| outlook.doubt.as_ref())) {
+        say!("          what it would lose cannot be told, since {doubt}");
     }
 }
 

@@ -16,7 +16,7 @@ pub fn hole_mark(index: usize) -> Result<char> {
 }
 
 pub fn missing(closer: &str) -> Error {
-    Error::Syntax(format!("a closing {closer} is missing"))
+    Error::Syntax(format!(": a closing {closer} is missing"))
 }
 
 pub struct Cursor<'a> {
@@ -109,9 +109,9 @@ impl<'a> Cursor<'a> {
         let near: String = after.chars().take_while(|c| !c.is_control()).take(30).collect();
         let line = before.matches('\n').count() + 1;
         if near.is_empty() {
-            Error::Syntax(format!("syntax error at the end of line {line}"))
+            Error::Syntax(format!(" at the end of line {line}"))
         } else {
-            Error::Syntax(format!("syntax error in line {line} near `{near}`"))
+            Error::Syntax(format!(" in line {line} near `{near}`"))
         }
     }
 

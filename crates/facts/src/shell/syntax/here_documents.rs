@@ -24,7 +24,7 @@ impl HereDocument {
                 Part::Bare(text) | Part::Quoted(text) | Part::Expansion { written: text, .. } => document.tag += &text,
                 Part::Tilde(user) => document.tag += &format!("~{user}"),
                 Part::Open(_) | Part::Array(_) => {
-                    return Err(Error::Syntax("the tag of a here-document is unknown".into()));
+                    return Err(Error::Syntax(": the tag of a here-document is unknown".into()));
                 }
             }
         }

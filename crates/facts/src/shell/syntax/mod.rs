@@ -29,7 +29,7 @@ pub use tree::{
 /// Why a text was not parsed. Each kind holds the cause, in words for the user.
 #[derive(Debug)]
 pub enum Error {
-    /// The text is no valid script.
+    /// The text is no valid script. The words go on from "syntax error".
     Syntax(String),
     /// The text may be valid, but it is past one of the limits.
     Limit(String),
@@ -37,9 +37,18 @@ pub enum Error {
 
 impl From<Error> for String {
     fn from(error: Error) -> Self {
-        let (Error::Syntax(cause) | Error::Limit(cause)) = error;
-        cause
+        match error {
+            Error::Syntax(cause) => format!("{SYNTAX_ERROR}{cause}"),
+            Error::Limit(cause) => cause,
+        }
     }
+}
+
+const SYNTAX_ERROR: &str = "syntax error";
+
+/// Whether this cause of a failure is a mistake in the text, and not one of the limits.
+pub fn is_syntax_error(cause: &str) -> bool {
+    cause.starts_with(SYNTAX_ERROR)
 }
 
 type Result<T> = std::result::Result<T, Error>;

@@ -43,6 +43,9 @@ impl Call<'_> {
             && holds("tool", &|text| self.tool.name.to_lowercase().contains(&text.to_lowercase()))
             && invocations::meet(interest, self.facts)
             && touches::meet(&self.unmet_by_output(interest), self.facts, self.event_context)
+            && holds("loss", &|_| {
+                self.event_context.workspace.with_ground(|it| tenter_loss::may_destroy(self.facts, it))
+            })
             && holds("input", &|text| self.mentions(&text.to_lowercase()))
             && holds("state", &|prefix| self.has_state(prefix))
     }
