@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -16,33 +15,18 @@ const COMMIT: &str = "git add -A && git commit -qm base";
 /// tenter does not read the shells of Windows.
 const LEFT_OUT: &str = "windows-delete";
 
-fn search_path() -> std::ffi::OsString {
-    std::env::var_os("PATH").expect("this test needs git and bash on the PATH")
-}
-
-/// Runs shell text in the project, with the fixture's home and none of this machine's settings.
-fn prepare(fixture: &Fixture, script: &str) {
-    let mut bash = Command::new("bash");
-    bash.args(["-ec", script]).current_dir(&fixture.project).env_clear();
-    bash.env("PATH", search_path()).env("HOME", &fixture.home).env("GIT_CONFIG_NOSYSTEM", "1");
-    for role in ["AUTHOR", "COMMITTER"] {
-        bash.env(format!("GIT_{role}_NAME"), "Test").env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
-    }
-    Run::of(&mut bash, "").exits(0);
-}
-
 /// The fixture's home lies in a temp folder, but tenter takes no part of a home or a project for temporary.
 fn project_for(case: &Value) -> Fixture {
     let fixture = Fixture::new();
     fs::remove_dir_all(fixture.path(".git")).unwrap();
-    prepare(&fixture, FILES);
+    fixture.bash(FILES);
     let setup = case["setup"].as_str();
     let is_about_words = case["expect"] == "flag" && setup.is_none();
     if !is_about_words {
-        prepare(&fixture, COMMIT);
+        fixture.bash(COMMIT);
     }
     if let Some(setup) = setup {
-        prepare(&fixture, setup);
+        fixture.bash(setup);
     }
     fixture
 }
@@ -62,7 +46,7 @@ fn wrong_answer(case: &Value) -> Option<Value> {
         other => panic!("this test cannot make a payload of {other}"),
     }
     let mut hook = fixture.command(&["hook", "--harness", harness]);
-    let answer = Run::of(hook.env("PATH", search_path()), call.to_string()).envelope();
+    let answer = Run::of(&mut hook, call.to_string()).envelope();
 
     let is_stopped = matches!(answer.decision(), "ask" | "deny" | "block");
     // A guard that fails, or cannot read the call, stops it too, but has not seen the danger.

@@ -37,6 +37,8 @@ mod install;
 mod interests;
 mod large_guests;
 mod long_commands;
+#[cfg(unix)]
+mod loss;
 #[cfg(target_os = "linux")]
 mod machines;
 mod manual;

@@ -63,6 +63,9 @@ impl events::HostEvent for Host {
 
     answers! {
         added_later(Resource<Event>) -> String = unreachable!("no frozen guest knows it");
+        loss(Resource<Event>) -> Result<events::CallLoss, String> = unreachable!("no frozen guest knows it");
+        keep(Resource<Event>, Vec<u32>) -> () = unreachable!("no frozen guest knows it");
+        override_of(Resource<Event>, String) -> Option<String> = None;
         name(Resource<Event>) -> String = "pre-tool".into();
         harness(Resource<Event>) -> String = "claude".into();
         session(Resource<Event>) -> Option<String> = None;
@@ -103,6 +106,11 @@ impl view::HostProject for Host {
         fingerprint(Resource<Project>, Vec<String>) -> Result<String, ViewError> = Ok(String::new());
         resolve(Resource<Project>, String) -> Result<String, ViewError> = Ok(String::new());
         place(Resource<Project>, String) -> Vec<String> = Vec::new();
+        git_status(Resource<Project>, String) -> Result<String, String> = Ok(String::new());
+        git_read(Resource<Project>, view::GitVersion, String) -> Result<Vec<u8>, ViewError> = Err(ViewError::NotFound);
+        session_changes(Resource<Project>) -> Result<Vec<String>, String> = Ok(Vec::new());
+        unique_commits(Resource<Project>, String) -> Result<u32, String> = Ok(0);
+        upstream(Resource<Project>) -> Option<String> = None;
     }
 
     fn drop(&mut self, _: Resource<Project>) -> wasmtime::Result<()> {

@@ -28,6 +28,23 @@ impl Fixture {
         Run::of(git.args(args), "").exits(0).stdout.clone()
     }
 
+    /// Runs a test's own shell text in the project, with none of this machine's settings. Returns what it prints.
+    #[track_caller]
+    pub fn bash(&self, script: &str) -> String {
+        self.try_bash(&format!("set -e\n{script}")).exits(0).stdout.clone()
+    }
+
+    pub fn try_bash(&self, script: &str) -> Run {
+        let mut bash = Command::new("bash");
+        bash.args(["-c", script]).current_dir(&self.project).env_clear();
+        bash.env("PATH", std::env::var_os("PATH").expect("this test needs git and bash on the PATH"));
+        bash.env("HOME", &self.home).env("GIT_CONFIG_NOSYSTEM", "1");
+        for role in ["AUTHOR", "COMMITTER"] {
+            bash.env(format!("GIT_{role}_NAME"), "Test").env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
+        }
+        Run::of(&mut bash, "")
+    }
+
     /// Commits all that git does not ignore.
     #[track_caller]
     pub fn commit(&self, folder: impl AsRef<Path>) {
