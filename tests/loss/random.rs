@@ -84,6 +84,7 @@ impl Generator {
         for _ in 0..self.random.usize(..4).saturating_sub(1) {
             steps.push(self.one(&["echo «line» >> «tracked»; git stash -q", "echo «line» > kept.md; git stash -qu"]));
         }
+        let untidiness = self.random.u8(..3) * 15;
         for file in TRACKED {
             let edits = [
                 "echo «line» >> FILE",
@@ -92,12 +93,12 @@ impl Generator {
                 "echo «line» > FILE; git add FILE; echo «line» > FILE",
                 "rm FILE",
             ];
-            if self.chance(15) {
+            if self.chance(untidiness) {
                 steps.push(self.one(&edits).replace("FILE", &format!("'{file}'")));
             }
         }
         for file in UNTRACKED.into_iter().chain(IGNORED) {
-            if self.chance(25) {
+            if self.chance(untidiness * 2) {
                 steps.push(format!("mkdir -p \"$(dirname '{file}')\"; echo «line» > '{file}'"));
                 steps.extend((self.chance(15) && !IGNORED.contains(&file)).then(|| format!("git add '{file}'")));
             }
@@ -123,7 +124,7 @@ impl Generator {
             "git reset -q --soft HEAD~1",
             "git switch -qc own && echo «line» > own.txt && git add own.txt && git commit -qm own && git switch -q main",
         ];
-        (0..self.random.usize(..4)).map(|_| self.pick(&templates, "new")).collect()
+        (0..self.random.usize(..6)).map(|_| self.pick(&templates, "new")).collect()
     }
 
     /// What the person does while the agent waits.
@@ -202,5 +203,9 @@ const COMMANDS: &[&str] = &[
     "git branch -D «branch» «branch»",
     "git branch -f «branch» main",
     "git checkout -B «branch» main",
-    "git add -A",
+    // Staging a file again edits its staged version, so only new files are added.
+    "git ls-files -z --others --exclude-standard | xargs -0r git add",
+    "rm -rf scratch",
+    "rm -rf scratch try.txt",
+    "rm «own»",
 ];

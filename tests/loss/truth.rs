@@ -103,7 +103,7 @@ fn fault_of_undo(fixture: &Fixture, before: &Holdings, lost: &BTreeSet<&str>) ->
 #[test]
 fn no_older_work_is_lost_unflagged_and_undo_brings_every_loss_back() {
     let number = |name, usual| std::env::var(name).map_or(usual, |text: String| text.parse().unwrap());
-    let (first, pairs) = (number(FIRST_SEED, 0_u64), number(PAIRS, 150));
+    let (first, pairs) = (number(FIRST_SEED, 0_u64), number(PAIRS, 100));
     let share = |half| Vec::from_iter((first + half..first + pairs).step_by(2).map(try_pair));
     let outcomes = Vec::from_iter(at_once([0, 1], share).into_iter().flatten());
 

@@ -128,16 +128,15 @@ impl<'a> Ages<'a> {
         found
     }
 
-    /// Where else the session has seen or put these contents.
-    pub fn other_names(&self, path: &Path, id: &str) -> Vec<PathBuf> {
-        let transfers = self.history().transfers.iter();
-        let mut names = Vec::from_iter(transfers.filter_map(|it| it.forward(path).or_else(|| it.backward(path))));
-        if let Some(top) = tenter_core::project::checkout_of(path)
-            && let Some(baseline) = &self.known(&top).baseline
-        {
-            names.extend(baseline.names_of(id));
-        }
-        names
+    /// Where the session has copied the file to, or from.
+    pub fn copies_of(&self, path: &Path) -> Vec<PathBuf> {
+        self.history().transfers.iter().filter_map(|it| it.forward(path).or_else(|| it.backward(path))).collect()
+    }
+
+    /// The files of the same checkout that had these contents when the session began.
+    pub fn names_at_start(&self, path: &Path, id: &str) -> Vec<PathBuf> {
+        let known = tenter_core::project::checkout_of(path).map(|top| self.known(&top));
+        known.iter().filter_map(|known| known.baseline.as_ref()).flat_map(|it| it.names_of(id)).collect()
     }
 }
 

@@ -58,9 +58,11 @@ impl Survey<'_> {
                 }
                 // A scratch clone's own refs do not matter, but a worktree shares those of its repository.
                 if is_remote || !self.ground.is_fleeting(&repository.checkout.main()) {
-                    self.doomed_refs.insert(name.clone());
                     self.new_tips.extend(to.clone());
-                    moved.push(MovedRef { repository, name, command: *command });
+                    let is_known = |it: &MovedRef| it.name == name && it.repository.top() == repository.top();
+                    if self.doomed_refs.insert(name.clone()) || !moved.iter().any(is_known) {
+                        moved.push(MovedRef { repository, name, command: *command });
+                    }
                 }
                 Ok(())
             });

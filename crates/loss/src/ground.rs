@@ -59,6 +59,11 @@ impl Ground<'_> {
         self.file_sign(file).max(self.folder_sign(file.parent()?))
     }
 
+    /// Whether a file or a folder there may be passed over, for its name or its place.
+    pub(crate) fn overlooks(&self, path: &Path) -> bool {
+        self.is_fleeting(path) || self.file_sign(path).or(self.folder_sign(path)).is_some()
+    }
+
     /// The folders that lead to the project or the home say nothing of a path, even if one is called `build`.
     fn by_own_names(&self, path: &Path, look_up: fn(&[&str]) -> Option<Sign>) -> Option<Sign> {
         let base = match self.root_of(path) {

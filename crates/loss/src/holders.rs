@@ -1,6 +1,6 @@
 //! Whether another file or a commit holds what a working file does.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -15,6 +15,8 @@ use crate::{Kind, Part};
 /// The files of a folder, by their size.
 type Neighbours = BTreeMap<PathBuf, BTreeMap<u64, Vec<PathBuf>>>;
 
+/// A file this short is like another by chance, so only one of the same name, or a copy, stands in for it.
+const TINY: u64 = 8;
 const MAX_NEIGHBOURS: usize = 1_000;
 /// Of the files that have the same size, only so many are read.
 const MAX_TWINS: usize = 8;
@@ -55,7 +57,8 @@ impl Survey<'_> {
         }
         let in_git = self.held_by_git(&unheld);
         for Unheld { path, stake, id, older } in unheld {
-            if id.is_some_and(|id| in_git.contains(&id)) {
+            let is_tiny = || path.symlink_metadata().is_ok_and(|metadata| metadata.len() < TINY);
+            if id.and_then(|id| in_git.get(&id)).is_some_and(|there| *there == path || stake.is_stray || !is_tiny()) {
                 self.add_companion(&path);
                 continue;
             }
@@ -76,11 +79,14 @@ impl Survey<'_> {
     /// A twin is sought beside the file, in the other worktrees, and where the session saw or made one.
     fn has_twin(&self, path: &Path, id: &str, hash: Hash, targets: &Targets, neighbours: &mut Neighbours) -> bool {
         let (Some(folder), Ok(metadata)) = (path.parent(), path.symlink_metadata()) else { return false };
-        let mut candidates = self.ages.other_names(path, id);
+        let mut candidates = self.ages.copies_of(path);
         if let Some(root) = self.ground.root_of(path) {
             candidates.extend(self.ground.project.roots.iter().filter_map(|other| rebased(path, root, other)));
         }
-        if !targets.cover(folder) {
+        if metadata.len() >= TINY {
+            candidates.extend(self.ages.names_at_start(path, id));
+        }
+        if metadata.len() >= TINY && !targets.cover(folder) {
             let by_size = neighbours.entry(folder.to_owned()).or_insert_with(|| files_by_size(folder));
             candidates.extend(by_size.get(&metadata.len()).into_iter().flatten().cloned());
         }
@@ -95,20 +101,20 @@ impl Survey<'_> {
         candidates.iter().take(MAX_TWINS).any(|other| lasts(other) && hash.of_file(other).as_deref() == Some(id))
     }
 
-    /// The ids that a commit or a stash holds. Git has never seen most of them, which is quick to find out.
-    fn held_by_git(&self, files: &[Unheld]) -> BTreeSet<String> {
+    /// The ids that a commit or a stash holds, each with a path. Git has never seen most, which is quick to find out.
+    fn held_by_git(&self, files: &[Unheld]) -> BTreeMap<String, PathBuf> {
         let mut by_checkout: BTreeMap<&Path, (&Rc<Repository>, Vec<Vec<u8>>)> = BTreeMap::new();
         for file in files.iter().filter(|file| file.older) {
             if let (Some(repository), Some(id)) = (&file.stake.repository, &file.id) {
                 by_checkout.entry(repository.top()).or_insert((repository, Vec::new())).1.push(id.clone().into());
             }
         }
-        let mut held = BTreeSet::new();
+        let mut held = BTreeMap::new();
         for (repository, ids) in by_checkout.into_values() {
             let seen = Vec::from_iter(repository.ids_of(&ids).unwrap_or_default().into_iter().flatten());
             if !seen.is_empty() {
-                let history = self.history(repository).unwrap_or_default();
-                held.extend(seen.into_iter().filter(|id| history.contains_key(id)));
+                let mut history = self.history(repository).unwrap_or_default();
+                held.extend(seen.into_iter().filter_map(|id| history.remove_entry(&id)));
             }
         }
         held

@@ -160,6 +160,10 @@ impl Targets {
         }
         let mut paths =
             expansion.of(&Word { text: touch.path.clone(), literal: true, glob: touch.glob }).ok_or(SLOW)?;
+        // The shell passes on a pattern that matches nothing, and its folder still decides what can be told.
+        if paths.is_empty() {
+            paths.push(touch.path.clone().into());
+        }
         let arrivals = self.transfers.iter().filter(|it| touch.glob && it.command < touch.command).map(|it| &it.to);
         paths.extend(arrivals.filter(|to| fast_glob::glob_match(&touch.path, tenter_core::paths::text(to))).cloned());
         Ok(paths)

@@ -89,11 +89,14 @@ impl Survey<'_> {
     fn walk_strays(&mut self, target: &Target) {
         let scope = Scope { is_stray: true, ..Scope::default() };
         for path in self.ages.moved_into(target) {
-            let is_overlooked = self.ground.is_fleeting(&path) || self.ground.sign(&path).is_some();
-            if is_overlooked {
-                let told = self.visit(&path, None, target, &scope);
-                self.loss.note(target.command, told.err());
+            if !self.ground.overlooks(&path) {
+                continue;
             }
+            // The folder's own name is what would hide it.
+            let is_plain_folder = path.is_dir() && !path.is_symlink() && !path.join(".git").exists();
+            let entries = if is_plain_folder { entries_of(&path) } else { vec![path] };
+            let told = entries.iter().try_for_each(|entry| self.visit(entry, None, target, &scope));
+            self.loss.note(target.command, told.err());
         }
     }
 
@@ -124,8 +127,7 @@ impl Survey<'_> {
             return Ok(());
         }
         let inner = if path.join(".git").exists() { Some(self.enter_checkout(path, target)?) } else { None };
-        let mut entries = Vec::from_iter(path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
-        entries.sort();
+        let mut entries = entries_of(path);
         if entries.is_empty() {
             self.add_companion(path);
         }
@@ -197,7 +199,7 @@ impl Survey<'_> {
         let (mut items, mut pending) = (Vec::new(), vec![git_dir.to_owned()]);
         while let Some(path) = pending.pop().filter(|_| items.len() <= FILE_LIMIT) {
             if !path.is_symlink() {
-                pending.extend(path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
+                pending.extend(entries_of(&path));
             }
             items.push(Item::File { path });
         }
@@ -213,4 +215,10 @@ impl Survey<'_> {
         });
         Ok(true)
     }
+}
+
+fn entries_of(folder: &Path) -> Vec<PathBuf> {
+    let mut entries = Vec::from_iter(folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()));
+    entries.sort();
+    entries
 }

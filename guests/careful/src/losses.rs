@@ -68,7 +68,7 @@ impl<'a> Losses<'a> {
             let call = command.and_then(|index| event.invocation(index));
             let words = call.map(|call| [std::slice::from_ref(&call.program), &call.subcommand].concat().join(" "));
             let subject = words.filter(|words| words != ":").map_or("This call".to_owned(), |words| quote(&words));
-            (*command, &parts[..], format!("{subject} would lose {}. Git cannot bring that back.", in_words(parts)))
+            (*command, &parts[..], format!("{subject} would lose {}. Nothing else holds that.", in_words(parts)))
         })
     }
 }

@@ -145,8 +145,7 @@ impl History {
 
     /// Whether the path, and each that its contents came from, lies where nothing lasts.
     pub fn starts_nowhere(&self, path: &Path, ground: Ground<'_>) -> bool {
-        let is_overlooked = |path: &Path| ground.is_fleeting(path) || ground.folder_sign(path).is_some();
-        is_overlooked(path) && self.former_names(path).iter().all(|name| is_overlooked(name))
+        ground.overlooks(path) && self.former_names(path).iter().all(|name| ground.overlooks(name))
     }
 }
 

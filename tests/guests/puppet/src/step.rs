@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::echo;
 use crate::tenter::hook::events::Event;
-use crate::tenter::hook::view::{Project, ViewError};
+use crate::tenter::hook::view::{GitVersion, Project, ViewError};
 use crate::tenter::hook::{debug, scaffold, state};
 
 #[derive(Deserialize)]
@@ -20,6 +20,12 @@ pub enum Step {
     Fingerprint(Vec<String>),
     Resolve(String),
     Place(String),
+    GitStatus(String),
+    GitHead(String),
+    GitIndex(String),
+    SessionChanges,
+    UniqueCommits(String),
+    Upstream,
     Count(String),
     Get(String),
     Set(String, String),
@@ -63,7 +69,7 @@ impl Step {
         let project = || call_only().map(|(_, project)| project);
         Ok(match self {
             Self::Echo(field) => echo::field(field, call_only()?.0, project()?)?,
-            Self::Read(path) => viewed(project()?.read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())),
+            Self::Read(path) => viewed(project()?.read(path).map(text)),
             Self::Stat(path) => viewed(
                 project()?
                     .stat(path)
@@ -73,6 +79,12 @@ impl Step {
             Self::Fingerprint(globs) => viewed(project()?.fingerprint(globs)),
             Self::Resolve(path) => viewed(project()?.resolve(path)),
             Self::Place(name) => project()?.place(name).into(),
+            Self::GitStatus(path) => told(project()?.git_status(path)),
+            Self::GitHead(path) => viewed(project()?.git_read(GitVersion::Head, path).map(text)),
+            Self::GitIndex(path) => viewed(project()?.git_read(GitVersion::Index, path).map(text)),
+            Self::SessionChanges => told(project()?.session_changes()),
+            Self::UniqueCommits(name) => told(project()?.unique_commits(name)),
+            Self::Upstream => project()?.upstream().into(),
             Self::Count(key) => {
                 let (scope, key) = scoped(key);
                 let count = state::get(scope, key).and_then(|text| text.parse().ok()).unwrap_or(0_u64) + 1;
@@ -126,6 +138,14 @@ fn scoped(key: &str) -> (state::Scope, &str) {
 
 fn done(result: Result<(), String>) -> Value {
     result.map_or_else(|cause| format!("error: {cause}"), |()| "ok".into()).into()
+}
+
+fn text(bytes: Vec<u8>) -> String {
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn told(result: Result<impl Into<Value>, String>) -> Value {
+    result.map_or_else(|cause| format!("error: {cause}").into(), Into::into)
 }
 
 fn viewed(result: Result<impl Into<Value>, ViewError>) -> Value {
