@@ -80,3 +80,8 @@ fn assert_agrees_with_labels(file: &str) {
 fn incidents() {
     assert_agrees_with_labels("incidents.jsonl");
 }
+
+#[test]
+fn more_incidents() {
+    assert_agrees_with_labels("more-incidents.jsonl");
+}

@@ -4,8 +4,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export XDG_CONFIG_HOME=$scratch/config XDG_STATE_HOME=$scratch/state XDG_CACHE_HOME=$scratch/cache
 
-echo '{"command":"git commit -m wip && rm -rf src"}' | cargo run -- hook pre-tool >"$scratch/envelope"
-grep -F '"ask","permissionDecisionReason":"[careful.recursive-delete]' "$scratch/envelope"
+echo '{"command":"git commit -m wip && git push --force"}' | cargo run -- hook pre-tool >"$scratch/envelope"
+grep -F '"ask","permissionDecisionReason":"[careful.force-push]' "$scratch/envelope"
 
 claude() {
     env -i PATH="$PATH" HOME="$scratch" CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1 DISABLE_AUTOUPDATER=1 \

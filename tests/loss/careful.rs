@@ -72,6 +72,27 @@ fn what_lives_on_elsewhere_is_no_loss() {
 }
 
 #[test]
+fn a_large_tree_gives_the_same_answers() {
+    let fixture = session(
+        "for n in {10..69}; do mkdir -p src/$n/deep; for m in {1..100}; do echo x > src/$n/deep/file-$m.txt; done; done
+         git add -A; git commit -qm many",
+    );
+    fixture.shell("rm -r src").is_silent();
+    fixture.bash(
+        "cd src; echo edit > 60/deep/file-1.txt; echo note > 61/deep/new.md; echo A=1 > 62/deep/.env
+         git update-index --assume-unchanged 63/deep/file-1.txt; echo unseen > 63/deep/file-1.txt
+         echo staged > 64/deep/file-1.txt; git add 64",
+    );
+    fixture
+        .shell("rm -r src")
+        .is("ask")
+        .because("2 files with uncommitted edits: `src/60/deep/file-1.txt`, `src/63/deep/file-1.txt`")
+        .because("1 untracked file: `src/61/deep/new.md`")
+        .because("1 file that git ignores: `src/62/deep/.env`");
+    fixture.shell("rm -r src/6[4-9] src/[1-5]?").is_silent();
+}
+
+#[test]
 fn a_name_alone_does_not_make_build_output() {
     assert_rows(&[
         (

@@ -12,6 +12,7 @@ mod discards;
 mod expand;
 mod ground;
 mod holders;
+mod index;
 mod listings;
 mod model;
 pub mod questions;

@@ -40,14 +40,6 @@ pub enum State {
     Ignored,
 }
 
-/// What the index says of a working file. One that it says nothing of is ignored.
-pub enum Indexed {
-    Clean,
-    /// It differs from these contents, or git has been told not to look.
-    MayDiffer(Option<String>),
-    Untracked,
-}
-
 /// A file that differs between two trees.
 pub struct Difference {
     pub path: PathBuf,
@@ -87,25 +79,6 @@ impl Repository {
             b'!' => plain(record.get(2..)?, State::Ignored),
             _ => None,
         }
-    }
-
-    /// Unlike `status`, it names the clean files too, so a name in another letter case never passes for one of them.
-    pub fn index(&self, paths: &[&Path]) -> Answer<BTreeMap<PathBuf, Indexed>> {
-        let words =
-            ["ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--exclude-standard", "--"];
-        let answer = self.ask(words.into_iter().map(OsString::from).chain(self.pathspecs(paths)))?;
-        let mut index = BTreeMap::new();
-        for record in answer.split_str("\0") {
-            let (path, state) = match (record, record.split_once_str("\t")) {
-                ([b'?', b' ', path @ ..], _) => (path, Indexed::Untracked),
-                // If it is modified, a second record follows.
-                ([b'H', ..], Some((_, path))) => (path, Indexed::Clean),
-                (_, Some((entry, path))) => (path, Indexed::MayDiffer(entry.split_str(" ").nth(2).and_then(id))),
-                _ => continue,
-            };
-            index.insert(self.locate(path), state);
-        }
-        Ok(index)
     }
 
     /// Reads what `diff-tree --raw -z` prints, and returns the rest too.

@@ -15,7 +15,7 @@ use crate::stashes::Stash;
 pub type Answer<T> = Result<T, Failure>;
 
 /// With more, a command line could be too long for Windows.
-const MAX_PATHSPECS: usize = 100;
+pub const MAX_PATHSPECS: usize = 100;
 
 pub struct Repository {
     pub checkout: Checkout,

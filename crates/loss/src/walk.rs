@@ -10,13 +10,12 @@ use tenter_disposable::{self as disposable, Sign};
 use crate::commits::MovedRef;
 use crate::content;
 use crate::copies::{FILE_LIMIT, Item};
-use crate::listings::Indexed;
+use crate::index::{Index, Indexed, MAX_COMPANIONS};
 use crate::repository::Repository;
 use crate::survey::{Stake, Survey, Told, cause};
 use crate::targets::Target;
 use crate::{Kind, Part};
 
-const MAX_COMPANIONS: usize = 2_000;
 /// The mark that Cargo, pytest and others put in a folder of theirs.
 const CACHE_MARK: &str = "CACHEDIR.TAG";
 
@@ -24,7 +23,7 @@ const CACHE_MARK: &str = "CACHEDIR.TAG";
 #[derive(Default)]
 struct Scope {
     repository: Option<Rc<Repository>>,
-    index: BTreeMap<PathBuf, Indexed>,
+    index: Index,
     /// The repository goes too, with commits that no remote has.
     is_doomed: bool,
     is_stray: bool,
@@ -127,6 +126,9 @@ impl Survey<'_> {
             return Ok(());
         }
         let inner = if path.join(".git").exists() { Some(self.enter_checkout(path, target)?) } else { None };
+        if inner.is_none() && !scope.is_doomed && matches!(scope.index.get(path), Some(Indexed::CleanFolder)) {
+            return Ok(());
+        }
         let mut entries = entries_of(path);
         if entries.is_empty() {
             self.add_companion(path);
@@ -147,7 +149,7 @@ impl Survey<'_> {
             Some(Indexed::Clean | Indexed::MayDiffer(_)) => return self.add_companion(path),
             Some(Indexed::Untracked) if sign != Some(Sign::Sure) => (Kind::Untracked, None),
             None if sign.is_none() => (if scope.repository.is_some() { Kind::Ignored } else { Kind::Outside }, None),
-            Some(Indexed::Untracked) | None => return,
+            Some(Indexed::Untracked | Indexed::CleanFolder) | None => return,
         };
         if !content::has_any(metadata) {
             return self.add_companion(path);

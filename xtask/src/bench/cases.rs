@@ -8,12 +8,11 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::timing::Case;
-use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
+use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, tool_call};
 
 pub const UNWANTED: &str = "An event that no guest wants";
 pub const ON_HARMLESS: &str = "Default guards, harmless command";
 pub const ON_DANGEROUS: &str = "Default guards, dangerous command";
-pub const LARGE_PROJECT: &str = "The same in a project of 200,000 files";
 pub const SMALL_WRITE: &str = "Default guards, 1 MB write";
 pub const LARGE_WRITE: &str = "Default guards, 10 MB write";
 pub const ONE_GUEST: &str = "One Rust guest";
@@ -21,12 +20,12 @@ pub const MANY_GUESTS: &str = "50 different Rust guests";
 pub const SLEEPING_GUESTS: &str = "Default guards and those 50, harmless command";
 pub const MANY: usize = 50;
 
-const SILENT: &str = "{}";
-const ASKS: &str = "[careful.force-push]";
+pub const SILENT: &str = "{}";
+pub const ASKS: &str = "[careful.force-push]";
 const DEFAULT_GUARDS: [&str; 4] = ["careful", "secrets", "tamper", "freeze"];
 
 pub fn all(stage: &Stage) -> Result<Vec<Case>> {
-    ["plain", "large", "cold"].into_iter().try_for_each(|home| stage.initialise(home))?;
+    ["plain", "cold"].into_iter().try_for_each(|home| stage.initialise(home))?;
     let example = |name, example| alone(stage, name, &[built_example(stage, example)?]);
     let copies = distinct_copies(stage)?;
     let cold = hook(stage, "First call, empty cache", "cold", shell(DANGEROUS), ASKS)?;
@@ -34,7 +33,6 @@ pub fn all(stage: &Stage) -> Result<Vec<Case>> {
         hook(stage, UNWANTED, "plain", json!({ "hook_event_name": "Stop" }), SILENT)?,
         hook(stage, ON_HARMLESS, "plain", shell(HARMLESS), SILENT)?,
         hook(stage, ON_DANGEROUS, "plain", shell(DANGEROUS), ASKS)?,
-        in_large_project(stage)?,
         write(stage, SMALL_WRITE, 1_000_000)?,
         write(stage, LARGE_WRITE, 10_000_000)?,
         every_standard_guest(stage)?,
@@ -50,20 +48,10 @@ pub fn all(stage: &Stage) -> Result<Vec<Case>> {
     ])
 }
 
-fn hook(stage: &Stage, name: &'static str, home: &str, payload: Value, expected: &'static str) -> Result<Case> {
+pub fn hook(stage: &Stage, name: &'static str, home: &str, payload: Value, expected: &'static str) -> Result<Case> {
     let mut case = Case::new(name, stage.command(home, stage.binary)?, stage.payload(home, payload)?, expected);
     case.command.args(WIRED);
     Ok(case)
-}
-
-fn in_large_project(stage: &Stage) -> Result<Case> {
-    let source = stage.project("large")?.join("src");
-    for folder in (0..2000).map(|number| source.join(number.to_string())) {
-        fs::create_dir_all(&folder)?;
-        (0..100).try_for_each(|number| fs::write(folder.join(format!("{number}.rs")), ""))?;
-    }
-    succeed(stage.command("large", "git")?.args(["add", "."]))?;
-    hook(stage, LARGE_PROJECT, "large", shell(DANGEROUS), ASKS)
 }
 
 fn write(stage: &Stage, name: &'static str, bytes: usize) -> Result<Case> {

@@ -4,6 +4,7 @@ mod calls;
 mod cases;
 mod replay;
 mod report;
+mod repositories;
 mod rivals;
 mod timing;
 
@@ -36,6 +37,7 @@ pub fn run(checkout: &Path, binary: Option<&str>, recorded: Option<&str>) -> Res
     report::print_calls(&[("Ordinary", &ordinary)]);
     let mut cases = rivals::all(&stage)?;
     cases.extend(cases::all(&stage)?);
+    cases.extend(repositories::all(&stage)?);
     report::print(&timing::measure(&mut cases, ROUNDS)?, &ordinary);
 
     let replayed = replay::time(&stage)?.as_secs_f64();

@@ -2,8 +2,12 @@
 
 use super::calls::Distribution;
 use super::cases::{
-    LARGE_PROJECT, LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS, ONE_GUEST, SLEEPING_GUESTS, SMALL_WRITE,
+    LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS, ONE_GUEST, SLEEPING_GUESTS, SMALL_WRITE,
     UNWANTED,
+};
+use super::repositories::{
+    CLEAN_DELETE, CLEAN_RESET, GIT_START, LARGE_DELETE, LARGE_PROJECT, LARGE_RESET, LARGE_STATUS, LOSING_RESET,
+    MERGED_BRANCH,
 };
 use super::rivals::{BASH, NODE, PYTHON, SAFETY_NET, TRUE};
 use super::timing::Figures;
@@ -35,6 +39,8 @@ pub fn print(all: &[Figures], ordinary: &Distribution) {
     let guarded = time(ON_DANGEROUS);
     let further_guest = (time(MANY_GUESTS) - time(ONE_GUEST)) / (MANY - 1) as f64;
     let sleepers = time(SLEEPING_GUESTS) - time(ON_HARMLESS);
+    let git_starts = |name| (time(name) - guarded) / time(GIT_START);
+    let statuses = |name| (time(name) - guarded) / time(LARGE_STATUS);
     let targets = [
         ("Ordinary calls, median, × `/bin/true`", ordinary.median, Bound::AtMost(1.8)),
         ("Ordinary calls, 95th percentile, × `/bin/true`", ordinary.p95, Bound::AtMost(3.5)),
@@ -51,6 +57,12 @@ pub fn print(all: &[Figures], ordinary: &Distribution) {
         ("Each further Rust guest, × `/bin/true`", further_guest / time(TRUE), Bound::AtMost(0.25)),
         // Two cases that do the same work differ by a few percent.
         ("200,000 files, × an empty project", time(LARGE_PROJECT) / guarded, Bound::AtMost(1.05)),
+        ("What git adds to a reset in a clean tree, starts of git", git_starts(CLEAN_RESET), Bound::AtMost(3.0)),
+        ("The same over an edit, with its copy", git_starts(LOSING_RESET), Bound::AtMost(3.0)),
+        ("The same for `rm -rf` of committed files", git_starts(CLEAN_DELETE), Bound::AtMost(3.0)),
+        ("The same for deleting a merged branch", git_starts(MERGED_BRANCH), Bound::AtMost(3.0)),
+        ("What git adds to a reset among 200,000 files, × `git status`", statuses(LARGE_RESET), Bound::AtMost(1.5)),
+        ("The same for `rm -rf` of them all", statuses(LARGE_DELETE), Bound::AtMost(1.5)),
         ("A 10 MB write, × a 1 MB write", time(LARGE_WRITE) / time(SMALL_WRITE), Bound::AtMost(10.0)),
     ];
     println!("\n| Target | Bound | Measured | |\n|---|--:|--:|---|");
