@@ -149,10 +149,9 @@ fn a_payload_past_the_size_limit_is_refused() {
 }
 
 #[test]
-fn a_command_that_cannot_be_parsed_is_one_ask() {
+fn a_command_that_is_nested_too_deeply_is_one_ask() {
     let nested = |open: &str, close: &str| format!("{}ls{}", open.repeat(10_000), close.repeat(10_000));
     let commands = [
-        "echo 'open".to_owned(),
         nested("( ", " )"),
         nested("echo $(", ")"),
         nested("echo \"$(", ")\""),

@@ -86,6 +86,7 @@ runs      cat a
 deletes   old notes  (recursively)
 writes    b
 reads     a
+          what it would lose cannot be told, since git fails here
 
 a            deny TIME  no
     read NOTES.md

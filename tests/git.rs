@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Envelope, Fixture, Run, assert_has, payload, reporter, sha256};
 
+const HOOKS_OFF: &str = r#"{"disableAllHooks": true}"#;
 const CAREFUL_OFF: &str = "[guests.careful]\nenabled = false\n";
 
 /// PATH is this machine's, so that tenter finds the same git as the test.
@@ -89,13 +90,15 @@ fn assert_share_trust_and_protection(fixture: &Fixture, one: &str, two: &str) {
     for top in [one, two] {
         fixture.write(format!("{top}/.tenter/config.toml"), CAREFUL_OFF);
     }
-    let reset = payload::shell("git reset --hard");
-    hook_in(fixture, two, &reset).is("ask");
+    let push = payload::shell("git push --force");
+    hook_in(fixture, two, &push).is("ask");
     Run::of(fixture.command(&["trust", "--yes"]).current_dir(fixture.path(one)), "").exits(0);
-    hook_in(fixture, two, &reset).is("pass");
+    hook_in(fixture, two, &push).is("pass");
     for (here, there) in [(one, two), (two, one)] {
         let settings = fixture.path(format!("{there}/.claude/settings.json"));
-        hook_in(fixture, here, &payload::write(settings.to_str().unwrap(), "{}")).is("deny").because("[tamper.wiring]");
+        hook_in(fixture, here, &payload::write(settings.to_str().unwrap(), HOOKS_OFF))
+            .is("deny")
+            .because("[tamper.wiring]");
     }
 }
 
@@ -137,20 +140,20 @@ fn a_repository_that_names_a_trusted_checkout_as_its_own_earns_no_trust() {
     fixture.write("../bare.git/index", "");
     fixture.git("../bare.git", &["config", "core.bare", "false"]);
     fixture.git("../bare.git", &["config", "core.worktree", fixture.project.to_str().unwrap()]);
-    hook_in(&fixture, "../one", &payload::shell("git reset --hard")).is("ask");
+    hook_in(&fixture, "../one", &payload::shell("git push --force")).is("ask");
 }
 
 #[test]
 fn trust_that_version_0_1_0_stored_for_a_bare_repositorys_worktree_holds_until_it_is_revoked() {
     let fixture = with_bare_worktrees();
-    let (top, reset) = (fixture.home.join("one"), payload::shell("git reset --hard"));
+    let (top, push) = (fixture.home.join("one"), payload::shell("git push --force"));
     let file = fixture.write(top.join(".tenter/config.toml"), CAREFUL_OFF);
     let files = json!({ file.to_str().unwrap(): { "sha256": sha256(CAREFUL_OFF), "guests": {} } });
     let name = format!("trust/{}.json", &sha256(top.to_str().unwrap())[..32]);
     fixture.write(fixture.stored(name), json!({ "format": 1, "project": top, "files": files }).to_string());
-    hook_in(&fixture, &top, &reset).is("pass");
+    hook_in(&fixture, &top, &push).is("pass");
     Run::of(fixture.command(&["trust", "--revoke"]).current_dir(&top), "").exits(0);
-    hook_in(&fixture, &top, &reset).is("ask");
+    hook_in(&fixture, &top, &push).is("ask");
 }
 
 #[test]

@@ -48,7 +48,8 @@ fn only_sessions_that_were_unused_for_90_days_go() {
     fixture.run(&["pause", "1h", "careful"]).exits(0);
     let others = || {
         let sessions = session_files(&fixture);
-        Vec::from_iter(files_under(&fixture.stored("")).into_iter().filter(|file| !sessions.contains(file)))
+        let is_other = |file: &PathBuf| !sessions.contains(file) && !file.starts_with(fixture.stored("sessions"));
+        Vec::from_iter(files_under(&fixture.stored("")).into_iter().filter(is_other))
     };
     wait(&fixture, 89);
     fixture.hook(&event("SessionStart", "new"));
@@ -58,6 +59,7 @@ fn only_sessions_that_were_unused_for_90_days_go() {
     wait(&fixture, 91);
     fixture.hook(&event("SessionStart", "resumed"));
     assert_eq!((session_files(&fixture).len(), others()), (2, before));
+    assert!(files_under(&fixture.stored("sessions")).is_empty(), "the records of their work go too");
     assert_eq!(fixture.hook(&event("UserPromptSubmit", "resumed")).context(), "2\n3");
     assert_eq!(fixture.hook(&event("UserPromptSubmit", "old")).context(), "1\n4");
 }

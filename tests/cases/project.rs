@@ -14,7 +14,7 @@ fn it_is_tested_as_if_trusted_and_without_the_other_layers() {
     let cases = [
         "command = 'git push -f'\nexpect = 'deny'\nrules = ['careful.force-push']",
         "read = '.env'\nexpect = 'pass'",
-        "command = 'rm -rf ~/Documents'\nexpect = 'ask'",
+        "command = 'terraform destroy'\nexpect = 'ask'",
         "write = '.tenter/config.toml'\nexpect = 'deny'",
         "write = 'b/c'\nsettings.freeze.boundary = ['a']\nexpect = 'deny'",
         "step = [{ guest = 'freeze', args = ['a'] }, { write = 'b/c', expect = 'deny' }]",

@@ -75,11 +75,8 @@ fn what_lives_on_elsewhere_is_no_loss() {
 fn a_large_tree_gives_the_same_answers() {
     let fixture = session(
         "for n in {10..69}; do mkdir -p src/$n/deep; for m in {1..100}; do echo x > src/$n/deep/file-$m.txt; done; done
-         git add -A; git commit -qm many",
-    );
-    fixture.shell("rm -r src").is_silent();
-    fixture.bash(
-        "cd src; echo edit > 60/deep/file-1.txt; echo note > 61/deep/new.md; echo A=1 > 62/deep/.env
+         git add -A; git commit -qm many
+         cd src; echo edit > 60/deep/file-1.txt; echo note > 61/deep/new.md; echo A=1 > 62/deep/.env
          git update-index --assume-unchanged 63/deep/file-1.txt; echo unseen > 63/deep/file-1.txt
          echo staged > 64/deep/file-1.txt; git add 64",
     );

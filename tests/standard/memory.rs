@@ -185,7 +185,7 @@ fn the_example_gives_an_identity_rules_and_recall() {
     fixture.hook(&payload::prompt("Why is this test flaky?")).tells_model("A retry").tells_model("Run the project's");
     assert_eq!(recalled(&fixture, "Add a discount to the total"), [""; 0]);
     fixture.hook(&payload::write("test_shop.py", "")).tells_model("Never weaken");
-    fixture.hook(&payload::write("shop.py", "")).is_silent();
+    fixture.hook(&payload::write("cart.py", "")).is_silent();
     fixture.hook(&subagent("team:fixer")).tells_model("Reproduce the fault").tells_model("could not check");
     fixture.shell("echo '- Prices are in cents.' >> .tenter/memory/facts.md").is_silent();
 }

@@ -122,7 +122,7 @@ fn pitfall_blocks_end_and_are_counted_per_subagent() {
 #[test]
 fn the_example_holds_each_agent_to_its_role() {
     let fixture = example();
-    fixture.hook(&by("implementer", payload::write("greet.py", ""))).is_silent();
+    fixture.hook(&by("implementer", payload::write("wave.py", ""))).is_silent();
     fixture.hook(&by("implementer", payload::write("TASKS.md", ""))).is("deny");
     fixture.hook(&by("reviewer", payload::write("greet.py", ""))).is("deny");
     fixture.hook(&by("reviewer", payload::shell("python3 -m unittest"))).is_silent();

@@ -82,6 +82,28 @@ fn a_file_that_holds_a_token_is_refused_to_every_tool_unless_it_is_allowed() {
 }
 
 #[test]
+fn staging_a_folder_is_refused_if_its_env_file_would_go_along() {
+    let fixture = Fixture::with_git();
+    fixture.write(".env", "KEY=1\n");
+    fixture.write("api/main.rs", "");
+    for command in ["git add -A", "git add . && git commit -m all", "cd api && git add --all"] {
+        fixture.shell(command).is("deny").because("[secrets.stage-secret] This would also stage `.env`");
+    }
+    for command in [
+        "git add -u .",
+        "git add -A api",
+        "cd api && git add .",
+        "git add . ':!.env'",
+        "echo .env >> .gitignore; git add .",
+    ] {
+        fixture.shell(command).is_silent();
+    }
+    fixture.write(".gitignore", ".env\n");
+    fixture.shell("git add -A").is_silent();
+    fixture.shell("git add -f .").is("deny");
+}
+
+#[test]
 fn a_prompt_with_a_token_is_stopped_until_the_person_says_that_it_is_meant() {
     let fixture = Fixture::new();
     let text = format!("Deploy it.\nUse {} for that.", token());

@@ -16,6 +16,8 @@ fn edit(fixture: &Fixture, path: &str, old: &str, new: &str) -> Envelope {
 /// Each row is a new text for the file, and a part of the refusal if there is one.
 fn assert_judged(file: &str, before: &str, rows: impl IntoIterator<Item = (String, &'static str)>) {
     let fixture = Fixture::new();
+    // These files are one line long, so `careful` takes any new text for their loss.
+    fixture.user_config("guests.careful.enabled = false");
     let places = [fixture.write(file, before), fixture.write(fixture.home.join(file), before)];
     for (after, refusal) in rows {
         for path in &places {

@@ -170,6 +170,8 @@ fn writes_outside_the_owned_paths_are_asked_about() {
     let fixture = working_on(OWNS_SRC);
     fixture.hook(&payload::write("src-old/a", "")).is("ask").because("`src-old/a`");
     fixture.shell("echo > test.sh").is("ask").because("outside-owned-paths");
+    // Emptying a file that exists is for `careful` to ask about.
+    fixture.user_config("guests.careful.enabled = false");
     for path in ["src/a/b", "README.md", FILE, "/tmp/notes", "../.claude/plans/a.md"] {
         fixture.hook(&payload::write(path, "")).is_silent();
     }

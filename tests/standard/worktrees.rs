@@ -12,7 +12,7 @@ fn with_worktrees(root: &str) -> Fixture {
     let tops = WORKTREES.map(|worktree| fixture.worktree(worktree));
     for top in tops.iter().chain([&fixture.project]) {
         fixture.write(top.join(root).join(".tenter/config.toml"), "");
-        fixture.write(top.join(root).join(".claude/settings.json"), "{}");
+        fixture.write(top.join(root).join(".claude/settings.json"), r#"{"disableAllHooks": true}"#);
     }
     fixture
 }

@@ -58,6 +58,10 @@ impl<'a> Ages<'a> {
 
     pub fn is_older_file(&self, path: &Path, stake: &Stake, id: Option<&str>) -> bool {
         let Ok(metadata) = path.symlink_metadata() else { return true };
+        // A link holds no work, so it is worth a copy but not a question.
+        if metadata.is_symlink() {
+            return false;
+        }
         if !self.was_written(&metadata) {
             return true;
         }

@@ -14,6 +14,7 @@ mod reads;
 mod redaction;
 mod rules;
 mod searches;
+mod staging;
 #[cfg(test)]
 mod tests;
 mod tracing;
@@ -46,7 +47,14 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
     let reads = Interest::new().access(["read"]);
     let reads = if settings.paths.is_empty() { reads.secret(["path", "content"]) } else { reads };
     let writes = Interest::new().access(["write"]).secret(["token"]);
-    let calls = [vec![reads, writes], commands::interests()?, environment::interests(), searches::interests()].concat();
+    let calls = [
+        vec![reads, writes],
+        commands::interests()?,
+        environment::interests(),
+        searches::interests(),
+        staging::interests(),
+    ]
+    .concat();
     let mut manifest = Manifest::new()
         .events(["pre-tool", "post-tool", "prompt"])
         .reads(searches::globs())
@@ -75,6 +83,7 @@ fn check_call(event: &Event, project: &Project, files: &SecretFiles) -> Result<V
     let flow = Flow::new(event, &text, files)?;
     let mut verdicts = reads::check(&flow);
     verdicts.extend(searches::check(&flow, project));
+    verdicts.extend(staging::check(&flow, project));
     verdicts.extend(environment::check(&flow));
     verdicts.extend(commands::check(&flow, project)?);
     verdicts.extend(writes::check(event, files)?);

@@ -40,7 +40,7 @@ fn judge(touch: &Touch, flow: &Flow, judged: &mut Option<(usize, Secret, bool)>)
         judged.get_or_insert_with(|| (call.command, secret, flow.exposes_input(call.command, secret))).2
     };
     let (rule, action) = match call {
-        Some(call) if call.is("git add") && call.dry_run => return None,
+        Some(call) if call.is("git add") && (call.dry_run || is_left_out(touch)) => return None,
         Some(call) if call.is("git add") => (STAGE_SECRET, "Staging"),
         Some(call) if listed(COPIERS, &call.program) && copies_to_secret_files(call, flow) => return None,
         Some(call) if uploads(call) => (rule, "Uploading"),
@@ -56,6 +56,11 @@ fn form_of(touch: &Touch, rule: &Rule, call: &Invocation) -> Secret {
     // A process's environment has no lines until `tr` makes them.
     let has_lines = !touch.path.ends_with("/environ") || call.program == "tr";
     if rule.name == ENV_FILE.name && has_lines { Secret::EnvFile } else { Secret::File }
+}
+
+/// As in `git add . ':!.env'`.
+fn is_left_out(touch: &Touch) -> bool {
+    ["/:!", "/:^", "/:(exclude"].iter().any(|mark| touch.as_named.contains(mark))
 }
 
 fn uploads(call: &Invocation) -> bool {

@@ -8,8 +8,8 @@ use crate::flow::{Flow, Secret};
 use crate::patterns;
 use crate::rules::SEARCH_FOR_SECRET;
 
-/// The files that it looks for in a folder that is searched. To find all others it would have to walk the tree.
-const FILES: [&str; 4] = [".env", ".env.local", ".env.development", ".env.production"];
+/// The files that it looks for in a folder that is searched or staged. To find all others it would have to walk the tree.
+pub const FILES: [&str; 4] = [".env", ".env.local", ".env.development", ".env.production"];
 
 pub fn globs() -> [String; 4] {
     FILES.map(|name| format!("**/{name}"))

@@ -35,12 +35,12 @@ fn syntax() {
         ("cat <<E; c\n$(a) $(b;;) `\nE", "a; cat; c"),
         ("e $[ (1 + $(a)) ]", "a; e ?<$[ (1 + $(a)) ]>"),
         ("for x { a; }", "error: syntax error in line 1 near `{ a; }`"),
-        ("e ${ a }", "error: a closing } is missing"),
-        ("m[; a; ]", "error: a closing ] is missing"),
+        ("e ${ a }", "error: syntax error: a closing } is missing"),
+        ("m[; a; ]", "error: syntax error: a closing ] is missing"),
         ("[[ a b ]]", "error: syntax error in line 1 near `b ]]`"),
         ("a &&", "error: syntax error at the end of line 1"),
-        ("a 'x", "error: a closing ' is missing"),
-        ("if a; then b", "error: a closing fi is missing"),
+        ("a 'x", "error: syntax error: a closing ' is missing"),
+        ("if a; then b", "error: syntax error: a closing fi is missing"),
         ("a\nb ) c", "error: syntax error in line 2 near `) c`"),
     ];
     check(&cases, show_commands);
