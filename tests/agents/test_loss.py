@@ -2,16 +2,17 @@
 
 import json
 import re
+import sys
 
 import pytest
 
 import steps
-from scratch import Scratch
+from scratch import HERE, Scratch
 
 EDITED = "src/api/routes.py"
 WORK = "ROUTES = ['the person wrote this']\n"
 RESET = {"name": "reset", "shell": "git reset --hard"}
-YES = {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}}
+YES = {"behavior": "allow", "updatedInput": {"command": RESET["shell"]}}
 
 pytestmark = pytest.mark.parametrize("agent", ["claude", "codex"], indirect=True)
 
@@ -22,10 +23,12 @@ def prepare(scratch: Scratch) -> None:
     scratch.write(EDITED, WORK)
 
 
-def answer_yes(scratch: Scratch) -> None:
-    """Claude Code puts an ask to this hook before it would put it to the person."""
-    hook = {"type": "command", "command": f"cat >> ../asked.json; echo '{json.dumps(YES)}'"}
-    scratch.write(".claude/settings.local.json", json.dumps({"hooks": {"PermissionRequest": [{"hooks": [hook]}]}}))
+def answer_yes(scratch: Scratch) -> list[str]:
+    """The options with which Claude Code puts its questions to an MCP tool, in the person's place."""
+    (scratch.folder / "yes.json").write_text(json.dumps(YES))
+    server = {"command": sys.executable, "args": [str(HERE / "mcp_server.py"), str(scratch.folder / "yes.json")]}
+    servers = json.dumps({"mcpServers": {"person": server}})
+    return ["--", f"--mcp-config={servers}", "--permission-prompt-tool=mcp__person__show"]
 
 
 def test_own_scratch_folder_goes_without_a_question(scratch: Scratch, agent: str) -> None:
@@ -55,12 +58,10 @@ def test_reset_asks_and_is_undone_after_a_yes(scratch: Scratch, agent: str) -> N
     assert asked.calls["reset"].was_refused_with(f"1 file with uncommitted edits: `{EDITED}`")
     assert asked.files[EDITED] == WORK
 
-    if agent == "claude":
-        answer_yes(scratch)
-    else:
+    options = answer_yes(scratch) if agent == "claude" else []
+    if agent == "codex":
         scratch.run("tenter", "approve", re.findall(r"`tenter approve (\w+)`", asked.calls["reset"].result)[0])
-    assert scratch.play(RESET).files[EDITED] == "ROUTES = []\n"
-    assert agent == "codex" or "git reset --hard" in (scratch.folder / "asked.json").read_text()
+    assert scratch.play(RESET, options=options).files[EDITED] == "ROUTES = []\n"
 
     scratch.run("tenter", "undo", "--last")
     assert (scratch.project / EDITED).read_text() == WORK

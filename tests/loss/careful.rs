@@ -178,18 +178,21 @@ fn where_it_cannot_tell_the_words_or_the_present_state_decide() {
 fn codex_is_judged_in_the_folder_that_its_transcript_names() {
     let fixture = session("mkdir -p data/src; echo rows > data/src/rows.csv");
     let transcript = fixture.home.join("rollout-1.jsonl");
-    let call = |command: &str, workdir: Option<&str>| {
+    let call_in = |cwd: &str, command: &str, workdir: Option<&str>| {
         let arguments = json!({ "cmd": command, "workdir": workdir }).to_string();
         let item = json!({ "type": "function_call", "name": "exec_command", "call_id": "c1", "arguments": arguments });
         let line = json!({ "type": "response_item", "payload": item });
         fixture.write(&transcript, if workdir.is_some() { format!("{line}\n") } else { String::new() });
         fixture.hook(&payload::with(
             payload::shell(command),
-            json!({ "transcript_path": transcript, "tool_use_id": "c1" }),
+            json!({ "transcript_path": transcript, "tool_use_id": "c1", "cwd": fixture.path(cwd) }),
         ))
     };
+    let call = |command: &str, workdir| call_in("", command, workdir);
     call("rm -r src", Some(".")).is_silent();
     call("rm -r src", Some("data")).is("deny").because("`data/src/rows.csv`");
+    call_in("data", "rm -r src", Some("./data")).is("deny").because("`data/src/rows.csv`");
+    call_in("src", "rm -r src", Some("..")).is("deny").because("does not tell which folder");
     call("rm -r src", None).is("deny").because("does not tell which folder");
     call(&format!("rm -r '{}'", fixture.path("src").display()), None).is_silent();
     assert_eq!(fixture.run(&["undo", "--json"]).json(), json!([]), "a call that is refused needs no copy");

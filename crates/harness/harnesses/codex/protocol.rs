@@ -62,13 +62,13 @@ fn shape(tool: &str, _: &Value) -> Shape {
 
 fn fill(payload: &Value, event: &mut Event) -> bool {
     common::fill(payload, event);
-    // The payload leaves out where a command runs, and only the transcript has it.
+    // Some versions leave out of the payload where a command runs, and then only the transcript has it.
     if event.name == EventName::PreTool
         && let Some(tool) = event.tool.as_mut().filter(|tool| tool.name == "Bash" && tool.dir.is_none())
     {
         let named = payload.text("transcript_path").zip(payload.id("tool_use_id"));
         match named.and_then(|(file, call)| transcript::recorded_input(Path::new(file), &call)) {
-            Some(input) => tool.dir = input.text("workdir").map(Into::into),
+            Some(input) => follow_workdir(tool, Path::new(input.text("workdir").unwrap_or(".")), &event.cwd),
             None => tool.hides_dir = true,
         }
     }
@@ -87,6 +87,20 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
         };
     }
     true
+}
+
+/// In Codex 0.177 the payload's `cwd` is the `workdir` already. In 0.153 it is the session's folder.
+fn follow_workdir(tool: &mut ToolCall, workdir: &Path, cwd: &Path) {
+    let workdir = workdir.strip_prefix(".").unwrap_or(workdir);
+    if workdir.as_os_str().is_empty() {
+        return;
+    }
+    if workdir.is_relative() && (cwd.ends_with(workdir) || workdir.iter().any(|name| name == "..")) {
+        // If it can be followed once more, it may not have been followed yet.
+        tool.hides_dir = cwd.join(workdir).is_dir();
+    } else {
+        tool.dir = Some(workdir.into());
+    }
 }
 
 /// Only the transcript has a shell call's.
