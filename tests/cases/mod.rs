@@ -1,5 +1,6 @@
 //! `tenter test`.
 
+mod git;
 mod project;
 
 use std::fs::File;
@@ -46,6 +47,7 @@ fn every_expectation_can_fail_and_shows_both_sides() {
         ("notes = ['Sûr']", "\"Sûr\"", "actual    none"),
         ("rewrite = 'ls'", "expected  \"ls\"", "actual    none"),
         ("creates = ['a']", "expected  a", "actual    none"),
+        ("kept = ['a']", "expected  a", "actual    none"),
         ("error = 'trapped'", "\"trapped\"", "actual    none"),
     ] {
         let run = test(&(DENIES_RM.to_owned() + &one_case(&format!("command = 'rm a'\n{expectation}"))));

@@ -108,6 +108,29 @@ impl Git {
         run(&mut command, deadline)?.ok_or(Failure::Refused)
     }
 
+    /// For making a repository of tenter's own in `git_dir`, with the files at `top`. No configuration but its own is
+    /// read, and every commit has the same author and the same date, long ago.
+    pub fn make(
+        &self,
+        (git_dir, top): (&Path, &Path),
+        words: &[&str],
+        input: Vec<u8>,
+        deadline: Instant,
+    ) -> Result<(), Failure> {
+        let mut command = self.in_checkout(top);
+        for name in ["HOME", "USERPROFILE", "XDG_CONFIG_HOME"] {
+            command.env(name, git_dir);
+        }
+        command.env("GIT_DIR", git_dir).env_remove("GIT_CONFIG_GLOBAL");
+        command.envs([("GIT_CONFIG_NOSYSTEM", "1"), ("GIT_ATTR_NOSYSTEM", "1")]);
+        for role in ["AUTHOR", "COMMITTER"] {
+            let facts = [("NAME", "tenter"), ("EMAIL", "tenter@example.invalid"), ("DATE", "2020-01-01T00:00:00Z")];
+            command.envs(facts.map(|(fact, value)| (format!("GIT_{role}_{fact}"), value)));
+        }
+        command.args(["-c", "gc.auto=0", "-c", "maintenance.auto=false"]);
+        run_with(command.args(words), input, deadline)?.map(drop).ok_or(Failure::Refused)
+    }
+
     /// Switches off the checkout's filters.
     pub fn for_contents(self, checkout: &Checkout, deadline: Instant) -> Result<CheckoutGit, Failure> {
         let mut settings = Vec::new();

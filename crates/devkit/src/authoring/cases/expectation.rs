@@ -40,6 +40,8 @@ pub struct Actual {
     /// The tool's output as the model would get it.
     filtered: Option<String>,
     creates: BTreeSet<String>,
+    /// What all the copies hold, as `tenter undo` names it.
+    kept: BTreeSet<String>,
     errors: BTreeSet<String>,
     /// What the model and the user are told.
     pub said: Vec<String>,
@@ -82,6 +84,7 @@ impl Actual {
         let said = said.filter(|text| !text.is_empty() && errors.is_empty()).cloned().collect();
         let original = round.event_context.event.output.as_ref().map(|output| &output.texts);
         let filtered = decision.redacted.as_ref().map(|redacted| &redacted.texts).or(original).map(Texts::text);
+        let (copies, _) = round.event_context.workspace.shelf().all();
         Self {
             verdict,
             rules,
@@ -91,6 +94,7 @@ impl Actual {
             rewrite: decision.rewrite.clone(),
             filtered,
             creates,
+            kept: copies.iter().flat_map(|copy| copy.names()).collect(),
             errors,
             said,
         }
@@ -137,9 +141,10 @@ impl Actual {
             let holds = self.filtered.as_deref() == Some(text.trim_end_matches('\n'));
             require("filtered", holds, quoted([text]), quoted(&self.filtered));
         }
-        if let Some(paths) = &step.creates {
-            let holds = BTreeSet::from_iter(paths.clone()) == self.creates;
-            require("creates", holds, list(paths), list(&self.creates));
+        for (key, expected, actual) in [("creates", &step.creates, &self.creates), ("kept", &step.kept, &self.kept)] {
+            if let Some(names) = expected {
+                require(key, BTreeSet::from_iter(names.clone()) == *actual, list(names), list(actual));
+            }
         }
         mismatches
     }

@@ -9,6 +9,7 @@ use toml::Spanned;
 
 use super::action;
 use super::expectation::Expect;
+use super::repository::GitState;
 use tenter_core::disk::{self, MEGABYTE};
 use tenter_core::event::EventName;
 use tenter_core::names::named_enum;
@@ -29,6 +30,7 @@ pub struct CaseFile {
     pub settings: toml::Table,
     pub files: Files,
     pub copy: Vec<Inside>,
+    pub git: Option<GitState>,
     #[serde(rename = "case", deserialize_with = "located")]
     pub cases: Vec<Case>,
 }
@@ -49,6 +51,9 @@ pub struct Case {
     pub files: Files,
     pub copy: Vec<Inside>,
     pub branch: Option<String>,
+    pub git: Option<GitState>,
+    #[serde(rename = "session-files")]
+    pub session_files: Files,
 
     pub command: Option<String>,
     pub read: Option<String>,
@@ -82,6 +87,7 @@ pub struct Case {
     pub rewrite: Option<String>,
     pub filtered: Option<String>,
     pub creates: Option<Vec<String>>,
+    pub kept: Option<Vec<String>>,
     pub error: Option<String>,
 }
 
@@ -134,7 +140,9 @@ impl CaseFile {
                 step.agent = step.agent.take().or(case.agent.clone());
                 step.harness = step.harness.or(case.harness);
             }
-            case.check().with_context(|| format!("{shown}:{}", case.line))?;
+            case.check()
+                .and_then(|()| case.check_git(file.git.is_some()))
+                .with_context(|| format!("{shown}:{}", case.line))?;
             for step in case.steps() {
                 step.check_step().with_context(|| format!("{shown}:{}", step.line))?;
             }
@@ -165,7 +173,21 @@ impl Case {
         ensure!(
             self.steps().iter().any(Self::has_expectation),
             "this case expects nothing; give it `expect`, `rules`, `findings`, `reason`, `notes`, `rewrite`, \
-             `filtered`, `creates` or `error`"
+             `filtered`, `creates`, `kept` or `error`"
+        );
+        Ok(())
+    }
+
+    fn check_git(&self, file_has_git: bool) -> Result<()> {
+        let has_git = file_has_git || self.git.is_some();
+        ensure!(
+            self.step.iter().all(|step| step.git.is_none() && !(has_git && step.branch.is_some())),
+            "`git`, and with it `branch`, belong to the case, not to one of its steps"
+        );
+        ensure!(self.step.is_empty() || self.session_files.is_empty(), "`session-files` belongs in one of the steps");
+        ensure!(
+            has_git || self.steps().iter().all(|step| step.session_files.is_empty()),
+            "`session-files` needs a repository; give the case `git`, if only `git = {{}}`"
         );
         Ok(())
     }
@@ -178,7 +200,7 @@ impl Case {
 
     fn has_expectation(&self) -> bool {
         self.expect.is_some()
-            || [&self.rules, &self.findings, &self.notes, &self.creates].iter().any(|list| list.is_some())
+            || [&self.rules, &self.findings, &self.notes, &self.creates, &self.kept].iter().any(|list| list.is_some())
             || [&self.reason, &self.rewrite, &self.filtered, &self.error].iter().any(|text| text.is_some())
     }
 }

@@ -3,7 +3,9 @@
 mod action;
 mod expectation;
 mod file;
+mod repository;
 mod scratch;
+mod session;
 mod subject;
 mod suite;
 
@@ -15,7 +17,7 @@ pub use file::{Case, CaseFile};
 use scratch::Scratch;
 pub use subject::Subject;
 pub use suite::Suite;
-use tenter_core::decision::{Receiver, Report};
+use tenter_core::decision::{Receiver, Report, Ruling};
 use tenter_runtime::pipeline::Pipeline;
 use tenter_runtime::workspace::Workspace;
 
@@ -37,7 +39,14 @@ pub fn run(file: &CaseFile, case: &Case, subject: &Subject, real: &Workspace) ->
     for path in file.copy.iter().chain(&case.copy) {
         scratch.copy_required(subject.folder(file, real), path)?;
     }
-    scratch.write(&file.files)?;
+    let git = case.git.as_ref().or(file.git.as_ref());
+    if let Some(git) = git {
+        git.make(&scratch, case.branch.as_deref(), &real.project.repositories)?;
+        scratch.write_older(&file.files)?;
+    } else {
+        scratch.write(&file.files)?;
+    }
+    let arrange = |step: &Case| if git.is_some() { scratch.write_older(&step.files) } else { scratch.arrange(step) };
 
     let mut settings = file.settings.clone();
     subject.lay_over(&mut settings, &case.settings);
@@ -45,16 +54,32 @@ pub fn run(file: &CaseFile, case: &Case, subject: &Subject, real: &Workspace) ->
     let config = subject.config(&settings, &mut Pipeline::new(workspace(Default::default())))?;
     let mut pipeline = Pipeline::new(workspace(config));
     // Compiling takes none of an event's time, and a guest that is of no use fails even a case that it would sit out.
-    let guests = pipeline.workspace.config.guests.clone();
-    let unusable: Vec<_> =
-        guests.iter().filter_map(|guest| Some((guest.name.clone(), pipeline.prepare(guest).err()?))).collect();
+    let (mut unusable, mut has_record) = (Vec::new(), false);
+    for guest in pipeline.workspace.config.guests.clone() {
+        match pipeline.prepare(&guest) {
+            Ok(prepared) => has_record |= prepared.manifest.wants_session_record(),
+            Err(cause) => unusable.push((guest.name, cause)),
+        }
+    }
 
-    scratch.arrange(case)?;
+    arrange(case)?;
     for step in case.steps() {
-        scratch.arrange(step)?;
-        let event = action::event(step, &scratch.root, file.folder())?;
+        arrange(step)?;
+        let mut event = action::event(step, &scratch.root, file.folder())?;
+        // A case with no git state does not say what is there to lose. As in a replay, guards then go by the words.
+        event.is_replayed = git.is_none();
+        // As in a real session, the host notes nothing unless a guest wants it to.
+        if has_record && !step.session_files.is_empty() {
+            session::write(&step.session_files, &scratch, &event, &pipeline.workspace)?;
+        } else {
+            scratch.write(&step.session_files)?;
+        }
         pipeline.only = subject.addressee(step, &pipeline.workspace.config)?;
-        let judgement = pipeline.perform(event, &Receiver::PERSON);
+        let mut judgement = pipeline.perform(event.clone(), &Receiver::PERSON);
+        // A syntax error first goes back to the model, whatever the guests are. A case is about what happens next.
+        if judgement.decision.ruling == Ruling::Deny && judgement.round.event_context.facts().is_err() {
+            judgement = pipeline.perform(event, &Receiver::PERSON);
+        }
         let actual = Actual::of(&judgement, &unusable);
         let mismatches = actual.compare(step);
         if !mismatches.is_empty() {

@@ -1,7 +1,8 @@
 //! The throw-away home, project and state of one case.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
@@ -14,6 +15,9 @@ use tenter_core::project::Project;
 use tenter_core::{disk, paths};
 use tenter_runtime::state::Store;
 use tenter_runtime::workspace::Workspace;
+
+pub const FIRST_BRANCH: &str = "main";
+const HOUR: Duration = Duration::from_secs(3600);
 
 /// It never holds a link, so a path that stays inside by its text does stay inside.
 pub struct Scratch {
@@ -29,7 +33,7 @@ impl Scratch {
         let folder = folder.with_context(|| format!("cannot make a project for the case in {}", cache.display()))?;
         let home = paths::resolve(folder.path()).join("home");
         let scratch = Self { root: home.join("project"), home, _folder: folder };
-        scratch.check_out("main")?;
+        scratch.check_out(FIRST_BRANCH)?;
         Ok(scratch)
     }
 
@@ -42,6 +46,13 @@ impl Scratch {
     pub fn arrange(&self, step: &Case) -> Result<()> {
         step.branch.iter().try_for_each(|branch| self.check_out(branch))?;
         self.write(&step.files)
+    }
+
+    /// Dates them before the session, since the host tells its work by the date.
+    pub fn write_older(&self, files: &Files) -> Result<()> {
+        self.write(files)?;
+        let backdate = |target: &Path| File::options().write(true).open(target)?.set_modified(SystemTime::now() - HOUR);
+        files.keys().try_for_each(|Inside(path)| self.put(path, backdate))
     }
 
     pub fn write(&self, files: &Files) -> Result<()> {
