@@ -10,3 +10,8 @@ for role in guard validator injector; do (cd "$scratch/js-$role" && node node_mo
 export scratch
 follow_manual typescript
 probe ts guest.ts:LINE:
+
+cd "$scratch/js-guard"
+echo 'export const manifest = { wants: ["redact"] }; export const outputFilter = () => "hidden";' >guest.js
+tenter build
+tenter test "$filter_cases"

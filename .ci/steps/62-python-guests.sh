@@ -7,10 +7,10 @@ export scratch
 follow_manual python-guests
 probe py 'guest.py", line LINE'
 
-# Types are checked in a whole project, against the bindings of all three roles and of interests.
+# Types are checked in a whole project, against the bindings of all roles and of interests.
 cd "$scratch/probing/probe"
 "$(PATH=.venv/bin:$PATH command -v componentize-py)" --quiet --wit-path wit \
-    --world={guard,validator,injector}-guest --world=interested bindings "$scratch/bindings"
+    --world={guard,validator,injector}-guest --world={interested,filtering} bindings "$scratch/bindings"
 MYPYPATH=$scratch/bindings mypy --strict --follow-imports silent guest.py tenter
 for source in "$scratch"/python-*/guest.py "$checkout/examples/guard-python/guest.py"; do
     cp "$source" guest.py

@@ -36,14 +36,25 @@ says 1 unparsed "$TENTER" check "git push 'open"
 sleeps my-guard "$TENTER" check
 
 # As an editor on Windows may save it.
-cp "$checkout"/tests/languages/c/{guest.c,cases.toml} helpers
+cp "$checkout"/tests/languages/c/{*.c,cases.toml} helpers
 sed '1s/^/\xef\xbb\xbf/; s/$/\r\n/' "$checkout/tests/languages/c/compile_flags.txt" >helpers/compile_flags.txt
 build helpers
 (cd helpers && "$TENTER" test)
 "$TENTER" test "$report_cases" --guest helpers/helpers.wasm
+knows_facts helpers/helpers.wasm "$TENTER"
 "$TENTER" add ./helpers
 says 0 $'by print\n' "$TENTER" check noisy
 says 0 "by printf" "$TENTER" check noisy
+
+mkdir only-filter
+echo -DTENTER_FILTER >only-filter/compile_flags.txt
+cat >only-filter/guest.c <<'END'
+#include "tenter/tenter.h"
+Manifest describe(void) { return (Manifest){.events = LIST("post-tool"), .wants = LIST("redact")}; }
+const char *filter(const char *text) { return *text ? "hidden" : text; }
+END
+build only-filter
+"$TENTER" test "$filter_cases" --guest only-filter/only-filter.wasm
 
 says 2 "WASI_SDK_PATH has no" env WASI_SDK_PATH="$scratch" "$TENTER" build my-guard
 : >my-guard/compile_flags.txt

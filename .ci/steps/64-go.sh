@@ -42,6 +42,8 @@ cp "$checkout"/tests/languages/go/*.go branches
 "$TENTER" build branches
 "$TENTER" test "$checkout/examples/guard-cases.toml" --guest branches/branches.wasm
 "$TENTER" test "$report_cases" --guest branches/branches.wasm
+knows_facts branches/branches.wasm "$TENTER"
+(cd branches && GOOS=wasip1 GOARCH=wasm go vet . ./tenter/filter)
 refused=$("$TENTER" add ./branches --set branch=main 2>&1) || true
 grep -F 'unknown field "branch"' <<<"$refused"
 "$TENTER" add ./branches

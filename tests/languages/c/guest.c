@@ -1,9 +1,11 @@
-// Uses the helpers that the templates do not, in all three roles at once.
+// Uses the helpers that the templates do not, in all roles at once.
 #include "tenter/invocations.h"
 #include "tenter/tenter.h"
 #include "tenter/touches.h"
 
 #include <stdlib.h>
+
+void say_facts(void);
 
 static void say_settings(void) {
     const char *text = setting_text("text", "none");
@@ -19,6 +21,12 @@ Manifest describe(void) {
     if (setting_flag("narrow", false))
         manifest.interests = INTERESTS({.program = LIST("git"), .word = LIST("push")},
                                        {.access = LIST("write"), .path = LIST("docs")});
+    if (!setting_flag("facts", false)) return manifest;
+    manifest.events = LIST("pre-tool", "post-tool");
+    manifest.wants = LIST("redact", "session-record");
+    if (setting_flag("narrow", false))
+        manifest.interests = INTERESTS({.loss = LIST("possible")}, {.event = LIST("post-tool"), .tool = LIST("probe")},
+                                       {.text = LIST("wake")});
     return manifest;
 }
 
@@ -54,6 +62,10 @@ static void report(void) {
 }
 
 void check(void) {
+    if (setting_flag("facts", false)) {
+        say_facts();
+        return;
+    }
     if (strcmp(event_name(), "pre-tool") != 0) return;
     if (setting_flag("report", false)) {
         report();

@@ -1,4 +1,4 @@
-// The guard of the examples, with typed settings and a print. With the setting `report`, it is the probe instead.
+// The guard of the examples, with typed settings and a print. With `report` or `facts`, it is the probe instead.
 package main
 
 import (
@@ -6,19 +6,27 @@ import (
 	"slices"
 
 	"guest/tenter"
+	"guest/tenter/filter"
 	"guest/tenter/guard"
 )
 
 type settings struct {
-	Branches       []string
-	Report, Narrow bool
+	Branches              []string
+	Report, Narrow, Facts bool
 }
 
-func describe(settings) (tenter.Manifest, error) {
+func describe(settings settings) (tenter.Manifest, error) {
+	if settings.Facts {
+		events, wants := []string{"pre-tool", "post-tool"}, []string{"redact", "session-record"}
+		return tenter.Manifest{Events: events, Reads: []string{"*.md"}, Wants: wants}, nil
+	}
 	return tenter.Manifest{Summary: "Denies forced pushes", Events: []string{"pre-tool"}}, nil
 }
 
-func check(event *tenter.Event, _ *tenter.Project, settings settings) (verdicts []guard.Verdict, err error) {
+func check(event *tenter.Event, project *tenter.Project, settings settings) (verdicts []guard.Verdict, err error) {
+	if settings.Facts {
+		return facts(event, project)
+	}
 	if settings.Report {
 		return report(event)
 	}
@@ -38,6 +46,7 @@ func init() {
 	tenter.Describe(describe)
 	tenter.Interests(interests)
 	guard.Register(check)
+	filter.Register(redact)
 }
 
 func main() {}

@@ -13,6 +13,13 @@ func interests(settings settings) []tenter.Interest {
 	if !settings.Narrow {
 		return nil
 	}
+	if settings.Facts {
+		return []tenter.Interest{
+			{Loss: []string{"possible"}},
+			{Event: []string{"post-tool"}, Tool: []string{"probe"}},
+			{Text: []string{"wake"}},
+		}
+	}
 	return []tenter.Interest{
 		{Program: []string{"git"}, Word: []string{"push"}},
 		{Access: []string{"write"}, Path: []string{"docs"}},

@@ -1,4 +1,4 @@
-"""Exercises the helper in all three roles. probe.ts does the same, and the cases have the right answers."""
+"""Exercises the helper in all its roles. probe.ts does the same, and the cases have the right answers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,6 +13,7 @@ class Settings:
     limit: int = 1
     report: bool = False
     narrow: bool = False
+    facts: bool = False
 
 
 @dataclass
@@ -27,6 +28,10 @@ assert tenter.Command(ARGV, [], [], True, None, None, []).matches("git push") is
 
 
 def manifest(settings: Settings) -> tenter.Manifest:
+    if settings.facts:
+        own = [tenter.Interest(loss="possible"), tenter.Interest(event="post-tool", tool="probe")]
+        narrow = [*own, tenter.Interest(text="wake")] if settings.narrow else None
+        return tenter.Manifest(reads=["*.md"], wants=["redact", "session-record"], interests=narrow)
     interests = [tenter.Interest(program=["git"], word="push"), tenter.Interest(access="write", path=["docs"])]
     return tenter.Manifest(reads=["*.md"], interests=interests if settings.narrow else None)
 
@@ -54,9 +59,39 @@ def report(event: Event) -> Iterator[str]:
         yield from (f"matches {words}" for command in event.commands() if command.matches(words))
 
 
+def line(*values: object) -> str:
+    return "|".join("-" if it is None else str(it).lower() if isinstance(it, bool) else str(it) for it in values)
+
+
+def facts(event: Event, project: Project) -> Iterator[str]:
+    yield line("override", event.override_of("other"))
+    if output := event.output():
+        yield line("output", output.text, output.exit_code)
+    for index in range(len(event.touches())):
+        if change := event.change(index):
+            yield line("change", change.before, change.creates, change.after, change.moved_from is not None)
+        yield from (line("credential", kind) for kind in event.credentials(index))
+    loss = event.loss()
+    for it in loss.parts:
+        yield line("lost", it.kind, it.name, it.path is not None, it.count, it.older, it.overwritten, it.command)
+    yield from (line("outlook", it.command, it.doubt is not None) for it in loss.outlooks)
+    event.keep(part for part in loss.parts if part.older)
+    match (event.shell() or "").split():
+        case ["ask-git", path, ref]:
+            status = project.git_status(path)
+            yield line("file", status, project.git_text("head", path), project.git_text("index", path))
+            yield line("refs", project.unique_commits(ref), project.upstream(), ",".join(project.session_changes()))
+
+
+def output_filter(text: str, event: Event, project: Project, settings: Settings) -> str:
+    if text == "fail":
+        raise tenter.GuestError("as told")
+    return f"hidden from {event.name()}" if settings.facts and "hide" in text else text
+
+
 def guard(event: Event, project: Project, settings: Settings) -> Iterator[tenter.Verdict]:
-    if settings.report:
-        yield from map(say, report(event))
+    if settings.report or settings.facts:
+        yield from map(say, facts(event, project) if settings.facts else report(event))
         return
     for touch in event.touches() if settings.globs else []:
         yield say(f"{touch.access} {'in' if glob.matches_any(settings.globs, touch.relative or '') else 'out'}")

@@ -1,4 +1,4 @@
-// Exercises the helper in all three roles. probe.py does the same, and the cases have the right answers.
+// Exercises the helper in all its roles. probe.py does the same, and the cases have the right answers.
 
 import * as tenter from "./tenter/index.ts";
 
@@ -9,6 +9,7 @@ export const settings = {
   limit: setting.number(1),
   report: setting.boolean(false),
   narrow: setting.boolean(false),
+  facts: setting.boolean(false),
 };
 type Settings = tenter.Settings<typeof settings>;
 
@@ -17,7 +18,11 @@ const argv = ["git", "-C", "x", "push"].map((text) => ({ text, literal: true }))
 const fields = { argv, wrappers: [], env: [], decidesOutcome: true, cwd: null, stdin: null, fedBy: [] };
 if (!new tenter.Command(fields).matches("git push")) throw new Error("global options need a host");
 
-export function manifest({ narrow }: Settings): tenter.Manifest {
+export function manifest({ narrow, facts }: Settings): tenter.Manifest {
+  if (facts) {
+    const interests = [{ loss: "possible" }, { event: "post-tool", tool: "probe" }, { text: "wake" }];
+    return { reads: ["*.md"], wants: ["redact", "session-record"], interests: narrow ? interests : undefined };
+  }
   const interests = [
     { program: ["git"], word: "push" },
     { access: "write", path: ["docs"] },
@@ -45,8 +50,36 @@ function* reported(event: tenter.Event) {
   }
 }
 
-export function* guard(event: tenter.Event, project: tenter.Project, { globs, report }: Settings) {
+function* factsOf(event: tenter.Event, project: tenter.Project) {
+  const line = (...values: unknown[]) => values.map((value) => value ?? "-").join("|");
+  yield line("override", event.overrideOf("other"));
+  const output = event.output();
+  if (output) yield line("output", output.text, output.exitCode);
+  for (const index of event.touches().keys()) {
+    const change = event.change(index);
+    if (change) yield line("change", change.before, change.creates, change.after, change.movedFrom !== null);
+    for (const kind of event.credentials(index)) yield line("credential", kind);
+  }
+  const { parts, outlooks } = event.loss();
+  for (const it of parts) {
+    yield line("lost", it.kind, it.name, it.path !== null, it.count, it.older, it.overwritten, it.command);
+  }
+  for (const it of outlooks) yield line("outlook", it.command, it.doubt !== null);
+  event.keep(parts.filter((part) => part.older));
+  const [program, path, ref] = event.shell()?.split(" ") ?? [];
+  if (program !== "ask-git") return;
+  yield line("file", project.gitStatus(path), project.gitText("head", path), project.gitText("index", path));
+  yield line("refs", project.uniqueCommits(ref), project.upstream(), project.sessionChanges());
+}
+
+export function outputFilter(text: string, event: tenter.Event, _: tenter.Project, { facts }: Settings) {
+  if (text === "fail") throw new tenter.GuestError("as told");
+  return facts && text.includes("hide") ? `hidden from ${event.name()}` : text;
+}
+
+export function* guard(event: tenter.Event, project: tenter.Project, { globs, report, facts }: Settings) {
   const say = (text: unknown) => tenter.warn("probe", `<${text}>`);
+  if (facts) return yield* [...factsOf(event, project)].map(say);
   if (report) return yield* [...reported(event)].map(say);
   for (const touch of event.touches()) {
     if (globs.length) yield say(`${touch.access} ${glob.matchesAny(globs, touch.relative ?? "") ? "in" : "out"}`);

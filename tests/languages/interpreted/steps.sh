@@ -36,6 +36,7 @@ probe() (
     tenter build probe
     tenter test "$checkout/tests/languages/interpreted/cases.toml" --guest probe/probe.wasm
     tenter test "$report_cases" --guest probe/probe.wasm
+    knows_facts probe/probe.wasm tenter
 
     says 2 'setting `glob`: unknown key' tenter add ./probe --set glob=a
     says 2 'setting `limit`: expected a' tenter add ./probe --set limit=a

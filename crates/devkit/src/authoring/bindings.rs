@@ -7,13 +7,23 @@ use wit_component::StringEncoding;
 
 use super::{Folder, vendored};
 use tenter_core::disk;
-use tenter_core::guest::Role;
 
-/// The names of the worlds that a guest includes. `interests` is the file of its helpers that implements that export,
-/// which an earlier release's helpers lack.
-pub fn worlds(folder: &Folder, roles: &[Role], interests: &str) -> Vec<String> {
-    let interested = folder.path.join(interests).exists().then(|| "interested".to_owned());
-    roles.iter().map(|role| format!("{role}-guest")).chain(interested).collect()
+pub const FILTER: &str = "filter";
+/// What a guest may be, in any number.
+pub const ROLES: [&str; 4] = ["guard", "validator", "injector", FILTER];
+
+/// The names of the worlds that a guest includes. `interests` is the file of its helpers that implements that export.
+/// An earlier release's helpers lack it, and have no filter either.
+pub fn worlds(folder: &Folder, roles: &[&str], interests: &str) -> Vec<String> {
+    let mut worlds = Vec::from_iter(roles.iter().filter(|role| **role != FILTER).map(|role| format!("{role}-guest")));
+    if worlds.is_empty() {
+        worlds.push("base".to_owned());
+    }
+    if folder.path.join(interests).exists() {
+        worlds.push("interested".to_owned());
+        worlds.extend(roles.contains(&FILTER).then(|| "filtering".to_owned()));
+    }
+    worlds
 }
 
 /// A world that includes some worlds of the project's own copy of the WIT.

@@ -6,10 +6,9 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::bindings::{self, World};
+use super::bindings::{self, ROLES, World};
 use super::template::Files;
 use super::{Folder, Language, tool};
-use tenter_core::guest::Role;
 use tenter_core::text;
 
 pub const C: Language = Language { name: "c", aliases: &[], marker: FLAGS, vendored: || Ok(Files::new()), build };
@@ -42,11 +41,12 @@ const INSTALL_SDK: &str = "unpack https://github.com/WebAssembly/wasi-sdk/releas
 fn build(folder: &Folder) -> Result<Vec<u8>> {
     let flags = fs::read_to_string(folder.path.join(FLAGS)).with_context(|| format!("cannot read {FLAGS}"))?;
     let flags = Vec::from_iter(text::without_bom(&flags).lines().map(str::trim).filter(|it| !it.is_empty()));
-    let has = |role: &Role| flags.contains(&&*format!("-DTENTER_{}", role.name().to_uppercase()));
-    let roles = Vec::from_iter(Role::ALL.iter().copied().filter(has));
+    let has = |role: &&str| flags.contains(&&*format!("-DTENTER_{}", role.to_uppercase()));
+    let roles = Vec::from_iter(ROLES.into_iter().filter(has));
     ensure!(
         !roles.is_empty(),
-        "{FLAGS} names no role; add a line with -DTENTER_GUARD, -DTENTER_VALIDATOR or -DTENTER_INJECTOR"
+        "{FLAGS} names no role; add a line with -DTENTER_GUARD, -DTENTER_VALIDATOR, -DTENTER_INJECTOR or \
+         -DTENTER_FILTER"
     );
     generate_bindings(folder, &roles)?;
 
@@ -61,7 +61,7 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
     Ok(fs::read(&module)?)
 }
 
-fn generate_bindings(folder: &Folder, roles: &[Role]) -> Result<()> {
+fn generate_bindings(folder: &Folder, roles: &[&str]) -> Result<()> {
     let world = World::of(folder, &bindings::worlds(folder, roles, "tenter/interests.c"))?;
     // So that a function is `debug_print`, not `tenter_hook_debug_print`.
     let rename = world.interfaces().into_iter().map(|(full, short)| (full, short.replace('-', "_"))).collect();

@@ -5,11 +5,10 @@ use std::fs;
 use anyhow::{Result, ensure};
 use wit_bindgen_go::{Format, Opts};
 
-use super::bindings::{self, World};
+use super::bindings::{self, ROLES, World};
 use super::template::Files;
 use super::tool::{self, Tool};
 use super::{Folder, Language};
-use tenter_core::guest::Role;
 
 pub const GO: Language =
     Language { name: "go", aliases: &["golang"], marker: "go.mod", vendored: || Ok(Files::new()), build };
@@ -25,14 +24,14 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
         Ok(go)
     };
     // A guest has the roles whose packages it imports, and Go can tell those only once every import exists.
-    generate_bindings(folder, Role::ALL)?;
+    generate_bindings(folder, &ROLES)?;
     if !folder.path.join("go.sum").exists() {
         tool::run(&mut go(&["mod", "tidy"])?)?;
     }
     let packages = tool::run(&mut go(&["list", "-buildvcs=false", "-deps", "."])?)?;
-    let is_imported = |role: &Role| packages.lines().any(|package| package == format!("{HELPERS}/{role}"));
-    let roles = Vec::from_iter(Role::ALL.iter().copied().filter(is_imported));
-    ensure!(!roles.is_empty(), "the guest has no role; import {HELPERS}/guard, /validator or /injector");
+    let is_imported = |role: &&str| packages.lines().any(|package| package == format!("{HELPERS}/{role}"));
+    let roles = Vec::from_iter(ROLES.into_iter().filter(is_imported));
+    ensure!(!roles.is_empty(), "the guest has no role; import {HELPERS}/guard, /validator, /injector or /filter");
     generate_bindings(folder, &roles)?;
 
     let scratch = tempfile::tempdir()?;
@@ -43,11 +42,11 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
     world(folder, &roles)?.embed(fs::read(&module)?)
 }
 
-fn generate_bindings(folder: &Folder, roles: &[Role]) -> Result<()> {
+fn generate_bindings(folder: &Folder, roles: &[&str]) -> Result<()> {
     let options = Opts { pkg_name: Some(format!("{HELPERS}/bindings")), format: Format::False, ..Opts::default() };
     world(folder, roles)?.generate(options.build(), folder)
 }
 
-fn world(folder: &Folder, roles: &[Role]) -> Result<World> {
+fn world(folder: &Folder, roles: &[&str]) -> Result<World> {
     World::of(folder, &bindings::worlds(folder, roles, "tenter/interest.go"))
 }

@@ -5,9 +5,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use super::bindings::{self, FILTER, ROLES};
 use super::tool::{self, Tool};
-use super::{Folder, Language, bindings, global_options, vendored};
-use tenter_core::guest::Role;
+use super::{Folder, Language, global_options, vendored};
 use tenter_core::text;
 
 pub const PYTHON: Language =
@@ -24,10 +24,16 @@ const COMPONENTIZE: Tool = Tool { program: "componentize-py", install: "pipx ins
 
 fn build(folder: &Folder) -> Result<Vec<u8>> {
     let source = fs::read_to_string(folder.path.join(PYTHON.marker)).context("cannot read guest.py")?;
-    let defines =
-        |role: &Role| text::without_bom(&source).lines().any(|line| line.starts_with(&format!("def {role}(")));
-    let roles = Vec::from_iter(Role::ALL.iter().copied().filter(defines));
-    ensure!(!roles.is_empty(), "guest.py has no `def guard(`, `def validator(` or `def injector(`");
+    let defines = |role: &&str| {
+        // Python has a `filter` of its own, and so may a guest from before there were filters.
+        let start = format!("def {}(", if *role == FILTER { "output_filter" } else { role });
+        text::without_bom(&source).lines().any(|line| line.starts_with(&start))
+    };
+    let roles = Vec::from_iter(ROLES.into_iter().filter(defines));
+    ensure!(
+        !roles.is_empty(),
+        "guest.py has no `def guard(`, `def validator(`, `def injector(` or `def output_filter(`"
+    );
 
     let scratch = tempfile::tempdir()?;
     let component = scratch.path().join("guest.wasm");
