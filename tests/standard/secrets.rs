@@ -104,6 +104,21 @@ fn staging_a_folder_is_refused_if_its_env_file_would_go_along() {
 }
 
 #[test]
+fn a_diff_of_a_secret_file_is_refused_only_if_it_could_show_something() {
+    let fixture = Fixture::with_git();
+    fixture.write(".env", "KEY=1\n");
+    fixture.shell("git diff .env").is_silent();
+    fixture.shell("git diff --no-index /dev/null .env").is("deny");
+    fixture.bash("git add .env; git commit -qm keys");
+    fixture.shell("git diff .env").is_silent();
+    for command in ["git diff HEAD~ .env", "git diff HEAD~ -- .env", "echo A=1 >> .env; git diff .env"] {
+        fixture.shell(command).is("deny").because("[secrets.env-file]");
+    }
+    fixture.write(".env", "KEY=2\n");
+    fixture.shell("git diff .env").is("deny").because("[secrets.env-file]");
+}
+
+#[test]
 fn a_prompt_with_a_token_is_stopped_until_the_person_says_that_it_is_meant() {
     let fixture = Fixture::new();
     let text = format!("Deploy it.\nUse {} for that.", token());

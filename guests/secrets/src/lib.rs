@@ -81,7 +81,7 @@ fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Ve
 fn check_call(event: &Event, project: &Project, files: &SecretFiles) -> Result<Vec<Verdict>> {
     let text = event.shell().unwrap_or_default();
     let flow = Flow::new(event, &text, files)?;
-    let mut verdicts = reads::check(&flow);
+    let mut verdicts = reads::check(&flow, project);
     verdicts.extend(searches::check(&flow, project));
     verdicts.extend(staging::check(&flow, project));
     verdicts.extend(environment::check(&flow));

@@ -13,11 +13,14 @@ const MAX_PER_RULE: usize = 10;
 /// These print nothing of what they read, and put it in the files that they write.
 const COPIERS: &str = "cp install rsync";
 
-pub fn check(flow: &Flow) -> Vec<Verdict> {
+pub fn check(flow: &Flow, project: &Project) -> Vec<Verdict> {
     let mut verdicts: Vec<Verdict> = Vec::new();
     let mut judged = None;
     for touch in flow.touches.iter().filter(|touch| touch.access == Access::Read) {
         let Some((rule, verdict)) = judge(touch, flow, &mut judged) else { continue };
+        if is_empty_diff(touch, flow, project) {
+            continue;
+        }
         if verdicts.iter().filter(|it| it.rule == rule.name).count() < MAX_PER_RULE && !verdicts.contains(&verdict) {
             verdicts.push(verdict);
         }
@@ -50,6 +53,18 @@ fn judge(touch: &Touch, flow: &Flow, judged: &mut Option<(usize, Secret, bool)>)
         _ => (rule, "Reading"),
     };
     Some((rule, rule.deny(&format!("{action} `{path}` would expose {secrets}"))))
+}
+
+/// Unless it is given a revision, `git diff` prints nothing of a file that is unchanged or unknown to git.
+fn is_empty_diff(touch: &Touch, flow: &Flow, project: &Project) -> bool {
+    let is_plain_diff = |call: &Invocation| {
+        call.command == 0 && call.is("git diff") && call.operand_texts().count() == 1 && call.options.is_empty()
+    };
+    let status = |path| project.git_status(path).unwrap_or_default();
+    touch.command.and_then(|index| flow.event.invocation(index)).is_some_and(is_plain_diff)
+        && touch.literal
+        && !touch.glob
+        && touch.relative.as_deref().is_some_and(|path| listed("clean untracked ignored absent", &status(path)))
 }
 
 fn form_of(touch: &Touch, rule: &Rule, call: &Invocation) -> Secret {
