@@ -129,3 +129,14 @@ fn json_output_has_only_grown() {
     outputs["log"] = fixture.logged(&[]).pop().unwrap();
     assert_has_shape(Some(&outputs), &serde_json::from_str(&released(&fixture, "outputs.json")).unwrap(), "");
 }
+
+#[test]
+fn a_copy_of_format_1_is_brought_back() {
+    let (fixture, kept) = (Fixture::with_git(), repository().join("tests/formats/copy-1/cff86c750a"));
+    let manifest = fixture.moved_here(&fs::read_to_string(kept.with_extension("json")).unwrap());
+    fixture.write(fixture.stored("tenter-copies/cff86c750a.json"), manifest);
+    fixture.write(fixture.stored("tenter-copies/cff86c750a.data"), fs::read(kept.with_extension("data")).unwrap());
+    fixture.run(&["undo", "--last"]).exits(0);
+    assert_eq!([fixture.text("a.txt"), fixture.text("notes/link")], ["edited\n", "idea\n"]);
+    fixture.bash("[[ $(git show :a.txt) == staged && $(git show topic:t.txt) == topic ]]");
+}
