@@ -72,6 +72,31 @@ fn what_lives_on_elsewhere_is_no_loss() {
 }
 
 #[test]
+fn a_write_that_waits_for_its_file_to_be_absent_loses_nothing() {
+    let fixture = session("echo A=1 > .env");
+    for command in [
+        "[ -f .env ] || cp src/a.txt .env",
+        "cd src && test ! -e ../.env && echo > ../.env",
+        "if [ ! -f .env ]; then cp src/a.txt .env; fi",
+        "if ! test -f .env; then cp src/a.txt .env; fi",
+        "if [ -f .env ]; then echo there; else cp src/a.txt .env; fi",
+    ] {
+        fixture.shell(command).is_silent();
+    }
+    for command in [
+        "[ -f .env ] && cp src/a.txt .env",
+        "[ -f other ] || cp src/a.txt .env",
+        "false && [ -f .env ] || cp src/a.txt .env",
+        "[ -f .env ] || echo absent; cp src/a.txt .env",
+        "[ -f .env ] || echo absent && cp src/a.txt .env",
+        "if [ ! -f .env ] || true; then cp src/a.txt .env; fi",
+        "if [ ! -f .env ]; then echo absent; else cp src/a.txt .env; fi",
+    ] {
+        fixture.shell(command).is("ask").because("`.env`");
+    }
+}
+
+#[test]
 fn a_large_tree_gives_the_same_answers() {
     let fixture = session(
         "for n in {10..69}; do mkdir -p src/$n/deep; for m in {1..100}; do echo x > src/$n/deep/file-$m.txt; done; done

@@ -54,15 +54,20 @@ impl Walker<'_> {
 
     fn if_clause(&mut self, branches: &[Branch], otherwise: Option<&[Chain]>, context: &Context) -> Result<Text> {
         let mut output = Text::opaque();
-        let mut ends = Vec::new();
+        let (mut ends, mut file_test) = (Vec::new(), None);
         for Branch { condition, body } in branches {
             output.append(&self.sequence(condition, context)?);
-            let not_taken = self.shell.clone();
+            let last = condition.last().filter(|chain| chain.links.is_empty());
+            file_test = last.and_then(|chain| self.file_test(&chain.first));
+            let (not_taken, first) = (self.shell.clone(), self.facts.touches.len());
             output.append(&self.sequence(body, context)?);
+            self.spare_if_present(file_test.as_ref(), true, first);
             ends.push(std::mem::replace(&mut self.shell, not_taken));
         }
         if let Some(body) = otherwise {
+            let first = self.facts.touches.len();
             output.append(&self.sequence(body, context)?);
+            self.spare_if_present(file_test.as_ref(), false, first);
         }
         ends.into_iter().for_each(|end| self.shell.join(end));
         Ok(output)

@@ -43,14 +43,17 @@ impl Walker<'_> {
         let mut output = Text::default();
         let mut before_last = self.shell.clone();
         let mut cut_short: Option<Shell> = None;
+        let mut file_test = None;
         for (index, pipeline) in chain.pipelines().enumerate() {
             let is_fallback = index > 0 && matches!(chain.links[index - 1], Link::Or(_));
             let may_not_matter = is_fallback || last_recovery.is_some_and(|recovery| index <= recovery);
             let mut link = if may_not_matter { context.undecided() } else { context.clone() };
             link.exit_decides &= index == 0 || link.decides;
             link.tested |= index < chain.links.len();
+            let (first, test) = (self.facts.touches.len(), file_test.take());
             if is_fallback {
                 let printed = self.fallback(pipeline, before_last.clone(), &mut cut_short, &link)?;
+                self.spare_if_present(test.as_ref().filter(|_| index == 1), false, first);
                 // After known output, the fallback is taken not to run.
                 if output.partial {
                     output.append(&printed)
@@ -61,6 +64,8 @@ impl Walker<'_> {
             }
             before_last = self.shell.clone();
             output.append(&self.pipeline(pipeline, &link)?);
+            self.spare_if_present(test.as_ref(), true, first);
+            file_test = self.file_test(pipeline);
             if index > 0 && self.shell.exits.certain {
                 // What follows `a && exit` is written for when `a` fails.
                 self.shell.join(before_last.clone());

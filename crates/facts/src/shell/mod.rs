@@ -4,6 +4,7 @@
 //! is known of variables and directories in a `Shell`, and lists each program that it comes to. Every step returns
 //! what it prints, as far as that is known, for the pipe or substitution around it.
 
+mod absence;
 mod braces;
 mod builtins;
 mod code;
