@@ -86,7 +86,7 @@ runs      cat a
 deletes   old notes  (recursively)
 writes    b
 reads     a
-          what it would lose cannot be told, since git fails here
+          what it would lose cannot be told, since the repository has no commit yet
 
 a            deny TIME  no
     read NOTES.md

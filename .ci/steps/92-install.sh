@@ -22,7 +22,7 @@ crate)
     git add --all --force
     # Each package is unpacked, and stands in for the registry's copy in those that follow.
     patch=()
-    for folder in guests/secret-kinds guests/sdk/regex crates/{catalogue,core,facts,harness,runtime,devkit} host; do
+    for folder in guests/{secret-kinds,disposable,sdk/regex} crates/{catalogue,core,facts,loss,harness,runtime,devkit} host; do
         name=$(sed -n '/^name = /{s/.*"\(.*\)"/\1/p;q}' "$folder/Cargo.toml")
         cargo package --quiet --no-verify --allow-dirty --target-dir "$scratch" "${patch[@]}" --manifest-path "$folder/Cargo.toml"
         crate=$(echo "$scratch/package/$name"-[0-9]*.crate)
@@ -42,7 +42,7 @@ crate)
     source=(--path "$scratch/crates/tenter" --config "$scratch/profiles.toml" "${patch[@]}")
     ;;
 git)
-    own+=(--package=tenter-{catalogue,core,facts,harness,runtime,devkit,regex,secrets})
+    own+=(--package=tenter-{catalogue,core,facts,loss,harness,runtime,devkit,regex,secrets,disposable})
     source=(--git "file://$checkout" --rev "$(git rev-parse HEAD)" tenter)
     ;;
 *) echo "error: TENTER_INSTALL_FROM is crate or git" && exit 2 ;;

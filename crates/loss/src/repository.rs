@@ -58,7 +58,8 @@ impl Repository {
 
     /// Git writes its log of `HEAD` at the first commit, unless it is told to keep none.
     pub fn has_commit(&self) -> Answer<bool> {
-        Ok(self.checkout.git_dir.join("logs/HEAD").is_file() || self.id_of("HEAD")?.is_some())
+        let has_log = self.checkout.git_dir.join("logs/HEAD").is_file();
+        Ok(has_log || (self.checkout.may_have_commit() && self.id_of("HEAD")?.is_some()))
     }
 
     /// The full name of the branch that is checked out.

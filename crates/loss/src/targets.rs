@@ -93,7 +93,8 @@ impl Targets {
         let mut destroy_until = |names: &mut Vec<PathBuf>, until: Option<u32>| {
             let is_due = |command: Option<u32>| done.is_none_or(|done| command > done) && command <= until;
             let due = Vec::from_iter(self.all.iter().filter(|target| is_due(target.command)));
-            names.retain(|name| !(name == file && is_due(destroyer)) && !due.iter().any(|target| target.covers(name)));
+            let is_gone = |name: &Path| (name == file && is_due(destroyer)) || due.iter().any(|it| it.covers(name));
+            names.retain(|name| !is_gone(name));
             done = Some(until);
         };
         for transfer in &self.transfers {

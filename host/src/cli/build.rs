@@ -29,7 +29,8 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     if let Some(trouble) = sandbox.cache_trouble {
         output::warn(format!("Its compiled code could not be kept, so every hook will compile it again: {trouble}"));
     }
-    let roles = text::joined(&guest.contract.roles, ", ");
+    let roles = guest.contract.roles.iter().map(|role| role.name());
+    let roles = text::joined(roles.chain(guest.contract.filters.then_some("filter")), ", ");
     say!("Built {} ({roles}, {} kB).", file.display(), file.metadata()?.len().div_ceil(1000));
     output::exit(true)
 }

@@ -76,6 +76,12 @@ impl Checkout {
         self.common_dir.join("logs/refs/stash").exists() || self.has_reftable()
     }
 
+    /// Likewise false only if the branch that is checked out surely has no commit.
+    pub fn may_have_commit(&self) -> bool {
+        let is_stored = |branch| self.common_dir.join("refs/heads").join(branch).exists();
+        self.branch_in_head_file().is_none_or(is_stored) || self.common_dir.join("packed-refs").exists()
+    }
+
     /// For when git cannot be asked.
     pub fn branch_in_head_file(&self) -> Option<String> {
         self.named_in_head_file().filter(|name| name != REFTABLE_STUB)
