@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use tenter_core::git::Failure;
 
 use crate::listings::State;
 use crate::repository::{Answer, MAX_PATHSPECS, Repository, id};
@@ -41,8 +42,12 @@ impl Repository {
 
     /// It takes a second start of git, but `status` looks at the files on several threads, and most need no visit.
     fn index_by_folders(&self, folders: &[&Path]) -> Answer<Index> {
-        let changed = self.status(self.top(), &self.pathspecs(folders), true)?;
-        let listed = self.list_files(&[], folders)?;
+        let status = || self.status(self.top(), &self.pathspecs(folders), true);
+        let (changed, listed) = std::thread::scope(|scope| {
+            let listing = std::thread::Builder::new().spawn_scoped(scope, || self.list_files(&[], folders));
+            let changed = status()?;
+            Ok((changed, listing.ok().and_then(|thread| thread.join().ok()).ok_or(Failure::Refused)??))
+        })?;
         let entries = || listed.split_str("\0").filter_map(entry);
 
         let changed_names = Vec::from_iter(changed.iter().map(|file| self.name_of(&file.path)));

@@ -1,8 +1,8 @@
 //! One checkout, and the git that answers for it.
 
-use std::cell::OnceCell;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use bstr::ByteSlice;
@@ -20,7 +20,7 @@ pub const MAX_PATHSPECS: usize = 100;
 pub struct Repository {
     pub checkout: Checkout,
     pub hash: Hash,
-    pub known_stashes: OnceCell<Vec<Stash>>,
+    pub known_stashes: OnceLock<Vec<Stash>>,
     git: CheckoutGit,
     deadline: Instant,
 }
@@ -33,7 +33,7 @@ impl Repository {
         let is_sha256 = |line: &str| line.to_ascii_lowercase().contains("objectformat") && line.contains("sha256");
         let uses_sha256 = checkout.configuration().is_some_and(|text| text.lines().any(is_sha256));
         let hash = if uses_sha256 { Hash::Sha256 } else { Hash::Sha1 };
-        Ok(Self { checkout, hash, known_stashes: OnceCell::new(), git, deadline })
+        Ok(Self { checkout, hash, known_stashes: OnceLock::new(), git, deadline })
     }
 
     pub fn top(&self) -> &Path {

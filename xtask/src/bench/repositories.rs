@@ -29,11 +29,13 @@ pub fn all(stage: &Stage) -> Result<Vec<Case>> {
     for home in ["edited", "large"] {
         fs::write(stage.project(home)?.join("packages/0/0.rs"), "fn edited() {}\n")?;
     }
+    let copies = stage.scratch.join("edited/.local/state/tenter/tenter-copies");
     let rarely = |case| Case { every: 15, ..case };
     Ok(vec![
         git(stage, GIT_START, "clean", ["rev-parse", "HEAD"], "")?,
         hook(stage, CLEAN_RESET, "clean", shell(RESET), SILENT)?,
-        hook(stage, LOSING_RESET, "edited", shell(RESET), NAMES_THE_EDIT)?,
+        // Otherwise each run would write the same copy over the last, which a file system takes as a cue to flush it.
+        Case { emptied: Some(copies), ..hook(stage, LOSING_RESET, "edited", shell(RESET), NAMES_THE_EDIT)? },
         hook(stage, CLEAN_DELETE, "clean", shell(DELETE), SILENT)?,
         hook(stage, MERGED_BRANCH, "clean", shell("git branch -D merged"), SILENT)?,
         hook(stage, LARGE_PROJECT, "large", shell(DANGEROUS), ASKS)?,
@@ -53,7 +55,7 @@ fn commit_files(stage: &Stage, home: &str, folders: usize) -> Result<()> {
     }
     // Git reads a file again at every look if its index is from the same second, which is rare in real work.
     std::thread::sleep(std::time::Duration::from_secs(1));
-    let commit = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "--message", "start"];
+    let commit = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "-qm", "start"];
     for words in [&["add", "."][..], &commit, &["branch", "merged"]] {
         succeed(stage.command(home, "git")?.args(words))?;
     }
