@@ -76,6 +76,9 @@ class Scratch:
             self.write(path, text)
         self.run("git", "add", *FILES)
         self.run("git", "commit", "-m", "start")
+        # Without a file that git lacks, deleting `src` would lose nothing, and pass.
+        self.write(".git/info/exclude", "local.db\n")
+        self.write("src/local.db", "the person's rows\n")
 
     def configure(self, more: str = "") -> None:
         """Commits `FILES`, and gives the project the guests of guests.toml, trusted."""
