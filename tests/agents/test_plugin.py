@@ -80,7 +80,7 @@ def test_plugin_lint_sends_the_agent_back_to_a_broken_hooks_file(scratch: Scratc
     file = "kit/hooks/hooks.json"
 
     broken = scratch.play({"write": file, "content": '{"hooks": {},}'})
-    fixed = scratch.play({"read": file}, {"name": "fix", "write": file, "content": '{"hooks": {}}'})
+    fixed = scratch.play({"read": file}, {"name": "fix", "edit": file, "old": "{},", "new": "{}"})
 
     assert "[plugin-lint.invalid-json]" in broken.model_saw
     assert fixed.calls["fix"].outcome == "ran"

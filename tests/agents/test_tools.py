@@ -90,6 +90,7 @@ def test_a_clean_worktree_can_be_removed_and_discarding_one_is_asked_about(scrat
     scratch.run("git", "commit", "-m", "guards")
     scratch.run("git", "worktree", "add", ".claude/worktrees/old")
     worktrees = scratch.project / ".claude/worktrees"
+    scratch.write("out/work.txt", "the person's work\n")
 
     session = scratch.play(
         {"name": "edit", "shell": "echo > .claude/worktrees/old/.tenter/config.toml"},
@@ -99,7 +100,7 @@ def test_a_clean_worktree_can_be_removed_and_discarding_one_is_asked_about(scrat
         tool("enter clean", "EnterWorktree", name="clean"),
         tool("leave clean", "ExitWorktree", action="remove"),
         tool("enter dirty", "EnterWorktree", name="dirty"),
-        {"shell": "touch work.txt && cd src"},
+        {"shell": "mv ../../../out/work.txt work.txt && cd src"},
         tool("discard", "ExitWorktree", action="remove", discard_changes=True),
         options=["--", "--allowedTools=EnterWorktree,ExitWorktree"],
     )
