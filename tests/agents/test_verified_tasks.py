@@ -17,6 +17,8 @@ VERIFIER = {"subagent_type": "completion-verifier", "description": "Verify", "ru
 @pytest.mark.parametrize("agent", ["claude"], indirect=True)
 def test_a_task_completes_only_after_the_verifier_passes_it(scratch: Scratch) -> None:
     shutil.copytree(EXAMPLE, scratch.project, dirs_exist_ok=True)
+    scratch.run("git", "add", "--all")
+    scratch.run("git", "commit", "-m", "start")
     scratch.install("project")
     scratch.run("tenter", "trust", "--yes")
 
