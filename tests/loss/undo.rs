@@ -31,7 +31,8 @@ fn sparse(path: PathBuf, megabytes: u64) {
 
 #[test]
 fn it_brings_back_files_edits_branches_and_stashes_as_they_were() {
-    let tree = "mkdir -p src/empty; printf 'a\\0\\377' > 'src/é \"b\".bin'; ln -s a.txt src/link; : > src/none; echo draft > src/a.tmp
+    let tree = "mkdir -p src/empty; printf 'a\\0\\377' > 'src/é \"b\".bin'; ln -s a.txt src/link; : > src/none
+        mkdir src/build; echo plan > src/build/a.py; echo draft | tee src/a.tmp src/build/a.tmp
         echo run > src/run.sh; chmod 755 src/run.sh";
     let staged = "echo 1 >> src/a.txt; git add src; echo 2 >> src/a.txt; echo new > new.txt; git add new.txt";
     let stashes = "echo 1 >> src/a.txt; git stash -qm one; echo 2 > new.txt; git stash -qum two";

@@ -150,8 +150,7 @@ impl Survey<'_> {
             Some(Indexed::Untracked) if sign != Some(Sign::Sure) => (Kind::Untracked, None),
             None if sign.is_none() => (if scope.repository.is_some() { Kind::Ignored } else { Kind::Outside }, None),
             // A name such as `notes.tmp` is not worth a question, but may mislead.
-            Some(Indexed::Untracked) | None if above.is_none() => return self.add_companion(path),
-            Some(Indexed::Untracked | Indexed::CleanFolder) | None => return,
+            Some(Indexed::Untracked | Indexed::CleanFolder) | None => return self.add_companion(path),
         };
         if !content::has_any(metadata) {
             return self.add_companion(path);
