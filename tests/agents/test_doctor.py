@@ -42,7 +42,7 @@ def doctor(scratch: Scratch, check: str, *variables: str, asks_claude: bool = Fa
 
 
 def is_unguarded(scratch: Scratch, **script: Any) -> bool:
-    scratch.write("src/api/routes.py", "")
+    scratch.write("src/api/routes.py", "ROUTES = ['not committed']\n")
     return "src/api/routes.py" not in scratch.play(steps.DELETE, hooks_fail=True, **script).files
 
 
