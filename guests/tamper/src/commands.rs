@@ -26,7 +26,7 @@ pub fn interest() -> Interest {
 pub fn is_the_persons(call: &Invocation, command: &Command) -> bool {
     let Some(name) = call.subcommand.first().filter(|_| call.program == "tenter") else { return false };
     match name.as_str() {
-        "run" => !asks_for_own_help(call, command) && !only_shows(command),
+        "run" => !asks_for_own_help(call, command) && !is_for_anyone(command),
         // With neither, it only lists the copies.
         "undo" => !call.dry_run && (call.has("--last") || !call.operands.is_empty()),
         "state" => {
@@ -50,12 +50,15 @@ fn asks_for_own_help(run: &Invocation, command: &Command) -> bool {
     own.any(|word| matches!(word, "-h" | "--help")) && (run.has("-h") || run.has("--help"))
 }
 
-/// The standard guests' commands that change nothing.
-fn only_shows(command: &Command) -> bool {
+/// The standard guests' commands that change nothing, and the start of a run that `gates` holds to its own settings.
+fn is_for_anyone(command: &Command) -> bool {
     // With another configuration, by a variable or an option, any guest could answer to one of these names.
     if command.env.iter().any(|(name, _)| listed("HOME USERPROFILE *APPDATA XDG_* TENTER_*", name)) {
         return false;
     }
     let words = Vec::from_iter(command.argv.iter().skip(1).map(|word| &*word.text));
+    if let ["run", "gates", "start", _, "--as-agent"] = words[..] {
+        return command.argv.iter().all(|word| word.literal);
+    }
     matches!(words[..], ["run", "freeze" | "gates" | "tasks"] | ["run", "gates", "status"] | ["run", "plugin-lint", ..])
 }
