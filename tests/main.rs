@@ -1,5 +1,7 @@
 //! Tests of the built binary, with real components.
 
+#[cfg(unix)]
+mod actions;
 mod adapters;
 mod audit;
 mod authoring;

@@ -23,6 +23,7 @@ named_enum! {
         TaskCreated = "task-created",
         TaskCompleted = "task-completed",
         PreCompact = "pre-compact",
+        Notification = "notification",
         Command = "command",
     }
 }
@@ -34,7 +35,24 @@ impl EventName {
 
     /// Whether there is anything to refuse at this event.
     pub fn can_be_refused(self) -> bool {
-        !matches!(self, Self::SessionStart | Self::SessionEnd | Self::SubagentStart | Self::PreCompact)
+        !matches!(
+            self,
+            Self::SessionStart | Self::SessionEnd | Self::SubagentStart | Self::PreCompact | Self::Notification
+        )
+    }
+
+    pub fn is_about_tool(self) -> bool {
+        matches!(self, Self::PreTool | Self::PostTool)
+    }
+
+    /// Whether the agent holds some work to be done.
+    pub fn judges_work(self) -> bool {
+        self.is_stop() || self == Self::TaskCompleted
+    }
+
+    /// Whether an action can be given files: those of the call, or those that the session has changed.
+    pub fn has_files(self) -> bool {
+        self.is_about_tool() || self.judges_work() || matches!(self, Self::SessionEnd | Self::PreCompact)
     }
 }
 
@@ -49,6 +67,9 @@ named_enum! {
         Other = "other",
     }
 }
+
+/// The source of a notification that says that a call waits for the person's consent.
+pub const APPROVAL_WAITS: &str = "permission_prompt";
 
 #[derive(Clone, Debug)]
 pub struct Event {
@@ -105,6 +126,11 @@ impl Event {
 
     pub fn detail(&self, name: &str) -> Option<&str> {
         self.details.iter().find(|(key, _)| *key == name).map(|(_, value)| value.as_str())
+    }
+
+    /// As `when.agents` sees it.
+    pub fn agent_type(&self) -> &str {
+        self.agent.as_ref().map_or("main", |agent| agent.kind.as_deref().unwrap_or_default())
     }
 
     pub fn shell(&self) -> Option<&str> {

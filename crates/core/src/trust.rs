@@ -1,4 +1,5 @@
-//! Which of a project's configuration files the user has read and accepted. Trust is for content, not for a path.
+//! Which of a project's configuration files the user has read and accepted, and whether actions may run its code.
+//! Trust is for content, not for a path.
 
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -15,7 +16,7 @@ use crate::disk::{self, MEGABYTE};
 use crate::guest::{Artifact, Source};
 use crate::project::Project;
 use crate::stored::{self, Unusable};
-use crate::{paths, text};
+use crate::{event, paths, text};
 
 const FORMAT: u32 = 1;
 
@@ -23,6 +24,7 @@ const FORMAT: u32 = 1;
 pub struct Trust {
     path: PathBuf,
     project: String,
+    root: PathBuf,
     /// Version 0.1.0 kept the trust of a bare repository's or a submodule's worktree under that worktree's own root.
     earlier: Option<Box<Self>>,
 }
@@ -36,6 +38,22 @@ struct Record {
     /// The tables that the person wrote through tenter into a file that is not trusted, by layer and guest.
     #[serde(default)]
     tables: BTreeMap<String, Content>,
+    /// Present if actions may run the project's code.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    code: Option<Folder>,
+}
+
+/// Tells the folder that was trusted from another clone that was later put in its place.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Folder {
+    /// Milliseconds since 1970, where the file system records that.
+    created: Option<u64>,
+}
+
+impl Folder {
+    fn at(root: &Path) -> Self {
+        Self { created: root.metadata().and_then(|metadata| metadata.created()).ok().map(event::millis) }
+    }
 }
 
 /// A file and every guest that it names on disk.
@@ -72,7 +90,7 @@ impl Trust {
     pub fn new(state_dir: &Path, project: &Project) -> Self {
         let under = |root: &Path| {
             let path = state_dir.join(format!("trust/{}.json", Digest::of_path(root).short()));
-            Self { path, project: paths::text(root), earlier: None }
+            Self { path, project: paths::text(root), root: root.to_owned(), earlier: None }
         };
         let earlier = (project.root != project.anchor).then(|| Box::new(under(&project.root)));
         Self { earlier, ..under(&project.anchor) }
@@ -125,13 +143,21 @@ impl Trust {
         self.update(|record| drop(record.files.insert(paths::text(file), content)))
     }
 
+    pub fn accept_code(&self) -> Result<()> {
+        self.update(|record| record.code = Some(Folder::at(&self.root)))
+    }
+
+    pub fn covers_code(&self) -> bool {
+        self.read().is_ok_and(|record| record.code == Some(Folder::at(&self.root)))
+    }
+
     pub fn revoke(&self) -> Result<()> {
         if let Some(earlier) = &self.earlier
             && earlier.path.exists()
         {
             earlier.revoke()?;
         }
-        self.update(|record| (record.files, record.tables) = Default::default())
+        self.update(|record| (record.files, record.tables, record.code) = Default::default())
     }
 
     fn update(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
@@ -154,6 +180,7 @@ impl Trust {
                 project: self.project.clone(),
                 files: BTreeMap::new(),
                 tables: BTreeMap::new(),
+                code: None,
             });
         };
         Ok(stored::parse(&bytes, FORMAT)?)

@@ -11,6 +11,7 @@ const TICK: Duration = Duration::from_millis(10);
 type Listener = Box<dyn FnMut() -> bool + Send>;
 
 static LISTENERS: Mutex<Vec<Listener>> = Mutex::new(Vec::new());
+static DEADLINE: Mutex<Option<Instant>> = Mutex::new(None);
 static IS_RUNNING: OnceLock<bool> = OnceLock::new();
 
 /// Once the thread is awake, it calls the listener at each tick until that returns false.
@@ -18,15 +19,21 @@ pub fn on_tick(listener: impl FnMut() -> bool + Send + 'static) {
     LISTENERS.lock().unwrap_or_else(PoisonError::into_inner).push(Box::new(listener));
 }
 
-pub fn after(delay: Duration, expire: impl Fn() + Send + 'static) {
-    let deadline = Instant::now() + delay;
+/// A process has one deadline.
+pub fn set_deadline(delay: Duration, expire: impl Fn() + Send + 'static) {
+    move_deadline(Instant::now() + delay);
     on_tick(move || {
-        let is_due = Instant::now() >= deadline;
+        let deadline = *DEADLINE.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due = deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_due {
             expire();
         }
         !is_due
     });
+}
+
+pub fn move_deadline(deadline: Instant) {
+    *DEADLINE.lock().unwrap_or_else(PoisonError::into_inner) = Some(deadline);
 }
 
 /// False if no thread can be started.

@@ -18,6 +18,7 @@ pub mod wiring;
 
 pub use files::{note_places, settings_files};
 pub use harnesses::Harness;
+pub use harnesses::claude::scripts;
 pub use harnesses::claude::staged::{Call, Staged};
 pub use heartbeat::Heartbeat;
 pub use payload::{Decoded, Hints, decode, decode_moved, undecodable};

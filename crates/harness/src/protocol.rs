@@ -20,6 +20,8 @@ pub struct Protocol {
     /// Whether a payload with no marks is taken for this harness's if it names one of its events.
     pub is_known_by_events: bool,
     pub project_dir_variable: Option<&'static str>,
+    /// Names the file in which a hook at a session's start can export variables for the agent's shell.
+    pub exports_variable: Option<&'static str>,
     pub form: Form,
     /// What it can honour at an event.
     pub receiver: fn(&ReplyTo) -> Receiver,

@@ -40,6 +40,10 @@ impl ReplyTo {
         crate::files::named_by(self.harness.protocol().project_dir_variable?)
     }
 
+    pub fn variables_file(&self) -> Option<PathBuf> {
+        crate::files::named_by(self.harness.protocol().exports_variable?)
+    }
+
     pub fn receiver(&self) -> Receiver {
         (self.harness.protocol().receiver)(self)
     }

@@ -64,6 +64,11 @@ impl Harness {
         found.ok_or_else(|| format!("`{name}` is not one of {}", text::joined(installable, ", ")))
     }
 
+    /// Whether a hook at a session's start can set variables for the agent's shell.
+    pub fn takes_variables(self) -> bool {
+        self.protocol().exports_variable.is_some()
+    }
+
     /// The events that tenter uses, by this harness's name for each.
     pub fn events(self) -> &'static [(&'static str, EventName)] {
         self.protocol().events

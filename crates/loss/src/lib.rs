@@ -27,6 +27,7 @@ mod transfers;
 mod walk;
 
 pub use assessment::assess;
+pub use expand::Expansion;
 pub use ground::Ground;
 pub use model::{Kind, Loss, Outlook, Part};
 pub use steps::{Call, may_destroy};

@@ -1,7 +1,8 @@
-//! Runs the guests for an event, and keeps their state and the log.
+//! Runs the guests and actions for an event, and keeps their state and the log.
 //!
 //! This crate is a part of tenter, and promises no stable API.
 
+pub mod actions;
 pub mod audit;
 pub mod pause;
 pub mod pipeline;

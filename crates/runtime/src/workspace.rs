@@ -9,7 +9,7 @@ use crate::pause::{self, Pause};
 use crate::state::Store;
 use crate::view::Secrets;
 use tenter_core::cache::Cache;
-use tenter_core::config::{Config, ConfigFile, Fault, Layer, Location};
+use tenter_core::config::{Action, Config, ConfigFile, Fault, Layer, Location};
 use tenter_core::digest::Digest;
 use tenter_core::guest::{Source, standard};
 use tenter_core::places::{Folders, Places};
@@ -57,6 +57,18 @@ impl Workspace {
 
     pub fn trust(&self) -> Trust {
         Trust::new(&self.places.state, &self.project)
+    }
+
+    /// Whether the person has trusted the project as it now is, so that actions may run its code.
+    pub fn is_trusted(&self) -> bool {
+        let has_fault = self.config.faults.iter().any(|fault| fault.layer.needs_trust());
+        !has_fault && self.config.files.iter().all(|file| file.trusted) && self.trust().covers_code()
+    }
+
+    /// Whether the action's file is trusted, and also the project if the action needs that.
+    pub fn lets_run(&self, action: &Action) -> bool {
+        // Whoever trusted a file of the project has seen the commands in it.
+        action.trusted && (action.layer.needs_trust() || !action.needs_trusted_project() || self.is_trusted())
     }
 
     pub fn log(&self) -> Log {

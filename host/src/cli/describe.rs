@@ -1,8 +1,8 @@
-//! A guest and its table in a person's words, for `list`, `add` and `trust`.
+//! A guest, an action and their tables in a person's words, for `list`, `add` and `trust`.
 
 use serde_json::json;
 
-use tenter_core::config::{Grant, Instance, Limits, When};
+use tenter_core::config::{Action, ActionTable, Grant, Instance, Limits, When};
 use tenter_core::text;
 use tenter_runtime::pipeline::Prepared;
 
@@ -64,4 +64,31 @@ pub fn choices(instance: &Instance) -> Vec<String> {
         lines.push(format!("settings {}", instance.settings));
     }
     lines
+}
+
+/// Its command comes whole, on as many lines as it has.
+pub fn action(action: &Action) -> Vec<String> {
+    // Every field is named, so that a new key does not compile until it is shown.
+    let ActionTable { enabled, when, run, on_failure, timeout, output, background, protocol, confine, grant: asked } =
+        &*action.table;
+    if *enabled == Some(false) {
+        return vec!["is switched off".to_owned()];
+    }
+    let how = if *confine { "RUNS, confined to the project:" } else { "RUNS, with all your rights:" };
+    let mut lines = vec![how.to_owned()];
+    lines.extend(run.to_string().split('\n').map(|line| format!("  | {line}")));
+    lines.push(when.as_ref().map_or("when a guest names it".to_owned(), |when| format!("when {}", json!(when))));
+    lines.extend(protocol.map(|protocol| format!("protocol = {protocol}")));
+    lines.extend(on_failure.map(|choice| format!("on-failure = {choice}")));
+    lines.extend(output.map(|choice| format!("output = {choice}")));
+    lines.extend(timeout.map(|timeout| format!("timeout = {}", String::from(timeout))));
+    lines.extend(background.then(|| "in the background".to_owned()));
+    lines.extend(grant(&(*asked).into()));
+    lines
+}
+
+/// For the commands that judge events and start no program.
+pub fn unrun(actions: &[Action]) -> Vec<String> {
+    let line = |action: &Action| format!("{} is not run here: {}", action.label(), action.table.run);
+    actions.iter().map(|action| super::output::one_line(&line(action))).collect()
 }

@@ -17,7 +17,7 @@ use tenter_runtime::pipeline::{Pipeline, Prepared};
 use tenter_runtime::workspace::Workspace;
 
 /// The file to change.
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Scope {
     /// .tenter/config.toml, shared with the team
     Project,
@@ -32,9 +32,7 @@ impl Scope {
     pub fn for_guest(guest: &str, chosen: Option<Self>, workspace: &Workspace) -> Result<Self> {
         let config = &workspace.config;
         let holder = config.files.iter().rfind(|file| file.entry(guest).is_some());
-        let own = [Self::Project, Self::Local, Self::User]
-            .into_iter()
-            .find(|it| holder.is_some_and(|file| file.layer == it.layer()));
+        let own = holder.and_then(|file| Self::of(file.layer));
         match (chosen.or(own), holder) {
             (Some(scope), _) => Ok(scope),
             (None, Some(managed)) => {
@@ -45,7 +43,20 @@ impl Scope {
         }
     }
 
-    fn layer(self) -> Layer {
+    /// `None` for a layer that is not the person's to change.
+    pub fn of(layer: Layer) -> Option<Self> {
+        [Self::Project, Self::Local, Self::User].into_iter().find(|scope| scope.layer() == layer)
+    }
+
+    pub fn path(self, workspace: &Workspace) -> PathBuf {
+        match self {
+            Self::Project => workspace.project.config_file(CONFIG),
+            Self::Local => workspace.project.config_file(LOCAL_CONFIG),
+            Self::User => workspace.places.user_config(),
+        }
+    }
+
+    pub fn layer(self) -> Layer {
         match self {
             Self::Project => Layer::Project,
             Self::Local => Layer::Local,
@@ -65,11 +76,7 @@ pub struct Edit {
 impl Edit {
     pub fn open(scope: Scope, workspace: &Workspace) -> Result<Self> {
         let lock = disk::lock(&workspace.places.state.join("edit.lock"), Duration::from_secs(60))?;
-        let path = match scope {
-            Scope::Project => workspace.project.config_file(CONFIG),
-            Scope::Local => workspace.project.config_file(LOCAL_CONFIG),
-            Scope::User => workspace.places.user_config(),
-        };
+        let path = scope.path(workspace);
         let before = workspace.read_layer(scope.layer(), &path).context("correct the configuration first")?;
         if scope.layer().needs_trust() && before.is_none() {
             ensure_in_project(&path, workspace)?;
@@ -112,6 +119,9 @@ impl Edit {
         }
         if self.before.is_none_or(|before| before.trusted) {
             return workspace.trust().accept(&self.path, Content::of(&file, &workspace.cache));
+        }
+        if !file.actions.is_empty() {
+            say!("This file is not trusted, so none of its actions runs; `tenter trust` reviews it.");
         }
         if are_own_tables {
             for guest in guests {

@@ -4,22 +4,23 @@
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use tenter_core::decision::Decision;
+use tenter_core::decision::{Decision, Ruling};
 use tenter_core::disk::MEGABYTE;
 use tenter_core::event::EventName;
 use tenter_core::places::Folders;
 use tenter_core::watchdog;
 use tenter_harness::{self as harness, Decoded, Harness, Heartbeat, Hints, ReplyTo};
+use tenter_runtime::actions::Hook;
 use tenter_runtime::audit::Record;
-use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::pipeline::{Judgement, Pipeline};
 use tenter_runtime::workspace::Workspace;
 
-/// Below the shortest timeout that a harness gives a hook, which is 30 s.
+/// Below the shortest timeout that a harness gives a hook, which is 30 s. An action moves it, within the wired timeout.
 const DEADLINE: Duration = Duration::from_secs(25);
 const PAYLOAD_LIMIT: u64 = 64 * MEGABYTE;
 const FIND_CAUSE: &str = "Run `tenter doctor` in a terminal to find the cause.";
@@ -69,7 +70,7 @@ pub fn main(args: &Args, folders: &Folders) -> ! {
     // Past a quota on file size a write should fail as on a full disk, and not end the process.
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
-    watchdog::after(DEADLINE, move || {
+    watchdog::set_deadline(DEADLINE, move || {
         fail(hints, &format!("The event was not decided within {} s. {FIND_CAUSE}", DEADLINE.as_secs()))
     });
     match panic::catch_unwind(AssertUnwindSafe(|| respond(args, hints, folders))) {
@@ -82,6 +83,7 @@ pub fn main(args: &Args, folders: &Folders) -> ! {
 }
 
 fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert::Infallible> {
+    let started = Instant::now();
     if !is_payload_whole() {
         watchdog::wake();
     }
@@ -110,13 +112,30 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
     }
     tenter_runtime::retention::prune(&event, &pipeline.workspace.places);
     let receiver = reply_to.receiver();
-    let judgement = if reply_to.is_second_look() || reply_to.is_probe {
-        pipeline.rehearse(event, &receiver)
-    } else {
-        pipeline.wiring.clone_from(&args.wiring);
-        pipeline.perform(event, &receiver)
-    };
+    let only_looks = reply_to.is_second_look() || reply_to.is_probe;
+    let rehearsed = only_looks.then(|| pipeline.rehearse(event.clone(), &receiver));
+    pipeline.wiring.clone_from(&args.wiring);
+    pipeline.hook = Some(Hook { reply_to: reply_to.clone(), started });
+    let judgement = rehearsed.unwrap_or_else(|| pipeline.perform(event, &receiver));
+    if let Some(message) = wait_for_person(&reply_to, &judgement) {
+        *interim() = Some(judgement.decision.clone());
+        pipeline.notify_of_approval(&judgement.round.event_context.event, message);
+    }
     answer(lock(), &reply_to, &judgement.decision)
+}
+
+/// The text of a notification, if the call now waits for the person and the harness sends none of its own for that.
+fn wait_for_person(reply_to: &ReplyTo, judgement: &Judgement) -> Option<String> {
+    let title = reply_to.harness.title();
+    match &judgement.approval {
+        _ if reply_to.is_probe => None,
+        // A harness takes a second look when it is about to ask.
+        _ if reply_to.is_second_look() => {
+            (judgement.decision.ruling != Ruling::Allow).then(|| format!("{title} asks for your approval."))
+        }
+        Some(id) => Some(format!("A call of {title} waits for `tenter approve {id}`.")),
+        None => None,
+    }
 }
 
 /// Returns only if no harness is calling. To one, the exit status for bad usage would block every prompt and stop.

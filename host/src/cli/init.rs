@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::edit::{Edit, Scope, ensure_in_project};
 use super::generated;
@@ -18,6 +18,14 @@ use tenter_runtime::workspace::Workspace;
 
 /// Beside the configuration and committed with it, so that editors find it offline and in every clone.
 const SCHEMA: &str = "config.schema.json";
+
+const ACTION_PRESETS: [(&str, &str); 5] = [
+    ("format", include_str!("../../presets/format.toml")),
+    ("lint", include_str!("../../presets/lint.toml")),
+    ("notify", include_str!("../../presets/notify.toml")),
+    ("test", include_str!("../../presets/test.toml")),
+    ("test-before-commit", include_str!("../../presets/test-before-commit.toml")),
+];
 
 const STARTER: &str = r#"# tenter's configuration, for every coding agent that works in this project.
 # With no tables here, four guards run: careful, secrets, tamper and freeze.
@@ -33,9 +41,13 @@ format = 1
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Add a whole workflow: safety, memory, review-team, verified-tasks or gated-phases. No file is overwritten
+    /// Add actions: format, lint, test, test-before-commit or notify. Or add a whole workflow: safety, memory,
+    /// review-team, verified-tasks or gated-phases. No file is overwritten
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
+    /// The file to create or add to
+    #[arg(long, value_enum, default_value = "project", requires = "preset")]
+    scope: Scope,
 }
 
 /// A preset's files, by their path from the project's root.
@@ -44,7 +56,7 @@ type Files = BTreeMap<String, String>;
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let mut files = args.preset.as_deref().map(preset).transpose()?.unwrap_or_default();
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);
-    let path = pipeline.workspace.project.config_file(CONFIG);
+    let path = args.scope.path(&pipeline.workspace);
     let is_new = path.symlink_metadata().is_err();
     let config = match files.remove(CONFIG) {
         Some(config) => config,
@@ -55,7 +67,8 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         }
     };
 
-    let mut edit = Edit::open(Scope::Project, &pipeline.workspace)?;
+    ensure!(files.is_empty() || args.scope != Scope::User, "this preset adds files to a project; leave out --scope");
+    let mut edit = Edit::open(args.scope, &pipeline.workspace)?;
     let mut added = Vec::new();
     if is_new {
         // Tombi reads the directive only if a blank line follows it.
@@ -70,14 +83,19 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     edit.save(&Vec::from_iter(added.iter().map(String::as_str)), &mut pipeline)?;
     match (is_new, added.is_empty()) {
         (true, _) => say!("Created {}.\nNext, `tenter install` wires your coding agents to it.", path.display()),
-        (false, true) => say!("{} already has a table for each of the preset's guests.", path.display()),
+        (false, true) => say!("{} already has a table for all that the preset has.", path.display()),
         (false, false) => say!("Added {} to {}, and kept the tables that it had.", added.join(", "), path.display()),
+    }
+    let workspace = Workspace::here(folders)?;
+    if args.scope == Scope::User && !workspace.config.actions.iter().all(|action| workspace.lets_run(action)) {
+        say!("Your actions run in each project in which you have run `tenter trust`.");
     }
     output::exit(true)
 }
 
 fn preset(name: &str) -> Result<Files> {
     let mut all: BTreeMap<String, Files> = serde_json::from_str(include_str!("../../embedded/presets.json"))?;
+    all.extend(ACTION_PRESETS.map(|(name, config)| (name.to_owned(), [(CONFIG.to_owned(), config.to_owned())].into())));
     let names = text::joined(all.keys(), ", ");
     all.remove(&name.to_lowercase()).with_context(|| format!("there is no preset `{name}`; there are: {names}"))
 }

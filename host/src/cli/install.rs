@@ -64,7 +64,8 @@ pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
     args.check_borrowers_scope()?;
     let targets = args.targets(|site| site.is_present(workspace.locations()))?;
     ensure!(!targets.is_empty(), "found no agent to wire; name one with --harness {}", choice_of_agents());
-    let plans = args.plans(targets, workspace.locations(), Plan::install)?;
+    let plan = |site, scope, path| Plan::install(site, scope, path, workspace.locations(), &workspace.config.actions);
+    let plans = args.plans(targets, workspace.locations(), &plan)?;
     if args.is_managed() {
         return install_managed(args, &plans, &workspace);
     }
@@ -100,7 +101,8 @@ fn install_managed(args: &Args, plans: &[Plan], workspace: &Workspace) -> Result
 
 pub fn uninstall(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
-    let plans = args.plans(args.targets(|_| true)?, workspace.locations(), Plan::uninstall)?;
+    let plan = |site, scope, path| Plan::uninstall(site, scope, path, workspace.locations());
+    let plans = args.plans(args.targets(|_| true)?, workspace.locations(), &plan)?;
     carry_out(&plans, args.dry_run || args.only_prints(), "removed from", "nothing to remove from")?;
     if args.only_prints() && plans.iter().any(Plan::changes) {
         warn("Nothing was changed; --write does that.");
@@ -128,7 +130,7 @@ fn tell_of_other_wiring(args: &Args, plans: &[Plan], workspace: &Workspace) {
     }
 }
 
-type Planner = fn(&'static Site, Scope, PathBuf, Locations) -> Result<Plan>;
+type Planner<'a> = &'a dyn Fn(&'static Site, Scope, PathBuf) -> Result<Plan>;
 
 impl Args {
     fn is_managed(&self) -> bool {
@@ -173,7 +175,7 @@ impl Args {
             };
             for file in files {
                 let is_other_profile = self.output.is_none() && file != site.settings(scope, locations);
-                match plan(site, scope, file, locations) {
+                match plan(site, scope, file) {
                     Err(error) if is_other_profile => warn(format!("warning: one profile is left as it is: {error:#}")),
                     planned => plans.push(planned?),
                 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::describe;
 use super::output::{self, one_line, say};
-use tenter_core::config::{Config, Fault, Instance};
+use tenter_core::config::{Action, Config, Fault, Instance};
 use tenter_core::guest::standard;
 use tenter_core::places::Folders;
 use tenter_core::{event, text};
@@ -17,7 +17,7 @@ use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Show only this guest, with its rules
+    /// Show only this guest, with its rules, or this action
     guest: Option<String>,
     /// Print JSON
     #[arg(long)]
@@ -30,18 +30,22 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let config = &workspace.config;
     let chosen = config.guests.iter().filter(|instance| args.guest.as_ref().is_none_or(|name| *name == instance.name));
     let guests: Vec<_> = chosen.map(|instance| (instance, pipeline.prepare(instance))).collect();
-    if let Some(name) = args.guest.as_ref().filter(|_| guests.is_empty()) {
+    let actions =
+        Vec::from_iter(config.actions.iter().filter(|it| args.guest.as_ref().is_none_or(|name| *name == it.name)));
+    if let Some(name) = args.guest.as_ref().filter(|_| guests.is_empty() && actions.is_empty()) {
         return Err(config.unknown_guest(name));
     }
     if args.json {
         let pauses = workspace.pauses.iter().filter(|pause| pause.holds_at(event::now()));
         output::print_json(&json!({
             "guests": guests.iter().map(|(instance, prepared)| as_json(instance, prepared)).collect::<Vec<_>>(),
+            "actions": actions.iter().map(|action| action_as_json(action, &workspace)).collect::<Vec<_>>(),
             "pauses": pauses.map(pause_as_json).collect::<Vec<_>>(),
             "errors": config.faults.iter().map(fault_as_json).collect::<Vec<_>>(),
         }))?;
     } else {
         guests.iter().for_each(|(instance, prepared)| show(instance, prepared, args.guest.is_some()));
+        actions.iter().for_each(|action| show_action(action, workspace.lets_run(action)));
         if args.guest.is_none() {
             show_the_rest(config);
         }
@@ -72,12 +76,19 @@ fn show(instance: &Instance, prepared: &Result<Prepared, String>, with_rules: bo
     lines.into_iter().chain(describe::choices(instance)).for_each(|line| say!("    {}", one_line(&line)));
 }
 
+fn show_action(action: &Action, may_run: bool) {
+    let state = if may_run { "" } else { ", waits for `tenter trust`" };
+    say!("{}  ({}, {}{state})", action.label(), action.layer, action.location);
+    describe::action(action).iter().for_each(|line| say!("    {}", one_line(line)));
+}
+
 fn show_the_rest(config: &Config) {
     for file in &config.files {
         for entry in file.entries.iter().filter(|entry| entry.table.enabled == Some(false)) {
             let ignored = if entry.trusted { "" } else { ", not trusted" };
             say!("{}  ({}, {}:{}{ignored})\n    switched off", entry.name, file.layer, file.path.display(), entry.line);
         }
+        file.actions.iter().for_each(|switched_off| show_action(switched_off, true));
         if !file.wrappers.is_empty() {
             say!("shell.wrappers = {:?}  ({}, {})", file.wrappers, file.layer, file.path.display());
         }
@@ -117,6 +128,17 @@ fn as_json(instance: &Instance, prepared: &Result<Prepared, String>) -> Value {
         "override": instance.overrides,
         "settings": serde_json::from_str::<Value>(&instance.settings).ok(),
         "error": error,
+    })
+}
+
+fn action_as_json(action: &Action, workspace: &Workspace) -> Value {
+    json!({
+        "name": action.name,
+        "layer": action.layer,
+        "file": action.location.file.to_string_lossy(),
+        "line": action.location.line,
+        "trusted": workspace.lets_run(action),
+        "table": action.table,
     })
 }
 

@@ -36,6 +36,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use tenter_core::places::Folders;
+use tenter_runtime::actions::supervisor;
 
 /// For bad usage, and for anything else that keeps a command from doing its job.
 const TROUBLE: u8 = 2;
@@ -68,9 +69,9 @@ enum Command {
     Add(add::Args),
     /// Download every remote guest that the configuration pins
     Fetch,
-    /// Take a guest out of the configuration
+    /// Take a guest or an action out of the configuration
     Remove(remove::Args),
-    /// Show the guests that run, and where each is configured
+    /// Show the guests and actions that run, and where each is configured
     List(list::Args),
     /// Change the verdict of one rule
     Override(overriding::Args),
@@ -110,6 +111,8 @@ enum Command {
     Schema,
     #[command(hide = true, name = tenter_runtime::sandbox::background::SUBCOMMAND)]
     Precompile(precompile::Args),
+    #[command(hide = true, name = supervisor::SUBCOMMAND)]
+    Supervise,
 }
 
 pub fn main() -> ExitCode {
@@ -155,6 +158,7 @@ fn dispatch(Cli { command, folders }: Cli) -> anyhow::Result<ExitCode> {
         Command::Completions { shell } => generated::completions(shell, Cli::command()),
         Command::Doctor(args) => doctor::main(&args, &folders),
         Command::Precompile(args) => precompile::main(args),
+        Command::Supervise => supervisor::serve().map(|()| ExitCode::SUCCESS),
         Command::Pause(args) => pause::pause(&args, &folders),
         Command::Resume(which) => pause::resume(&which, &folders),
         Command::Log(args) => log::main(&args, &folders),

@@ -28,7 +28,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct Which {
-    /// One guest [default: all]
+    /// One guest or action [default: all]
     guest: Option<String>,
     /// The same, as an option
     #[arg(long = "guest", value_name = "GUEST", conflicts_with = "guest")]
@@ -46,7 +46,8 @@ pub fn pause(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let (workspace, now, guest) = (Workspace::here(folders)?, event::now(), args.which.guest());
     let guests = &workspace.config.guests;
     if let Some(name) = &guest {
-        let layers: Vec<_> = guests.iter().filter(|it| it.name == *name).map(|it| it.layer).collect();
+        let mut layers: Vec<_> = guests.iter().filter(|it| it.name == *name).map(|it| it.layer).collect();
+        layers.extend(workspace.config.actions.iter().filter(|it| it.name == *name).map(|it| it.layer));
         ensure!(!layers.is_empty(), workspace.config.unknown_guest(name));
         ensure!(layers.iter().any(|layer| *layer != Layer::Managed), "`{name}` is managed, and cannot be paused");
     }

@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn main(Args { guest, cache }: Args) -> Result<ExitCode> {
-    tenter_core::watchdog::after(DEADLINE, || std::process::exit(super::TROUBLE.into()));
+    tenter_core::watchdog::set_deadline(DEADLINE, || std::process::exit(super::TROUBLE.into()));
     let cache = Cache::new(cache);
     let artifact = Artifact::find(&Source::File(guest), None, &cache)?;
     let mut sandbox = Sandbox::new(cache, Caller::Compiler)?;

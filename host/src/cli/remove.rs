@@ -13,6 +13,7 @@ use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A guest or an action
     guest: String,
     /// [default: the lowest file that names the guest]
     #[arg(long, value_enum)]
@@ -21,6 +22,15 @@ pub struct Args {
 
 pub fn main(Args { guest, scope }: &Args, folders: &Folders) -> Result<ExitCode> {
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);
+    if let Some(scope) = scope_of_action(guest, *scope, &pipeline.workspace)? {
+        let mut edit = Edit::open(scope, &pipeline.workspace)?;
+        let (name, path) = (guest.strip_prefix("actions.").unwrap_or(guest), edit.path.clone());
+        ensure!(edit.draft.has_action(name), "{} has no action `{name}`", path.display());
+        edit.draft.remove_action(name);
+        edit.save(&[], &mut pipeline)?;
+        say!("Removed actions.{name} in {}.", path.display());
+        return output::exit(true);
+    }
     let mut edit = Edit::open(Scope::for_guest(guest, *scope, &pipeline.workspace)?, &pipeline.workspace)?;
     let path = edit.path.clone();
     // With no table, a default guard would only come back.
@@ -38,4 +48,16 @@ pub fn main(Args { guest, scope }: &Args, folders: &Folders) -> Result<ExitCode>
         say!("It still runs from the {} layer, which this file cannot weaken.", remaining.layer);
     }
     output::exit(true)
+}
+
+/// `None` if the name is no action's, or a guest has it too.
+fn scope_of_action(name: &str, chosen: Option<Scope>, workspace: &Workspace) -> Result<Option<Scope>> {
+    let config = &workspace.config;
+    let is_guest = standard::is_default(name) || config.files.iter().any(|file| file.entry(name).is_some());
+    let all = config.files.iter().flat_map(|file| &file.actions).chain(&config.actions);
+    let named = all.filter(|action| action.label() == name || (action.name == name && !is_guest));
+    let Some(action) = named.max_by_key(|action| action.layer) else { return Ok(None) };
+    let scope = chosen.or(Scope::of(action.layer));
+    ensure!(scope.is_some(), "`{name}` is set by {}, which only its owner may change", action.location.file.display());
+    Ok(scope)
 }

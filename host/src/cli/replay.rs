@@ -76,6 +76,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     }
     history.records.retain(|record| args.filter.keeps(record, workspace));
     history.skipped.warnings().for_each(output::warn);
+    super::describe::unrun(&workspace.config.actions).iter().for_each(output::warn);
     let total = history.records.len();
     let comparisons = replay.run(&history.records, |done| {
         if done % PROGRESS_STEP == 0 || done == total {
@@ -142,6 +143,7 @@ fn explain(why: Apart) -> &'static str {
         Apart::Observed => "only a guest that observes objects",
         Apart::Truncated => "the log holds only part of the input",
         Apart::Redacted => "differs, but perhaps only because a credential was taken out",
+        Apart::Action => "an action had a say, and a replay runs none",
         Apart::Incomplete => "too little is recorded, as for prompts, stops and tools' results",
     }
 }

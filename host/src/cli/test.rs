@@ -52,6 +52,9 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         Subject::Project(config) if config.path.exists() => say!("Testing {}", shown(&config.path)),
         Subject::Project(_) => say!("Testing the default guards"),
     }
+    if matches!(subject, Subject::Project(_)) {
+        super::describe::unrun(&real.config.actions).iter().for_each(|line| say!("{line}"));
+    }
     let mut failed = 0;
     for case in &chosen {
         let failure = cases::run(&file, case, &subject, &real);

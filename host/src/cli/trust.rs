@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::describe;
 use super::output::{self, one_line, say};
-use tenter_core::config::{ConfigFile, Entry, Instance, Table};
+use tenter_core::config::{Action, ConfigFile, Entry, Instance, Table};
 use tenter_core::digest::Digest;
 use tenter_core::guest::{Artifact, Manifest, standard};
 use tenter_core::places::Folders;
@@ -38,35 +38,61 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     for (layer, path) in workspace.config_paths().into_iter().filter(|(layer, _)| layer.needs_trust()) {
         files.extend(ConfigFile::read(layer, &path)?);
     }
-    if files.is_empty() {
-        say!("{project} has no configuration, so there is nothing to trust.");
-        return output::exit(true);
-    }
+    let has_files = !files.is_empty();
     files.iter_mut().for_each(|file| trust.apply(file, &workspace.cache));
     files.retain(|file| !file.trusted);
-    if files.is_empty() {
-        say!("The configuration of {project} is already trusted.");
+    let waiting = Vec::from_iter(workspace.config.actions.iter().filter(|it| it.trusted && !workspace.lets_run(it)));
+    if files.is_empty() && waiting.is_empty() {
+        if has_files {
+            say!("The configuration of {project} is already trusted.");
+        } else {
+            say!("{project} has no configuration, so there is nothing to review.");
+        }
+        if args.yes && !trust.covers_code() {
+            accept_code(&workspace)?;
+            say!("Actions that you add later may run its code.");
+        }
         return output::exit(true);
     }
     // Taken before the question, so that a change while it is open is not accepted unseen.
     let contents: Vec<_> = files.iter().map(|file| Content::of(file, &workspace.cache)).collect();
     files.iter().for_each(|file| show(file, &mut pipeline));
+    if !waiting.is_empty() {
+        say!("These actions of yours would run in {project}, and can load its code:");
+        waiting.into_iter().for_each(show_action);
+    }
     if !args.yes && !output::confirm("Trust this?")? {
         say!("Not trusted: it can only tighten.");
         return output::exit(false);
+    }
+    if files.is_empty() {
+        accept_code(&workspace)?;
+    } else {
+        trust.accept_code()?;
     }
     for (file, content) in files.iter().zip(contents) {
         trust.accept(&file.path, content)?;
         workspace
             .note_loosening("trust", &format!("Trusted {}, sha256 {}.", file.path.display(), Digest::of(&file.text)));
     }
-    say!("Trusted. Any change to it, or to one of its guests, ends that.");
+    say!("Trusted, and actions may run this project's code. Any change to its configuration or guests ends that.");
     output::exit(true)
+}
+
+fn accept_code(workspace: &Workspace) -> Result<()> {
+    workspace.trust().accept_code()?;
+    workspace.note_loosening("trust", "Let actions run this project's code.");
+    Ok(())
+}
+
+fn show_action(action: &Action) {
+    say!("  {}", action.label());
+    describe::action(action).iter().for_each(|line| say!("    {}", one_line(line)));
 }
 
 fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
     // Every field is named, so that a new key does not compile until it is shown.
-    let ConfigFile { path, max_blocks, wrappers, entries, layer: _, text: _, trusted: _ } = file;
+    let ConfigFile { path, max_blocks, wrappers, entries, actions, layer: _, text: _, trusted: _ } = file;
     say!("{} asks for:", path.display());
     if path.is_symlink() {
         say!("  (it is a link to {})", paths::resolve(path).display());
@@ -83,6 +109,7 @@ fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
             say!("    {}", one_line(&request));
         }
     }
+    actions.iter().for_each(show_action);
 }
 
 fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<String> {

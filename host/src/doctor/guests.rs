@@ -102,21 +102,26 @@ fn check_events(guest: &Instance, manifest: &Manifest, wired: &[&Setup], finding
         return findings.problem("event-never-sent", message, format!("Choose from {}.", text::joined(heard, ", ")));
     }
     // One that takes whatever comes depends on no event in particular.
-    if wanted.len() == from_agents.count() {
-        return;
+    if from_agents.filter(|event| *event != EventName::Notification).any(|event| !wanted.contains(&event)) {
+        check_sent(&label(guest), &wanted, wired, findings);
     }
-    let sends = |setup: &Setup, event: EventName| setup.site.harness.name_of(event).is_some();
+}
+
+/// Whether the wired agents send the events that a guest or an action waits for.
+pub fn check_sent(label: &str, wanted: &[EventName], wired: &[&Setup], findings: &mut Findings) {
+    // tenter sends a notification by itself when an approval waits.
+    let sends = |setup: &Setup, event| event == EventName::Notification || setup.site.harness.name_of(event).is_some();
     // A guest that some wired agent runs is of use, and a team with several agents cannot mend the others.
     let ever_runs = wired.iter().any(|setup| wanted.iter().any(|event| sends(setup, *event)));
     for setup in wired {
         let unsent = text::joined(wanted.iter().filter(|event| !sends(setup, **event)), ", ");
         if !unsent.is_empty() {
             let level = if ever_runs { Level::Note } else { Level::Problem };
-            let message = format!("{} listens to {unsent}, which {} never sends.", label(guest), setup.site.title());
+            let message = format!("{label} listens to {unsent}, which {} never sends.", setup.site.title());
             findings.add(level, "event-never-sent", message, Some("Do not count on it there.".into()));
         }
         if let Some(check) = setup.site.health.check_events {
-            check(setup, &label(guest), &wanted, findings);
+            check(setup, label, wanted, findings);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Finding everything that looks wired and does nothing.
 
+mod actions;
 mod activity;
 mod agents;
 mod coverage;
@@ -38,6 +39,7 @@ pub fn examine(pipeline: &mut Pipeline, named: &[Harness]) -> Vec<Finding> {
     let mut findings = Findings::default();
     // First, because it compiles the guests, which a probe has no time to do.
     guests::check(pipeline, &wired, &agents::known(&setups), &mut findings);
+    actions::check(&workspace, &wired, &mut findings);
     stored::check(&workspace, &mut findings);
     workspace.places.managed.iter().for_each(|file| managed::check_file(file, &mut findings));
     if wired.is_empty() && named.is_empty() {
@@ -99,5 +101,6 @@ pub fn beyond_wiring(workspace: &Workspace, loaded: &[(&Instance, Manifest)]) ->
     for (guest, manifest) in loaded {
         guests::check_reach(guest, manifest, &wired, &agents, &mut findings);
     }
+    actions::check(workspace, &wired, &mut findings);
     findings.all.into_iter().filter(|finding| finding.level == Level::Problem).collect()
 }

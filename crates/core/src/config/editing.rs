@@ -10,6 +10,9 @@ const TABLE_KEYS: [&str; 11] =
     ["enabled", "source", "sha256", "roles", "when", "grant", "on-error", "limits", "mode", "override", "settings"];
 const LIST_KEYS: [&str; 5] = ["roles", "grant.read", "grant.create", "when.events", "when.kinds"];
 
+const GUESTS: &str = "guests";
+const ACTIONS: &str = "actions";
+
 pub struct Draft {
     document: DocumentMut,
     has_bom: bool,
@@ -28,24 +31,24 @@ impl Draft {
         if self.has_bom { format!("\u{feff}{body}") } else { body }
     }
 
-    fn has(&self, guest: &str) -> bool {
-        self.document.get("guests").and_then(|guests| guests.get(guest)).is_some()
+    fn has(&self, section: &str, name: &str) -> bool {
+        self.document.get(section).and_then(|tables| tables.get(name)).is_some()
     }
 
-    /// Whether the guests are written as `guests = { … }`.
-    fn is_inline(&self) -> bool {
-        self.document.get("guests").is_some_and(Item::is_value)
+    /// Whether the tables are written as in `guests = { … }`.
+    fn is_inline(&self, section: &str) -> bool {
+        self.document.get(section).is_some_and(Item::is_value)
     }
 
-    /// Makes the guest's table if there is none.
-    fn table(&mut self, guest: &str) -> Result<&mut dyn TableLike> {
+    /// Makes the table if there is none.
+    fn table(&mut self, section: &str, name: &str) -> Result<&mut dyn TableLike> {
         let mut unwritten = Table::new();
         unwritten.set_implicit(true);
-        let is_inline = self.is_inline();
+        let is_inline = self.is_inline(section);
         // Comments at the end of the file would otherwise slide below the new table.
-        let lead = if self.has(guest) || is_inline { String::new() } else { self.take_trailing() };
+        let lead = if self.has(section, name) || is_inline { String::new() } else { self.take_trailing() };
         let is_first = self.document.is_empty() && lead.is_empty();
-        let guests = self.document.entry("guests").or_insert(unwritten.into());
+        let tables = self.document.entry(section).or_insert(unwritten.into());
         let fresh = if !is_inline {
             let mut table = Table::new();
             table.decor_mut().set_prefix(if is_first { lead } else { lead + "\n" });
@@ -54,13 +57,14 @@ impl Draft {
         } else {
             Item::from(InlineTable::new())
         };
-        let guests = guests.as_table_like_mut().context("`guests` is not a table")?;
-        guests.entry(guest).or_insert(fresh).as_table_like_mut().context("the guest's entry is not a table")
+        let tables = tables.as_table_like_mut().with_context(|| format!("`{section}` is not a table"))?;
+        let table = tables.entry(name).or_insert(fresh).as_table_like_mut();
+        table.with_context(|| format!("`{section}.{name}` is not a table"))
     }
 
     pub fn set(&mut self, guest: &str, keys: &[&str], value: impl Into<Value>) -> Result<()> {
         let Some((last, parents)) = keys.split_last() else { bail!("a key is empty") };
-        let mut table = self.table(guest)?;
+        let mut table = self.table(GUESTS, guest)?;
         for parent in parents {
             let mut dotted = InlineTable::new();
             dotted.set_dotted(true);
@@ -108,21 +112,29 @@ impl Draft {
 
     pub fn unset(&mut self, guest: &str, keys: &[&str]) -> Result<()> {
         let Some((last, parents)) = keys.split_last() else { return Ok(()) };
-        let inner = parents.iter().try_fold(self.table(guest)?, |table, key| table.get_mut(key)?.as_table_like_mut());
+        let inner =
+            parents.iter().try_fold(self.table(GUESTS, guest)?, |table, key| table.get_mut(key)?.as_table_like_mut());
         if let Some(table) = inner {
             table.remove(last);
         }
         Ok(())
     }
 
-    /// Takes over the other file's tables for guests that have none here, and returns their names.
+    /// Takes over the other file's tables for guests and actions that have none here, and returns their names. That of
+    /// an action is `actions.NAME`.
     pub fn adopt_missing(&mut self, other: &Self) -> Result<Vec<String>> {
-        let (mut adopted, is_inline) = (Vec::new(), self.is_inline());
-        for (guest, table) in other.document.get("guests").into_iter().flat_map(members) {
-            if self.has(guest) {
+        let mut adopted = self.adopt(GUESTS, other)?;
+        adopted.extend(self.adopt(ACTIONS, other)?.iter().map(|name| format!("{ACTIONS}.{name}")));
+        Ok(adopted)
+    }
+
+    fn adopt(&mut self, section: &str, other: &Self) -> Result<Vec<String>> {
+        let (mut adopted, is_inline) = (Vec::new(), self.is_inline(section));
+        for (name, table) in other.document.get(section).into_iter().flat_map(members) {
+            if self.has(section, name) {
                 continue;
             }
-            let own = self.table(guest)?;
+            let own = self.table(section, name)?;
             for (key, item) in members(table) {
                 let mut item = item.clone();
                 if is_inline {
@@ -131,20 +143,32 @@ impl Draft {
                 move_to_end(&mut item);
                 own.insert(key, item);
             }
-            adopted.push(guest.to_owned());
+            adopted.push(name.to_owned());
         }
         Ok(adopted)
     }
 
-    /// Comments above the table stay, since they may be about more than this guest.
     pub fn remove(&mut self, guest: &str) {
-        let Some(guests) = self.document.get_mut("guests").and_then(Item::as_table_like_mut) else { return };
-        let Some(Item::Table(removed)) = guests.remove(guest) else { return };
+        self.remove_from(GUESTS, guest);
+    }
+
+    pub fn has_action(&self, name: &str) -> bool {
+        self.has(ACTIONS, name)
+    }
+
+    pub fn remove_action(&mut self, name: &str) {
+        self.remove_from(ACTIONS, name);
+    }
+
+    /// Comments above the table stay, since they may be about more than this one.
+    fn remove_from(&mut self, section: &str, name: &str) {
+        let Some(tables) = self.document.get_mut(section).and_then(Item::as_table_like_mut) else { return };
+        let Some(Item::Table(removed)) = tables.remove(name) else { return };
         let above = prefix(&removed);
         if !above.contains('#') {
             return;
         }
-        let later = guests.iter_mut().filter_map(|(_, item)| item.as_table_mut());
+        let later = tables.iter_mut().filter_map(|(_, item)| item.as_table_mut());
         match later.filter(|table| table.position() > removed.position()).min_by_key(|table| table.position()) {
             Some(next) => {
                 let joined = above + &prefix(next);

@@ -1,8 +1,12 @@
 //! One configuration file, read and checked.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use toml::Spanned;
+
+use super::action::Action;
 use super::schema::{Document, FORMAT, Grant, Mode, OnError, Override, Shell, Table};
 use super::when::When;
 use crate::digest::Digest;
@@ -71,6 +75,7 @@ pub struct ConfigFile {
     pub wrappers: Vec<String>,
     /// In the order of the file.
     pub entries: Vec<Entry>,
+    pub actions: Vec<Action>,
 }
 
 #[derive(Clone, Debug)]
@@ -154,17 +159,21 @@ impl ConfigFile {
             toml.check_format(FORMAT).map_err(fault)?;
         }
         // Every field is named, so that a new key must find a place here, from where `tenter trust` shows it.
-        let Document { format: _, max_blocks, shell: Shell { wrappers }, guests } = parsed.map_err(fault)?;
-        let mut tables: Vec<_> = guests.into_iter().collect();
-        tables.sort_by_key(|(name, _)| name.span().start);
-        let entries = tables.into_iter().map(|(name, table)| {
-            let (line, name) = (toml.line_at(name.span().start), name.into_inner());
+        let Document { format: _, max_blocks, shell: Shell { wrappers }, guests, actions } = parsed.map_err(fault)?;
+        let fault_at = |line, error: anyhow::Error| fault(Mistake { line: Some(line), message: format!("{error:#}") });
+        let entries = in_order(guests, &toml).map(|(name, line, table)| {
             let source = check_grant(&table.grant).and_then(|()| source_of(&name, &table, path));
-            let source = source.map_err(|error| fault(Mistake { line: Some(line), message: format!("{error:#}") }))?;
+            let source = source.map_err(|error| fault_at(line, error))?;
             Ok(Entry { name, line, source, table, trusted: !layer.needs_trust(), trusted_digest: None })
+        });
+        let actions = in_order(actions, &toml).map(|(name, line, table)| {
+            check_name("an action", &name).and_then(|()| table.check()).map_err(|error| fault_at(line, error))?;
+            let location = Location { file: path.to_owned(), line: Some(line) };
+            Ok(Action { name, layer, location, trusted: false, max_blocks: super::DEFAULT_MAX_BLOCKS, table })
         });
         Ok(Self {
             entries: entries.collect::<Result<_, Fault>>()?,
+            actions: actions.collect::<Result<_, Fault>>()?,
             layer,
             path: path.to_owned(),
             text,
@@ -173,6 +182,16 @@ impl ConfigFile {
             wrappers,
         })
     }
+}
+
+/// Each table with its name and its line.
+fn in_order<T>(tables: BTreeMap<Spanned<String>, T>, toml: &TomlText<'_>) -> impl Iterator<Item = (String, usize, T)> {
+    let mut tables = Vec::from_iter(tables);
+    tables.sort_by_key(|(name, _)| name.span().start);
+    tables.into_iter().map(|(name, table)| {
+        let line = toml.line_at(name.span().start);
+        (name.into_inner(), line, table)
+    })
 }
 
 /// Such a glob would look set and do nothing.
@@ -188,14 +207,19 @@ fn check_grant(grant: &Grant) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn source_of(name: &str, table: &Table, file: &Path) -> anyhow::Result<Source> {
-    // A name becomes a folder under the state directory, and the part of GUEST.RULE before the dot.
+/// A name becomes a folder under the state directory, and the part of GUEST.RULE before the dot.
+fn check_name(whose: &str, name: &str) -> anyhow::Result<()> {
     let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '-' | '_'));
     anyhow::ensure!(
         is_plain && (1..=NAME_LIMIT).contains(&name.len()),
-        "a guest's name is up to {NAME_LIMIT} letters, digits, `-` and `_`; `{}` is not",
+        "{whose}'s name is up to {NAME_LIMIT} letters, digits, `-` and `_`; `{}` is not",
         text::clip(name, NAME_LIMIT)
     );
+    Ok(())
+}
+
+fn source_of(name: &str, table: &Table, file: &Path) -> anyhow::Result<Source> {
+    check_name("a guest", name)?;
     let folder = file.parent().unwrap_or(file);
     match &table.source {
         Some(source) => Source::parse(source, folder),

@@ -1,15 +1,23 @@
-//! Configuration: which guests run, and with what. A lower layer adds guests and never weakens a higher one's.
+//! Configuration: which guests and actions run, and with what. A lower layer adds, and never weakens a higher one.
 
+mod action;
+mod command_line;
 mod editing;
 mod file;
 mod instance;
 mod schema;
+mod texts;
+mod trigger;
 mod when;
 
+pub use action::{Action, ActionTable, OnFailure, OutputUse, Protocol, ScriptGrant, Timeout};
+pub use command_line::{CommandLine, Filling, MESSAGE_VARIABLE};
 pub use editing::Draft;
 pub use file::{ConfigFile, Entry, Fault, Layer, Location};
 pub use instance::Instance;
 pub use schema::{Document, Grant, Limits, Mode, OnError, Override, Table};
+pub use texts::Texts;
+pub use trigger::Trigger;
 pub use when::{Pattern, When};
 
 use crate::guest::standard;
@@ -21,9 +29,12 @@ const DEFAULT_MAX_BLOCKS: u32 = 3;
 pub struct Config {
     /// Highest layer first, and in the order of each file.
     pub guests: Vec<Instance>,
+    /// In the same order.
+    pub actions: Vec<Action>,
     pub wrappers: Vec<String>,
-    /// The files that were read, and those that could not be.
+    /// The files that were read, each with only those of its actions that are switched off.
     pub files: Vec<ConfigFile>,
+    /// Why the other files could not be read.
     pub faults: Vec<Fault>,
     /// An untrusted file tries to loosen a default guard or to change `max-blocks`.
     pub loosening_ignored: bool,
@@ -31,18 +42,20 @@ pub struct Config {
 
 impl Config {
     /// `files` are highest first.
-    pub fn combine(files: Vec<ConfigFile>, faults: Vec<Fault>) -> Self {
+    pub fn combine(mut files: Vec<ConfigFile>, faults: Vec<Fault>) -> Self {
         let mut config = Self { faults, ..Self::default() };
         let mut defaults = standard::defaults();
         config.guests.reserve(defaults.len() + files.iter().map(|file| file.entries.len()).sum::<usize>());
         let mut max_blocks = DEFAULT_MAX_BLOCKS;
-        for file in &files {
+        for file in &mut files {
             match file.max_blocks {
                 Some(chosen) if file.trusted => max_blocks = chosen,
                 chosen => config.loosening_ignored |= chosen.is_some(),
             }
             // Wrappers only ever add facts, so they need no trust.
             config.wrappers.extend_from_slice(&file.wrappers);
+            let enabled = file.actions.extract_if(.., |action| action.table.enabled != Some(false));
+            config.actions.extend(enabled.map(|action| Action { trusted: file.trusted, max_blocks, ..action }));
             for entry in &file.entries {
                 let default = defaults.iter().position(|guest| guest.name == entry.name);
                 let is_default = entry.trusted && default.map(|index| defaults.remove(index)).is_some();

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::action::ActionTable;
 use super::when::When;
 use crate::digest::Digest;
 use crate::guest::Role;
@@ -28,6 +29,9 @@ pub struct Document {
     /// The guests to run, by name. A standard guest needs only its name.
     #[schemars(with = "Option<BTreeMap<String, Table>>")]
     pub guests: BTreeMap<Spanned<String>, Box<Table>>,
+    /// The programs to run at events, by name.
+    #[schemars(with = "Option<BTreeMap<String, ActionTable>>")]
+    pub actions: BTreeMap<Spanned<String>, Box<ActionTable>>,
 }
 
 /// How shell commands are read.

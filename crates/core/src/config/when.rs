@@ -48,8 +48,7 @@ impl When {
             Some(tool) => fits(&self.tools, tool.name.as_str()),
             None => Some(true),
         };
-        let agent = event.agent.as_ref().map_or("main", |agent| agent.kind.as_deref().unwrap_or_default());
-        Some(self.allows(event.name) && tool_fits()? && fits(&self.agents, agent)?)
+        Some(self.allows(event.name) && tool_fits()? && fits(&self.agents, event.agent_type())?)
     }
 }
 

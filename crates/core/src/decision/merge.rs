@@ -3,7 +3,8 @@
 use super::context::{self, Piece};
 use super::reasons::{Line, within_budget};
 use super::{
-    Decision, Failure, Finding, LINE_LIMIT, Report, Ruling, TEXT_BUDGET, UNPARSED, VerdictKind, line, line_within, room,
+    ACTION_LINE_LIMIT, Decision, Failure, Finding, LINE_LIMIT, Report, Ruling, TEXT_BUDGET, UNPARSED, VerdictKind,
+    line, line_within, room,
 };
 use crate::config::{Layer, OnError};
 use crate::event::EventName;
@@ -37,7 +38,8 @@ struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     fn add(&mut self, event: EventName, report: &'a Report) {
-        let (guest, limit) = (&report.guest, room(event, LINE_LIMIT));
+        let (guest, limit) =
+            (&report.guest, room(event, if report.is_action { ACTION_LINE_LIMIT } else { LINE_LIMIT }));
         let answer = match &report.result {
             Ok(answer) => answer,
             Err(failure) => return self.add_failure(event, report, failure),
@@ -72,7 +74,7 @@ impl<'a> Tally<'a> {
         }
         let notes = answer.notes.iter().filter(|note| !note.text.trim().is_empty());
         self.pieces.extend(notes.map(|note| Piece::new(report, text::printable(note.text.trim()), note.priority)));
-        self.notices.extend(answer.withheld.iter().map(|message| (report.layer, line(guest, message))));
+        self.notices.extend(answer.notices.iter().map(|message| (report.layer, line(guest, message))));
     }
 
     fn add_failure(&mut self, event: EventName, report: &Report, failure: &Failure) {

@@ -21,6 +21,8 @@ pub use summary::Summary;
 /// Below the 10,000 bytes or characters at which harnesses cut a hook's text.
 pub const TEXT_BUDGET: usize = 9_500;
 const LINE_LIMIT: usize = 2_000;
+/// An action has more room than a guest, for its program's output.
+pub const ACTION_LINE_LIMIT: usize = 4_400;
 
 named_enum! {
     /// Weakest first. `Deny` refuses a tool call; `Block` refuses anything else.

@@ -1,9 +1,9 @@
-//! What one guest made of one event.
+//! What one guest or action made of one event.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use crate::config::{Grant, Instance, Layer, OnError, Override};
+use crate::config::{Action, Grant, Instance, Layer, OnError, Override};
 use crate::digest::Digest;
 use crate::output::Texts;
 
@@ -18,6 +18,7 @@ pub struct Report {
     pub layer: Layer,
     /// Its answer is recorded and changes nothing.
     pub observes: bool,
+    pub is_action: bool,
     pub max_blocks: u32,
     pub result: Result<Answer, Failure>,
     pub trace: Trace,
@@ -26,8 +27,13 @@ pub struct Report {
 impl Report {
     pub fn new(instance: &Instance, result: Result<Answer, Failure>) -> Self {
         let Instance { name, layer, observes, max_blocks, .. } = instance;
-        let trace = Trace::default();
-        Self { guest: name.clone(), layer: *layer, observes: *observes, max_blocks: *max_blocks, result, trace }
+        let (guest, trace) = (name.clone(), Trace::default());
+        Self { guest, layer: *layer, observes: *observes, is_action: false, max_blocks: *max_blocks, result, trace }
+    }
+
+    pub fn of_action(action: &Action, answer: Answer) -> Self {
+        let (&Action { layer, max_blocks, .. }, trace) = (action, Trace::default());
+        Self { guest: action.label(), layer, observes: false, is_action: true, max_blocks, result: Ok(answer), trace }
     }
 }
 
@@ -71,8 +77,8 @@ pub struct Answer {
     pub notes: Vec<Note>,
     /// The tool's output, if its filter changed it.
     pub filtered: Option<Texts>,
-    /// Answers that were dropped for want of a grant.
-    pub withheld: Vec<String>,
+    /// For the user, such as that an answer was dropped for want of a grant.
+    pub notices: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -139,11 +145,11 @@ impl Answer {
                 _ => return true,
             };
             let rule = &verdict.rule;
-            self.withheld.push(format!("rule {rule} was ignored: it needs `grant.{missing} = true` in a trusted file"));
+            self.notices.push(format!("rule {rule} was ignored: it needs `grant.{missing} = true` in a trusted file"));
             false
         });
         if self.filtered.take_if(|_| !grant.redact).is_some() {
-            self.withheld.push("its filter was ignored: it needs `grant.redact = true` in a trusted file".to_owned());
+            self.notices.push("its filter was ignored: it needs `grant.redact = true` in a trusted file".to_owned());
         }
         self
     }

@@ -22,6 +22,7 @@ fn random_report(rng: &mut Rng, index: usize) -> Report {
     }
     let failure = Failure { cause: "trapped".into(), consequence: OnError::ALL[rng.usize(..3)] };
     Report {
+        is_action: false,
         guest: format!("g{index}"),
         layer: Layer::ALL[rng.usize(..Layer::ALL.len())],
         observes: rng.u8(..8) == 0,

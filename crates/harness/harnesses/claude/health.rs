@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use super::protocol::{PROJECT_DIR, SKILL_SHELL};
 use super::{dropped_files, plugins};
 use crate::health::switches::{self, Switch};
-use crate::health::{Findings, Health, Origin, OwnDoctor, Plugins, Probe, Setup, Source, is_yes, probe};
+use crate::health::{
+    Findings, Health, NO_NOTIFICATIONS, Origin, OwnDoctor, Plugins, Probe, Setup, Source, is_yes, probe,
+};
 use crate::payload::fields::Fields;
 use tenter_core::event::EventName;
 
@@ -25,7 +27,7 @@ pub const HEALTH: Health = Health {
     agents_folder: "agents",
     merges_same_commands: true,
     searches_upwards: false,
-    later_events: &[(SKILL_SHELL, "The inline shell of skills is not checked")],
+    later_events: &[(SKILL_SHELL, "The inline shell of skills is not checked"), ("Notification", NO_NOTIFICATIONS)],
     own_doctor: Some(OwnDoctor {
         dropped_files: dropped_files::ask,
         fix: "Run `claude doctor` here. Claude Code drops a whole file for one mistyped value.",

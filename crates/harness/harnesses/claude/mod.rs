@@ -4,6 +4,7 @@ mod dropped_files;
 mod health;
 mod plugins;
 pub mod protocol;
+pub mod scripts;
 pub mod staged;
 mod transcript;
 pub mod wiring;

@@ -19,7 +19,7 @@ use tenter_facts::{Action, Word};
 pub const PROJECT_DIR: &str = "CLAUDE_PROJECT_DIR";
 /// Comes before each `` !`…` `` of a skill or a custom command, in place of `PreToolUse`.
 pub const SKILL_SHELL: &str = "PreSkillShellCommand";
-const TOOL_FAILURE: &str = "PostToolUseFailure";
+pub const TOOL_FAILURE: &str = "PostToolUseFailure";
 /// Prompts that Claude Code sends by itself.
 const OWN_PROMPTS: [&str; 4] = ["<task-notification>", "<system-reminder>", "<teammate-message", "Stop hook feedback:"];
 
@@ -38,12 +38,14 @@ pub const PROTOCOL: Protocol = Protocol {
         ("TaskCreated", EventName::TaskCreated),
         ("TaskCompleted", EventName::TaskCompleted),
         ("PreCompact", EventName::PreCompact),
+        ("Notification", EventName::Notification),
     ],
     second_looks: &[],
     // It has none of its own, since the others have copied its form.
     marks: None,
     is_known_by_events: true,
     project_dir_variable: Some(PROJECT_DIR),
+    exports_variable: Some("CLAUDE_ENV_FILE"),
     form: Form::Common(Dialect { normalise: None, refine: None, shape, locate: Some(locate), fill, response }),
     receiver,
     encode,
@@ -119,11 +121,11 @@ fn response(payload: &mut Value, tool: &ToolCall) -> Response {
 }
 
 fn receiver(&ReplyTo { event, native_event, .. }: &ReplyTo) -> Receiver {
-    use EventName::{PostTool, PreCompact, PreTool, Prompt, SessionEnd, SessionStart, SubagentStart};
+    use EventName::{Notification, PostTool, PreCompact, PreTool, Prompt, SessionEnd, SessionStart, SubagentStart};
     Receiver {
         takes_context: matches!(event, SessionStart | Prompt | PreTool | PostTool | SubagentStart)
             && native_event != SKILL_SHELL,
-        shows_notices: !matches!(event, SessionEnd | PreCompact),
+        shows_notices: !matches!(event, SessionEnd | PreCompact | Notification),
         can_redact: native_event != TOOL_FAILURE,
         ..Receiver::PERSON
     }

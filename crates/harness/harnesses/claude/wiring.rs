@@ -7,6 +7,7 @@ use crate::Harness;
 use crate::wiring::document::Syntax;
 use crate::wiring::shape::{Groups, Kind, Rules};
 use crate::wiring::{Entry, Scope, Shell, Site};
+use tenter_core::event::EventName;
 
 /// The settings that people most often write by hand. `doctor` asks Claude Code itself about the rest.
 const SETTINGS: [(&str, Kind); 12] = [
@@ -37,6 +38,8 @@ pub static SITE: Site = Site {
     shell: Some(Shell { program: "sh", is_powershell_on_windows: false, notice_key: "systemMessage" }),
     scopes: &[Scope::Project, Scope::User, Scope::Managed],
     timeout_units_per_second: 1,
+    longest_timeout: |event| (event == EventName::SessionEnd).then_some(60),
+    has_importable_hooks: true,
     hook,
     rules: Some(&RULES),
     minds_bom: false,

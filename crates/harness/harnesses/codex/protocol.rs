@@ -35,6 +35,7 @@ pub const PROTOCOL: Protocol = Protocol {
     marks: Some(Marks { are_on: has_marks, weight: 1 }),
     is_known_by_events: false,
     project_dir_variable: None,
+    exports_variable: None,
     form: Form::Common(Dialect { normalise: None, refine: None, shape, locate: None, fill, response }),
     receiver,
     encode,

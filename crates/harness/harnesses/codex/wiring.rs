@@ -26,6 +26,8 @@ pub static SITE: Site = Site {
     shell: Some(Shell { program: "bash", is_powershell_on_windows: true, notice_key: "systemMessage" }),
     scopes: &[Scope::Project, Scope::User, Scope::Managed],
     timeout_units_per_second: 1,
+    longest_timeout: |event| (event == EventName::SessionEnd).then_some(SESSION_END_SECONDS),
+    has_importable_hooks: true,
     hook,
     rules: Some(&RULES),
     minds_bom: true,
@@ -44,8 +46,7 @@ static RULES: Rules = Rules {
     takes_null_for_missing: true,
 };
 
-fn hook(Entry { event, command, timeout, .. }: Entry) -> Value {
-    let timeout = if event == EventName::SessionEnd { SESSION_END_SECONDS } else { timeout };
+fn hook(Entry { command, timeout, .. }: Entry) -> Value {
     json!({ "type": "command", "command": command, "timeout": timeout })
 }
 

@@ -59,6 +59,7 @@ pub const PROTOCOL: Protocol = Protocol {
     marks: Some(Marks { are_on: has_marks, weight: 5 }),
     is_known_by_events: false,
     project_dir_variable: Some(claude::protocol::PROJECT_DIR),
+    exports_variable: None,
     form: Form::Common(Dialect { normalise: Some(normalise), refine: None, shape, locate: None, fill, response }),
     receiver,
     encode,

@@ -33,6 +33,7 @@ pub const PROTOCOL: Protocol = Protocol {
     marks: Some(Marks { are_on: has_marks, weight: 6 }),
     is_known_by_events: false,
     project_dir_variable: Some("CURSOR_PROJECT_DIR"),
+    exports_variable: None,
     form: Form::Common(Dialect { normalise: Some(normalise), refine: None, shape, locate: None, fill, response }),
     receiver,
     encode,

@@ -9,7 +9,7 @@ use crate::harnesses::claude;
 use crate::health::consent::{record, untrusted_folder};
 use crate::health::managed::{self, first_on_way, is_not_roots_alone};
 use crate::health::switches::Switch;
-use crate::health::{Findings, Health, Origin, Probe, Setup, probe};
+use crate::health::{Findings, Health, NO_NOTIFICATIONS, Origin, Probe, Setup, probe};
 use crate::payload::fields::Fields;
 use tenter_core::paths;
 
@@ -24,7 +24,7 @@ pub const HEALTH: Health = Health {
     agents_folder: "agents",
     merges_same_commands: true,
     searches_upwards: false,
-    later_events: &[],
+    later_events: &[("Notification", NO_NOTIFICATIONS)],
     own_doctor: None,
     check_switches: Some(check_switches),
     check_consent: Some(check_consent),

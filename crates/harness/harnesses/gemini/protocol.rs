@@ -10,7 +10,7 @@ use crate::payload::response::Response;
 use crate::payload::tools::{SYSTEM_SHELL, Shape};
 use crate::protocol::{Dialect, Form, Marks, Protocol};
 use tenter_core::decision::{Decision, Receiver, Ruling};
-use tenter_core::event::{Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
+use tenter_core::event::{APPROVAL_WAITS, Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
 use tenter_core::text;
 
 pub const PROJECT_DIR: &str = "GEMINI_PROJECT_DIR";
@@ -29,11 +29,13 @@ pub const PROTOCOL: Protocol = Protocol {
         ("BeforeTool", EventName::SubagentStop),
         ("AfterTool", EventName::PostTool),
         ("AfterAgent", EventName::Stop),
+        ("Notification", EventName::Notification),
     ],
     second_looks: &[],
     marks: Some(Marks { are_on: has_marks, weight: 2 }),
     is_known_by_events: true,
     project_dir_variable: Some(PROJECT_DIR),
+    exports_variable: None,
     form: Form::Common(Dialect {
         normalise: None,
         refine: Some(refine),
@@ -76,6 +78,9 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     common::fill(payload, event);
     match event.name {
         EventName::Stop => event.text = payload.owned("prompt_response"),
+        EventName::Notification if event.detail("source") == Some("ToolPermission") => {
+            event.details = vec![("source", APPROVAL_WAITS.to_owned())];
+        }
         EventName::SubagentStop => {
             let result = &payload["tool_input"]["result"];
             let text = result.as_str().or(result.text("response"));

@@ -20,6 +20,8 @@ pub static SITE: Site = Site {
     shell: Some(Shell { program: "bash", is_powershell_on_windows: true, notice_key: "systemMessage" }),
     scopes: &[Scope::Project, Scope::User, Scope::Managed],
     timeout_units_per_second: 1000,
+    longest_timeout: |_| None,
+    has_importable_hooks: false,
     hook,
     rules: Some(&RULES),
     minds_bom: true,

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::protocol::APPROVAL_REQUEST;
 use crate::Harness;
 use crate::health::consent::{record, untrusted_hooks};
-use crate::health::{Findings, Health, Level, Probe, Setup, as_text, is_yes, probe, switches};
+use crate::health::{Findings, Health, Level, NO_NOTIFICATIONS, Probe, Setup, as_text, is_yes, probe, switches};
 use crate::payload::fields::Fields;
 
 const SAFE_MODE: &str = "HERMES_SAFE_MODE";
@@ -20,7 +21,7 @@ pub const HEALTH: Health = Health {
     agents_folder: "agents",
     merges_same_commands: true,
     searches_upwards: false,
-    later_events: &[],
+    later_events: &[(APPROVAL_REQUEST, NO_NOTIFICATIONS)],
     own_doctor: None,
     check_switches: Some(check_switches),
     check_consent: Some(check_consent),

@@ -8,11 +8,12 @@ use crate::payload::response::Response;
 use crate::payload::tools::Shape;
 use crate::protocol::{Dialect, Form, Marks, Protocol};
 use tenter_core::decision::{Decision, Receiver};
-use tenter_core::event::{Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
+use tenter_core::event::{APPROVAL_WAITS, Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
 use tenter_core::json_text;
 
 /// Hermes ignores the answer to this one; only a subagent's `pre_verify` can send it back.
 const SUBAGENT_STOP: &str = "subagent_stop";
+pub const APPROVAL_REQUEST: &str = "pre_approval_request";
 
 pub const PROTOCOL: Protocol = Protocol {
     events: &[
@@ -24,11 +25,13 @@ pub const PROTOCOL: Protocol = Protocol {
         ("pre_verify", EventName::Stop),
         ("subagent_start", EventName::SubagentStart),
         (SUBAGENT_STOP, EventName::SubagentStop),
+        (APPROVAL_REQUEST, EventName::Notification),
     ],
     second_looks: &[],
     marks: Some(Marks { are_on: has_marks, weight: 3 }),
     is_known_by_events: true,
     project_dir_variable: None,
+    exports_variable: None,
     form: Form::Common(Dialect { normalise: None, refine: Some(refine), shape, locate: None, fill, response }),
     receiver,
     encode,
@@ -79,6 +82,11 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     if event.name == EventName::SessionStart {
         event.details.push(("source", "startup".into()));
     }
+    if event.name == EventName::Notification {
+        event.details.push(("source", APPROVAL_WAITS.to_owned()));
+        event.text =
+            Some(format!("Hermes asks for your approval: {}", extra.text("description").unwrap_or("a command")));
+    }
     if event.name == EventName::SubagentStart {
         event.details.extend(payload.id("session_id").map(|id| ("parent-session", id)));
     }
@@ -92,8 +100,8 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     }
     let is_subagents_session =
         matches!(event.name, EventName::SessionStart | EventName::SessionEnd) && event.agent.is_some();
-    // A call that was blocked never ran.
-    !is_subagents_session && extra["status"] != "blocked"
+    // A call that was blocked never ran, and a smart approval is asked of a model.
+    !is_subagents_session && extra["status"] != "blocked" && extra["surface"] != "smart"
 }
 
 fn response(payload: &mut Value, _: &ToolCall) -> Response {

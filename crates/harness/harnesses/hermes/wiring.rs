@@ -18,6 +18,8 @@ pub static SITE: Site = Site {
     shell: None,
     scopes: &[Scope::User],
     timeout_units_per_second: 1,
+    longest_timeout: |_| Some(300),
+    has_importable_hooks: false,
     hook,
     // It puts a default in the place of each value that it cannot use.
     rules: None,

@@ -17,6 +17,9 @@ pub use probe::Probe;
 pub use setup::{Origin, Setup, Source, Unreadable, Wiring, as_text, is_toml, is_yes};
 use tenter_core::event::EventName;
 
+/// What is lost without the event `notification`.
+pub(crate) const NO_NOTIFICATIONS: &str = "No action hears that the agent waits for you";
+
 pub struct Health {
     /// The files that it takes hooks from in its folder of a project, highest precedence first.
     pub project_files: &'static [&'static str],

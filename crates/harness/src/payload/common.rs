@@ -14,8 +14,17 @@ pub fn fill(payload: &Value, event: &mut Event) {
     // A session that is started with `--agent` has a type and no id, and its prompts are still the person's.
     event.by_person = event.name == EventName::Prompt && payload.id("agent_id").is_none();
     event.repeated = payload["stop_hook_active"] == true;
+    let source_key = match event.name {
+        EventName::SessionEnd => "reason",
+        EventName::PreCompact => "trigger",
+        EventName::Notification => "notification_type",
+        _ => "source",
+    };
+    if event.name == EventName::Notification {
+        event.text = payload.owned("message");
+    }
     let details = [
-        ("source", "source"),
+        ("source", source_key),
         ("task-subject", "task_subject"),
         ("task-description", "task_description"),
         ("call-id", "tool_use_id"),

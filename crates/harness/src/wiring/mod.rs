@@ -6,6 +6,7 @@ mod json;
 mod plan;
 pub mod shape;
 mod site;
+pub mod timeout;
 mod toml;
 mod yaml;
 

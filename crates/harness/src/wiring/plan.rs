@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::command::Launch;
 use super::{Locations, Scope, Site, document};
+use tenter_core::config::Action;
 use tenter_core::digest::Digest;
 use tenter_core::disk::{self, MEGABYTE};
 use tenter_core::paths;
@@ -48,7 +49,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn install(site: &'static Site, scope: Scope, path: PathBuf, locations: Locations) -> Result<Self> {
+    pub fn install(
+        site: &'static Site,
+        scope: Scope,
+        path: PathBuf,
+        locations: Locations,
+        actions: &[Action],
+    ) -> Result<Self> {
         let mut plan = Self::uninstall(site, scope, path, locations)?;
         let is_users = paths::resolve(&plan.path) == paths::resolve(&site.settings(Scope::User, locations));
         ensure!(
@@ -56,7 +63,7 @@ impl Plan {
             "{} holds your user settings; run this in a project, or pass --scope user",
             plan.path.display()
         );
-        let hooks = site.hooks(&Launch::new(scope, locations)?);
+        let hooks = site.hooks(&Launch::new(scope, locations)?, actions);
         let wired = site.syntax_at(scope).rewire(plan.before.as_deref().unwrap_or_default(), &hooks);
         let wired = wired.with_context(|| refusal(&plan.path))?;
         let made_folder =

@@ -12,10 +12,8 @@ use crate::Harness;
 use crate::files::UserFolder;
 use crate::health::{Findings, Health, Setup};
 use crate::spec::Wired;
+use tenter_core::config::Action;
 use tenter_core::event::EventName;
-
-/// Longer than the deadline that `tenter hook` sets itself.
-const TIMEOUT_SECONDS: u64 = 30;
 
 /// For a harness that has settings of its own.
 pub struct Site {
@@ -35,6 +33,10 @@ pub struct Site {
     /// The first is the default.
     pub scopes: &'static [Scope],
     pub timeout_units_per_second: u64,
+    /// In seconds, where it waits no longer whatever a hook asks for.
+    pub longest_timeout: fn(EventName) -> Option<u64>,
+    /// Its hooks get the payload of Claude Code's, so `import` can take them over.
+    pub has_importable_hooks: bool,
     /// Writes one hook in the harness's own fields.
     pub hook: fn(Entry) -> Value,
     /// `None` if it drops no hook for a mistyped value.
@@ -58,7 +60,6 @@ pub struct Shell {
 
 /// One hook that `install` is about to write.
 pub struct Entry {
-    pub event: EventName,
     pub command: String,
     /// In the harness's units.
     pub timeout: u64,
@@ -166,13 +167,12 @@ impl Site {
     }
 
     /// The hook that belongs under each event.
-    pub fn hooks(&self, launch: &Launch) -> Vec<(&'static str, Value)> {
-        let entry = |event| Entry {
-            event,
+    pub fn hooks(&self, launch: &Launch, actions: &[Action]) -> Vec<(&'static str, Value)> {
+        let entry = |native, event| Entry {
             command: launch.command(self, event),
-            timeout: TIMEOUT_SECONDS * self.timeout_units_per_second,
+            timeout: self.timeout_for(native, actions).as_secs() * self.timeout_units_per_second,
             fails_closed: launch.fails_closed(event),
         };
-        self.events().into_iter().map(|(native, event)| (native, (self.hook)(entry(event)))).collect()
+        self.events().into_iter().map(|(native, event)| (native, (self.hook)(entry(native, event)))).collect()
     }
 }

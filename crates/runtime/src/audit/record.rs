@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::input::{self, COMMAND_LIMIT, TEXT_LIMIT};
 use super::redact::{MARK, redact};
 use crate::view::Secrets;
-use tenter_core::config::Layer;
+use tenter_core::config::{Action, Layer};
 use tenter_core::decision::{Decision, Report, Ruling, Summary, VerdictKind};
 use tenter_core::digest::Digest;
 use tenter_core::event::{self, Event, EventName, Outcome};
@@ -27,7 +27,7 @@ pub struct Record {
     pub format: u32,
     /// RFC 3339, in UTC.
     pub time: String,
-    /// An event's name, or the command of a person who loosened something.
+    /// An event's name, `action` for an action's run, or the command of a person who loosened something.
     pub event: String,
     pub project: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,6 +58,25 @@ pub struct Record {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub paused: Vec<String>,
     pub guests: Vec<GuestRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<ActionRecord>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct ActionRecord {
+    pub name: String,
+    pub layer: String,
+    /// The event that it ran at.
+    pub at: String,
+    /// As the configuration has it.
+    pub run: String,
+    pub files: Vec<String>,
+    pub background: bool,
+    pub confined: bool,
+    pub result: String,
+    pub exit_code: Option<i32>,
+    pub ms: f64,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -80,6 +99,9 @@ pub struct GuestRecord {
     /// It only observed, so its verdict changed nothing.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub observed: bool,
+    /// It is an action's part in the decision.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub action: bool,
 }
 
 impl Record {
@@ -107,6 +129,33 @@ impl Record {
             guests: reports.iter().take(GUEST_LIMIT).map(|report| GuestRecord::of(event.name, report)).collect(),
             ..Self::of_decision(event.name, project, decision)
         }
+    }
+
+    /// For an action that is about to start.
+    pub fn of_action(event: &Event, project: &Path, action: &Action, files: &[PathBuf]) -> Self {
+        let action = ActionRecord {
+            name: action.name.clone(),
+            layer: action.layer.to_string(),
+            at: event.name.to_string(),
+            run: redact(&text::clip(&action.table.run.to_string(), COMMAND_LIMIT)),
+            files: files.iter().take(LIST_LIMIT).map(|file| paths::text(file)).collect(),
+            background: action.table.background,
+            confined: action.table.confine,
+            ..ActionRecord::default()
+        };
+        Self {
+            harness: Some(event.harness.to_owned()),
+            session: event.session.as_ref().map(|id| text::clip(id, 200)),
+            action: Some(action),
+            ..Self::of_person("action", project, "")
+        }
+    }
+
+    /// The same once that action has ended.
+    pub fn ended(self, result: &str, exit_code: Option<i32>, elapsed: Duration, said: &str) -> Self {
+        let (result, ms) = (result.to_owned(), elapsed.as_micros() as f64 / 1000.0);
+        let action = self.action.map(|action| ActionRecord { result, exit_code, ms, ..action });
+        Self { action, reason: redact(&text::clip(said.trim(), TEXT_LIMIT)), time: timestamp(event::now()), ..self }
     }
 
     /// For a payload that could not be read, or a fault in tenter.
@@ -158,6 +207,7 @@ impl GuestRecord {
             read: report.trace.trail.read.iter().take(LIST_LIMIT).cloned().collect(),
             error: report.result.as_ref().err().map(|failure| redact(&text::clip(&failure.cause, 500))),
             observed: report.observes,
+            action: report.is_action,
         }
     }
 

@@ -39,17 +39,25 @@ impl Request {
     }
 }
 
+pub enum Settled {
+    /// The call has used up an approval.
+    Spent,
+    /// It needs none of its own.
+    Covered,
+    /// It waits for one, under this id.
+    Waits(String),
+}
+
 /// Turns an ask into a pass, if the person has approved this very call, or else into a deny.
-/// Returns whether that used up an approval.
-pub fn settle(host_state: &mut HostState, event: &Event, decision: &mut Decision) -> bool {
-    let Some(tool) = &event.tool else { return false };
+pub fn settle(host_state: &mut HostState, event: &Event, decision: &mut Decision) -> Settled {
+    let Some(tool) = &event.tool else { return Settled::Covered };
     let reason = std::mem::take(&mut decision.reason);
     // A patch that is sent through the shell comes a second time, as a part of the call that was approved.
     if let Some(parent) = event.detail("parent-call-id")
         && host_state.get(Scope::Session, APPROVED_CALL).as_deref() == Some(parent)
     {
         decision.ruling = Ruling::Pass;
-        return false;
+        return Settled::Covered;
     }
     // A shell call's other fields are a description and a timeout, which a model words anew each time.
     let call = event.shell().map_or_else(|| in_words(tool), str::to_owned);
@@ -67,7 +75,7 @@ pub fn settle(host_state: &mut HostState, event: &Event, decision: &mut Decision
     if is_approved {
         host_state.set(Scope::Session, APPROVED_CALL, event.detail("call-id").map(str::to_owned));
         decision.ruling = Ruling::Pass;
-        return true;
+        return Settled::Spent;
     }
     (decision.ruling, decision.rewrite) = (Ruling::Deny, None);
     decision.reason = format!(
@@ -77,7 +85,7 @@ pub fn settle(host_state: &mut HostState, event: &Event, decision: &mut Decision
     let (time, call) = (event.time, text::clip(&call, 4000));
     let request = Request { digest, time, not_before: time.saturating_sub(DAY_MS), call, dir, reason, approved: false };
     host_state.set_json(Scope::Project, &format!("{PREFIX}{id}"), &request);
-    false
+    Settled::Waits(id.to_owned())
 }
 
 /// With sorted keys, since a model that repeats a call need not keep their order.

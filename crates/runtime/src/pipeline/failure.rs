@@ -104,6 +104,7 @@ pub fn of_broken_file(fault: &Fault, event: &Event) -> Option<Report> {
     let cause = if consequence == OnError::Pass { cause } else { with_remedy(&cause, fault.layer, None) };
     let result = Err(Failure { cause, consequence });
     Some(Report {
+        is_action: false,
         guest: "tenter".into(),
         layer: fault.layer,
         observes: false,

@@ -5,14 +5,19 @@ use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::event::{Event, EventName};
 use tenter_core::text;
 
-use super::approvals;
+use super::approvals::{self, Settled};
 use super::host_state::{self, HostState};
 use super::round::Round;
+use crate::actions::Due;
 use crate::state::Transaction;
 
 pub struct Judgement {
     pub decision: Decision,
     pub round: Round,
+    /// The actions that the event calls for.
+    pub due: Vec<Due>,
+    /// The id under which the call waits for `tenter approve`.
+    pub approval: Option<String>,
     /// False if state could not be saved.
     pub saved: bool,
     pub(super) host_state: HostState,
@@ -21,7 +26,7 @@ pub struct Judgement {
 
 impl Judgement {
     pub(super) fn new(decision: Decision, round: Round, host_state: HostState) -> Self {
-        Self { decision, round, saved: true, host_state, spends_approval: false }
+        Self { decision, round, due: Vec::new(), approval: None, saved: true, host_state, spends_approval: false }
     }
 
     pub(super) fn limit_blocks(&mut self, event: &Event, receiver: &Receiver) {
@@ -35,7 +40,11 @@ impl Judgement {
         self.decision.rewrite.take_if(|command| event.shell() == Some(command));
         receiver.adapt(&mut self.decision);
         if self.decision.ruling == Ruling::Ask && !receiver.can_ask {
-            self.spends_approval = approvals::settle(&mut self.host_state, event, &mut self.decision);
+            match approvals::settle(&mut self.host_state, event, &mut self.decision) {
+                Settled::Spent => self.spends_approval = true,
+                Settled::Waits(id) => self.approval = Some(id),
+                Settled::Covered => {}
+            }
         }
     }
 
@@ -121,7 +130,7 @@ impl Judgement {
     pub(super) fn would_show_if_repeated(&self) -> bool {
         let Decision { ruling, context, notices, .. } = &self.decision;
         let changes_state = self.transactions().any(Transaction::has_changes);
-        *ruling == Ruling::Block || !context.is_empty() || !notices.is_empty() || changes_state
+        *ruling == Ruling::Block || !context.is_empty() || !notices.is_empty() || changes_state || !self.due.is_empty()
     }
 
     pub(super) fn transactions(&self) -> impl Iterator<Item = &Transaction> {

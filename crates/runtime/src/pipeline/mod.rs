@@ -1,5 +1,6 @@
 //! The way of an event: which guests, their answers, one decision, and what is saved afterwards.
 
+mod acting;
 pub mod approvals;
 mod carried;
 mod continuity;
@@ -12,12 +13,14 @@ mod keeping;
 mod round;
 mod runner;
 mod syntax;
+mod unheard;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use crate::actions::{Hook, Run};
 use crate::audit::Record;
 use crate::sandbox::{Caller, EventContext};
 use crate::state::Transaction;
@@ -31,7 +34,8 @@ use runner::Runner;
 pub use runner::{Inspection, Prepared};
 use tenter_core::config::Instance;
 use tenter_core::decision::{Decision, Receiver};
-use tenter_core::event::{Event, EventName};
+use tenter_core::digest::Digest;
+use tenter_core::event::{APPROVAL_WAITS, Event, EventName};
 
 /// For all the guests of one event together. Higher layers run first, so a lower one cannot starve them.
 const GUESTS_TIME: Duration = Duration::from_secs(12);
@@ -43,6 +47,10 @@ pub struct Pipeline {
     pub only: Option<String>,
     /// Which of the harness's settings started this hook.
     pub wiring: Option<String>,
+    /// Actions run only for a hook. Whatever else judges an event finds them, and no more.
+    pub hook: Option<Hook>,
+    /// The actions that have run for this event.
+    runs: Vec<Run>,
     is_rehearsal: bool,
 }
 
@@ -52,7 +60,8 @@ impl Pipeline {
     }
 
     pub fn sharing(workspace: Arc<Workspace>) -> Self {
-        Self { runner: Runner::new(workspace.clone()), workspace, only: None, wiring: None, is_rehearsal: true }
+        let runner = Runner::new(workspace.clone());
+        Self { runner, workspace, only: None, wiring: None, hook: None, runs: Vec::new(), is_rehearsal: true }
     }
 
     /// One that does not wait long for a guest to be compiled. `keep_interim` is given what the higher layers have
@@ -92,14 +101,20 @@ impl Pipeline {
     /// Decides, and changes nothing.
     pub fn rehearse(&mut self, event: Event, receiver: &Receiver) -> Judgement {
         self.is_rehearsal = true;
+        self.runs.clear();
         self.judge(&self.event_context(event), receiver, Instant::now() + GUESTS_TIME)
     }
 
-    /// Decides, then saves state, creates files and writes the log.
+    /// Decides and runs the actions, then saves state, creates files and writes the log.
     pub fn perform(&mut self, event: Event, receiver: &Receiver) -> Judgement {
         self.is_rehearsal = false;
-        let (event_context, latest) = (self.event_context(event), Instant::now() + GUESTS_TIME);
+        self.runs.clear();
+        let (event_context, mut latest) = (self.event_context(event), Instant::now() + GUESTS_TIME);
         let mut judgement = self.judge(&event_context, receiver, latest);
+        self.act(&mut judgement, &event_context, receiver);
+        if !self.runs.is_empty() {
+            latest = Instant::now() + GUESTS_TIME;
+        }
         let saved = self.save_state(&mut judgement, &event_context, receiver, latest);
         if let Some(trouble) = self.runner.cache_trouble() {
             judgement.decision.notice(format!(
@@ -109,9 +124,21 @@ impl Pipeline {
         judgement.account_for_saving(saved, &event_context.event);
         judgement.create_files();
         judgement.note_in_session();
+        self.start_background(&mut judgement);
         self.log(&judgement, &event_context.event);
         self.workspace.cache.save_bundle();
         judgement
+    }
+
+    /// Sends the event `notification`, for a call that waits for the person's consent. Nobody hears its answer.
+    pub fn notify_of_approval(&mut self, call: &Event, message: String) {
+        let mut event = Event::new(EventName::Notification, call.harness, call.cwd.clone());
+        (event.session, event.agent, event.text) = (call.session.clone(), call.agent.clone(), Some(message));
+        event.details.push(("source", APPROVAL_WAITS.to_owned()));
+        // It tells this notification from the next, and so lets a second wiring know it for the same.
+        event.payload = serde_json::json!({ "call": Digest::of(&*call.payload) }).to_string().into();
+        self.runner.keep_interim = None;
+        self.perform(event, &Receiver { takes_context: false, shows_notices: false, ..Receiver::PERSON });
     }
 
     fn event_context(&self, mut event: Event) -> Arc<EventContext> {
@@ -128,6 +155,8 @@ impl Pipeline {
             return Judgement::new(decision, Round::empty(event_context.clone()), host_state);
         }
         let carried = Carried::take(&mut host_state, event, receiver);
+        self.runner.from_actions =
+            unheard::reports(&self.runs, &self.workspace.config.actions, &mut host_state, event, receiver);
         let (mut round, mut decision) = self.consult(event_context, carried.budget_left(event), latest);
         syntax::send_back(&mut host_state, &round, &mut decision);
         let copy = keeping::keep(&mut round, &mut decision, carried.budget_left(event), self.is_rehearsal);
@@ -138,6 +167,7 @@ impl Pipeline {
         judgement.adapt_to_receiver(event, receiver);
         judgement.report_damaged_state(receiver);
         judgement.drop_changes_if_denied(copy);
+        judgement.find_actions(receiver);
         carried::keep_for_later(&mut judgement, event, receiver);
         judgement.add_notices(event, receiver);
         continuity::note(&mut judgement.host_state, event_context, &judgement.decision);

@@ -75,6 +75,7 @@ impl Round {
                 }
             }
         }
+        round.reports.extend_from_slice(&runner.from_actions);
         round
     }
 

@@ -62,6 +62,8 @@ pub struct Runner {
     /// Is given what the higher layers have decided, before each lower one runs.
     pub keep_interim: Option<fn(Decision)>,
     pub heeds_interests: bool,
+    /// Each round of this event ends with these.
+    pub from_actions: Vec<Report>,
     /// Started only when a guest has to run.
     sandbox: Option<Sandbox>,
 }
@@ -74,6 +76,7 @@ impl Runner {
             remembered: None,
             keep_interim: None,
             heeds_interests: true,
+            from_actions: Vec::new(),
             sandbox: None,
         }
     }
@@ -189,7 +192,7 @@ impl Runner {
         let mut answer = answer.constrain(&instance.overrides, &grant);
         // The user is told once of what waits for trust, and not at every event.
         if instance.is_held_back(&prepared.manifest) || instance.runs_beside_default() {
-            answer.withheld.clear();
+            answer.notices.clear();
         }
         (Report { trace, ..Report::new(instance, Ok(answer)) }, pending)
     }

@@ -21,6 +21,7 @@ named_enum! {
         Truncated = "truncated",
         Redacted = "redacted",
         Incomplete = "incomplete",
+        Action = "action",
     }
 }
 
@@ -49,6 +50,10 @@ impl Judges {
     pub fn compare(&mut self, record: &Record) -> Comparison {
         if record.truncated {
             return Comparison::Apart(Apart::Truncated);
+        }
+        let has_a_say = |guest: &GuestRecord| guest.action && !matches!(guest.verdict.as_str(), "pass" | "warn");
+        if record.guests.iter().any(has_a_say) {
+            return Comparison::Apart(Apart::Action);
         }
         let Some(event) = self.event(record) else { return Comparison::Apart(Apart::Incomplete) };
         let Judgement { decision, round, .. } = self.tried.rehearse(event.clone(), &Receiver::PERSON);

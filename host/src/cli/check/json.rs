@@ -7,11 +7,12 @@ use tenter_core::decision::{Decision, Report};
 use tenter_core::event::EventName;
 use tenter_facts::{Command, Invocation, Touch};
 use tenter_loss::Loss;
+use tenter_runtime::actions::Due;
 use tenter_runtime::pipeline::Round;
 use tenter_runtime::sandbox::EventContext;
 use tenter_runtime::view::Change;
 
-pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
+pub fn document(decision: &Decision, round: Option<&Round>, actions: &[Due]) -> Value {
     let guests = round.into_iter().flat_map(|round| reports(round).map(|it| guest(round.event_context.event.name, it)));
     json!({
         "decision": decision.ruling,
@@ -21,6 +22,7 @@ pub fn document(decision: &Decision, round: Option<&Round>) -> Value {
         "filtered": decision.redacted.as_ref().map(|redacted| redacted.texts.text()),
         "notices": decision.notices,
         "guests": guests.collect::<Vec<_>>(),
+        "actions": round.iter().flat_map(|round| actions.iter().map(|due| action(due, round))).collect::<Vec<_>>(),
         "paused": round.map(|round| &round.paused),
         "event": round.map(|round| round.event_context.event.name),
         "loss": round.map(|round| loss(super::loss(round))),
@@ -45,6 +47,17 @@ fn guest(event: EventName, report: &Report) -> Value {
         "read": report.trace.trail.read,
         "refused": report.trace.trail.refused,
         "output": report.trace.output,
+    })
+}
+
+fn action(due: &Due, round: &Round) -> Value {
+    let action = due.action(&round.event_context.workspace.config.actions);
+    json!({
+        "name": action.name,
+        "layer": action.layer,
+        "run": action.table.run,
+        "files": due.files.iter().map(|file| tenter_core::paths::text(file)).collect::<Vec<_>>(),
+        "trusted": !due.waits_for_trust,
     })
 }
 

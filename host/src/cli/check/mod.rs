@@ -48,9 +48,9 @@ struct Subject {
 }
 
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
-    let (decision, round) = match decode(&args.subject)? {
-        Decoded::Ignored => (Decision::pass(), None),
-        Decoded::Unreadable(reply_to, cause) => (Decision::host_fault(reply_to.event, &cause), None),
+    let (decision, round, actions) = match decode(&args.subject)? {
+        Decoded::Ignored => (Decision::pass(), None, Vec::new()),
+        Decoded::Unreadable(reply_to, cause) => (Decision::host_fault(reply_to.event, &cause), None, Vec::new()),
         Decoded::Event(reply_to, event) => {
             let project_dir = args.subject.payload.as_ref().and_then(|_| reply_to.project_dir());
             let workspace = Workspace::open(project_dir.as_deref(), &event.cwd, folders)?;
@@ -59,13 +59,14 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
                 pipeline.wake_all();
             }
             let judgement = pipeline.rehearse(*event, &Receiver::PERSON);
-            (judgement.decision, Some(judgement.round))
+            let actions = judgement.called_for().cloned().collect();
+            (judgement.decision, Some(judgement.round), actions)
         }
     };
     if args.json {
-        output::print_json(&json::document(&decision, round.as_ref()))?;
+        output::print_json(&json::document(&decision, round.as_ref(), &actions))?;
     } else {
-        plain::print(&decision, round.as_ref());
+        plain::print(&decision, round.as_ref(), &actions);
     }
     output::exit(decision.ruling < Ruling::Ask)
 }

@@ -7,6 +7,7 @@ use tenter_core::event::EventName;
 use tenter_core::text;
 use tenter_facts::{Facts, Invocation, Touch};
 use tenter_loss::Loss;
+use tenter_runtime::actions::Due;
 use tenter_runtime::pipeline::Round;
 use tenter_runtime::sandbox::EventContext;
 use tenter_runtime::view::Change;
@@ -15,7 +16,7 @@ const OUTPUT_SHOWN: usize = 8 << 10;
 const PARTS_SHOWN: usize = 20;
 const NAME_WIDTH: usize = 12;
 
-pub fn print(decision: &Decision, round: Option<&Round>) {
+pub fn print(decision: &Decision, round: Option<&Round>, actions: &[Due]) {
     if let Some(round) = round {
         let event = &round.event_context.event;
         say!(
@@ -37,6 +38,7 @@ pub fn print(decision: &Decision, round: Option<&Round>) {
         for path in round.pending.iter().filter_map(|pending| pending.scaffold.as_ref()).flat_map(|it| it.paths()) {
             say!("would create {path}");
         }
+        actions.iter().for_each(|due| print_action(due, round));
         say!("");
     }
     say!("decision  {}", decision.ruling);
@@ -132,6 +134,15 @@ fn print_guests(round: &Round) {
         print_guest(&format!("{label:width$}"), round.event_context.event.name, report);
     }
     text::distinct(&round.paused).iter().for_each(|guest| say!("{guest:width$} paused"));
+}
+
+fn print_action(due: &Due, round: &Round) {
+    let action = due.action(&round.event_context.workspace.config.actions);
+    let condition = if due.waits_for_trust { " after `tenter trust`" } else { "" };
+    say!("would run {}{condition}: {}", action.label(), one_line(&action.table.run.to_string()));
+    if !due.files.is_empty() {
+        say!("    for {}", one_line(&text::clip(&text::joined(due.files.iter().map(|it| it.display()), ", "), 1000)));
+    }
 }
 
 fn print_guest(label: &str, event: EventName, report: &Report) {

@@ -132,7 +132,7 @@ fn describe((record, line): &Entry, as_json: bool) -> String {
     if !record.paused.is_empty() {
         lines.push(format!("paused: {}", text::joined(text::distinct(&record.paused), ", ")));
     }
-    for guest in record.guests.iter().filter(|guest| guest.objects()) {
+    for guest in record.guests.iter().filter(|guest| guest.objects() && !guest.action) {
         if guest.observed {
             let rules = text::joined(guest.deciding_rules(), ", ");
             lines.push(format!("{} only observes, and would {}: {rules}", guest.name, guest.verdict));
@@ -148,8 +148,11 @@ fn describe((record, line): &Entry, as_json: bool) -> String {
     text::printable(format!("{}\n{}", heading.trim_end(), indented(&lines.join("\n"), 4)).trim_end())
 }
 
-/// The tool and what it was given, in one line.
+/// The tool and what it was given, or the action and its command, in one line.
 pub fn subject(record: &Record) -> String {
+    if let Some(action) = &record.action {
+        return one_line(&format!("{} at {}: {}", action.name, action.at, text::clip(&action.run, 200)));
+    }
     let Some((tool, input)) = record.tool.as_ref().zip(record.input.as_ref()) else { return String::new() };
     let first_text = input.as_object().and_then(|fields| fields.values().find_map(|value| value.as_str()));
     let main = ["command", "file_path", "path"].into_iter().find_map(|key| input[key].as_str()).or(first_text);
