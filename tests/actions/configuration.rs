@@ -1,5 +1,7 @@
 //! The keys of an action, and the commands that show or change them.
 
+use std::path::Path;
+
 use serde_json::json;
 
 use super::{action, command, hook, project, runs, stop, write};
@@ -83,7 +85,7 @@ fn each_further_condition_must_hold() {
 #[test]
 fn the_commands_that_judge_show_an_action_and_never_run_it() {
     let fixture = project(&action("events = ['pre-tool']", "touch ran", ""));
-    fixture.write(".tenter/cases.toml", "[[case]]\nname = 'ls'\nshell = 'ls'\nexpect = 'pass'\n");
+    fixture.write(".tenter/cases.toml", "[[case]]\nname = 'ls'\ncommand = 'ls'\nexpect = 'pass'\n");
     fixture.succeed("install --harness claude");
     for args in ["check ls", "test", "replay", "doctor", "list"] {
         let run = fixture.succeed(args);
@@ -98,7 +100,7 @@ fn the_commands_that_judge_show_an_action_and_never_run_it() {
 fn an_action_can_be_paused_switched_off_and_removed() {
     let table = action("events = ['stop']", "false", "on-failure = 'block'");
     let fixture = project(&table);
-    fixture.run(&["pause", "a"]).exits(0);
+    fixture.run(&["pause", "--guest", "a"]).exits(0);
     stop(&fixture).is_silent();
     fixture.run(&["resume"]).exits(0);
     stop(&fixture).is("block");
@@ -131,9 +133,11 @@ fn the_rust_presets_work_with_the_real_cargo() {
     for preset in ["test", "test-before-commit"] {
         fixture.run(&["init", "--preset", preset]).exits(0);
     }
+    fixture.succeed("install --harness claude");
     let with_cargo = |payload: serde_json::Value| {
-        let mut command = command(&fixture, &["hook"]);
-        command.envs(std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("RUSTUP_")));
+        let mut command = command(&fixture, &["hook", "--wiring", "project"]);
+        let toolchain = Path::new(env!("CARGO")).parent().unwrap();
+        command.env("PATH", format!("{}:{}", toolchain.display(), std::env::var("PATH").unwrap()));
         Run::of(&mut command, payload.to_string()).envelope()
     };
     with_cargo(payload::event("Stop")).is_silent();

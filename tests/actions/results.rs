@@ -41,7 +41,7 @@ fn a_failure_is_told_blocks_or_is_ignored() {
 
 #[test]
 fn long_output_is_cut_to_its_faults_and_its_end() {
-    let script = r"seq 3000; printf 'loading\r\033[31merror\033[0m: no such thing\n'; seq 3000; echo 1 failed";
+    let script = r"seq 3000; printf 'loading\r\033[31merror\033[0m: no such thing\n'; seq 3000; echo 1 failed; false";
     let fixture = project(&action("events = ['stop']", script, "on-failure = 'block'"));
     let answer = stop(&fixture);
     answer.because("3000\nerror: no such thing\n1\n").because("lines left out]").because("3000\n1 failed");
