@@ -57,6 +57,39 @@ fn a_stop_is_blocked_at_most_max_blocks_times_in_a_row() {
     }
 }
 
+/// Each validator objects while the last message holds its name.
+fn objecting(top: &str, count: usize) -> Fixture {
+    let table = |index| {
+        let script = format!("settings.validator = {{ when = '<{index}>', say = [{{}}] }}");
+        guest(&format!("a{index}"), "validator-puppet", &script)
+    };
+    let fixture = Fixture::new();
+    fixture.user_config(&format!("{top}\n{}", String::from_iter((0..count).map(table))));
+    fixture
+}
+
+fn stop_saying(text: &str) -> Value {
+    payload::with(stop(), json!({ "last_assistant_message": text }))
+}
+
+#[test]
+fn other_findings_have_their_own_count_and_going_round_in_a_circle_ends() {
+    let fixture = objecting("max-blocks = 2", 2);
+    for text in ["<0> <1>", "<0> <1>", "<1>", "<0>", "<1>", "<0>"] {
+        fixture.hook(&stop_saying(text)).is("block");
+    }
+    fixture.hook(&stop_saying("<1>")).is("pass").tells_user("blocked 6 times in a row (max-blocks)");
+}
+
+#[test]
+fn findings_that_are_new_each_time_do_not_block_for_ever() {
+    let fixture = objecting("max-blocks = 1", 11);
+    for index in 0..10 {
+        fixture.hook(&stop_saying(&format!("<{index}>"))).is("block");
+    }
+    fixture.hook(&stop_saying("<10>")).is("pass").tells_user("max-blocks");
+}
+
 #[test]
 fn a_validator_that_fails_is_held_to_the_same_limit() {
     assert_blocks_then_lets_go(&validating("", "", "settings.validator.do = ['trap']"), &stop(), 3);

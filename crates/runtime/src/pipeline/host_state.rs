@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::state::{Scope, Store, Transaction};
 use crate::workspace::Workspace;
-use tenter_core::decision::{self, Decision, Report, Ruling};
+use tenter_core::decision::{self, Answer, Decision, Report, Ruling};
 use tenter_core::digest::Digest;
 use tenter_core::event::{Event, EventName};
 use tenter_core::text;
@@ -16,6 +16,8 @@ use tenter_core::text;
 /// No guest's state can have this name, since those have a dot in them.
 const OWNER: &str = "host";
 const CARRIED: &str = "carried";
+/// How many times `max-blocks` a layer may block in a row, even if its objections are new each time.
+const STEPS: u32 = 10;
 
 pub struct HostState {
     pub transaction: Transaction,
@@ -28,7 +30,8 @@ impl HostState {
         Self { transaction: store.transaction(OWNER, session), has_lost_track: false }
     }
 
-    /// Lets the agent stop once every guest that objects has blocked it as often in a row as it may.
+    /// Lets the agent stop once every guest that objects has blocked it as often in a row as it may. Other
+    /// objections than before are progress, and have a count of their own.
     pub fn limit_blocks(&mut self, event: &Event, reports: &[Report], decision: &mut Decision) {
         let key = format!("blocks/{}", agent_id(event));
         if event.name == EventName::Prompt && event.by_person {
@@ -37,21 +40,28 @@ impl HostState {
         if !event.name.is_stop() || (event.waiting && !decision.ruling.refuses()) {
             return;
         }
-        // Each layer has its own count, so that a lower one cannot spend a higher one's blocks.
-        let mut counts: BTreeMap<String, u32> = self.get_json(Scope::Session, &key).unwrap_or_default();
         let blocks = |report: &&Report| !report.observes && decision::alone(event.name, report).ruling.refuses();
-        let allowed: BTreeMap<_, _> = reports.iter().filter(blocks).fold(BTreeMap::new(), |mut allowed, report| {
-            let most = allowed.entry(report.layer.name()).or_insert(0);
-            *most = report.max_blocks.max(*most);
-            allowed
-        });
-        if allowed.iter().any(|(layer, most)| counts.get(*layer).unwrap_or(&0) < most) {
-            allowed.keys().for_each(|layer| *counts.entry((*layer).to_owned()).or_default() += 1);
+        let blocking = Vec::from_iter(reports.iter().filter(blocks));
+        let mut counts: BTreeMap<String, u32> = self.get_json(Scope::Session, &key).unwrap_or_default();
+        let mut may_block = false;
+        // Each layer has its own counts, so that a lower one cannot spend a higher one's blocks.
+        for reports in blocking.chunk_by(|one, next| one.layer == next.layer) {
+            let layer = reports[0].layer.name();
+            let most = reports.iter().map(|report| report.max_blocks).max().unwrap_or(0);
+            let same = format!("{layer}/{}", objections(reports));
+            let [alike, in_all] = [same, layer.to_owned()].map(|key| {
+                let count = counts.entry(key).or_default();
+                *count += 1;
+                *count
+            });
+            may_block |= alike <= most && in_all <= most.saturating_mul(STEPS);
+        }
+        if may_block {
             return self.set_json(Scope::Session, &key, &counts);
         }
         self.set(Scope::Session, &key, None);
-        if !allowed.is_empty() {
-            let times = text::counted(counts.into_values().max().unwrap_or(0) as usize, "time");
+        if let Some(stops) = counts.into_values().max().filter(|_| !blocking.is_empty()) {
+            let times = text::counted(stops as usize - 1, "time");
             let_stop(decision, &format!("The stop was blocked {times} in a row (max-blocks)"));
         }
     }
@@ -118,6 +128,21 @@ pub fn let_stop(decision: &mut Decision, why: &str) {
     decision.ruling = Ruling::Pass;
     decision.notice(format!("{why}, so the agent may stop. Still unresolved:"));
     decision.notices.push(std::mem::take(&mut decision.reason));
+}
+
+/// Stands for what these guests object to. Messages and lines are left out, since they change without any progress.
+fn objections(reports: &[&Report]) -> String {
+    let mut all = Vec::new();
+    for Report { guest, result, .. } in reports {
+        let Ok(Answer { verdicts, findings, .. }) = result else {
+            all.push(guest.clone());
+            continue;
+        };
+        all.extend(verdicts.iter().map(|verdict| format!("{guest}.{}", verdict.rule)));
+        all.extend(findings.iter().map(|it| format!("{guest}.{} {}", it.id, it.path.as_deref().unwrap_or_default())));
+    }
+    all.sort();
+    Digest::of_parts(&all).short()
 }
 
 fn agent_id(event: &Event) -> &str {
