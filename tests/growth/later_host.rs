@@ -66,6 +66,7 @@ impl events::HostEvent for Host {
         loss(Resource<Event>) -> Result<events::CallLoss, String> = unreachable!("no frozen guest knows it");
         keep(Resource<Event>, Vec<u32>) -> () = unreachable!("no frozen guest knows it");
         override_of(Resource<Event>, String) -> Option<String> = None;
+        action(Resource<Event>, String) -> Result<Option<events::ActionRun>, String> = Ok(None);
         name(Resource<Event>) -> String = "pre-tool".into();
         harness(Resource<Event>) -> String = "claude".into();
         session(Resource<Event>) -> Option<String> = None;

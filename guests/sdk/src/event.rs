@@ -47,6 +47,16 @@ pub struct Output {
     pub exit_code: Option<i32>,
 }
 
+/// How an action of the configuration ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActionRun {
+    /// It exited with 0 within its time.
+    pub succeeded: bool,
+    /// What it printed, already shortened.
+    pub output: String,
+}
+
 impl Event {
     pub(crate) fn new(raw: backend::Event) -> Self {
         Self {
@@ -253,6 +263,24 @@ impl Event {
     /// What the configuration makes of one of this guest's rules: `pass`, `allow`, `warn`, `ask` or `deny`.
     pub fn override_of(&self, rule: &str) -> Option<String> {
         self.raw.override_of(rule)
+    }
+
+    /// The result of the configuration's action of this name. Ask for it in the [manifest](crate::Manifest::actions).
+    ///
+    /// It is none at first: the host then runs the action, unless the call is denied, and calls the guest again. It
+    /// stays none where no action runs, as in `tenter check`.
+    ///
+    /// ```
+    /// let event = tenter_sdk::testing::FakeEvent::new("stop").action("tests", false, "1 failed").build();
+    /// assert!(event.action("tests")?.is_some_and(|run| !run.succeeded && run.output == "1 failed"));
+    /// assert_eq!(event.action("lint")?, None);
+    /// # Ok::<(), tenter_sdk::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it cannot run: there is no such action, it is not trusted or not granted, or its program is missing.
+    pub fn action(&self, name: &str) -> Result<Option<ActionRun>> {
+        backend::action(&self.raw, name).map_err(Error)
     }
 
     /// The command that makes a touch; none for a file tool or a patch.

@@ -32,6 +32,7 @@
 //! | sleep through the calls that do not concern it | [`Interest`] |
 //! | judge the files that any tool touches | [`Event::touches`], [`Touch`], [`path`], [`glob`] |
 //! | know what a call would destroy, and have a copy kept | [`Event::loss`], [`Event::keep`] |
+//! | have the host run an action of the configuration | [`Event::action`] |
 //! | read the project, or ask git about it | [`Project`] |
 //! | remember something, or create a file | [`State`], [`scaffold`] |
 //! | answer | [`Verdict`], [`Finding`], [`Note`] |
@@ -71,7 +72,7 @@ pub use answer::{Finding, Note, Severity, Verdict, VerdictKind};
 pub use args::Args;
 pub use command::{Command, Word};
 pub use error::{Error, Result};
-pub use event::{Event, Outcome, Output, Subagent};
+pub use event::{ActionRun, Event, Outcome, Output, Subagent};
 pub use header::Header;
 pub use interest::Interest;
 pub use invocation::{GivenOption, Invocation, Operand};

@@ -100,6 +100,16 @@ impl Manifest {
         self.wants(["session-record"])
     }
 
+    /// Asks for the grant to have these [actions](crate::Event::action) run.
+    ///
+    /// ```
+    /// assert_eq!(tenter_sdk::Manifest::new().actions(["tests"]).wants, ["action:tests"]);
+    /// ```
+    #[must_use]
+    pub fn actions(self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.wants(names.into_iter().map(|name| format!("action:{}", name.as_ref())))
+    }
+
     /// Lists one rule.
     #[must_use]
     pub fn rule(mut self, name: impl Into<String>, summary: impl Into<String>) -> Self {

@@ -123,6 +123,7 @@ fn offer_grants(name: &str, manifest: &Manifest, given: Grant, yes: bool, edit: 
         rewrite: asked.rewrite && !given.rewrite,
         redact: asked.redact && !given.redact,
         wiring: asked.wiring && !given.wiring,
+        actions: asked.actions.into_iter().filter(|name| !given.actions.contains(name)).collect(),
     };
     if further == Grant::default() {
         return Ok(());
@@ -134,6 +135,9 @@ fn offer_grants(name: &str, manifest: &Manifest, given: Grant, yes: bool, edit: 
     }
     if !further.create.is_empty() {
         edit.draft.set(name, &["grant", "create"], Array::from_iter(&further.create))?;
+    }
+    if !further.actions.is_empty() {
+        edit.draft.set(name, &["grant", "actions"], Array::from_iter(given.actions.iter().chain(&further.actions)))?;
     }
     let switches = [
         ("secrets", further.secrets),

@@ -15,7 +15,7 @@ pub fn purpose(Prepared { roles, manifest, .. }: &Prepared) -> String {
     what.trim_start().to_owned()
 }
 
-pub fn grant(Grant { read, create, secrets, approve, rewrite, redact, wiring }: &Grant) -> Vec<String> {
+pub fn grant(Grant { read, create, secrets, approve, rewrite, redact, wiring, actions }: &Grant) -> Vec<String> {
     let mut lines = Vec::new();
     if !read.is_empty() {
         lines.push(format!("reads {}", read.join(", ")));
@@ -37,6 +37,9 @@ pub fn grant(Grant { read, create, secrets, approve, rewrite, redact, wiring }: 
     }
     if *wiring {
         lines.push("may read the agents' SETTINGS when they are changed, also at home (grant.wiring)".to_owned());
+    }
+    if !actions.is_empty() {
+        lines.push(format!("may have these actions RUN: {} (grant.actions)", actions.join(", ")));
     }
     lines
 }

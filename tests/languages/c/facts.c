@@ -1,4 +1,5 @@
 // The answers that facts.toml expects.
+#include "tenter/action.h"
 #include "tenter/git.h"
 #include "tenter/loss.h"
 #include "tenter/output.h"
@@ -24,6 +25,11 @@ static void say_git(const char *path, const char *ref) {
     warn("probe", "<refs|%u|%s|%s>", project_unique_commits(ref), or_dash(project_upstream()), changes);
 }
 
+static void say_action(const char *name) {
+    ActionRun run = event_action(name);
+    warn("probe", "<action|%s|%s>", run.output ? flag(run.succeeded) : "-", or_dash(run.output));
+}
+
 void say_facts(void) {
     warn("probe", "<override|%s>", or_dash(event_override_of("other")));
     Output output = event_output();
@@ -44,8 +50,10 @@ void say_facts(void) {
     }
     for (const Outlook *it = loss.outlooks; it < loss.outlooks + loss.outlook_count; it++)
         warn("probe", "<outlook|%s|%s>", number(it->command >= 0, it->command), flag(it->doubt));
-    for (const Strings *command = commands(); *command; command++)
+    for (const Strings *command = commands(); *command; command++) {
         if (matches(*command, "ask-git")) say_git((*command)[1], (*command)[2]);
+        if (matches(*command, "ask-action")) say_action((*command)[1]);
+    }
 }
 
 const char *filter(const char *text) {

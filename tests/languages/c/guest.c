@@ -23,7 +23,7 @@ Manifest describe(void) {
                                        {.access = LIST("write"), .path = LIST("docs")});
     if (!setting_flag("facts", false)) return manifest;
     manifest.events = LIST("pre-tool", "post-tool");
-    manifest.wants = LIST("redact", "session-record");
+    manifest.wants = LIST("redact", "session-record", "action:tests");
     if (setting_flag("narrow", false))
         manifest.interests = INTERESTS({.loss = LIST("possible")}, {.event = LIST("post-tool"), .tool = LIST("probe")},
                                        {.text = LIST("wake")});

@@ -47,6 +47,15 @@ func facts(event *tenter.Event, project *tenter.Project) (verdicts []guard.Verdi
 	}
 	tenter.Keep(event, older...)
 	words := strings.Fields(event.Shell().SomeOr(""))
+	if len(words) == 2 && words[0] == "ask-action" {
+		run, err := tenter.Action(event, words[1])
+		if run == nil {
+			say("action", "-", "-")
+		} else {
+			say("action", run.Succeeded, run.Output)
+		}
+		return verdicts, err
+	}
 	if len(words) != 3 || words[0] != "ask-git" {
 		return verdicts, cmp.Or(touchesErr, lossErr)
 	}

@@ -17,7 +17,7 @@ type settings struct {
 
 func describe(settings settings) (tenter.Manifest, error) {
 	if settings.Facts {
-		events, wants := []string{"pre-tool", "post-tool"}, []string{"redact", "session-record"}
+		events, wants := []string{"pre-tool", "post-tool"}, []string{"redact", "session-record", "action:tests"}
 		return tenter.Manifest{Events: events, Reads: []string{"*.md"}, Wants: wants}, nil
 	}
 	return tenter.Manifest{Summary: "Denies forced pushes", Events: []string{"pre-tool"}}, nil

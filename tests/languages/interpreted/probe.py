@@ -31,7 +31,7 @@ def manifest(settings: Settings) -> tenter.Manifest:
     if settings.facts:
         own = [tenter.Interest(loss="possible"), tenter.Interest(event="post-tool", tool="probe")]
         narrow = [*own, tenter.Interest(text="wake")] if settings.narrow else None
-        return tenter.Manifest(reads=["*.md"], wants=["redact", "session-record"], interests=narrow)
+        return tenter.Manifest(reads=["*.md"], wants=["redact", "session-record", "action:tests"], interests=narrow)
     interests = [tenter.Interest(program=["git"], word="push"), tenter.Interest(access="write", path=["docs"])]
     return tenter.Manifest(reads=["*.md"], interests=interests if settings.narrow else None)
 
@@ -77,6 +77,9 @@ def facts(event: Event, project: Project) -> Iterator[str]:
     yield from (line("outlook", it.command, it.doubt is not None) for it in loss.outlooks)
     event.keep(part for part in loss.parts if part.older)
     match (event.shell() or "").split():
+        case ["ask-action", name]:
+            run = event.action(name)
+            yield line("action", run and run.succeeded, run and run.output)
         case ["ask-git", path, ref]:
             status = project.git_status(path)
             yield line("file", status, project.git_text("head", path), project.git_text("index", path))

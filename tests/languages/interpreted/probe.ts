@@ -21,7 +21,11 @@ if (!new tenter.Command(fields).matches("git push")) throw new Error("global opt
 export function manifest({ narrow, facts }: Settings): tenter.Manifest {
   if (facts) {
     const interests = [{ loss: "possible" }, { event: "post-tool", tool: "probe" }, { text: "wake" }];
-    return { reads: ["*.md"], wants: ["redact", "session-record"], interests: narrow ? interests : undefined };
+    return {
+      reads: ["*.md"],
+      wants: ["redact", "session-record", "action:tests"],
+      interests: narrow ? interests : undefined,
+    };
   }
   const interests = [
     { program: ["git"], word: "push" },
@@ -67,6 +71,10 @@ function* factsOf(event: tenter.Event, project: tenter.Project) {
   for (const it of outlooks) yield line("outlook", it.command, it.doubt !== null);
   event.keep(parts.filter((part) => part.older));
   const [program, path, ref] = event.shell()?.split(" ") ?? [];
+  if (program === "ask-action") {
+    const run = event.action(path);
+    yield line("action", run?.succeeded, run?.output);
+  }
   if (program !== "ask-git") return;
   yield line("file", project.gitStatus(path), project.gitText("head", path), project.gitText("index", path));
   yield line("refs", project.uniqueCommits(ref), project.upstream(), project.sessionChanges());

@@ -94,7 +94,7 @@ impl Instance {
     pub fn asked_grant(&self, manifest: &Manifest) -> Grant {
         let mut grant = self.asked_grant.clone();
         if self.source.standard_name().is_some() {
-            let Grant { read, create, secrets, approve, rewrite, redact, wiring } = Grant::asked_by(manifest);
+            let Grant { read, create, secrets, approve, rewrite, redact, wiring, actions } = Grant::asked_by(manifest);
             grant.read = text::distinct(grant.read.into_iter().chain(read));
             grant.create = text::distinct(grant.create.into_iter().chain(create));
             grant.secrets |= secrets;
@@ -102,15 +102,16 @@ impl Instance {
             grant.rewrite |= rewrite;
             grant.redact |= redact;
             grant.wiring |= wiring;
+            grant.actions = text::distinct(grant.actions.into_iter().chain(actions));
         }
         grant
     }
 
     pub fn grant(&self, manifest: &Manifest) -> Grant {
         // Every field is named, so that a new grant does not compile until someone decides whether it needs trust.
-        let Grant { read, create, secrets, approve, rewrite, redact, wiring } = self.asked_grant(manifest);
+        let Grant { read, create, secrets, approve, rewrite, redact, wiring, actions } = self.asked_grant(manifest);
         if self.trusted {
-            Grant { read, create, secrets, approve, rewrite, redact, wiring }
+            Grant { read, create, secrets, approve, rewrite, redact, wiring, actions }
         } else {
             Grant { read, ..Grant::default() }
         }
@@ -157,7 +158,9 @@ impl Grant {
         let [secrets, approve, rewrite, redact, wiring] = ["secrets", "approve", "rewrite", "redact", "wiring"]
             .map(|name| manifest.wants.iter().any(|it| it == name));
         let [read, create] = [&manifest.reads, &manifest.creates].map(|globs| text::distinct(globs.iter().cloned()));
-        Self { read, create, secrets, approve, rewrite, redact, wiring }
+        let actions =
+            text::distinct(manifest.wants.iter().filter_map(|it| it.strip_prefix("action:")).map(String::from));
+        Self { read, create, secrets, approve, rewrite, redact, wiring, actions }
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Document {
     /// The version of this file's format; 1 if left out.
     #[schemars(with = "Option<u32>")]
     pub format: Option<Spanned<u32>>,
-    /// How many times in a row a stop may be blocked before the agent is let go; 3 if left out.
+    /// How many times in a row a stop may be blocked with the same findings before the agent is let go; 3 if left out.
     pub max_blocks: Option<u32>,
     #[schemars(with = "Option<Shell>")]
     pub shell: Shell,
@@ -89,6 +89,8 @@ pub struct Grant {
     pub redact: bool,
     /// Lets it see a change to the harnesses' settings, in the project and at home. These may hold keys.
     pub wiring: bool,
+    /// The actions that it may have run, by name.
+    pub actions: Vec<String>,
 }
 
 /// What the guest may use for one event. An untrusted file cannot raise these.

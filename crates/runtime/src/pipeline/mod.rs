@@ -22,7 +22,7 @@ use anyhow::Result;
 
 use crate::actions::{Hook, Run};
 use crate::audit::Record;
-use crate::sandbox::{Caller, EventContext};
+use crate::sandbox::{ActionResults, Caller, EventContext};
 use crate::state::Transaction;
 use crate::view::Secrets;
 use crate::workspace::Workspace;
@@ -51,6 +51,8 @@ pub struct Pipeline {
     pub hook: Option<Hook>,
     /// The actions that have run for this event.
     runs: Vec<Run>,
+    /// What a test case gives the guests in place of running actions.
+    pub supplied_actions: Option<ActionResults>,
     is_rehearsal: bool,
 }
 
@@ -61,7 +63,16 @@ impl Pipeline {
 
     pub fn sharing(workspace: Arc<Workspace>) -> Self {
         let runner = Runner::new(workspace.clone());
-        Self { runner, workspace, only: None, wiring: None, hook: None, runs: Vec::new(), is_rehearsal: true }
+        Self {
+            runner,
+            workspace,
+            only: None,
+            wiring: None,
+            hook: None,
+            runs: Vec::new(),
+            supplied_actions: None,
+            is_rehearsal: true,
+        }
     }
 
     /// One that does not wait long for a guest to be compiled. `keep_interim` is given what the higher layers have
@@ -143,7 +154,9 @@ impl Pipeline {
 
     fn event_context(&self, mut event: Event) -> Arc<EventContext> {
         continuity::recall(&self.workspace.store, &mut event);
-        EventContext::new(event, self.workspace.clone())
+        let event_context = EventContext::new(event, self.workspace.clone());
+        event_context.wishes.settle(self.supplied_actions.clone().unwrap_or_default());
+        event_context
     }
 
     fn judge(&mut self, event_context: &Arc<EventContext>, receiver: &Receiver, latest: Instant) -> Judgement {

@@ -164,8 +164,7 @@ impl Round {
     /// Has every guest judge the rewritten command instead. The rewrites that led to it are kept, so that a different
     /// one in this round is a conflict; a guard that would rewrite its own result again is not heard twice.
     pub fn replay_rewritten(self, runner: &mut Runner, rewritten: Event, latest: Instant) -> Self {
-        let mut round =
-            Self::run(runner, EventContext::new(rewritten, self.event_context.workspace.clone()), None, latest);
+        let mut round = Self::run(runner, self.event_context.rewritten(rewritten), None, latest);
         let is_rewrite = |verdict: &decision::Verdict| matches!(verdict.kind, VerdictKind::Rewrite(_));
         for mut earlier in self.reports {
             let Ok(answer) = &mut earlier.result else { continue };

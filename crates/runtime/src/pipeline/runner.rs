@@ -154,6 +154,9 @@ impl Runner {
             scaffold: Scaffold::new(root.clone(), &grant, secrets),
             overrides: instance.overrides.clone(),
             keeps: None,
+            actions: grant.actions.clone(),
+            is_trusted: instance.trusted,
+            observes: instance.observes,
         };
 
         let started = Instant::now();

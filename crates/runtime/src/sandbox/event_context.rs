@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use super::wishes::Wishes;
 use crate::view::credentials;
 use crate::workspace::Workspace;
 use tenter_core::event::{Event, EventName};
@@ -19,6 +20,7 @@ const LOSS_TIME: Duration = Duration::from_secs(6);
 pub struct EventContext {
     pub event: Event,
     pub workspace: Arc<Workspace>,
+    pub wishes: Arc<Wishes>,
     facts: OnceLock<Result<Facts, String>>,
     loss: OnceLock<Loss>,
     branch: OnceLock<Option<String>>,
@@ -27,9 +29,19 @@ pub struct EventContext {
 
 impl EventContext {
     pub fn new(event: Event, workspace: Arc<Workspace>) -> Arc<Self> {
+        Self::sharing(event, workspace, Arc::default())
+    }
+
+    /// For the same call with another command, for which no action runs a second time.
+    pub fn rewritten(&self, event: Event) -> Arc<Self> {
+        Self::sharing(event, self.workspace.clone(), self.wishes.clone())
+    }
+
+    fn sharing(event: Event, workspace: Arc<Workspace>, wishes: Arc<Wishes>) -> Arc<Self> {
         Arc::new(Self {
             event,
             workspace,
+            wishes,
             facts: OnceLock::new(),
             loss: OnceLock::new(),
             branch: OnceLock::new(),

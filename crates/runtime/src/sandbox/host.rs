@@ -11,6 +11,7 @@ use super::bindings::{catalogue, debug, events, scaffold, state, view};
 use super::budget::Budget;
 use super::event_context::EventContext;
 use super::wasi::Wasi;
+use super::wishes::ActionRun;
 use crate::state::Transaction;
 use crate::view::{Change, GitView, Scaffold, View, ViewError};
 use tenter_core::config::Override;
@@ -31,6 +32,10 @@ pub struct Capabilities {
     pub overrides: BTreeMap<String, Override>,
     /// The parts of the loss that it wants a copy of, if it has asked for one.
     pub keeps: Option<BTreeSet<u32>>,
+    /// The actions that it is granted.
+    pub actions: Vec<String>,
+    pub is_trusted: bool,
+    pub observes: bool,
 }
 
 pub struct Host {
@@ -222,6 +227,21 @@ impl events::HostEvent for Host {
 
     fn override_of(&mut self, _: EventHandle, rule: String) -> Result<Option<String>> {
         Ok(self.capabilities()?.overrides.get(&rule).map(ToString::to_string))
+    }
+
+    fn action(&mut self, _: EventHandle, name: String) -> Result<Result<Option<events::ActionRun>, String>> {
+        let Capabilities { event_context, actions, is_trusted, observes, .. } = self.capabilities()?;
+        if !actions.contains(&name) {
+            let needed = if *is_trusted { "its name in this guest's `grant.actions`" } else { "`tenter trust`" };
+            return Ok(Err(format!("the action `{}` needs {needed}", text::clip(&name, 80))));
+        }
+        let result = event_context.wishes.result(&name);
+        if result.is_none() && !*observes {
+            event_context.wishes.add(name);
+        }
+        Ok(result
+            .transpose()
+            .map(|run| run.map(|ActionRun { succeeded, output }| events::ActionRun { succeeded, output })))
     }
 
     fn drop(&mut self, _: EventHandle) -> Result<()> {

@@ -9,6 +9,7 @@ mod contract;
 mod event_context;
 mod host;
 mod wasi;
+mod wishes;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -28,6 +29,7 @@ use tenter_core::cache::Cache;
 use tenter_core::digest::Digest;
 use tenter_core::guest::Artifact;
 use tenter_core::watchdog;
+pub use wishes::{ActionResults, ActionRun};
 
 /// The contract that this host offers.
 pub const WIT: &str = include_str!("../../embedded/wit/hook.wit");

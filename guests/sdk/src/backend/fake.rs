@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::testing::HOME;
-use crate::{Change, Command, GitVersion, Loss, Metadata, Outcome, Output, Subagent, Touch, ViewErrorKind, glob, path};
+use crate::{
+    ActionRun, Change, Command, GitVersion, Loss, Metadata, Outcome, Output, Subagent, Touch, ViewErrorKind, glob, path,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Event {
@@ -34,6 +36,7 @@ pub struct Event {
     pub changes: Vec<Option<Change>>,
     pub loss: Loss,
     pub overrides: BTreeMap<String, String>,
+    pub actions: BTreeMap<String, Result<ActionRun, String>>,
     pub unparsed: Option<String>,
     pub complete: bool,
     pub payload: String,
@@ -83,6 +86,10 @@ pub fn outcome(event: &Event) -> Outcome {
 
 pub fn output(event: &Event) -> Option<Output> {
     event.output.clone()
+}
+
+pub fn action(event: &Event, name: &str) -> Result<Option<ActionRun>, String> {
+    event.actions.get(name).cloned().transpose()
 }
 
 pub fn change(event: &Event, touch: u32) -> Option<Change> {

@@ -2,8 +2,8 @@
 
 use super::bindings::base::tenter::hook::{catalogue, debug, events, scaffold, state, view};
 use crate::{
-    Access, Change, Command, GitVersion, GivenOption, Invocation, Loss, Lost, Metadata, Operand, Outcome, Outlook,
-    Output, Subagent, Touch, ViewErrorKind, Word,
+    Access, ActionRun, Change, Command, GitVersion, GivenOption, Invocation, Loss, Lost, Metadata, Operand, Outcome,
+    Outlook, Output, Subagent, Touch, ViewErrorKind, Word,
 };
 
 pub use catalogue::global_options;
@@ -27,6 +27,10 @@ pub fn outcome(event: &Event) -> Outcome {
 
 pub fn output(event: &Event) -> Option<Output> {
     event.output().map(|events::ToolOutput { text, exit_code }| Output { text, exit_code })
+}
+
+pub fn action(event: &Event, name: &str) -> Result<Option<ActionRun>, String> {
+    Ok(event.action(name)?.map(|events::ActionRun { succeeded, output }| ActionRun { succeeded, output }))
 }
 
 pub fn change(event: &Event, touch: u32) -> Option<Change> {

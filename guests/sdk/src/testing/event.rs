@@ -1,5 +1,5 @@
 use super::{FakeTouch, ROOT};
-use crate::{Command, Event, Lost, Outcome, Outlook, Output, Subagent, Touch, backend};
+use crate::{ActionRun, Command, Event, Lost, Outcome, Outlook, Output, Subagent, Touch, backend};
 
 /// Builds an [`Event`], from Claude Code's main conversation unless it is told otherwise.
 #[derive(Clone, Debug)]
@@ -162,6 +162,18 @@ impl FakeEvent {
     /// Sets [`Event::override_of`] for one rule.
     pub fn override_of(mut self, rule: &str, verdict: &str) -> Self {
         self.0.overrides.insert(rule.into(), verdict.into());
+        self
+    }
+
+    /// Gives [`Event::action`] a result for one action. Any other has not run.
+    pub fn action(mut self, name: &str, succeeded: bool, output: &str) -> Self {
+        self.0.actions.insert(name.into(), Ok(ActionRun { succeeded, output: output.into() }));
+        self
+    }
+
+    /// Makes [`Event::action`] fail with this cause for one action.
+    pub fn action_error(mut self, name: &str, cause: &str) -> Self {
+        self.0.actions.insert(name.into(), Err(cause.into()));
         self
     }
 

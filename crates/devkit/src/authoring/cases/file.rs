@@ -10,6 +10,7 @@ use toml::Spanned;
 use super::action;
 use super::expectation::Expect;
 use super::repository::GitState;
+use super::supplied::Supplied;
 use tenter_core::disk::{self, MEGABYTE};
 use tenter_core::event::EventName;
 use tenter_core::names::named_enum;
@@ -31,6 +32,7 @@ pub struct CaseFile {
     pub files: Files,
     pub copy: Vec<Inside>,
     pub git: Option<GitState>,
+    pub actions: BTreeMap<String, Supplied>,
     #[serde(rename = "case", deserialize_with = "located")]
     pub cases: Vec<Case>,
 }
@@ -54,6 +56,7 @@ pub struct Case {
     pub git: Option<GitState>,
     #[serde(rename = "session-files")]
     pub session_files: Files,
+    pub actions: BTreeMap<String, Supplied>,
 
     pub command: Option<String>,
     pub read: Option<String>,

@@ -8,6 +8,7 @@ mod scratch;
 mod session;
 mod subject;
 mod suite;
+mod supplied;
 
 use anyhow::Result;
 
@@ -75,6 +76,8 @@ pub fn run(file: &CaseFile, case: &Case, subject: &Subject, real: &Workspace) ->
             scratch.write(&step.session_files)?;
         }
         pipeline.only = subject.addressee(step, &pipeline.workspace.config)?;
+        let supplied = file.actions.iter().chain(&case.actions).chain(&step.actions);
+        pipeline.supplied_actions = Some(supplied.map(|(name, result)| (name.clone(), result.0.clone())).collect());
         let mut judgement = pipeline.perform(event.clone(), &Receiver::PERSON);
         // A syntax error first goes back to the model, whatever the guests are. A case is about what happens next.
         if judgement.decision.ruling == Ruling::Deny && judgement.round.event_context.facts().is_err() {
