@@ -1,5 +1,7 @@
-//! `gates`: runs, phases and checks of files. `evidence` has the checks of commands.
+//! `gates`: runs, phases and checks of files. Its modules have the rest.
 
+mod agent;
+mod edits;
 mod evidence;
 
 use serde_json::json;
@@ -64,6 +66,37 @@ fn the_example_goes_through_its_phases_in_order() {
     stop(&fixture).is("block").because("files have changed since");
     gates(&fixture, &["stop"]);
     stop(&fixture).is_silent();
+}
+
+#[test]
+fn an_agent_that_progresses_is_not_let_go_with_the_defaults() {
+    let fixture = started();
+    let blocked_thrice = |id| {
+        for _ in 0..3 {
+            stop(&fixture).is("block").because(id);
+        }
+    };
+    blocked_thrice("[gates.research-notes]");
+    fixture.write(NOTES, GOOD_NOTES);
+    blocked_thrice("[gates.tests]");
+    succeed(&fixture, "python3 -m unittest");
+    blocked_thrice("[gates.verdict]");
+    stop(&fixture).is("pass").tells_user("exhausted after 3 tries");
+}
+
+#[test]
+fn a_check_that_passes_is_progress_and_so_is_a_phase_with_the_same_ids() {
+    let files = ["a", "b", "c", "d", "e"];
+    let checks = files.map(|file| format!("{{ id = '{file}', file = '{file}' }}"));
+    let phases = files.map(|file| format!("{{ name = '{file}', checks = [{{ id = 'it', file = '{file}' }}] }}"));
+    for settings in [one_phase(&checks.join(", ")), format!("phases = [{}]", phases.join(", "))] {
+        let fixture = always(&settings);
+        for file in files {
+            stop(&fixture).is("block");
+            fixture.write(file, "done");
+        }
+        stop(&fixture).is_silent();
+    }
 }
 
 #[test]
@@ -184,6 +217,8 @@ fn bad_settings_are_refused_by_name() {
     let cases = [
         ("{ id = 'a', fiel = 'x' }", "unknown field `fiel`"),
         ("{ id = 'a' }", "either `file` or `command`"),
+        ("{ id = 'a', action = 'a', command = 'a' }", "or `action`"),
+        ("{ id = 'a', action = 'a', exact = true }", "goes with `command`"),
         ("{ id = 'a', file = 'x' }, { id = 'a', file = 'y' }", "checks[1]`: each check needs an `id`"),
         ("{ id = 'a', file = '../x' }", "inside the project"),
         ("{ id = 'a', file = '{name}.md' }", "only variable"),

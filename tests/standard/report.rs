@@ -1,5 +1,7 @@
 //! `report`, and the example `review-team`.
 
+mod claims;
+
 use serde_json::{Value, json};
 
 use crate::support::payload::{self, by, with};
@@ -129,5 +131,7 @@ fn the_example_holds_each_agent_to_its_role() {
     fixture.hook(&stop("reviewer", "Fine.")).is("block");
     fixture.hook(&stop("reviewer", "No findings.")).is_silent();
     fixture.hook(&by("fixer", payload::shell("git commit -am fix"))).is("deny");
-    fixture.shell("echo done >> TASKS.md && git commit -am fix").is_silent();
+    fixture.shell("echo done >> TASKS.md").is_silent();
+    fixture.shell("git commit -am fix").is("deny");
+    fixture.hook(&by("general-purpose", payload::shell("git commit -am fix"))).is("deny");
 }

@@ -1,5 +1,6 @@
 //! The settings, and what makes them wrong.
 
+use common::test_runs;
 use tenter_sdk::Regex;
 use tenter_sdk::prelude::*;
 use tenter_sdk::serde_json::{Map, Value};
@@ -10,17 +11,12 @@ use crate::stop;
 /// Stands for the run's name.
 pub const RUN_NAME: &str = "{run}";
 
-/// What a command check means by `any-tests = true`.
-const TEST_COMMANDS: &str = "cargo test,cargo nextest run,npm test,pnpm test,yarn test,bun test,deno test,\
-    node --test,jest,vitest,pytest,unittest,tox,nox,go test,mvn test,mvn verify,mvnw test,mvnw verify,gradle test,\
-    gradle check,gradlew test,gradlew check,dotnet test,phpunit,pest,composer test,rspec,rake test,rails test,\
-    mix test,swift test,ctest,make test,make check,just test";
-
 #[settings]
 #[serde(default)]
 pub struct Settings {
     pub phases: Vec<Phase>,
     pub always: bool,
+    pub agent_may_start: bool,
     pub max_tries: u32,
     pub ignore: Strings,
 }
@@ -31,6 +27,8 @@ pub struct Phase {
     pub name: String,
     pub instructions: Option<String>,
     pub max_tries: Option<u32>,
+    /// None for no limit.
+    pub edits: Option<Strings>,
     pub checks: Vec<Check>,
 }
 
@@ -49,6 +47,7 @@ pub struct Check {
     pub no_placeholders: bool,
     pub command: Strings,
     pub any_tests: bool,
+    pub action: Option<String>,
     pub exact: bool,
     pub paths: Strings,
 }
@@ -57,8 +56,8 @@ impl Default for Settings {
     /// As many tries as the host blocks stops by default, so that both give up at the same stop.
     fn default() -> Self {
         let checks = vec![Check { id: "tests".into(), any_tests: true, ..Check::default() }];
-        let phase = Phase { name: "test".into(), instructions: None, max_tries: None, checks };
-        Self { phases: vec![phase], always: false, max_tries: 3, ignore: Strings::default() }
+        let phase = Phase { name: "test".into(), instructions: None, max_tries: None, edits: None, checks };
+        Self { phases: vec![phase], always: false, agent_may_start: false, max_tries: 3, ignore: Strings::default() }
     }
 }
 
@@ -67,9 +66,17 @@ impl Settings {
         self.phases.iter().flat_map(|phase| &phase.checks)
     }
 
+    pub fn limits_edits(&self) -> bool {
+        self.phases.iter().any(|phase| phase.edits.is_some())
+    }
+
     pub fn validate(&self) -> Result<()> {
         require(!self.phases.is_empty(), "setting `phases`: name at least one, or leave the setting out")?;
         require(self.max_tries > 0, "setting `max-tries`: it must be at least 1")?;
+        require(
+            !(self.always && self.agent_may_start),
+            "setting `agent-may-start`: with `always`, a run is on already",
+        )?;
         self.ignore.iter().try_for_each(|it| from_root(it).and(glob::validate(it))).map_err(at("ignore"))?;
         for (index, phase) in self.phases.iter().enumerate() {
             let key = format!("phases[{index}]");
@@ -77,6 +84,7 @@ impl Settings {
             require(is_new && !phase.name.is_empty(), "each phase needs a `name` of its own").map_err(at(&key))?;
             require(phase.max_tries != Some(0), "`max-tries` must be at least 1").map_err(at(&key))?;
             require(!phase.checks.is_empty(), "`checks` is empty").map_err(at(&key))?;
+            validate_globs("edits", phase.edits.as_deref().unwrap_or_default()).map_err(at(&key))?;
             for (index, check) in phase.checks.iter().enumerate() {
                 let is_new = phase.checks[..index].iter().all(|earlier| earlier.id != check.id);
                 let named = require(is_new && !check.id.is_empty(), "each check needs an `id` of its own");
@@ -88,20 +96,27 @@ impl Settings {
 }
 
 impl Check {
-    /// Any one of these satisfies it. None for a check of a file.
+    /// Any one of these satisfies it. None for a check of a file or an action.
     pub fn commands(&self) -> impl Iterator<Item = &str> {
-        self.command.iter().map(String::as_str).chain(TEST_COMMANDS.split(',').filter(|_| self.any_tests))
+        self.command
+            .iter()
+            .map(String::as_str)
+            .chain(test_runs::known().map(|it| -> &str { it }).filter(|_| self.any_tests))
     }
 
     pub fn subject(&self) -> String {
         let named = self.file.iter().chain(&self.command).map(|it| format!("`{it}`"));
+        let named = named.chain(self.action.iter().map(|name| format!("The action `{name}`")));
         Vec::from_iter(named.chain(self.any_tests.then(|| "the project's test command".into()))).join(" or ")
     }
 
     fn validate(&self) -> Result<()> {
         require(self.id != stop::RUN, "the `id` `run` is taken by the guest's own messages")?;
         let has_command = self.commands().next().is_some();
-        require(self.file.is_some() != has_command, "a check needs either `file` or `command`")?;
+        let kinds = [self.file.is_some(), has_command, self.action.is_some()].into_iter().filter(|it| *it).count();
+        require(kinds == 1, "a check needs either `file` or `command` or `action`")?;
+        require(self.action.as_deref() != Some(""), "`action` is the name of an `[actions.NAME]`")?;
+        require(self.action.is_none() || !self.exact, "`exact` goes with `command`")?;
         let Some(file) = &self.file else { return self.validate_command() };
         require(!self.exact && self.paths.is_empty(), "`exact` and `paths` go with `command`")?;
         let is_plain = !file.replace(RUN_NAME, "").contains(['*', '?', '{', '}']);
@@ -118,10 +133,14 @@ impl Check {
         let is_argument = |text: &String| text.starts_with('-') || ["test", "run", "check", "build"].contains(&&**text);
         require(!self.command.iter().any(is_argument), "a `command` is one string; a list gives alternatives")?;
         self.command.iter().try_for_each(|text| Wanted::parse(text).map(drop))?;
-        let includes = self.paths.is_empty() || self.paths.iter().any(|it| !it.starts_with('!'));
-        require(includes, "`paths` only leaves files out; add \"**\"")?;
-        self.paths.iter().try_for_each(|it| from_root(it).and(glob::validate(it)))
+        validate_globs("paths", &self.paths)
     }
+}
+
+fn validate_globs(key: &str, globs: &[String]) -> Result<()> {
+    let includes = globs.is_empty() || globs.iter().any(|it| !it.starts_with('!'));
+    require(includes, &format!("`{key}` only leaves files out; add \"**\""))?;
+    globs.iter().try_for_each(|it| from_root(it.trim_start_matches('!')).and(glob::validate(it)))
 }
 
 fn from_root(named: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use tenter_sdk::prelude::*;
 
+use crate::agent;
 use crate::config::Settings;
 use crate::gate::Gate;
 use crate::run::{self, Run};
@@ -12,6 +13,7 @@ pub fn obey(event: &Event, project: &Project, settings: &Settings) -> Result<Str
     let args = event.args();
     match (&Vec::from_iter(args.iter().map(String::as_str))[..], Run::current(settings.always)?) {
         ([] | ["status"], _) | (["reset"], None) => {}
+        (["start", name, agent::FLAG], _) => return agent::answer(name, event, project, settings),
         (["start", _], Some(Run { name, started: Some(_), complete, .. }))
             if complete.len() < settings.phases.len() =>
         {

@@ -1,26 +1,29 @@
-//! What is remembered of a run. Only a stop moves it on, and only a person starts or resets it.
+//! What is remembered of a run. A stop or an edit moves it on, and only a person resets or ends it.
 
 use serde::{Deserialize, Serialize};
 use tenter_sdk::prelude::*;
 
-const KEY: &str = "run";
+pub const KEY: &str = "run";
 const NAME_LIMIT: usize = 64;
 
 #[derive(Serialize, Deserialize)]
 pub struct Run {
     pub name: String,
-    /// When a person started or reset it; none for the run that `always` keeps going.
+    /// When it was started or reset; none for the run that `always` keeps going.
     pub started: Option<u64>,
-    /// The phases that were complete at the last stop, in order.
+    /// The phases that were complete at the last stop, or that an edit has left behind since, in order.
     pub complete: Vec<String>,
-    /// How often the agent has been sent back since a phase last became complete.
+    /// How often the agent has been sent back since it last made progress.
     pub tries: u32,
+    /// The fewest checks that have failed at a stop in this phase.
+    #[serde(default)]
+    pub fewest_failing: Option<usize>,
     pub exhausted: bool,
 }
 
 impl Run {
     pub fn new(name: &str, started: Option<u64>) -> Self {
-        Self { name: name.into(), started, complete: Vec::new(), tries: 0, exhausted: false }
+        Self { name: name.into(), started, complete: Vec::new(), tries: 0, fewest_failing: None, exhausted: false }
     }
 
     /// None while the gates are idle.

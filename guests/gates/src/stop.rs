@@ -1,5 +1,6 @@
 //! The stop, where a run moves on or the agent is sent back.
 
+use tenter_sdk::Severity;
 use tenter_sdk::prelude::*;
 
 use crate::gate::{Gate, Standing};
@@ -8,22 +9,28 @@ use crate::turn;
 /// The id of findings about the run as a whole.
 pub const RUN: &str = "run";
 
-pub fn judge(stop: &Event, mut gate: Gate<'_>) -> Result<Vec<Finding>> {
-    let judged = gate.standing().and_then(|standing| Ok((standing, turn::only_answered(stop, &gate)?)));
-    let (Standing { passing, mut findings }, only_answered) = match judged {
+pub fn judge<'a>(stop: &'a Event, mut gate: Gate<'a>) -> Result<Vec<Finding>> {
+    let judged = turn::only_answered(stop, &gate).and_then(|only_answered| {
+        gate.runs_actions_at = (!only_answered && !gate.run.exhausted).then_some(stop);
+        Ok((gate.standing()?, only_answered))
+    });
+    let (standing, only_answered) = match judged {
         Ok(judged) => judged,
         // The agent can do nothing about it.
         Err(error) => return Ok(tell_user(format!("The run `{}` was not judged: {error}.", gate.run.name))),
     };
+    let (failing, Standing { passing, mut findings, .. }) = (standing.failing(), standing);
     if gate.run.exhausted {
         return Ok(if only_answered { Vec::new() } else { exhausted(&gate, &findings) });
     }
     let phases = &gate.settings.phases;
     let has_advanced = passing > gate.run.complete.len();
-    gate.run.complete = phases[..passing].iter().map(|phase| phase.name.clone()).collect();
-    if has_advanced {
+    gate.move_to(passing);
+    // Fewer failing checks than ever in this phase are progress too.
+    if gate.run.fewest_failing.is_some_and(|fewest| failing < fewest) {
         gate.run.tries = 0;
     }
+    gate.run.fewest_failing = Some(failing.min(gate.run.fewest_failing.unwrap_or(failing)));
     let findings = match phases.get(passing) {
         None if has_advanced && gate.run.started.is_some() => {
             tell_user(format!("The run `{}` is complete. End it with `tenter run gates stop`.", gate.run.name))
@@ -36,8 +43,15 @@ pub fn judge(stop: &Event, mut gate: Gate<'_>) -> Result<Vec<Finding>> {
         }
         Some(phase) => {
             gate.run.tries += 1;
-            if let Some((last, instructions)) = findings.last_mut().zip(phase.instructions.as_ref()) {
+            let last = findings.iter_mut().rfind(|finding| finding.severity == Severity::Error);
+            if let Some((last, instructions)) = last.zip(phase.instructions.as_ref()) {
                 last.message += &format!(" In this phase: {}", gate.fill(instructions));
+            }
+            // The host knows progress by the findings' ids, so a phase must not look like an earlier one.
+            let mut earlier = phases[..passing].iter().flat_map(|phase| &phase.checks);
+            if earlier.any(|check| findings.iter().any(|finding| finding.id == check.id)) {
+                let said = format!("The phases before `{}` pass.", phase.name);
+                findings.push(Finding::warning(format!("phase-{}", passing + 1), said));
             }
             findings
         }

@@ -1,5 +1,6 @@
 //! One turn, from the person's prompt to the stop: was there work in it?
 
+use common::test_runs;
 use tenter_sdk::Regex;
 use tenter_sdk::prelude::*;
 
@@ -9,15 +10,12 @@ use crate::gate::Gate;
 const AT_PROMPT: &str = "at-prompt";
 const BRIEFED: &str = "briefed";
 
-/// A flat statement, and not "if the tests pass" or "these tests pass a flag".
-const CLAIM: &str = r"(?im)(?:^|[.!,;:] )[-* ]*(?:all )?(?:the )?(?:\d+ )?tests (?:now |all |still )?(?:pass(?:ed)?|(?:are )?(?:passing|green))(?: now)?[* ]*(?:[.!]|$)";
-
 pub fn begin(gate: &mut Gate<'_>) -> Result<Option<Note>> {
     // A failure here must not cost the person their prompt; the stop reports it.
     State::session().set_text(AT_PROMPT, &gate.snapshot().unwrap_or_default())?;
     if gate.run.started.is_none() {
         // Gates that are always on would otherwise stay off for good after one bad turn.
-        (gate.run.tries, gate.run.exhausted) = (0, false);
+        (gate.run.tries, gate.run.fewest_failing, gate.run.exhausted) = (0, None, false);
         return gate.run.save().map(|()| None);
     }
     let is_briefed = State::session().get::<Option<u64>>(BRIEFED)? == Some(gate.run.started);
@@ -26,7 +24,7 @@ pub fn begin(gate: &mut Gate<'_>) -> Result<Option<Note>> {
 
 pub fn brief(gate: &Gate<'_>) -> Result<Note> {
     State::session().set(BRIEFED, &gate.run.started)?;
-    let rule = "If you change files, you are sent back until every phase passes. Only the user starts or resets a run.";
+    let rule = "If you change files, you are sent back until every phase passes. Only the user resets or ends a run.";
     let rule = if gate.run.exhausted { "Only the user can reset it, with `tenter run gates reset`." } else { rule };
     Ok(Note::new(format!("{}\n{rule}", gate.status())).priority(200))
 }
@@ -34,5 +32,5 @@ pub fn brief(gate: &Gate<'_>) -> Result<Note> {
 /// The agent's words can call for evidence, and never stand in for it.
 pub fn only_answered(stop: &Event, gate: &Gate<'_>) -> Result<bool> {
     let is_unchanged = State::session().get_text(AT_PROMPT) == Some(gate.snapshot()?);
-    Ok(is_unchanged && !Regex::new(CLAIM)?.is_match(&stop.text().unwrap_or_default()))
+    Ok(is_unchanged && !Regex::new(test_runs::CLAIM)?.is_match(&stop.text().unwrap_or_default()))
 }

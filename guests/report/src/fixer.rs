@@ -11,7 +11,7 @@ pub const TEMPLATE: &str = "\
 - Status: <fixed, partly fixed, not fixed or not a bug>
 - Root cause: <why it happened>
 - Files changed: <paths, or none>
-- Test results: <the command, and what it printed>
+- Test results: <the command and what it printed, or why you ran none>
 
 Repeat that for each finding.";
 
@@ -21,9 +21,9 @@ const FILES: &str =
     "files?[ _-](?:changed|modified|touched|edited)|(?:changed|modified) files?|files(?=:)|changes(?=:)";
 const TESTS: &str = "test[ _-](?:results?|output|run)|tests?(?=:| run| [—–-])|testing|verification";
 
-pub fn missing(outline: &Outline) -> Vec<Finding> {
+pub fn missing(outline: &Outline, is_untested: bool) -> Vec<Finding> {
     let (status, cause) = (Label::new(STATUS), Label::new(CAUSE));
-    let any = Label::new(&format!("{STATUS}|{CAUSE}|{FILES}|{TESTS}"));
+    let any = any_label();
     let state =
         regex(r"(?i)(?:^|[^\w\s] ?|\d )(?:not |partly |partially )?(?:fixed|resolved|won't fix|deferred|not a bug)\b");
     let check = |subject: &str, part: &Outline| {
@@ -41,7 +41,15 @@ pub fn missing(outline: &Outline) -> Vec<Finding> {
         _ => missing.extend(entries.iter().flat_map(|entry| check(&entry.subject(), &entry.outline))),
     }
     let files = ("files-changed", outline.has(&Label::new(FILES), &any), "the files changed");
-    let tests = ("test-results", outline.has(&Label::new(TESTS), &any), "the test results");
+    let tests = ("test-results", is_untested || outline.has(&Label::new(TESTS), &any), "the test results");
     missing.extend(lacking("The report", [files, tests]));
     missing
+}
+
+pub fn test_results(outline: &Outline) -> Option<String> {
+    outline.value(&Label::new(TESTS), &any_label())
+}
+
+fn any_label() -> Label {
+    Label::new(&format!("{STATUS}|{CAUSE}|{FILES}|{TESTS}"))
 }

@@ -22,6 +22,10 @@ impl Form<'_> {
         matches!(self, Self::Reviewer | Self::Custom(Custom { read_only: true, .. }))
     }
 
+    pub fn tells_of_tests(self) -> bool {
+        matches!(self, Self::Implementer | Self::Fixer)
+    }
+
     pub fn template(self) -> String {
         match self {
             Self::Implementer => implementer::TEMPLATE.into(),
@@ -31,11 +35,12 @@ impl Form<'_> {
         }
     }
 
-    pub fn missing(self, text: &str, outline: &Outline) -> Vec<Finding> {
+    /// An agent that `is_untested` has said so, and owes no test output.
+    pub fn missing(self, text: &str, outline: &Outline, is_untested: bool) -> Vec<Finding> {
         match self {
-            Self::Implementer => implementer::missing(outline),
+            Self::Implementer => implementer::missing(outline, is_untested),
             Self::Reviewer => reviewer::missing(outline),
-            Self::Fixer => fixer::missing(outline),
+            Self::Fixer => fixer::missing(outline, is_untested),
             Self::Custom(custom) => custom.missing(text, outline),
         }
     }

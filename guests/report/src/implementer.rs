@@ -2,8 +2,10 @@
 
 use tenter_sdk::prelude::*;
 
+use crate::claims::ONLY_WORDS;
 use crate::form::lacking;
-use crate::outline::{Label, Line, Outline, regex};
+use crate::outline::{Label, Outline, regex};
+use crate::shown;
 
 pub const TEMPLATE: &str = "\
 ## Tests failing, before the change
@@ -17,36 +19,35 @@ pub const TEMPLATE: &str = "\
 ## Deviations
 <how the work differs from what was asked, or None>
 
-Status: <complete, or blocked and why>";
+Status: <complete, or blocked and why>
 
-// Counts are a runner's output wherever they stand. Its other words count only if they are quoted as code.
-const FAILED_COUNT: &str =
-    r"(?i)\b[1-9]\d* (?:failed|failing|failures?)\b|\b(?:fail|failed|failures|errors)[:=] *[1-9]|test result: FAILED";
-const PASSED_COUNT: &str =
-    r"(?i)\b[1-9]\d* (?:passed|passing)\b|\b0 failures\b|\bpassed[:=] *[1-9]|\bfailures: 0|test result: ok";
-const FAILED: &str = r"\bFAIL(?:ED|URE)?\b|\b[1-9]\d* (?:tests? failed|errors?\b)|\w(?:Error|Exception)\b(?::|$)|^error(?:\[|:)|panicked at|^not ok|\bfail [1-9]|[✗✕✖]";
-const PASSED: &str = r"\bPASS(?:ED)?\b|^(?:ok|OK)\b|\.\.\. ok$|BUILD SUCCESS|\btests? passed|\bpass [1-9]|[✓✔]";
+Show only output that you saw. If you have none, say so in its place, and why.";
+
 const DONE: &str = r"(?i)^\W{0,4}(?:(?:\w+ )?(?:status|completion|result):\W{0,6})?(?:(?:the |all )?(?:implementation|task|work)(?: [\w#-]*\d)?(?: is|:)?[ _])?(?:completed?|done|finished)(?:\W*$|[.!,;_]| [—–(-]|: \S| with\b)";
+const KEEPS_BEHAVIOUR: &str = r"(?i)\bno behaviou?r(?:al)? change|\bno change (?:in|of|to) behaviou?r|\bpure refactor";
 const STUCK: &str = r"(?i)^\W{0,4}(?:(?:\w+ )?status:\W{0,6}(?:blocked|incomplete)\b|blocked(?::| [—–-]) (?!no))";
 
-pub fn missing(outline: &Outline) -> Vec<Finding> {
+pub fn missing(outline: &Outline, is_untested: bool) -> Vec<Finding> {
     let says = |pattern| {
         let (pattern, placeholder) = (regex(pattern), regex("^Status: <"));
         outline.prose().any(|line| pattern.is_match(line) && !placeholder.is_match(line))
     };
     // An agent that says it could not do the work must not be pushed to invent a passing run.
     let is_stuck = says(STUCK) || says_below_status(outline, "blocked");
-    let runs = runs(outline);
+    let runs = shown::runs(outline);
+    // Nor must one whose change no test could fail for.
+    let needs_green = !is_stuck && !is_untested;
+    let needs_red = needs_green && !says(KEEPS_BEHAVIOUR) && !says(ONLY_WORDS);
     let has_deviations = outline.has(&Label::new("deviations?"), &Label::new("status|completion"))
         || says(r"(?i)\b(?:no|without) deviations\b");
     lacking(
         "The report",
         [
-            ("tests-failing", is_stuck || runs.contains(&false), "the output of the tests failing before the change"),
+            ("tests-failing", !needs_red || runs.contains(&false), "the output of the tests failing before the change"),
             (
                 "tests-passing",
-                is_stuck || runs.last() == Some(&true),
-                "the output of the tests passing, as the last run",
+                !needs_green || runs.last() == Some(&true),
+                "the output of the tests passing, as the last run, or the words \"No tests were run\" and why",
             ),
             ("deviations", has_deviations, "a section \"Deviations\"; write None if there are none"),
             ("completion", is_stuck || says(DONE), "a completion line, such as \"Status: complete\""),
@@ -57,34 +58,4 @@ pub fn missing(outline: &Outline) -> Vec<Finding> {
 fn says_below_status(outline: &Outline, word: &str) -> bool {
     let status = Label::new("status");
     outline.value(&status, &status).is_some_and(|value| value.to_lowercase().starts_with(word))
-}
-
-/// For each piece of test output, in order, whether it shows a pass.
-fn runs(outline: &Outline) -> Vec<bool> {
-    let [failed_count, passed_count, failed, passed] = [FAILED_COUNT, PASSED_COUNT, FAILED, PASSED].map(regex);
-    let outcome = |text: &str, is_code: bool| {
-        let fails = failed_count.is_match(text) || (is_code && failed.is_match(text));
-        (fails || passed_count.is_match(text) || (is_code && passed.is_match(text))).then_some(!fails)
-    };
-    let clause = regex(r"(?i)\. | \| |→|->|\b(?:then|after|now|green)\b");
-    let (red, green) = (regex(r"(?i)\b(?:fail\w*|red)\b"), regex(r"(?i)\b(?:pass\w*|green)\b"));
-    let (mut all, mut fenced, mut caption) = (Vec::new(), Vec::new(), "");
-    for block in outline.lines.chunk_by(|one, next| one.is_code && next.is_code) {
-        if let [Line { text, is_code: false, .. }] = block {
-            caption = text;
-            for (index, span) in text.split('`').enumerate() {
-                all.extend(clause.replace_all(span, "\n").lines().filter_map(|it| outcome(it, index % 2 == 1)));
-            }
-            continue;
-        }
-        let mut shown = Vec::from_iter(block.iter().filter_map(|line| outcome(&line.text, true)));
-        // The output of an unknown runner is what its caption says.
-        if shown.is_empty() && block.len() > 1 && red.is_match(caption) != green.is_match(caption) {
-            shown.push(green.is_match(caption));
-        }
-        all.extend(&shown);
-        fenced.extend(shown);
-    }
-    // Beside full output, a failure that the prose goes on to discuss is not another run.
-    if fenced.contains(&true) && fenced.contains(&false) { fenced } else { all }
 }

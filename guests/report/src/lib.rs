@@ -1,6 +1,7 @@
-//! Holds a subagent's last message to the form that its type owes.
+//! Holds a subagent's last message to the form that its type owes, and to the tests that it ran.
 
 mod changes;
+mod claims;
 mod custom;
 mod findings;
 mod fixer;
@@ -8,15 +9,19 @@ mod form;
 mod implementer;
 mod outline;
 mod reviewer;
+mod seen;
+mod shown;
 
 use std::collections::BTreeMap;
 
 use tenter_sdk::Agents;
 use tenter_sdk::prelude::*;
 
+use crate::claims::Claims;
 use crate::custom::Custom;
 use crate::form::{Form, STANDARD};
 use crate::outline::Outline;
+use crate::seen::Seen;
 
 export!(validator = validate, injector = announce, manifest = manifest);
 
@@ -69,11 +74,12 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         let checked = if is_used(name) { form.validate() } else { Err("`agents` gives this form to no agent".into()) };
         checked.map_err(|error| error.context(format!("setting `forms.{name}`")))?;
     }
-    let watches = settings.names().any(|name| is_used(name) && settings.form(name).is_some_and(Form::is_read_only));
+    let mut forms = settings.names().filter(|name| is_used(name)).filter_map(|name| settings.form(name));
+    let watches = forms.any(|form| form.is_read_only() || form.tells_of_tests());
     Ok(Manifest::new()
         .events(["subagent-start", "subagent-stop"])
         .events(watches.then_some("post-tool"))
-        .tool_kinds(["shell", "write", "mcp", "other"])
+        .tool_kinds(["shell", "write", "delegate", "mcp", "other"])
         .agents(settings.agents.iter().flat_map(BTreeMap::values).flat_map(Agents::types)))
 }
 
@@ -91,8 +97,11 @@ fn announce(event: &Event, _: &Project, settings: &Settings) -> Result<Option<No
 fn validate(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Finding>> {
     let owed = settings.owed_by(event);
     let (Some(agent), Some(&(name, form))) = (event.agent(), owed.first()) else { return Ok(vec![]) };
-    if event.name() == "post-tool" && form.is_read_only() {
-        changes::record(&agent.id, event, project)?;
+    match event.name() {
+        "post-tool" if form.is_read_only() => changes::record(&agent.id, event, project)?,
+        "post-tool" if form.tells_of_tests() => seen::record(&agent.id, event)?,
+        "subagent-start" if form.tells_of_tests() => seen::begin(&agent.id, event)?,
+        _ => {}
     }
     if event.name() != "subagent-stop" {
         return Ok(vec![]);
@@ -110,7 +119,11 @@ fn validate(event: &Event, project: &Project, settings: &Settings) -> Result<Vec
     if form.is_read_only() {
         found.extend(changes::judge(&agent.id, &outline)?);
     }
-    let missing = form.missing(&text, &outline);
+    let claims = form.tells_of_tests().then(|| Claims::of(&outline, matches!(form, Form::Fixer)));
+    if let Some((claims, seen)) = claims.as_ref().zip(Seen::of(&agent.id)?) {
+        found.extend(claims.judge(&seen, project));
+    }
+    let missing = form.missing(&text, &outline, claims.as_ref().is_some_and(Claims::is_untested));
     if !missing.is_empty() {
         found.extend(missing.into_iter().take(NAMED));
         // A warning, so that overriding the errors leaves nothing that blocks.

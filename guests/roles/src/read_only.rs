@@ -1,17 +1,12 @@
 //! Denies what a read-only agent is seen to change, and asks about what cannot be seen.
 
-use common::commands::without_wrapper;
-use common::git;
+use common::commands::{plain_words, without_wrapper};
+use common::{git, test_runs};
 use tenter_sdk::prelude::*;
 use tenter_sdk::{Agents, Regex, Scratch};
 
 use crate::Settings;
 
-const TEST_RUNS: &str = "cargo test, cargo nextest run, go test, pytest, python -m pytest, python3 -m pytest, \
-    python -m unittest, python3 -m unittest, tox, npm test, npm t, npm run test, pnpm test, pnpm run test, yarn test, \
-    yarn run test, bun test, bun run test, deno test, node --test, jest, vitest, mocha, mvn test, mvnw test, \
-    gradle test, gradlew test, dotnet test, phpunit, pest, composer test, php artisan test, rspec, rake test, \
-    rails test, mix test, swift test, ctest, make test, make check, just test";
 /// With these, a test run rewrites its snapshots.
 const UPDATES: [&str; 7] =
     ["-u", "-update", "--update", "--updateSnapshot", "--update-snapshots", "--snapshot-update", "--bless"];
@@ -59,7 +54,7 @@ fn runs_only_allowed(commands: &[Command], settings: &Settings) -> bool {
     let is_among = |list: &str, command| list.split(',').any(|words| starts_with(command, words));
     let is_allowed = |command| {
         settings.allow_commands.iter().any(|words| starts_with(command, &unwrapped(words, command)))
-            || (settings.allow_tests && is_among(TEST_RUNS, command) && !updates_snapshots(command))
+            || (settings.allow_tests && starts_tests(command) && !updates_snapshots(command))
     };
     let is_companion = |command| is_among(COMPANIONS, command) && !command.argv[0].text.contains('/');
     commands.iter().any(is_allowed) && commands.iter().all(|command| is_allowed(command) || is_companion(command))
@@ -67,6 +62,12 @@ fn runs_only_allowed(commands: &[Command], settings: &Settings) -> bool {
 
 fn unwrapped(words: &str, command: &Command) -> String {
     without_wrapper(&Vec::from_iter(words.split_ascii_whitespace()), command).join(" ")
+}
+
+/// By its first words, since `make clean test` does more than test.
+fn starts_tests(command: &Command) -> bool {
+    let given = plain_words(command);
+    test_runs::known().any(|words| given.starts_with(&Vec::from_iter(words.split(' '))) || starts_with(command, words))
 }
 
 fn updates_snapshots(command: &Command) -> bool {
