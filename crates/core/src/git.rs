@@ -131,10 +131,15 @@ impl Git {
         run_with(command.args(words), input, deadline)?.map(drop).ok_or(Failure::Refused)
     }
 
-    /// Switches off the checkout's filters.
-    pub fn for_contents(self, checkout: &Checkout, deadline: Instant) -> Result<CheckoutGit, Failure> {
+    /// Switches off the checkout's filters. `configuration` is what [`Checkout::configuration`] gives.
+    pub fn for_contents(
+        self,
+        checkout: &Checkout,
+        configuration: Option<&str>,
+        deadline: Instant,
+    ) -> Result<CheckoutGit, Failure> {
         let mut settings = Vec::new();
-        let own = checkout.configuration().map(|text| text.to_ascii_lowercase());
+        let own = configuration.map(str::to_ascii_lowercase);
         if own.is_none_or(|text| FILTER_WORDS.iter().any(|word| text.contains(word))) {
             let question = ["config", "-z", "--name-only", "--get-regexp", r"^filter\."];
             let keys = run(self.in_checkout(&checkout.top).args(question), deadline)?.unwrap_or_default();

@@ -29,9 +29,11 @@ impl Repository {
     /// No program in `strangers`, or in the checkout itself, is taken for git.
     pub fn open(checkout: Checkout, strangers: &[PathBuf], deadline: Instant) -> Answer<Self> {
         let folders = [strangers, std::slice::from_ref(&checkout.top)].concat();
-        let git = Git::outside(&folders).ok_or(Failure::Refused)?.for_contents(&checkout, deadline)?;
+        let git = Git::outside(&folders).ok_or(Failure::Refused)?;
+        let configuration = checkout.configuration();
+        let git = git.for_contents(&checkout, configuration.as_deref(), deadline)?;
         let is_sha256 = |line: &str| line.to_ascii_lowercase().contains("objectformat") && line.contains("sha256");
-        let uses_sha256 = checkout.configuration().is_some_and(|text| text.lines().any(is_sha256));
+        let uses_sha256 = configuration.is_some_and(|text| text.lines().any(is_sha256));
         let hash = if uses_sha256 { Hash::Sha256 } else { Hash::Sha1 };
         Ok(Self { checkout, hash, known_stashes: OnceLock::new(), git, deadline })
     }

@@ -3,6 +3,8 @@
 mod baseline;
 mod journal;
 
+use std::cell::LazyCell;
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -56,17 +58,24 @@ impl Session {
         let transfers = touches.flat_map(|touch| transfers::of_touch(touch, &expansion));
         lines.extend(transfers.take(MAX_TRANSFERS).map(Line::Transfer));
         let Ok(mut journal) = journal::open(&self.journal()) else { return };
-        if let Some(checkout) = self.stale_checkout(event, call, ground) {
+        let history = LazyCell::new(|| self.history());
+        if let Some(checkout) = self.stale_checkout(event, call, ground, |file| history.wrote(file)) {
             tenter_core::watchdog::wake();
             if let Ok(repository) = Repository::open(checkout, &ground.project.repositories, deadline) {
-                let _ = Baseline::update(&self.baseline_file(repository.top()), &repository, &self.history(), ground);
+                let _ = Baseline::update(&self.baseline_file(repository.top()), &repository, &history, ground);
             }
         }
         let _ = journal::append(&mut journal, &lines);
     }
 
     /// The project's checkout, if git has to say what is in it before the agent goes on.
-    fn stale_checkout(&self, event: &Event, call: Option<&Facts>, ground: Ground<'_>) -> Option<Checkout> {
+    fn stale_checkout(
+        &self,
+        event: &Event,
+        call: Option<&Facts>,
+        ground: Ground<'_>,
+        wrote: impl Fn(&Metadata) -> bool,
+    ) -> Option<Checkout> {
         let changes = call.iter().flat_map(|facts| &facts.touches).filter(|touch| touch.access != Access::Read);
         let changed = Vec::from_iter(changes.filter(|touch| touch.relative.is_some()).map(|it| Path::new(&it.path)));
         let uses_git = call.is_some_and(|facts| facts.invocations.iter().any(|it| it.effects.has(Effect::Repository)));
@@ -79,11 +88,7 @@ impl Session {
         };
         // Once the agent has written to a file, nothing shows that the person wrote to it before.
         let written = changed.iter().filter_map(|path| path.symlink_metadata().ok()).filter(|it| it.is_file());
-        let recent = Vec::from_iter(written.filter(|it| it.modified().is_ok_and(|time| time > taken)));
-        let is_persons = !recent.is_empty() && {
-            let history = self.history();
-            recent.iter().any(|metadata| !history.wrote(metadata))
-        };
+        let is_persons = written.filter(|it| it.modified().is_ok_and(|time| time > taken)).any(|it| !wrote(&it));
         (is_persons || event.name == EventName::SessionStart).then_some(checkout)
     }
 
