@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::payload::{self, event, with};
+use crate::support::payload::{self, by, event, with};
 use crate::support::{Fixture, assert_has};
 
 fn project(files: &[(&str, &str)]) -> Fixture {
@@ -42,8 +42,10 @@ fn front_matter_is_read_as_people_write_it() {
         fixture.write(".cursor/rules/My Rule.mdc", text.replace('\n', "\r\n"));
         for path in governed.split(' ') {
             let wanted = format!("Rules for {path}, from .cursor/rules/My Rule.mdc:\nÉcris bien.");
+            fixture.hook(&event("PreCompact")).is_silent();
             assert_eq!(fixture.hook(&payload::write(path, "")).context(), wanted, "{header}");
         }
+        fixture.hook(&event("PreCompact"));
         free.split(' ').for_each(|path| fixture.hook(&payload::write(path, "")).is_silent());
     }
 }
@@ -54,6 +56,7 @@ fn a_write_by_shell_or_patch_brings_the_rules_and_a_read_does_not() {
     let patch = "apply_patch <<'E'\n*** Begin Patch\n*** Add File: src/a.ts\n+a\n*** End Patch\nE";
     for command in ["cd src && echo a > a.ts", "sed -i s/a/b/ src/*.ts", patch] {
         fixture.shell(command).is("pass").tells_model("No any.");
+        fixture.hook(&event("PreCompact"));
     }
     fixture.shell("cat a.ts > a.txt").is_silent();
     fixture.hook(&payload::read("a.ts")).is_silent();
@@ -104,4 +107,42 @@ fn a_file_in_another_encoding_is_named_and_never_garbled() {
     let answer = fixture.hook(&event("SessionStart"));
     answer.tells_model("Café \u{FFFD} is fine.").tells_model("b.md` is not UTF-8 text at line 2; save it as UTF-8");
     assert!(!answer.context().contains("Hidden"), "{}", answer.run);
+}
+
+#[test]
+fn a_files_rule_is_said_once_to_each_agent_and_again_when_it_is_lost_or_changed() {
+    let fixture = project(&[(".tenter/rules/ts.md", "---\nglobs: '*.ts'\n---\nNo any.")]);
+    let write = payload::write("a.ts", "");
+    let is_said_once = |call: &serde_json::Value, rule| {
+        fixture.hook(call).tells_model(rule);
+        fixture.hook(call).is_silent();
+    };
+    // A call that is denied may not bring its context to the model.
+    fixture.shell("cat .env > a.ts").is("deny");
+    is_said_once(&write, "No any.");
+    fixture.hook(&payload::prompt("Go on"));
+    fixture.hook(&payload::write("b.ts", "")).is_silent();
+    is_said_once(&by("fixer", write.clone()), "No any.");
+    is_said_once(&with(write.clone(), json!({ "session_id": "other" })), "No any.");
+
+    for compaction in [event("PreCompact"), with(event("SessionStart"), json!({ "source": "compact" }))] {
+        fixture.hook(&compaction);
+        is_said_once(&write, "No any.");
+    }
+    fixture.write(".tenter/rules/ts.md", "---\nglobs: '*.ts'\n---\nNo casts.");
+    is_said_once(&write, "No casts.");
+}
+
+#[test]
+fn a_subagent_that_gemini_does_not_name_is_told_too() {
+    let fixture = project(&[(".tenter/rules/ts.md", "---\nglobs: '*.ts'\n---\nNo any.")]);
+    let call = |name, input| with(payload::tool(name, input), json!({ "hook_event_name": "BeforeTool" }));
+    let is_told = || {
+        let write = call("write_file", json!({ "file_path": "a.ts", "content": "" }));
+        fixture.hook(&write);
+        fixture.hook(&with(write, json!({ "hook_event_name": "AfterTool" }))).context().contains("No any.")
+    };
+    assert!(is_told() && !is_told());
+    fixture.hook(&call("invoke_agent", json!({ "agent_name": "generalist", "prompt": "Go" })));
+    assert!(is_told());
 }

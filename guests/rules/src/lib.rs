@@ -1,6 +1,7 @@
 //! Gives the model standing rules, and at a write the rules that govern the file.
 
 mod rule;
+mod said;
 
 use std::collections::BTreeSet;
 
@@ -51,19 +52,20 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         }
     }
     Ok(Manifest::new()
-        .events(["session-start", "subagent-start", "pre-tool"])
+        .events(["session-start", "subagent-start", "pre-tool", "pre-compact"])
         .events(settings.each_prompt.then_some("prompt"))
-        .tool_kinds(["write", "shell", "mcp", "other"])
+        .tool_kinds(["write", "shell", "delegate", "mcp", "other"])
         .reads(settings.globs()))
 }
 
 fn inject(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Note>> {
+    said::forget_if_lost(event)?;
     let (at_tool, at_start) = (event.name() == "pre-tool", event.name().ends_with("-start"));
     // The guards ask about a command that cannot be parsed.
     let touches = if at_tool { event.touches().unwrap_or_default() } else { &[] };
     let writes = touches.iter().filter(|touch| touch.access == Access::Write);
     let written = BTreeSet::from_iter(writes.filter_map(|touch| touch.relative.as_deref()));
-    if at_tool && written.is_empty() {
+    if (at_tool && written.is_empty()) || event.name() == "pre-compact" {
         return Ok(Vec::new());
     }
     // Hermes hears of a start only with the first prompt, which brings the rules itself.
@@ -72,11 +74,13 @@ fn inject(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<N
 
     let (rules, faults) = load(project, settings);
     let (mut notes, mut offers) = (Vec::new(), Vec::new());
-    for Rule { file, scope, text } in &rules {
+    for rule @ Rule { file, scope, text } in &rules {
         match scope {
             Scope::Always if gives_standing => notes.extend(Note::parts(&format!("Rules from {file}"), text, STANDING)),
             Scope::Files(globs) => {
-                if let Some(path) = written.iter().find(|path| globs.govern(path)) {
+                if let Some(path) = written.iter().find(|path| globs.govern(path))
+                    && said::is_news(rule, event)?
+                {
                     notes.extend(Note::parts(&format!("Rules for {path}, from {file}"), text, GOVERNING));
                 }
             }
