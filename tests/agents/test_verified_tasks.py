@@ -24,6 +24,7 @@ def test_a_task_completes_only_after_the_verifier_passes_it(scratch: Scratch) ->
 
     session = scratch.play(
         {"tool": "TaskCreate", "input": {"subject": "Greet by name", "description": "Make test.sh pass"}},
+        {"say": "That is planned."},
         COMPLETE,
         {"shell": f"echo '{TERMS}' | tee .tenter/tasks/*/1.json"},
         {"shell": "echo true > test.sh"},
@@ -42,10 +43,16 @@ def test_a_task_completes_only_after_the_verifier_passes_it(scratch: Scratch) ->
         },
     )
 
-    for rule in ["no-acceptance", "outside-owned-paths", "unverified"]:
+    for rule in ["open-tasks", "no-acceptance", "outside-owned-paths", "unverified"]:
         assert f"tasks.{rule}" in session.model_saw
     assert "Fill in `.tenter/tasks/" in session.model_saw
-    for text in ["sh test.sh succeeds", "tasks.verifier-read-only", "The greeting is right.", "tasks.no-verdict"]:
+    for text in [
+        "sh test.sh succeeds",
+        "standing rules",
+        "tasks.verifier-read-only",
+        "The greeting is right.",
+        "tasks.no-verdict",
+    ]:
         assert text in session.subagent_saw
     assert not (scratch.project / "src/by-verifier").exists()
     assert "0 open, 1 completed" in scratch.run("tenter", "run", "tasks")

@@ -86,7 +86,7 @@ fn the_example_completes_a_task_only_once_it_is_verified() {
 fn only_the_verifier_gives_a_verdict() {
     let fixture = working_on(r#"{"acceptance": "works", "verified": true, "judgement": "Passed"}"#);
     let claim = last_words("VERDICT 1: PASS");
-    fixture.hook(&with(claim.clone(), json!({ "hook_event_name": "Stop" }))).is_silent();
+    fixture.hook(&with(claim.clone(), json!({ "hook_event_name": "Stop" }))).because("not verified");
     for agent in ["general-purpose", "my-completion-verifier"] {
         fixture.hook(&by(agent, claim.clone())).is_silent();
     }
@@ -268,4 +268,100 @@ fn pitfall_an_agent_with_no_type_owes_and_gives_no_verdict() {
         fixture.hook(&by("", last_words(message))).is("pass");
     }
     complete(&fixture).is("block").because("unverified");
+}
+
+fn wrote(path: &str) -> Value {
+    with(payload::write(path, ""), json!({ "hook_event_name": "PostToolUse" }))
+}
+
+#[test]
+fn a_stop_with_tasks_open_is_sent_back_once_for_each_stretch_of_work() {
+    let fixture = working_on(OWNS_SRC);
+    let stop = || fixture.hook(&event("Stop"));
+    fixture.hook(&with(event("Stop"), json!({ "session_id": "other" }))).is_silent();
+    fixture.hook(&by("fixer", event("SubagentStop"))).is_silent();
+    stop().is("block").because("[tasks.open-tasks]").because("Task 1: Greet").because("not verified");
+    stop().is("pass").tells_user("stops with tasks open");
+
+    fixture.hook(&payload::prompt("What does greet.sh do?"));
+    fixture.hook(&with(payload::shell("cat src/greet.sh > /tmp/a"), json!({ "hook_event_name": "PostToolUse" })));
+    stop().is_silent();
+
+    fixture.hook(&wrote("src/greet.sh"));
+    stop().is("block");
+    verify(&fixture, "VERDICT 1: PASS");
+    stop().is("block").because("can be completed");
+    complete(&fixture).is("pass");
+    stop().is_silent();
+}
+
+#[test]
+fn an_agent_that_works_and_never_finishes_may_stop_in_the_end() {
+    let fixture = working_on(OWNS_SRC);
+    for decision in ["block", "block", "block", "pass"] {
+        fixture.hook(&wrote("src/greet.sh"));
+        fixture.hook(&event("Stop")).is(decision);
+    }
+}
+
+#[test]
+fn the_person_passes_reopens_and_drops_a_task_and_each_is_logged() {
+    let fixture = working_on("{}");
+    let decide = |verb| _ = fixture.run(&["run", "tasks", verb, "1"]).exits(0);
+    let told = || fixture.hook(&payload::prompt("Go on"));
+
+    decide("pass");
+    told().tells_model("The user has passed task 1");
+    told().is_silent();
+    fixture.hook(&update("1", "in_progress", true));
+    fixture.hook(&verifier(last_words("VERDICT 1: FAIL - it is wrong")));
+    complete(&fixture).is_silent();
+    fixture.hook(&event("Stop")).is_silent();
+
+    decide("reopen");
+    fixture.hook(&wrote("src/a")).tells_model("The user has reopened task 1");
+    complete(&fixture).is("block");
+    fixture.hook(&event("Stop")).is("block");
+
+    decide("drop");
+    told().tells_model("The user has dropped task 1");
+    complete(&fixture).is("block").because("[tasks.dropped]");
+    fixture.hook(&event("Stop")).is_silent();
+    assert_eq!(shown(&fixture), "0 open, 0 completed, 1 dropped.\n");
+
+    let log = fixture.run(&["log", "--event", "command"]);
+    assert_has(&log.stdout, &["run tasks pass 1", "run tasks reopen 1", "run tasks drop 1", "session-1/1 is dropped"]);
+    for verb in ["pass", "reopen", "drop"] {
+        fixture.shell(&format!("tenter run tasks {verb} 1")).is("deny").because("[tamper.command]");
+    }
+}
+
+#[test]
+fn reopening_a_task_voids_its_verdict() {
+    let fixture = working_on(OWNS_SRC);
+    verify(&fixture, "VERDICT 1: PASS");
+    complete(&fixture).is("pass");
+    fixture.run(&["run", "tasks", "reopen", "1"]).exits(0);
+    complete(&fixture).is("block").because("unverified");
+}
+
+#[test]
+fn an_id_that_is_unknown_or_that_two_sessions_share_changes_nothing() {
+    let fixture = working_on(OWNS_SRC);
+    fixture.hook(&with(task("TaskCreated", "1"), json!({ "session_id": "other" })));
+    for (args, said) in
+        [("pass 1", "other/1"), ("pass 2", "no task `2`"), ("pass", "`drop ID`"), ("end 1", "`drop ID`")]
+    {
+        let args = Vec::from_iter(["run", "tasks"].into_iter().chain(args.split(' ')));
+        assert_has(&fixture.run(&args).exits(1).stdout, &[said]);
+    }
+    assert_has(&shown(&fixture), &["2 open"]);
+    assert_has(&fixture.run(&["run", "tasks", "drop", "ot/1"]).exits(0).stdout, &["other/1"]);
+    assert_has(&fixture.run(&["run", "tasks", "pass", "1"]).exits(0).stdout, &["session-1/1"]);
+}
+
+#[test]
+fn the_verifier_is_told_to_check_the_tests_and_the_standing_rules() {
+    let briefing = working_on(OWNS_SRC).hook(&verifier(event("SubagentStart")));
+    briefing.tells_model("Run the tests").tells_model("standing rules");
 }

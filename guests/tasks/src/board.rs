@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tenter_sdk::prelude::*;
 
 use crate::standing::Judgement;
+use crate::stop::Reminder;
 use crate::{Settings, name};
 
 const KEPT_MILLISECONDS: u64 = 30 * 24 * 60 * 60 * 1000;
@@ -16,6 +17,10 @@ pub enum Status {
     Pending,
     InProgress,
     Completed,
+    /// By the person, who needs no verifier.
+    Passed,
+    /// By the person, who no longer wants it done.
+    Dropped,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,11 +32,26 @@ pub struct Task {
     pub created: u64,
     pub status: Status,
     pub judgement: Option<Judgement>,
+    #[serde(default)]
+    pub reminder: Reminder,
+    /// What the person has decided, until the agent has been told.
+    #[serde(default)]
+    pub news: Option<String>,
 }
 
 impl Task {
     pub fn is_open(&self) -> bool {
-        self.status != Status::Completed
+        matches!(self.status, Status::Pending | Status::InProgress)
+    }
+
+    /// Only the person can then open it again.
+    pub fn is_closed_by_person(&self) -> bool {
+        matches!(self.status, Status::Passed | Status::Dropped)
+    }
+
+    /// Unlike its id, this is no other session's too.
+    pub fn full_name(&self) -> String {
+        format!("{}/{}", self.session, self.id)
     }
 
     pub fn save(&self) -> Result<()> {
@@ -63,8 +83,12 @@ impl<'a> Board<'a> {
     }
 
     /// This session's, oldest first.
+    pub fn tasks(&self) -> Result<Vec<Task>> {
+        tasks_under(&format!("{}/", self.session))
+    }
+
     pub fn open_tasks(&self) -> Result<Vec<Task>> {
-        Ok(tasks_under(&format!("{}/", self.session))?.into_iter().filter(Task::is_open).collect())
+        Ok(self.tasks()?.into_iter().filter(Task::is_open).collect())
     }
 
     pub fn file(&self, task: &Task) -> String {

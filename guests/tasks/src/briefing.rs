@@ -2,26 +2,33 @@
 
 use tenter_sdk::prelude::*;
 
-use crate::board::{self, Board, Task};
+use crate::board::{self, Board, Status, Task};
 use crate::terms::Terms;
 use crate::{standing, verification};
 
 const HEADING_PRIORITY: u8 = 200;
+const DUTIES: &str = "Check every acceptance criterion yourself. Run the tests that cover the work, and fail a task if \
+    one fails, if new behaviour has none, or if one was weakened, skipped or deleted. Check the work against the \
+    standing rules: those that you were given, and the project's rule files, such as `.tenter/rules`, `CLAUDE.md` and \
+    `AGENTS.md`. Fail a task that breaks one.";
 
 pub fn for_worker(board: &Board) -> Result<Vec<Note>> {
     headed("These tasks are open.", board, |task| with_standing(task, board))
 }
 
 pub fn for_verifier(board: &Board) -> Result<Vec<Note>> {
-    let heading = format!("You verify tasks, and may change no file. {} These tasks are open.", verification::FORM);
+    let heading =
+        format!("You verify tasks, and may change no file. {DUTIES} {} These tasks are open.", verification::FORM);
     headed(&heading, board, |task| {
         described(task, board) + &Terms::of(task, board).err().map(|error| format!("\n  {error}")).unwrap_or_default()
     })
 }
 
 pub fn for_person(board: &Board) -> Result<Vec<Note>> {
-    let (open, completed): (Vec<_>, Vec<_>) = board::all_tasks()?.into_iter().partition(Task::is_open);
-    let total = format!("{} open, {} completed.", open.len(), completed.len());
+    let (open, closed): (Vec<_>, Vec<_>) = board::all_tasks()?.into_iter().partition(Task::is_open);
+    let dropped = closed.iter().filter(|task| task.status == Status::Dropped).count();
+    let also = if dropped == 0 { String::new() } else { format!(", {dropped} dropped") };
+    let total = format!("{} open, {} completed{also}.", open.len(), closed.len() - dropped);
     Ok(open.iter().map(|task| with_standing(task, board)).chain([total]).map(Note::new).collect())
 }
 
@@ -32,9 +39,7 @@ fn headed(heading: &str, board: &Board, describe: impl Fn(&Task) -> String) -> R
 }
 
 fn with_standing(task: &Task, board: &Board) -> String {
-    let standing =
-        standing::obstacle(task, board).map_or("It is verified and can be completed.".into(), |it| it.message);
-    format!("{}\n  {standing}", described(task, board))
+    format!("{}\n  {}", described(task, board), standing::in_words(task, board))
 }
 
 fn described(task: &Task, board: &Board) -> String {

@@ -98,7 +98,7 @@ fn keep_to_owned_paths(event: &Event, board: &Board) -> Result<Option<Verdict>> 
 }
 
 /// Writes and deletes, but not of devices or scratch files.
-fn changes<'a>(event: &'a Event, project: &Project) -> Result<impl Iterator<Item = &'a Touch>> {
+pub fn changes<'a>(event: &'a Event, project: &Project) -> Result<impl Iterator<Item = &'a Touch>> {
     let scratch = Scratch::of(project);
     Ok(event.touches()?.iter().filter(move |touch| touch.changes() && !scratch.holds(touch)))
 }

@@ -4,8 +4,10 @@ mod board;
 mod briefing;
 mod guard;
 mod name;
+mod person;
 mod progress;
 mod standing;
+mod stop;
 mod terms;
 mod verification;
 
@@ -52,7 +54,7 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
     }
     Ok(Manifest::new()
         .events(["task-created", "task-completed", "subagent-start", "subagent-stop"])
-        .events(["pre-tool", "post-tool", "session-start", "command"])
+        .events(["pre-tool", "post-tool", "session-start", "prompt", "stop", "command"])
         .tool_kinds(["shell", "write", "delegate", "mcp", "other"])
         // A task can own any file, and a fingerprint covers only what may be read.
         .reads(["**"])
@@ -65,6 +67,8 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         .rule(standing::UNVERIFIED, "A task is completed with no verdict")
         .rule(standing::FAILED, "A task is completed though the verifier failed it")
         .rule(standing::STALE, "A task is completed on a verdict that a change has voided")
+        .rule(standing::DROPPED, "A task is completed though the person dropped it")
+        .rule(stop::OPEN_TASKS, "The agent stops with tasks open")
         .rule(verification::NO_VERDICT, "The verifier stops without a verdict that can be read"))
 }
 
@@ -72,6 +76,7 @@ fn validate(event: &Event, project: &Project, settings: &Settings) -> Result<Opt
     let board = || Board::of(event, project, settings);
     match (event.name(), settings.verifier_id(event)) {
         ("task-completed", _) => progress::complete(event, &board()),
+        ("stop", None) => stop::judge(&board()),
         ("subagent-stop", Some(verifier)) => {
             verification::finish(&verifier, &event.text().unwrap_or_default(), &board())
         }
@@ -80,20 +85,33 @@ fn validate(event: &Event, project: &Project, settings: &Settings) -> Result<Opt
 }
 
 fn inject(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Note>> {
-    let board = || Board::of(event, project, settings);
-    match (event.name(), settings.verifier_id(event)) {
-        ("task-created", _) => progress::create(event, &board()).map(Vec::from_iter),
-        ("post-tool", _) if event.tool().as_deref() == Some("TaskUpdate") => {
-            progress::update(event, &board()).map(|()| Vec::new())
-        }
-        ("subagent-start", Some(verifier)) => {
-            let board = board();
-            verification::begin(&verifier, &board)?;
-            briefing::for_verifier(&board)
-        }
-        ("session-start" | "subagent-start", _) => briefing::for_worker(&board()),
-        ("command", _) if event.args().is_empty() => briefing::for_person(&board()),
-        ("command", _) => Err("tasks takes no arguments; it shows where tasks stand".into()),
-        _ => Ok(Vec::new()),
+    if event.name() == "pre-tool" {
+        return Ok(Vec::new());
     }
+    let board = Board::of(event, project, settings);
+    let is_update = event.name() == "post-tool" && event.tool().as_deref() == Some("TaskUpdate");
+    let mut notes = match (event.name(), settings.verifier_id(event)) {
+        ("task-created", _) => Vec::from_iter(progress::create(event, &board)?),
+        _ if is_update => progress::update(event, &board).map(|()| Vec::new())?,
+        ("subagent-start", Some(verifier)) => {
+            verification::begin(&verifier, &board)?;
+            briefing::for_verifier(&board)?
+        }
+        ("session-start" | "subagent-start", _) => briefing::for_worker(&board)?,
+        ("command", _) => person::obey(&event.args(), &board)?,
+        _ => Vec::new(),
+    };
+    let has_worked = match event.name() {
+        "task-completed" => true,
+        "subagent-stop" => settings.verifier_id(event).is_some(),
+        "post-tool" => is_update || guard::changes(event, project).is_ok_and(|mut all| all.next().is_some()),
+        _ => false,
+    };
+    if has_worked {
+        stop::note_work(&board)?;
+    }
+    if matches!(event.name(), "session-start" | "prompt" | "post-tool") && event.agent().is_none() {
+        notes.extend(person::news(&board)?);
+    }
+    Ok(notes)
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 use tenter_sdk::prelude::*;
 
 use crate::board::{self, Board, Status, Task};
+use crate::stop::Reminder;
 use crate::{standing, terms};
 
 pub fn create(event: &Event, board: &Board) -> Result<Option<Note>> {
@@ -35,7 +36,13 @@ pub fn complete(event: &Event, board: &Board) -> Result<Option<Finding>> {
     };
     // It is unknown if it is older than this guest's table, or from another session.
     let mut task = board.task(&id)?.map_or_else(|| register(id, event, board), Ok)?;
-    let obstacle = standing::obstacle(&task, board);
+    let obstacle = match task.status {
+        Status::Passed => return Ok(None),
+        Status::Dropped => {
+            Some(Finding::error(standing::DROPPED, "The user has dropped it. Delete it from your list."))
+        }
+        _ => standing::obstacle(&task, board),
+    };
     if obstacle.is_none() {
         task.status = Status::Completed;
         task.save()?;
@@ -53,6 +60,7 @@ pub fn update(event: &Event, board: &Board) -> Result<()> {
     let refused = event.outcome() == Outcome::Failed || event.payload::<Value>()?["tool_response"]["success"] == false;
     match (input["status"].as_str(), refused) {
         (Some("deleted"), false) => return task.forget(),
+        _ if task.is_closed_by_person() => {}
         (Some("pending"), false) => task.status = Status::Pending,
         (Some("in_progress"), false) => task.status = Status::InProgress,
         // This guest let it complete, but another hook did not.
@@ -68,7 +76,16 @@ pub fn update(event: &Event, board: &Board) -> Result<()> {
 fn register(id: String, event: &Event, board: &Board) -> Result<Task> {
     let subject = event.detail("task-subject").unwrap_or_default();
     let session = board.session.clone();
-    let task = Task { session, id, subject, created: event.time(), status: Status::Pending, judgement: None };
+    let task = Task {
+        session,
+        id,
+        subject,
+        created: event.time(),
+        status: Status::Pending,
+        judgement: None,
+        reminder: Reminder::Due,
+        news: None,
+    };
     task.save()?;
     Ok(task)
 }

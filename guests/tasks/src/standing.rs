@@ -10,6 +10,7 @@ pub const BAD_FILE: &str = "unreadable-task";
 pub const NO_ACCEPTANCE: &str = "no-acceptance";
 pub const UNVERIFIED: &str = "unverified";
 pub const FAILED: &str = "failed-verification";
+pub const DROPPED: &str = "dropped";
 pub const STALE: &str = "stale-verdict";
 
 /// What a verdict is about.
@@ -42,6 +43,11 @@ pub fn obstacle(task: &Task, board: &Board) -> Option<Finding> {
         Err(error) => (BAD_FILE, format!("It cannot be checked: {error}. Correct the task's file.")),
     };
     Some(Finding::error(id, message))
+}
+
+/// What remains to be done about an open task.
+pub fn in_words(task: &Task, board: &Board) -> String {
+    obstacle(task, board).map_or("It is verified and can be completed.".into(), |it| it.message)
 }
 
 fn examine(task: &Task, terms: &Terms, board: &Board) -> Result<Option<(&'static str, String)>> {

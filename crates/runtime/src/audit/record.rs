@@ -114,7 +114,9 @@ impl Record {
         let (tool, agent) = (event.tool.as_ref(), event.agent.as_ref());
         let (input, truncated) = tool.map(|tool| input::copy(tool, &event.cwd, secrets)).unzip();
         let outcome = tool.filter(|_| event.name == EventName::PostTool).map(|tool| tool.outcome.get());
+        let general = Self::of_decision(event.name, project, decision);
         Self {
+            reason: command_in_words(event, decision, reports).unwrap_or(general.reason),
             time: timestamp(event.time),
             harness: Some(event.harness.to_owned()),
             session: event.session.as_ref().map(short),
@@ -127,7 +129,7 @@ impl Record {
             succeeded: outcome.filter(|outcome| *outcome != Outcome::Unknown).map(|it| it == Outcome::Succeeded),
             rewrite: decision.rewrite.as_ref().map(|command| redact(&text::clip(command, COMMAND_LIMIT))),
             guests: reports.iter().take(GUEST_LIMIT).map(|report| GuestRecord::of(event.name, report)).collect(),
-            ..Self::of_decision(event.name, project, decision)
+            ..general
         }
     }
 
@@ -223,6 +225,14 @@ impl GuestRecord {
     pub fn is_managed(&self) -> bool {
         self.layer == Layer::Managed.name()
     }
+}
+
+/// What was typed after `tenter`, and the refusal or the start of the answer. None for any other event.
+fn command_in_words(event: &Event, decision: &Decision, reports: &[Report]) -> Option<String> {
+    let guest = &reports.last().filter(|_| event.name == EventName::Command)?.guest;
+    let typed = text::joined(["run", guest].into_iter().chain(event.args.iter().map(String::as_str)), " ");
+    let answer = if decision.reason.is_empty() { decision.context.lines().next() } else { Some(&*decision.reason) };
+    Some(redact(&text::clip(format!("{typed}\n{}", answer.unwrap_or_default()).trim_end(), TEXT_LIMIT)))
 }
 
 fn only_warns(report: &Report, rule: &str) -> bool {
