@@ -18,9 +18,11 @@ def test_what_one_session_learns_is_recalled_in_the_next(agent: str, scratch: Sc
     scratch.commit_files()
     shutil.copytree(HERE.parents[1] / "examples/memory", scratch.project, dirs_exist_ok=True)
     scratch.install("user")
+    scratch.run("tenter", "trust", "--yes")
     prompt = "How are refunds rounded?"
 
-    first = scratch.play({"shell": f"echo '{LEARNED}' > .tenter/memory/refunds.md"}, prompt=prompt)
+    # Codex and Hermes start a login shell, which sets its own PATH.
+    first = scratch.play({"shell": f"'{scratch.tenter}' run memory add '{LEARNED}'"}, prompt=prompt)
 
     assert [text for text in [IDENTITY, FACT, STACK, STANDING] if text not in first.model_saw] == []
     assert [text for text in ["Recalled from", FOR_TESTS, SHARED] if text in first.model_saw] == []
@@ -35,7 +37,8 @@ def test_what_one_session_learns_is_recalled_in_the_next(agent: str, scratch: Sc
         subagents={steps.SUBAGENT_PROMPT: [{"shell": "touch out/done"}, {"say": "Done."}]},
     )
 
-    assert f"Recalled from .tenter/memory/refunds.md:\n{LEARNED}" in second.model_saw
+    [fact] = (scratch.project / ".tenter/memory/facts").iterdir()
+    assert f"Recalled from .tenter/memory/facts/{fact.name}:\n- {LEARNED}" in second.model_saw
     assert FLAKY in second.model_saw
     assert DEPENDENCIES not in second.model_saw
     assert SHARED in second.subagent_saw

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::support::payload::{self, event, with};
-use crate::support::{Fixture, assert_has};
+use crate::support::{Fixture, assert_has, files_under};
 
 /// Each note, and prompts that must bring it first.
 const NOTES: [(&str, &[&str]); 8] = [
@@ -34,6 +34,7 @@ const UNRELATED: [&str; 7] = [
 fn project(files: &[(&str, &str)]) -> Fixture {
     let fixture = Fixture::new();
     fixture.project_config("[guests.memory]");
+    fixture.trust();
     for (path, text) in files {
         fixture.write(format!(".tenter/memory/{path}"), text);
     }
@@ -133,7 +134,7 @@ fn a_start_gives_the_identity_and_latest_facts_and_names_malformed_files() {
         let answer = fixture.hook(&payload);
         assert_has(
             answer.context(),
-            &["Tu es Zoé.", "Fact 12.\nFact 11.", "Fact 3.", "a.jsonl`: line 2", "b.md` is not"],
+            &["Tu es Zoé.", "Fact 12.\n\nFact 11.", "Fact 3.", "a.jsonl`: line 2", "b.md` is not"],
         );
         assert!(!answer.context().contains("Fact 2."), "{}", answer.run);
     }
@@ -167,6 +168,7 @@ fn the_folder_can_be_moved_and_bad_settings_are_named() {
     fixture.hook(&event("SessionStart")).is_silent();
     fixture.write("my notes/a.md", "- Redis one\n- Redis two");
     fixture.project_config("[guests.memory]\nsettings = { dir = './my notes/', max-notes = 1 }");
+    fixture.trust();
     assert_eq!(recalled(&fixture, "redis"), ["- Redis two"]);
     for (setting, cause) in [("dir = '../a'", "setting `dir`"), ("max-facts = -1", "setting `max-facts`")] {
         fixture.project_config(&format!("[guests.memory]\nsettings.{setting}"));
@@ -177,6 +179,7 @@ fn the_folder_can_be_moved_and_bad_settings_are_named() {
 #[test]
 fn the_example_gives_an_identity_rules_and_recall() {
     let fixture = Fixture::of_example("memory");
+    fixture.trust();
     let start = fixture.hook(&event("SessionStart"));
     assert_has(
         start.context(),
@@ -196,4 +199,99 @@ fn a_file_in_another_encoding_is_named_and_never_garbled() {
     fixture.write(".tenter/memory/identity.md", b"Tu es Zo\xE9.");
     let answer = fixture.hook(&event("SessionStart"));
     assert!(!answer.tells_model("identity.md` is not UTF-8 text").context().contains("Tu es"), "{}", answer.run);
+}
+
+fn memory(fixture: &Fixture, args: &[&str]) -> String {
+    fixture.run(&[&["run", "memory"], args].concat()).exits(0).stdout.clone()
+}
+
+#[test]
+fn an_added_fact_is_a_plain_file_that_starts_a_session_and_is_recalled() {
+    let fixture = project(&[("facts.md", "- Redis is shared.")]);
+    fixture.write(".gitignore", ".tenter/memory/\n");
+    memory(&fixture, &["add", "Refunds", "are rounded\r\n# down,", "--always"]);
+    memory(&fixture, &["add", "La clé est chez Zoé."]);
+    assert_has(&memory(&fixture, &["add", "La clé  est chez Zoé."]), &["already in .tenter/memory/facts/2"]);
+    let mut files = files_under(&fixture.path(".tenter/memory/facts"));
+    files.sort();
+    let texts = Vec::from_iter(files.iter().map(|file| fixture.text(file)));
+    assert_eq!(texts, ["- Refunds are rounded # down, --always\n", "- La clé est chez Zoé.\n"]);
+
+    fixture.hook(&event("SessionStart")).tells_model("Redis is shared.").tells_model("Zoé.\n\n- Refunds");
+    assert_eq!(recalled(&fixture, "How is a refund rounded?"), ["- Refunds are rounded # down, --always"]);
+    assert_has(&memory(&fixture, &["search", &files[0].file_name().unwrap().to_string_lossy()]), &["No note"]);
+    fixture.write(&files[0], "\u{FEFF}Refunds are rounded up.\r\n");
+    assert_eq!(recalled(&fixture, "How is a refund rounded?"), ["Refunds are rounded up."]);
+}
+
+#[test]
+fn a_search_shows_each_note_with_one_of_the_words_best_first() {
+    let many = String::from_iter((0..30).map(|number| format!("- Queue {number}\n")));
+    let fixture =
+        project(&[("a.md", "- Redis and Kafka\n- Only Kafka\n- Fix nothing"), ("b.md", &many), ("c.md", "\0")]);
+    let found = memory(&fixture, &["search", "KAFKA", "redis"]);
+    assert_has(
+        &found,
+        &[".tenter/memory/a.md:\n- Redis and Kafka\n\n.tenter/memory/a.md:\n- Only Kafka\n", "c.md` is not"],
+    );
+    assert!(!found.contains("nothing"), "{found}");
+    assert_has(&memory(&fixture, &["search", "fix"]), &["Fix nothing"]);
+    assert_has(&memory(&fixture, &["search", "queues"]), &["best 20 of 30"]);
+    assert_has(&memory(&fixture, &["search", "zebra"]), &["No note in .tenter/memory matches."]);
+}
+
+#[test]
+fn a_fact_that_cannot_be_added_is_refused_with_the_cause() {
+    let fixture = project(&[]);
+    let refusal = |args: &[&str]| fixture.run(&[&["run", "memory"], args].concat()).exits(1).to_string();
+    for args in [&[][..], &["add"], &["add", " "], &["add", "--help"], &["search"], &["forget", "a"]] {
+        assert_has(&refusal(args), &["`add TEXT…`"]);
+    }
+    assert_has(&refusal(&["add", &"long ".repeat(400)]), &["up to 1500 bytes"]);
+    let in_the_way = fixture.write(".tenter/memory/facts", "");
+    assert_has(&refusal(&["add", "a"]), &["cannot create"]);
+    fs::remove_file(in_the_way).unwrap();
+    fixture.run(&["trust", "--revoke"]).exits(0);
+    assert_has(&refusal(&["add", "a"]), &["tenter trust"]);
+    assert!(!fixture.path(".tenter/memory/facts").exists());
+}
+
+#[test]
+fn the_agent_may_add_and_search() {
+    let fixture = project(&[]);
+    fixture.shell("tenter run memory add 'Never run tenter trust here'").is_silent();
+    fixture.shell("tenter run memory search refunds | head").is_silent();
+    fixture.shell("XDG_CONFIG_HOME=x tenter run memory add a").is("deny");
+}
+
+#[test]
+fn the_users_identity_is_given_in_every_project_and_two_layers_say_nothing_twice() {
+    let user = "[guests.memory]\nsettings = { identity = 'You work for Zoé.', max-facts = 1, max-notes = 1 }";
+    let bare = Fixture::new();
+    bare.user_config(user);
+    bare.hook(&event("SessionStart")).tells_model("You work for Zoé.");
+
+    for (table, is_trusted, folder) in
+        [("", true, ".tenter/memory"), ("", false, ".tenter/memory"), ("settings.dir = 'notes'", true, "notes")]
+    {
+        let fixture = Fixture::new();
+        fixture.user_config(user);
+        fixture.project_config(&format!("[guests.memory]\n{table}"));
+        if is_trusted {
+            fixture.trust();
+        }
+        for (file, text) in
+            [("identity.md", "You run the shop."), ("facts.md", "Old one.\nNew one."), ("shared.md", "All.")]
+        {
+            fixture.write(format!("{folder}/{file}"), text);
+        }
+        let added = memory(&fixture, &["add", "Redis is shared."]);
+        assert!(added.starts_with(&format!("Added {folder}/facts/")) && added.lines().count() == 1, "{added}");
+        let once = |said: &str, parts: &[&str]| assert!(parts.iter().all(|it| said.matches(it).count() == 1), "{said}");
+        let start = fixture.hook(&event("SessionStart"));
+        once(start.context(), &["for Zoé", "the shop", "Old one", "New one", "Redis", "facts.md"]);
+        once(fixture.hook(&payload::prompt("redis")).context(), &["Redis"]);
+        once(fixture.hook(&subagent("fixer")).context(), &["All."]);
+        once(&memory(&fixture, &["search", "redis"]), &["Redis"]);
+    }
 }

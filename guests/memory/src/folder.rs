@@ -8,13 +8,15 @@ use crate::notes::{self, Span};
 
 pub const IDENTITY: &str = "identity.md";
 pub const SHARED: &str = "shared.md";
+/// Holds one file for each added fact, since a guest can create a file and cannot change one.
+pub const ADDED: &str = "facts";
 const AGENTS: &str = "agents";
 const ENDINGS: [&str; 4] = ["md", "markdown", "txt", "jsonl"];
 const MOST_FAULTS: usize = 10;
 
 pub struct Folder<'a> {
     project: &'a Project,
-    dir: String,
+    pub dir: String,
     pub faults: BTreeSet<String>,
 }
 
@@ -33,6 +35,23 @@ impl<'a> Folder<'a> {
 
     pub fn agent_files(&self) -> Result<Vec<String>> {
         Ok(self.project.find(&format!("{}/{AGENTS}/*", self.dir))?)
+    }
+
+    pub fn added_dir(&self) -> String {
+        path::join(&self.dir, ADDED)
+    }
+
+    /// Oldest first, since each name starts with a time.
+    pub fn added_files(&self) -> Result<Vec<String>> {
+        let mut files = self.project.find(&format!("{}/*", self.added_dir()))?;
+        files.retain(|file| is_text(file));
+        Ok(files)
+    }
+
+    /// The words of its name that recall counts. The time in an added fact's name says nothing of its subject.
+    pub fn subject_of<'f>(&self, file: &'f str) -> &'f str {
+        let is_dated = stem(file).starts_with(|letter: char| letter.is_ascii_digit());
+        if is_dated && path::is_inside(file, &self.added_dir()) { "" } else { stem(file) }
     }
 
     /// The files that recall searches.

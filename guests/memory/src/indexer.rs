@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tenter_sdk::prelude::*;
 
-use crate::folder::{self, Folder};
+use crate::folder::Folder;
 use crate::index::{Index, Posting};
 use crate::notes::Entry;
 use crate::words::{self, Lexicon};
@@ -46,13 +46,14 @@ fn step(index: &mut Index, folder: &mut Folder<'_>, start: (usize, usize), work:
         }
         terms.work += FILE_COST;
         let text = folder.read(file);
+        let subject = folder.subject_of(file);
         let done = if file_number == first_file { first_note } else { 0 };
         for (note_number, span) in folder.split(file, &text).into_iter().enumerate().skip(done) {
             if terms.work > work {
                 index.resume_at = Some((file_number, note_number));
                 break 'files;
             }
-            index.lengths.push(terms.add_note(index.lengths.len(), folder::stem(file), &span.entry(file, &text)));
+            index.lengths.push(terms.add_note(index.lengths.len(), subject, &span.entry(file, &text)));
             places.push((file.as_str(), span));
         }
     }

@@ -45,6 +45,21 @@ impl Match {
 
 /// The numbers of the relevant notes, best first; of two equals, the later.
 pub fn best(index: &Index, query: &[Term], most: usize) -> Vec<usize> {
+    let (matches, asked) = compare(index, query);
+    let ranked = in_order(&matches, |note, found| found.is_relevant(asked, index.lengths[note]));
+    let floor = ranked.first().map_or(0.0, |(score, _)| score * SHARE_OF_BEST);
+    ranked.into_iter().take(most).filter(|&(score, _)| score >= floor).map(|(_, note)| note).collect()
+}
+
+/// Every note that has one of the terms, in the same order. Whoever searches would rather see a poor match than none.
+pub fn all(index: &Index, query: &[Term]) -> Vec<usize> {
+    let is_weak = query.iter().all(|term| term.is_weak);
+    let ranked = in_order(&compare(index, query).0, |_, found| found.terms > 0 || (is_weak && found.score > 0.0));
+    ranked.into_iter().map(|(_, note)| note).collect()
+}
+
+/// What each note shares with the query, and the evidence of one that would have every term.
+fn compare(index: &Index, query: &[Term]) -> (Vec<Match>, f32) {
     let notes = index.lengths.len() as f32;
     let usual_length = (index.lengths.iter().map(|&length| f32::from(length)).sum::<f32>() / notes).max(1.0);
     let idf = |holders: usize| ((notes + UNSEEN_NOTES + 1.0) / (holders.max(1) as f32 + 0.5)).ln();
@@ -69,9 +84,12 @@ pub fn best(index: &Index, query: &[Term], most: usize) -> Vec<usize> {
             }
         }
     }
-    let relevant = matches.iter().enumerate().filter(|&(note, found)| found.is_relevant(asked, index.lengths[note]));
-    let mut ranked = Vec::from_iter(relevant.map(|(note, found)| (found.score, note)));
+    (matches, asked)
+}
+
+fn in_order(matches: &[Match], counts: impl Fn(usize, &Match) -> bool) -> Vec<(f32, usize)> {
+    let counted = matches.iter().enumerate().filter(|&(note, found)| counts(note, found));
+    let mut ranked = Vec::from_iter(counted.map(|(note, found)| (found.score, note)));
     ranked.sort_unstable_by(|one, other| other.0.total_cmp(&one.0).then(other.1.cmp(&one.1)));
-    let floor = ranked.first().map_or(0.0, |(score, _)| score * SHARE_OF_BEST);
-    ranked.into_iter().take(most).filter(|&(score, _)| score >= floor).map(|(_, note)| note).collect()
+    ranked
 }

@@ -50,7 +50,8 @@ fn asks_for_own_help(run: &Invocation, command: &Command) -> bool {
     own.any(|word| matches!(word, "-h" | "--help")) && (run.has("-h") || run.has("--help"))
 }
 
-/// The standard guests' commands that change nothing, and the start of a run that `gates` holds to its own settings.
+/// The standard guests' commands that change nothing, the start of a run that `gates` holds to its own settings, and
+/// a fact for `memory`, whose files the agent may write anyway.
 fn is_for_anyone(command: &Command) -> bool {
     // With another configuration, by a variable or an option, any guest could answer to one of these names.
     if command.env.iter().any(|(name, _)| listed("HOME USERPROFILE *APPDATA XDG_* TENTER_*", name)) {
@@ -61,4 +62,5 @@ fn is_for_anyone(command: &Command) -> bool {
         return command.argv.iter().all(|word| word.literal);
     }
     matches!(words[..], ["run", "freeze" | "gates" | "tasks"] | ["run", "gates", "status"] | ["run", "plugin-lint", ..])
+        || matches!(words[..], ["run", "memory"] | ["run", "memory", "add" | "search" | "--help", ..])
 }

@@ -18,7 +18,7 @@ pub struct Judgement {
     pub due: Vec<Due>,
     /// The id under which the call waits for `tenter approve`.
     pub approval: Option<String>,
-    /// False if state could not be saved.
+    /// False if state could not be saved, or a file could not be created.
     pub saved: bool,
     pub(super) host_state: HostState,
     spends_approval: bool,
@@ -123,6 +123,7 @@ impl Judgement {
         for scaffold in self.round.pending.iter().filter_map(|pending| pending.scaffold.as_ref()) {
             if let Err(error) = scaffold.create() {
                 self.decision.notice(format!("{error:#}"));
+                self.saved = false;
             }
         }
     }
