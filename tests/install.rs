@@ -133,8 +133,13 @@ fn what_was_not_there_is_not_left_behind() {
     let fixture = Fixture::new();
     assert_has(&fixture.succeed(&format!("install {ALL}")).stdout, &["Hermes has only user scope", "Start `codex`"]);
     let made = [CLAUDE, CODEX, GEMINI, HERMES].map(|file| fixture.path(file));
-    // Nothing but the settings: consent is the user's to give.
-    assert!(made.iter().all(|file| files_under(file.parent().unwrap()) == [file.clone()]));
+    // Nothing but the settings and the commands: consent is the user's to give.
+    for file in &made {
+        let folder = file.parent().unwrap();
+        let mut files = files_under(folder);
+        files.retain(|it| !["commands", "skills"].iter().any(|name| it.starts_with(folder.join(name))));
+        assert_eq!(files, std::slice::from_ref(file));
+    }
     fixture.succeed("uninstall");
     assert!(made.iter().all(|file| !file.parent().unwrap().exists()));
 }

@@ -56,6 +56,8 @@ mod run;
 mod secret_kinds;
 mod security;
 #[cfg(unix)]
+mod slash;
+#[cfg(unix)]
 mod snapshots;
 mod standard;
 mod state;

@@ -4,6 +4,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::Harness;
+use crate::slash::Form;
+use crate::wiring::Site;
 use tenter_core::disk;
 
 pub struct Files {
@@ -13,6 +15,8 @@ pub struct Files {
     pub project_notes: &'static [&'static str],
     pub user: Option<&'static UserFolder>,
     pub managed: Option<Managed>,
+    /// `None` if `install` gives it no commands.
+    pub commands: Option<&'static Form>,
 }
 
 pub struct UserFolder {
@@ -106,12 +110,18 @@ pub fn settings_files<'a>(home: &Path, project_roots: impl Iterator<Item = &'a P
     let mut all = Vec::new();
     for root in project_roots {
         all.extend(of_each_harness().flat_map(|files| files.project_settings).map(|name| root.join(name)));
+        for site in Site::all() {
+            all.extend(
+                site.harness.spec().files.commands.iter().flat_map(|it| it.protected_in(&root.join(site.folder))),
+            );
+        }
     }
-    for user in of_each_harness().filter_map(|files| files.user) {
+    for (user, commands) in of_each_harness().filter_map(|files| Some((files.user?, files.commands))) {
         for folder in [home.join(user.name)].into_iter().chain(user.moved()) {
             let profiles = user.profiles_in(&folder);
             for folder in [folder].iter().chain(&profiles) {
                 all.extend(user.settings.iter().map(|name| folder.join(name)));
+                all.extend(commands.iter().flat_map(|form| form.protected_in(folder)));
             }
         }
     }

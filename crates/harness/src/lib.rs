@@ -12,6 +12,7 @@ mod heartbeat;
 mod payload;
 mod protocol;
 mod reply;
+pub mod slash;
 mod spec;
 mod transcript;
 pub mod wiring;

@@ -6,6 +6,7 @@ mod judges;
 mod losses;
 mod mcp;
 mod names;
+mod person;
 mod places;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,9 @@ static RULES: &[BuiltIn<Judge>] = include!(concat!(env!("OUT_DIR"), "/rules.rs")
 struct Settings {
     #[serde(default)]
     disposable: Strings,
+    /// It judges nothing until the person types `/careful`.
+    #[serde(default)]
+    on_request: bool,
 }
 
 fn manifest(settings: &Settings) -> Result<Manifest> {
@@ -36,16 +40,33 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         glob::validate(entry).map_err(|error| error.context("setting `disposable`"))?;
     }
     // Tools that run code, and are no shell, are of kind `mcp` or `other`.
-    let mut manifest = Manifest::new().tool_kinds(["shell", "write", "mcp", "other"]).session_record();
+    let mut manifest = Manifest::new()
+        .events(["pre-tool", "prompt", "subagent-start"])
+        .tool_kinds(["shell", "write", "mcp", "other"])
+        .session_record();
     for rule in RULES {
         let loss = rule.message.split(". ").next().unwrap_or_default();
         manifest = manifest.rule(rule.name, format!("A call that {loss}"));
     }
     let loses = Interest::new().loss(["possible"]);
-    Ok(manifest.interests(interests_of_built_in(RULES)?).interests(mcp::interests()).interests([loses]))
+    let destructive = interests_of_built_in(RULES)?.into_iter().chain(mcp::interests()).chain([loses]);
+    Ok(manifest
+        .interests(destructive.map(|it| if settings.on_request { it.state([person::SESSIONS]) } else { it }))
+        .interests(common::slash::interests(person::COMMAND))
+        .rule(person::IMPERSONATION_RULE, "The agent sends a `/careful off` prompt"))
 }
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
+    if event.name() != "pre-tool" {
+        return Ok(Vec::new());
+    }
+    let is_judged = !settings.on_request || person::has_asked(event);
+    let mut verdicts = if is_judged { judge(event, project, settings)? } else { Vec::new() };
+    verdicts.extend(person::refuse_impersonation(event));
+    Ok(verdicts)
+}
+
+fn judge(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
     let (commands, calls, loss) = (event.commands()?, event.invocations()?, event.loss()?);
     let mut findings = Findings::default();
     // The files of an MCP tool are a guess from its name, which cannot tell one file from a tree.
@@ -85,4 +106,4 @@ fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Ve
     Ok(findings.into_verdicts())
 }
 
-export!(guard = check, manifest = manifest);
+export!(guard = check, injector = person::obey, manifest = manifest);

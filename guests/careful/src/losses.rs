@@ -7,6 +7,7 @@ use tenter_sdk::prelude::*;
 use tenter_sdk::{Loss, Lost};
 
 use crate::findings::quote;
+use crate::person;
 use crate::places::Places;
 
 /// The host can tell what the calls of these rules would lose.
@@ -55,7 +56,7 @@ impl<'a> Losses<'a> {
         };
         // Whoever has tightened a rule has done so for the calls that its words describe.
         let is_tightened = event.override_of(rule).is_some_and(|verdict| matches!(verdict.as_str(), "ask" | "deny"));
-        if outlook.doubt.is_none() && !is_tightened {
+        if outlook.doubt.is_none() && !is_tightened && !person::has_asked(event) {
             Standing::Settled
         } else {
             Standing::Open(outlook.doubt.as_deref())

@@ -6,5 +6,6 @@ pub mod files;
 pub mod git;
 pub mod notes;
 pub mod paths;
+pub mod slash;
 pub mod test_runs;
 pub mod words;

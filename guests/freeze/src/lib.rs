@@ -27,7 +27,8 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
     let changes = Interest::new().access(["write", "delete"]);
     let frozen_changes = if settings.boundary.is_empty() { changes.state([person::KEY]) } else { changes };
     Ok(Manifest::new()
-        .interests([frozen_changes, Interest::new().input(["freeze"])])
+        .interests([frozen_changes])
+        .interests(common::slash::interests(person::WORD))
         .events(["pre-tool", "prompt", "command"])
         .tool_kinds(["shell", "write", "mcp", "other"])
         .rule(RULE, "A write or delete outside the boundary")

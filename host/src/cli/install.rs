@@ -70,6 +70,7 @@ pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
         return install_managed(args, &plans, &workspace);
     }
     carry_out(&plans, args.dry_run, "wired in", "already wired in")?;
+    super::slash::install(&plans, args.dry_run);
     if args.dry_run {
         return output::exit(true);
     }
@@ -103,6 +104,7 @@ pub fn uninstall(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
     let plan = |site, scope, path| Plan::uninstall(site, scope, path, workspace.locations());
     let plans = args.plans(args.targets(|_| true)?, workspace.locations(), &plan)?;
+    super::slash::uninstall(&plans, args.dry_run)?;
     carry_out(&plans, args.dry_run || args.only_prints(), "removed from", "nothing to remove from")?;
     if args.only_prints() && plans.iter().any(Plan::changes) {
         warn("Nothing was changed; --write does that.");

@@ -26,6 +26,7 @@ mod push;
 mod remove;
 mod replay;
 mod run;
+mod slash;
 mod state;
 mod test;
 mod trust;

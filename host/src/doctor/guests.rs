@@ -103,7 +103,9 @@ fn check_events(guest: &Instance, manifest: &Manifest, wired: &[&Setup], finding
     }
     // One that takes whatever comes depends on no event in particular.
     if from_agents.filter(|event| *event != EventName::Notification).any(|event| !wanted.contains(&event)) {
-        check_sent(&label(guest), &wanted, wired, findings);
+        // A default guard needs a subagent's start only where the subagent has a session of its own.
+        let needed = wanted.into_iter().filter(|event| !guest.is_default || *event != EventName::SubagentStart);
+        check_sent(&label(guest), &Vec::from_iter(needed), wired, findings);
     }
 }
 

@@ -23,6 +23,7 @@ from pathlib import Path
 
 from agents import AGENTS, NPM_PACKAGES, PIP_PACKAGES, Agent, Setup
 from mock_model import MAIN, Call, Json, Model, Reply, serve
+from terminal import run_typed
 
 ISOLATED = "RIG_ISOLATED"
 
@@ -119,7 +120,7 @@ def run(args: argparse.Namespace) -> Json:
         home, tmp = (args.scratch_home or Path(scratch, "home")).resolve(), Path(scratch, "tmp")
         home.mkdir(exist_ok=True)
         tmp.mkdir()
-        prompt = None if args.interactive else script.get("prompt", "Do the task.")
+        prompt = None if args.interactive or "typed" in script else script.get("prompt", "Do the task.")
         url = f"http://127.0.0.1:{server.server_port}"
         setup = Setup(args.clients.resolve(), home, project, url, prompt, not args.no_approve, not args.no_trust)
         argv, agent_env = agent.launch(setup)
@@ -138,6 +139,12 @@ def run(args: argparse.Namespace) -> Json:
         argv += args.client_args
         if args.interactive:
             client: Json = {"exit_code": subprocess.run(argv, env=env, cwd=project).returncode}
+        elif "typed" in script:
+
+            def is_done(shown: str) -> bool:
+                return not model.unplayed() and re.search(script.get("until", ""), shown) is not None
+
+            client = run_typed(argv, env, project, args.timeout, script["typed"], is_done)
         else:
             client = run_headless(argv, env, project, args.timeout)
         said = "\n".join([client.get("stdout", ""), client.get("stderr", ""), agent.log(home)])

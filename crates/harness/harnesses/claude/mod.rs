@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod commands;
 mod dropped_files;
 mod health;
 mod plugins;
@@ -26,6 +27,7 @@ pub static SPEC: Spec = Spec {
             moved_by: None,
             has_drop_ins: true,
         }),
+        commands: Some(&commands::FORM),
     },
     wired: Wired::Own(&wiring::SITE),
 };

@@ -1,5 +1,6 @@
 //! Codex.
 
+mod commands;
 mod health;
 mod protocol;
 mod transcript;
@@ -22,6 +23,7 @@ pub static SPEC: Spec = Spec {
             moved_by: None,
             has_drop_ins: false,
         }),
+        commands: Some(&commands::FORM),
     },
     wired: Wired::Own(&wiring::SITE),
 };

@@ -63,6 +63,11 @@ fn shape(tool: &str, _: &Value) -> Shape {
 
 fn fill(payload: &Value, event: &mut Event) -> bool {
     common::fill(payload, event);
+    if event.name == EventName::Prompt
+        && let Some(typed) = event.text.as_deref().and_then(super::commands::as_typed)
+    {
+        event.text = Some(typed);
+    }
     // Some versions leave out of the payload where a command runs, and then only the transcript has it.
     if event.name == EventName::PreTool
         && let Some(tool) = event.tool.as_mut().filter(|tool| tool.name == "Bash" && tool.dir.is_none())

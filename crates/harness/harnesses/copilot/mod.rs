@@ -15,6 +15,7 @@ pub static SPEC: Spec = Spec {
         project_notes: &[],
         user: None,
         managed: None,
+        commands: None,
     },
     wired: Wired::Borrowed(&wiring::BORROWED),
 };

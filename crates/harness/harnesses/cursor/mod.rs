@@ -11,7 +11,13 @@ use crate::wiring::Borrowed;
 pub static SPEC: Spec = Spec {
     title: "Cursor",
     protocol: protocol::PROTOCOL,
-    files: Files { project_settings: &[".cursor/hooks.json"], project_notes: &[], user: Some(&USER), managed: None },
+    files: Files {
+        project_settings: &[".cursor/hooks.json"],
+        project_notes: &[],
+        user: Some(&USER),
+        managed: None,
+        commands: None,
+    },
     wired: Wired::Borrowed(&Borrowed {
         lender: &claude::wiring::SITE,
         only_in_project: None,

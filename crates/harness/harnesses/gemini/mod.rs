@@ -1,5 +1,6 @@
 //! Gemini CLI.
 
+mod commands;
 mod health;
 mod paths;
 mod protocol;
@@ -22,6 +23,7 @@ pub static SPEC: Spec = Spec {
             moved_by: Some("GEMINI_CLI_SYSTEM_SETTINGS_PATH"),
             has_drop_ins: false,
         }),
+        commands: Some(&commands::FORM),
     },
     wired: Wired::Own(&wiring::SITE),
 };

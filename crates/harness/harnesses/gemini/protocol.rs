@@ -76,6 +76,11 @@ fn shape(tool: &str, _: &Value) -> Shape {
 
 fn fill(payload: &Value, event: &mut Event) -> bool {
     common::fill(payload, event);
+    if event.name == EventName::Prompt
+        && let Some(typed) = event.text.as_deref().and_then(super::commands::as_typed)
+    {
+        event.text = Some(typed);
+    }
     match event.name {
         EventName::Stop => event.text = payload.owned("prompt_response"),
         EventName::Notification if event.detail("source") == Some("ToolPermission") => {

@@ -1,5 +1,6 @@
 //! Hermes.
 
+mod commands;
 mod health;
 mod protocol;
 mod wiring;
@@ -13,7 +14,13 @@ const ACTIVE_PROFILE: &str = "active_profile";
 pub static SPEC: Spec = Spec {
     title: "Hermes",
     protocol: protocol::PROTOCOL,
-    files: Files { project_settings: &[], project_notes: &[], user: Some(&USER), managed: None },
+    files: Files {
+        project_settings: &[],
+        project_notes: &[],
+        user: Some(&USER),
+        managed: None,
+        commands: Some(&commands::FORM),
+    },
     wired: Wired::Own(&wiring::SITE),
 };
 

@@ -76,6 +76,13 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     let text = extra.first_text(&["final_response", "child_summary", "user_message"]).or(payload.text("prompt"));
     event.text = text.map(str::to_owned);
     event.by_person = event.name == EventName::Prompt && event.agent.is_none();
+    // The model can schedule a job that loads a skill.
+    if event.name == EventName::Prompt
+        && extra["platform"] != "cron"
+        && let Some(typed) = event.text.as_deref().and_then(super::commands::as_typed)
+    {
+        event.text = Some(typed);
+    }
     event.repeated = extra["attempt"].as_u64().is_some_and(|attempt| attempt > 0);
     event.cwd_is_stale = true;
     event.details.extend(extra.id("tool_call_id").map(|id| ("call-id", id)));

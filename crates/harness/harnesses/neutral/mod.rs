@@ -10,6 +10,6 @@ use crate::spec::{Spec, Wired};
 pub static SPEC: Spec = Spec {
     title: "The neutral payload",
     protocol: protocol::PROTOCOL,
-    files: Files { project_settings: &[], project_notes: &[], user: None, managed: None },
+    files: Files { project_settings: &[], project_notes: &[], user: None, managed: None, commands: None },
     wired: Wired::Never,
 };
