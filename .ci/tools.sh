@@ -63,6 +63,22 @@ use_biome() {
     export PATH=$tools/biome/node_modules/.bin:$PATH
 }
 
+# The programs that the cookbook's recipes and the presets name, beside ruff and pytest.
+recipe_npm_packages=(eslint@10.17.0 prettier@3.10.3)
+recipe_pip_package=detect-secrets==1.5.0
+install_recipe_tools() {
+    python3 -m venv "$1"
+    "$1/bin/pip" install --quiet "$recipe_pip_package"
+    npm install --prefix "$1" --no-audit --no-fund "${recipe_npm_packages[@]}"
+    ln -s ../../bin/detect-secrets-hook "$1/node_modules/.bin/"
+}
+use_recipe_tools() {
+    provide recipes "${recipe_npm_packages[*]} $recipe_pip_package" install_recipe_tools
+    use_debian curl jq
+    use_python_tools
+    export PATH=$tools/recipes/node_modules/.bin:$PATH
+}
+
 linter_packages=(actionlint=1.7.12 cargo-deny=0.19.0 shellcheck=0.11.0 taplo=0.10.0)
 install_linters() {
     micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${linter_packages[@]}"

@@ -1,5 +1,5 @@
 # Real coding agents, with tenter as their hook.
 use_agents
-use_python_tools
+use_recipe_tools
 use_tenter
 pytest --verbose tests/agents

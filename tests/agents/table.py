@@ -11,7 +11,7 @@ AGENTS = {"claude": "Claude Code", "codex": "Codex", "gemini": "Gemini CLI", "he
 EVERY = " ".join(AGENTS)
 PAGE = Path(__file__).parents[2] / "docs/harnesses.md"
 START, END = "<!-- Written by `pytest tests/agents --write-table`. -->\n", "<!-- End of what the tests write. -->\n"
-SECTIONS = ["Event", "Before a tool", "Output", "Context", "Blocking", "Wiring"]
+SECTIONS = ["Event", "Before a tool", "Output", "Context", "Blocking", "Actions", "Wiring"]
 
 
 def shows(section: str, row: str, agents: str = EVERY, cell: str = "yes", **own_cells: str) -> pytest.MarkDecorator:

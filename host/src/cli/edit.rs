@@ -17,7 +17,7 @@ use tenter_runtime::pipeline::{Pipeline, Prepared};
 use tenter_runtime::workspace::Workspace;
 
 /// The file to change.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Scope {
     /// .tenter/config.toml, shared with the team
     Project,

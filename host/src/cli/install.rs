@@ -103,7 +103,10 @@ fn install_managed(args: &Args, plans: &[Plan], workspace: &Workspace) -> Result
 pub fn uninstall(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
     let plan = |site, scope, path| Plan::uninstall(site, scope, path, workspace.locations());
-    let plans = args.plans(args.targets(|_| true)?, workspace.locations(), &plan)?;
+    let targets = args.targets(|_| true)?;
+    // No hook is given back if one of the files could not be unwired.
+    super::import::give_back(&args.plans(targets.clone(), workspace.locations(), &plan)?, args.dry_run, folders)?;
+    let plans = args.plans(targets, workspace.locations(), &plan)?;
     super::slash::uninstall(&plans, args.dry_run)?;
     carry_out(&plans, args.dry_run || args.only_prints(), "removed from", "nothing to remove from")?;
     if args.only_prints() && plans.iter().any(Plan::changes) {
@@ -219,10 +222,7 @@ fn carry_out(plans: &[Plan], dry_run: bool, changed: &str, unchanged: &str) -> R
     for plan in plans {
         let path = plan.path.display().to_string();
         if dry_run && plan.changes() {
-            let [before, after] = [&plan.before, &plan.after].map(|text| text.as_deref().unwrap_or_default());
-            let [old, new] = [&plan.before, &plan.after].map(|text| text.as_ref().map_or("/dev/null", |_| &path));
-            let diff = similar::TextDiff::from_lines(before, after).unified_diff().header(old, new).to_string();
-            say!("{}", diff.trim_end());
+            output::diff(&plan.path, plan.before.as_deref(), plan.after.as_deref());
         } else {
             plan.apply()?;
             say!("{}: {} {path}", plan.site.title(), if plan.changes() { changed } else { unchanged });

@@ -10,6 +10,7 @@ mod edit;
 mod fetch;
 mod generated;
 mod hook;
+mod import;
 mod init;
 mod inspect;
 mod install;
@@ -62,6 +63,8 @@ enum Command {
     Install(install::Args),
     /// Take tenter out of those settings again
     Uninstall(install::Args),
+    /// Turn the command hooks in an agent's settings into actions, which run in every agent
+    Import(import::Args),
     /// Prove that the wiring works, and name whatever looks wired and does nothing
     Doctor(doctor::Args),
     /// Create this project's configuration
@@ -147,6 +150,7 @@ fn dispatch(Cli { command, folders }: Cli) -> anyhow::Result<ExitCode> {
         Command::Check(args) => check::main(&args, &folders),
         Command::Install(args) => install::install(&args, &folders),
         Command::Uninstall(args) => install::uninstall(&args, &folders),
+        Command::Import(args) => import::main(&args, &folders),
         Command::Init(args) => init::main(&args, &folders),
         Command::New(args) => new::main(&args),
         Command::Build(args) => build::main(&args, &folders),

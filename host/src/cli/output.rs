@@ -57,6 +57,16 @@ pub fn warn(message: impl AsRef<str>) {
     let _ = writeln!(io::stderr(), "{}", text::printable(message.as_ref()));
 }
 
+/// Prints how a file would change, if it would. `None` is no file.
+pub fn diff(path: &std::path::Path, before: Option<&str>, after: Option<&str>) {
+    let path = path.display().to_string();
+    let [old, new] = [before, after].map(|text| text.map_or("/dev/null", |_| &path));
+    let lines = similar::TextDiff::from_lines(before.unwrap_or_default(), after.unwrap_or_default());
+    if before != after {
+        print_line(lines.unified_diff().header(old, new).to_string().trim_end());
+    }
+}
+
 pub fn indented(text: &str, spaces: usize) -> String {
     text::joined(text.lines().map(|line| format!("{:spaces$}{line}", "")), "\n")
 }

@@ -156,6 +156,22 @@ impl Draft {
         self.has(ACTIONS, name)
     }
 
+    /// Each one's table, by its name.
+    pub fn actions(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
+        let mut document: serde_json::Value = toml::from_str(&self.document.to_string())?;
+        Ok(serde_json::from_value(document[ACTIONS].take()).unwrap_or_default())
+    }
+
+    pub fn add_action(&mut self, name: &str, fields: &serde_json::Value) -> Result<()> {
+        let table = self.table(ACTIONS, name)?;
+        for (key, value) in fields.as_object().into_iter().flatten() {
+            let mut value: Value = toml::Value::try_from(value)?.to_string().parse()?;
+            value.decor_mut().clear();
+            table.insert(key, value.into());
+        }
+        Ok(())
+    }
+
     pub fn remove_action(&mut self, name: &str) {
         self.remove_from(ACTIONS, name);
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{USER, health};
 use crate::Harness;
-use crate::wiring::document::Syntax;
+use crate::wiring::document::{Hook, Syntax};
 use crate::wiring::shape::{Groups, Kind, Rules};
 use crate::wiring::{Entry, Scope, Shell, Site};
 use tenter_core::event::EventName;
@@ -21,13 +21,14 @@ pub static SITE: Site = Site {
     folder: ".codex",
     user: &USER,
     file: "hooks.json",
+    local_file: None,
     syntax: Syntax::Json,
     managed_syntax: Some(Syntax::TomlWithFolder(FOLDER_KEY)),
     shell: Some(Shell { program: "bash", is_powershell_on_windows: true, notice_key: "systemMessage" }),
     scopes: &[Scope::Project, Scope::User, Scope::Managed],
     timeout_units_per_second: 1,
     longest_timeout: |event| (event == EventName::SessionEnd).then_some(SESSION_END_SECONDS),
-    has_importable_hooks: true,
+    keeps_hook: reads_patches,
     hook,
     rules: Some(&RULES),
     minds_bom: true,
@@ -48,6 +49,11 @@ static RULES: Rules = Rules {
 
 fn hook(Entry { command, timeout, .. }: Entry) -> Value {
     json!({ "type": "command", "command": command, "timeout": timeout })
+}
+
+fn reads_patches(hook: &Hook) -> Option<&'static str> {
+    let names_edits = |matcher: &str| ["apply_patch", "Edit", "Write"].iter().any(|tool| matcher.contains(tool));
+    hook.matcher.as_deref().is_some_and(names_edits).then_some("it reads Codex's patches, which no other agent sends")
 }
 
 fn other_keys(settings: &Value) -> Vec<String> {

@@ -14,7 +14,7 @@ use anyhow::Result;
 
 pub use findings::{Finding, Findings, Level};
 pub use probe::Probe;
-pub use setup::{Origin, Setup, Source, Unreadable, Wiring, as_text, is_toml, is_yes};
+pub use setup::{Origin, Setup, Source, Unreadable, Wiring, as_text, calls_tenter, is_toml, is_yes};
 use tenter_core::event::EventName;
 
 /// What is lost without the event `notification`.

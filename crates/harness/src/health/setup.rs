@@ -235,7 +235,7 @@ pub fn is_yes(text: &str) -> bool {
 }
 
 /// Directly, in a nested shell, or through a script that is named after it.
-fn calls_tenter(command: &str) -> bool {
+pub fn calls_tenter(command: &str) -> bool {
     let is_named =
         |word: &str| Path::new(word).file_name().is_some_and(|name| name.to_string_lossy().starts_with(PROGRAM));
     let words = shlex::split(command).unwrap_or_default();

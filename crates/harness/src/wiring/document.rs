@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::command::is_ours;
@@ -29,7 +30,7 @@ pub enum Syntax {
 pub type Wanted<'a> = &'a [(&'static str, Value)];
 
 /// One hook in a settings file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hook {
     pub event: String,
     /// The position of its group under the event, and its own in the group.
@@ -50,6 +51,11 @@ pub fn narrows(matcher: Option<&str>) -> bool {
 impl Hook {
     pub fn is_narrowed(&self) -> bool {
         narrows(self.matcher.as_deref())
+    }
+
+    /// Wherever it stands in the file.
+    fn is_same(&self, other: &Self) -> bool {
+        (&self.event, &self.matcher, &self.fields) == (&other.event, &other.matcher, &other.fields)
     }
 }
 
@@ -98,6 +104,31 @@ impl Syntax {
         };
         let after = self.parse(&edited).ok().context(UNSAFE)?;
         ensure!(self.holds_exactly(&after, wanted) && others(before, folder_key) == others(after, folder_key), UNSAFE);
+        Ok(format!("{bom}{edited}"))
+    }
+
+    /// JSON settings without these hooks, and with every other byte as it was.
+    pub fn without(self, text: &str, unwanted: &[Hook]) -> Result<String> {
+        let all = self.hooks(&self.parse(text)?);
+        let (found, kept): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| unwanted.iter().any(|hook| hook.is_same(it)));
+        self.edit_hooks(text, &kept, |body| json::remove(body, self, &found))
+    }
+
+    /// JSON settings with each of these hooks that they lack.
+    pub fn with(self, text: &str, wanted: &[Hook]) -> Result<String> {
+        let present = self.hooks(&self.parse(text)?);
+        let missing = Vec::from_iter(wanted.iter().filter(|hook| !present.iter().any(|it| it.is_same(hook))).cloned());
+        self.edit_hooks(text, &[present.as_slice(), &missing].concat(), |body| json::add(body, self, &missing))
+    }
+
+    /// The edit is refused unless it leaves just the expected hooks.
+    fn edit_hooks(self, text: &str, expected: &[Hook], edit: impl Fn(&str) -> Result<String>) -> Result<String> {
+        let (bom, body) = text.split_at(text.len() - text::without_bom(text).len());
+        let edited = edit(body)?;
+        let after = self.hooks(&self.parse(&edited).ok().context(UNSAFE)?);
+        let is_there = |hook: &Hook| after.iter().any(|it| it.is_same(hook));
+        ensure!(after.len() == expected.len() && expected.iter().all(is_there), UNSAFE);
         Ok(format!("{bom}{edited}"))
     }
 

@@ -6,7 +6,7 @@ use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::{Value, json};
 
 use super::command::is_ours;
-use super::document::{self, Syntax, Wanted};
+use super::document::{self, Hook, Syntax, Wanted};
 use tenter_core::json_text;
 
 /// As strict as the harnesses, which drop a whole file for one trailing comma.
@@ -91,6 +91,43 @@ fn rewire_event(groups: &CstArray, mut wanted: Option<&Value>) {
     if let Some(hook) = wanted {
         groups.append(input(&json!({ "hooks": [hook] })));
     }
+}
+
+/// Also removes each group and event that this leaves empty. `hooks` are in the order of the file.
+pub fn remove(text: &str, syntax: Syntax, hooks: &[Hook]) -> Result<String> {
+    let root = tree(text, syntax)?;
+    let events = root.object_value().and_then(|settings| settings.object_value("hooks"));
+    let remove_one = |hook: &Hook| {
+        let event = events.as_ref()?.get(&hook.event)?;
+        let groups = event.array_value()?;
+        let group = groups.elements().get(hook.group)?.as_object()?;
+        let members = group.array_value("hooks")?;
+        members.elements().get(hook.index)?.clone().remove();
+        if members.elements().is_empty() {
+            group.remove();
+        }
+        if groups.elements().is_empty() {
+            event.remove();
+        }
+        Some(())
+    };
+    // From the last, so that the positions of the others hold.
+    hooks.iter().rev().try_for_each(remove_one).context(document::UNSAFE)?;
+    Ok(json_text::restore(&root.to_string(), text))
+}
+
+/// Each in a group of its own.
+pub fn add(text: &str, syntax: Syntax, hooks: &[Hook]) -> Result<String> {
+    let root = tree(text, syntax)?;
+    for Hook { event, matcher, fields, .. } in hooks {
+        let events = root.object_value_or_set().object_value_or_create("hooks").context("`hooks` is not an object")?;
+        let groups = events.array_value_or_create(event).with_context(|| format!("`hooks.{event}` is not a list"))?;
+        groups.append(input(&match matcher {
+            Some(matcher) => json!({ "matcher": matcher, "hooks": [fields] }),
+            None => json!({ "hooks": [fields] }),
+        }));
+    }
+    Ok(json_text::restore(&root.to_string(), text))
 }
 
 fn input(value: &Value) -> CstInputValue {

@@ -2,6 +2,7 @@
 
 pub mod command;
 pub mod document;
+pub mod import;
 mod json;
 mod plan;
 pub mod shape;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::command::Launch;
-use super::document::Syntax;
+use super::document::{Hook, Syntax};
 use super::shape::{Flaw, Reach, Rules};
 use super::{Locations, Scope};
 use crate::Harness;
@@ -25,6 +25,8 @@ pub struct Site {
     pub user: &'static UserFolder,
     /// The file that `install` changes, in either of those folders.
     pub file: &'static str,
+    /// The project's file that is not committed, if it has one.
+    pub local_file: Option<&'static str>,
     pub syntax: Syntax,
     /// `None` if the administrator's file has the same syntax, or there is no such file.
     pub managed_syntax: Option<Syntax>,
@@ -35,8 +37,8 @@ pub struct Site {
     pub timeout_units_per_second: u64,
     /// In seconds, where it waits no longer whatever a hook asks for.
     pub longest_timeout: fn(EventName) -> Option<u64>,
-    /// Its hooks get the payload of Claude Code's, so `import` can take them over.
-    pub has_importable_hooks: bool,
+    /// Why one of the user's hooks would not work with Claude Code's payload, so that `import` must leave it.
+    pub keeps_hook: fn(&Hook) -> Option<&'static str>,
     /// Writes one hook in the harness's own fields.
     pub hook: fn(Entry) -> Value,
     /// `None` if it drops no hook for a mistyped value.
