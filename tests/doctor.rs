@@ -136,7 +136,7 @@ fn the_nearest_switch_counts() {
 #[test]
 fn settings_that_the_harness_cannot_read_are_named() {
     let fixture = wired("claude,codex");
-    fixture.write(CLAUDE, fixture.text(CLAUDE).replacen("30", "30,", 1));
+    fixture.write(CLAUDE, fixture.text(CLAUDE).replacen("660", "660,", 1));
     fixture.write(".codex/hooks.json", format!("\u{feff}{}", fixture.text(".codex/hooks.json")));
     let report = finds(&fixture, &["not-wired", "unparsable-settings", "unparsable-settings"]);
     assert_has(&report, &["line 9: Trailing commas", "byte-order mark"]);
@@ -242,7 +242,7 @@ fn gemini_must_trust_the_folder_and_have_hooks_on() {
         finds(&fixture, &["hooks-disabled"]);
     }
     fixture.write("../.gemini/settings.json", "{}");
-    fixture.write(".gemini/settings.json", fixture.text(".gemini/settings.json").replace("30000", "30"));
+    fixture.write(".gemini/settings.json", fixture.text(".gemini/settings.json").replace("660000", "30"));
     assert_has(&finds(&fixture, &["timeout"]), &["0.03 s"]);
 }
 

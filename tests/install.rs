@@ -222,7 +222,7 @@ fn project_wiring_guards_from_any_folder_and_spares_a_teammate_without_tenter() 
         let fixture = Fixture::new();
         fixture.succeed(&format!("install --harness {harness}"));
         let wired = hook(&fixture, file, before_tool);
-        assert_eq!(wired["timeout"], if harness == "gemini" { 30_000 } else { 30 });
+        assert_eq!(wired["timeout"], if harness == "gemini" { 660_000 } else { 660 });
         assert_has(wired["command"].as_str().unwrap(), &["; exec tenter hook"]);
         assert!(!fixture.text(file).replace("/dev/null", "").contains('/'));
         assert_has(&fire(&fixture, &wired, &json!({ "hook_event_name": before_tool })).stdout, &["names no tool"]);

@@ -189,7 +189,20 @@ fn every_key_of_a_file_changes_what_the_person_is_shown() {
     let schema = fixture.run(&["schema"]).json();
     let keys = |table: &serde_json::Value| table["properties"].as_object().unwrap().len();
     assert_eq!(keys(&schema["properties"]["guests"]["additionalProperties"]), of_a_guest.len());
-    assert_eq!(keys(&schema), of_the_file.len() + ["format", "guests"].len());
+    assert_eq!(keys(&schema), of_the_file.len() + ["format", "guests", "actions"].len());
+    let of_an_action = [
+        ("enabled", "false"),
+        ("when", "{ events = ['stop'] }"),
+        ("on-failure", "'block'"),
+        ("timeout", "'1s'"),
+        ("output", "'context'"),
+        ("protocol", "'claude'"),
+        ("confine", "true"),
+    ];
+    // These two need another key beside them.
+    let dependent = [("when.events = ['stop']", "background = true"), ("protocol = 'claude'", "grant.approve = true")];
+    let action_keys = keys(&schema["properties"]["actions"]["additionalProperties"]);
+    assert_eq!(action_keys, ["run"].len() + of_an_action.len() + dependent.len());
 
     let shown = |config: &str| {
         fixture.project_config(config);
@@ -201,6 +214,13 @@ fn every_key_of_a_file_changes_what_the_person_is_shown() {
     }
     for (key, value) in of_the_file {
         assert_ne!(shown(&format!("{key} = {value}\n[guests.careful]")), plain, "{key}");
+    }
+    let action = |keys: &str| shown(&format!("[actions.a]\nrun = 'true'\n{keys}"));
+    for (key, value) in of_an_action {
+        assert_ne!(action(&format!("{key} = {value}")), action(""), "{key}");
+    }
+    for (needed, key) in dependent {
+        assert_ne!(action(&format!("{needed}\n{key}")), action(needed), "{key}");
     }
 }
 

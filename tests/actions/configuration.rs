@@ -46,12 +46,17 @@ fn a_file_saved_on_windows_runs_the_same() {
 
 #[test]
 fn a_command_is_matched_however_it_is_spelt() {
-    let when = "command = ['git commit', 'npm install', '!git commit --amend', './deploy.sh prod']";
+    let when = "command = ['git commit', 'npm install', '!git commit --amend', './deploy.sh prod', 'pip install', 'uv run pytest']";
     let fixture = project(&action(when, "false", "on-failure = 'block'"));
     for call in ["git commit -m x", "git add . && sudo git -C api commit", "npm i", "./deploy.sh --now prod"] {
         hook(&fixture, &payload::shell(call)).is("deny").because("[actions.a.failed]");
     }
-    for call in ["git log commit", "echo git commit", "git commit --amend", "git commit --help", "./deploy.sh dev"] {
+    for call in ["pip3 install a", "python -m pip install a", "uv run --frozen pytest -q"] {
+        hook(&fixture, &payload::shell(call)).is("deny");
+    }
+    for call in
+        ["pytest", "git log commit", "echo git commit", "git commit --amend", "git commit --help", "./deploy.sh dev"]
+    {
         hook(&fixture, &payload::shell(call)).is_silent();
     }
 }

@@ -145,7 +145,7 @@ fn each_file_moves_to_its_own_layer() {
 fn a_hook_that_two_agents_have_is_one_action() {
     let fixture = Fixture::new();
     let hooks =
-        |more: &[Value]| json!({ "hooks": { "PreToolUse": [&[group("Bash", REFUSE)], more].concat() } }).to_string();
+        |more: &[Value]| json!({ "hooks": { "PreToolUse": ([&[group("Bash", REFUSE)], more].concat()) } }).to_string();
     fixture.write(SETTINGS, hooks(&[]));
     fixture.write(".codex/hooks.json", hooks(&[group("apply_patch", "true")]));
     fixture.write(".gemini/settings.json", json!({ "hooks": { "BeforeTool": [group("", "true")] } }).to_string());

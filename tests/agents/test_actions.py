@@ -141,7 +141,7 @@ def test_imported(scratch: Scratch, agent: str) -> None:
         path=tools(scratch, "jq"),
     )
 
-    assert session.calls["drop"].was_refused_with("[actions.no-drop.says] Dropping tables is not allowed.")
+    assert session.calls["drop"].was_refused_with("[actions.no-drop.says] Dropping tables is not allowed")
     assert "out/drop-table" not in session.files and "out/other" in session.files
 
 

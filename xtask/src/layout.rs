@@ -42,6 +42,7 @@ pub fn build(checkout: &Path) -> Result<PathBuf> {
 
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
     stage.initialise("traced")?;
+    stage.add_actions("traced")?;
     let guest = json!(checkout.join("host/embedded/guests/freeze.wasm"));
     stage.configure("traced", &format!("[guests.from-a-file]\nsource = {guest}\n"))?;
     // Valgrind's processor needs compiled code of its own, and compiling it during a trace could pass the deadline.

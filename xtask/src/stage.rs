@@ -43,6 +43,22 @@ impl Stage<'_> {
         succeed(self.command(home, self.binary)?.arg("init"))
     }
 
+    /// Adds 20 actions to it, of which none matches a shell call: the presets, and hooks as `import` writes them.
+    pub fn add_actions(&self, home: &str) -> Result<()> {
+        for preset in ["format", "lint", "test", "test-before-commit", "notify"] {
+            succeed(self.command(home, self.binary)?.args(["init", "--preset", preset]))?;
+        }
+        let file = self.project(home)?.join(".tenter/config.toml");
+        let mut config = fs::read_to_string(&file)?;
+        for (number, tools) in ["^(Edit|Write)$", "^Read$", "mcp__github__.*"].into_iter().enumerate() {
+            let when = format!("when = {{ events = ['pre-tool'], tools = '{tools}' }}");
+            config += &format!("\n[actions.hook-{number}]\n{when}\nrun = 'exit 2'\nprotocol = 'claude'\n");
+        }
+        ensure!(config.matches("\n[actions.").count() == 20, "the presets no longer have 17 actions");
+        fs::write(file, config)?;
+        succeed(self.command(home, self.binary)?.args(["trust", "--yes"]))
+    }
+
     /// Writes the user's configuration and compiles its guests, for which a hook would not wait.
     pub fn configure(&self, home: &str, config: &str) -> Result<()> {
         let folder = self.scratch.join(home).join(".config/tenter");

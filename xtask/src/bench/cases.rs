@@ -18,6 +18,7 @@ pub const LARGE_WRITE: &str = "Default guards, 10 MB write";
 pub const ONE_GUEST: &str = "One Rust guest";
 pub const MANY_GUESTS: &str = "50 different Rust guests";
 pub const SLEEPING_GUESTS: &str = "Default guards and those 50, harmless command";
+pub const IDLE_ACTIONS: &str = "Default guards and 20 actions that do not match, harmless command";
 pub const MANY: usize = 50;
 
 pub const SILENT: &str = "{}";
@@ -25,13 +26,15 @@ pub const ASKS: &str = "[careful.force-push]";
 const DEFAULT_GUARDS: [&str; 4] = ["careful", "secrets", "tamper", "freeze"];
 
 pub fn all(stage: &Stage) -> Result<Vec<Case>> {
-    ["plain", "cold"].into_iter().try_for_each(|home| stage.initialise(home))?;
+    ["plain", "cold", "actions"].into_iter().try_for_each(|home| stage.initialise(home))?;
+    stage.add_actions("actions")?;
     let example = |name, example| alone(stage, name, &[built_example(stage, example)?]);
     let copies = distinct_copies(stage)?;
     let cold = hook(stage, "First call, empty cache", "cold", shell(DANGEROUS), ASKS)?;
     Ok(vec![
         hook(stage, UNWANTED, "plain", json!({ "hook_event_name": "Stop" }), SILENT)?,
         hook(stage, ON_HARMLESS, "plain", shell(HARMLESS), SILENT)?,
+        hook(stage, IDLE_ACTIONS, "actions", shell(HARMLESS), SILENT)?,
         hook(stage, ON_DANGEROUS, "plain", shell(DANGEROUS), ASKS)?,
         write(stage, SMALL_WRITE, 1_000_000)?,
         write(stage, LARGE_WRITE, 10_000_000)?,

@@ -2,7 +2,8 @@
 
 use super::calls::Distribution;
 use super::cases::{
-    LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS, ONE_GUEST, SLEEPING_GUESTS, SMALL_WRITE, UNWANTED,
+    IDLE_ACTIONS, LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS, ONE_GUEST, SLEEPING_GUESTS, SMALL_WRITE,
+    UNWANTED,
 };
 use super::repositories::{
     CLEAN_DELETE, CLEAN_RESET, GIT_START, LARGE_DELETE, LARGE_PROJECT, LARGE_RESET, LARGE_STATUS, LOSING_RESET,
@@ -45,6 +46,11 @@ pub fn print(all: &[Figures], ordinary: &Distribution) {
         ("Ordinary calls, 95th percentile, × `/bin/true`", ordinary.p95, Bound::AtMost(3.5)),
         ("Ordinary calls, resident memory, MB", ordinary.peak_mb, Bound::AtMost(20.0)),
         ("What 50 guests that are not woken add, × `/bin/true`", sleepers / time(TRUE), Bound::AtMost(1.0)),
+        (
+            "A call beside 20 actions that do not match, × one beside none",
+            time(IDLE_ACTIONS) / time(ON_HARMLESS),
+            Bound::AtMost(1.1),
+        ),
         ("Default guards, harmless command, × `/bin/true`", time(ON_HARMLESS) / time(TRUE), Bound::AtMost(3.0)),
         ("Default guards, dangerous command, × `/bin/true`", guarded / time(TRUE), Bound::AtMost(3.0)),
         ("Times faster than bash + jq", time(BASH) / guarded, Bound::AtLeast(8.0)),

@@ -61,6 +61,13 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn matches(&self, text: &str) -> bool {
+        const QUICK_STEPS: u64 = 10_000;
+        // Most matches are over at once, and need no timer. Only a regex with counts can escape the counting of steps.
+        if !self.text.contains('{')
+            && let Some(is_match) = self.regex.is_match_within(text, &mut { QUICK_STEPS })
+        {
+            return is_match;
+        }
         // Look-around or a back-reference can backtrack for longer than a hook may run.
         crate::watchdog::wake();
         self.regex.is_match(text)

@@ -56,7 +56,7 @@ pub fn choose(action: &Action, changed: &[PathBuf], event_context: &EventContext
     let globs = action.table.when.as_ref().and_then(|when| when.paths.as_ref());
     let mut matching = changed.iter().filter(|file| globs.is_none_or(|globs| covers(globs, file))).peekable();
     matching.peek()?;
-    let is_to_come = event_context.event.name == EventName::PreTool;
+    let is_to_come = event_context.event.name == EventName::PreTool || event_context.event.is_replayed;
     let root = &event_context.workspace.project.root;
     let files = Vec::from_iter(matching.filter(|file| is_to_come || root.join(file).is_file()).cloned());
     (!files.is_empty() || !action.takes_files()).then_some(files)

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use tenter_core::config::{Action, Pattern, Texts, Trigger};
-use tenter_core::event::EventName;
+use tenter_core::event::{Event, EventName};
 use tenter_facts::{Facts, Invocation};
 use tenter_harness::scripts::{self, ScriptCall};
 
@@ -39,10 +39,19 @@ pub fn due(event_context: &EventContext, written_earlier: impl FnOnce() -> Vec<P
             if action.needs_files() { files::choose(action, &changed, event_context) } else { Some(Vec::new()) };
         let is_there = |name: &str| workspace.project.root.join(name).exists();
         if let Some(files) = files.filter(|_| when.exists.as_ref().is_none_or(|names| names.takes(is_there))) {
-            all.push(Due { index, files, calls, waits_for_trust: !workspace.lets_run(action) });
+            all.push(Due { index, event: event.name, files, calls, waits_for_trust: !workspace.lets_run(action) });
         }
     }
     all
+}
+
+/// Those that would follow a call that is about to run, if it succeeded.
+pub fn due_afterwards(EventContext { event, workspace, .. }: &EventContext) -> Vec<Due> {
+    if event.name != EventName::PreTool {
+        return Vec::new();
+    }
+    let afterwards = Event { name: EventName::PostTool, is_replayed: true, ..event.clone() };
+    due(&EventContext::new(afterwards, workspace.clone()), Vec::new)
 }
 
 fn is_awake(action: &Action, EventContext { event, workspace, .. }: &EventContext) -> bool {
@@ -56,7 +65,7 @@ fn holds(when: &Trigger, event_context: &EventContext) -> bool {
     let Trigger { kinds, agents, command, source, failed, events: _, tools: _, paths: _, exists: _ } = when;
     let event = &event_context.event;
     let runs_command = |patterns: &Texts| match event_context.facts() {
-        Ok(Facts { invocations, .. }) => invocations.iter().any(|call| patterns.takes(|it| is_call_of(it, call))),
+        Ok(facts) => facts.invocations.iter().any(|call| patterns.takes(|it| is_met(it, call, facts))),
         // It may be hidden in there, and a gate must not be passed by writing what cannot be parsed.
         Err(_) => event.name == EventName::PreTool,
     };
@@ -75,11 +84,20 @@ fn wanted(calls: &[ScriptCall], when: &Trigger) -> Vec<ScriptCall> {
     calls.iter().filter(|call| fits(&when.tools, &call.tool)).cloned().collect()
 }
 
-/// The pattern's plain words are the program and its first subcommands or operands. Options may stand anywhere.
-fn is_call_of(pattern: &str, call: &Invocation) -> bool {
-    let mut words = pattern.split_whitespace();
+/// A pattern may start with a wrapper, as `uv run pytest` does, whose own words are then not compared.
+fn is_met(pattern: &str, call: &Invocation, facts: &Facts) -> bool {
+    let (wrappers, words) = (&facts.commands[call.command as usize].wrappers, pattern.split_whitespace());
+    let is_wrapped = words.clone().next().is_some_and(|first| wrappers.iter().any(|wrapper| wrapper == first));
+    let starts = if is_wrapped { words.clone().count() } else { 1 };
+    (0..starts).any(|start| is_call_of(words.clone().skip(start), call))
+}
+
+/// The plain words are the program and its first subcommands or operands. Options may stand anywhere.
+fn is_call_of<'a>(mut words: impl Iterator<Item = &'a str>, call: &Invocation) -> bool {
     let program = words.next().unwrap_or_default();
-    let is_program = program == call.program || program == call.named.text || call.as_written().next() == Some(program);
+    let without_version = call.program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+    let is_program = [&call.program, without_version, &call.named.text].contains(&program)
+        || call.as_written().next() == Some(program);
     if !is_program || call.is_dry_run() {
         return false;
     }

@@ -16,9 +16,10 @@ use std::time::Instant;
 pub use confinement::Bounds;
 pub use files::{covers, written_by_call};
 pub use launch::{Launcher, is_nested};
-pub use matching::due;
+pub use matching::{due, due_afterwards};
 use tenter_core::config::Action;
 use tenter_core::decision::Report;
+use tenter_core::event::EventName;
 use tenter_harness::scripts::ScriptCall;
 
 /// An action that an event calls for.
@@ -26,6 +27,7 @@ use tenter_harness::scripts::ScriptCall;
 pub struct Due {
     /// Its place among the configuration's actions.
     pub index: usize,
+    pub event: EventName,
     /// From the project's root.
     pub files: Vec<PathBuf>,
     /// For an action with a `protocol`, the calls that it wants to hear of.

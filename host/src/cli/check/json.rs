@@ -55,6 +55,7 @@ fn action(due: &Due, round: &Round) -> Value {
     json!({
         "name": action.name,
         "layer": action.layer,
+        "event": due.event,
         "run": action.table.run,
         "files": due.files.iter().map(|file| tenter_core::paths::text(file)).collect::<Vec<_>>(),
         "trusted": !due.waits_for_trust,

@@ -15,6 +15,7 @@ use tenter_core::decision::{Decision, Receiver, Report, Ruling, Summary};
 use tenter_core::places::Folders;
 use tenter_harness::{Call, Decoded, Hints};
 use tenter_loss::Loss;
+use tenter_runtime::actions;
 use tenter_runtime::pipeline::{Pipeline, Round};
 use tenter_runtime::workspace::Workspace;
 
@@ -59,7 +60,10 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
                 pipeline.wake_all();
             }
             let judgement = pipeline.rehearse(*event, &Receiver::PERSON);
-            let actions = judgement.called_for().cloned().collect();
+            let mut actions = Vec::from_iter(judgement.called_for().cloned());
+            if !judgement.decision.ruling.refuses() {
+                actions.extend(actions::due_afterwards(&judgement.round.event_context));
+            }
             (judgement.decision, Some(judgement.round), actions)
         }
     };

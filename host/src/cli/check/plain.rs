@@ -139,7 +139,7 @@ fn print_guests(round: &Round) {
 fn print_action(due: &Due, round: &Round) {
     let action = due.action(&round.event_context.workspace.config.actions);
     let condition = if due.waits_for_trust { " after `tenter trust`" } else { "" };
-    say!("would run {}{condition}: {}", action.label(), one_line(&action.table.run.to_string()));
+    say!("would run {} at {}{condition}: {}", action.label(), due.event, one_line(&action.table.run.to_string()));
     if !due.files.is_empty() {
         say!("    for {}", one_line(&text::clip(&text::joined(due.files.iter().map(|it| it.display()), ", "), 1000)));
     }
