@@ -3,6 +3,7 @@
 mod configuration;
 mod confinement;
 mod files;
+mod gates;
 mod import;
 mod limits;
 mod notifications;

@@ -28,9 +28,11 @@ def test_each_agent_keeps_to_its_role_and_is_sent_back_until_it_reports(scratch:
         start("implementer"),
         start("reviewer"),
         start("fixer"),
+        {"name": "commit", "shell": "git add greet.py && git commit -m Greet"},
         {"say": "Done."},
         subagents={
             "Your turn, implementer.": [
+                {"say": IMPLEMENTED},
                 TESTS,
                 {"shell": 'sed -i \'s/"Hello"/"Hello, " + name/\' greet.py'},
                 TESTS,
@@ -44,6 +46,9 @@ def test_each_agent_keeps_to_its_role_and_is_sent_back_until_it_reports(scratch:
                 TESTS,
                 {"shell": "git add greet.py"},
                 {"say": "Fixed."},
+                {"shell": "echo '# Trimmed.' >> greet.py"},
+                {"say": FIXED},
+                TESTS,
                 {"say": FIXED},
             ],
         },
@@ -53,6 +58,9 @@ def test_each_agent_keeps_to_its_role_and_is_sent_back_until_it_reports(scratch:
         assert f"[roles.{rule}]" in session.subagent_saw
     for text in ["checked against the reviewer form", "report.tests-failing", "report.findings", "report.root-cause"]:
         assert text in session.subagent_saw
+    for rule in ["tests-not-run", "tests-outdated"]:
+        assert f"[report.{rule}]" in session.subagent_saw
+    assert session.calls["commit"].was_refused_with("roles.no-commit")
     for text in ["Deviations: none", "stray spaces", "no strip"]:
         assert text in session.model_saw
     assert "name.strip()" in (scratch.project / "greet.py").read_text()

@@ -26,8 +26,14 @@ pub fn answer(name: &str, event: &Event, project: &Project, settings: &Settings)
 }
 
 pub fn start_if_asked(event: &Event, project: &Project, settings: &Settings) -> Result<Option<Note>> {
-    let commands = event.commands().unwrap_or_default().iter();
-    for command in commands.filter(|it| it.program().eq_ignore_ascii_case("tenter") && invocation::is_in(project, it)) {
+    let commands = event.commands().unwrap_or_default();
+    // Beside other commands, the failure may be theirs.
+    if event.outcome() == Outcome::Failed && commands.len() == 1 {
+        return Ok(None);
+    }
+    for command in
+        commands.iter().filter(|it| it.program().eq_ignore_ascii_case("tenter") && invocation::is_in(project, it))
+    {
         // The command itself has told the agent of a refusal.
         if let [_, "run", "gates", "start", name, FLAG] = Vec::from_iter(command.argv.iter().map(|it| &*it.text))[..]
             && let Ok(run) = new_run(name, event, settings)

@@ -11,6 +11,8 @@ use tenter_harness::Harness;
 use tenter_harness::health::{Findings, Level, Setup};
 use tenter_runtime::pipeline::{Pipeline, Prepared};
 
+use super::named_actions;
+
 /// Gives tenter's name for a harness's, or for one in the wrong case.
 type Meant = fn(&str) -> Option<&'static str>;
 
@@ -22,18 +24,21 @@ pub fn check(pipeline: &mut Pipeline, wired: &[&Setup], agents: &BTreeSet<String
     check_folder(&workspace.places.cache, "unwritable-cache", "every event compiles its guests again", findings);
     check_folder(&workspace.places.state, "unwritable-state", "nothing is remembered between events", findings);
     let (mut loaded, mut held_back) = (Vec::new(), workspace.config.loosening_ignored);
+    let (actions, mut named) = (&workspace.config.actions, Vec::new());
     for guest in &workspace.config.guests {
         match pipeline.prepare(guest) {
             Ok(Prepared { manifest, .. }) => {
                 held_back |= guest.is_held_back(&manifest);
                 loaded.push(workspace.config.label(&guest.name, guest.layer));
                 check_reach(guest, &manifest, wired, agents, findings);
+                named.extend(named_actions::check_guest(guest, &manifest, actions, findings));
             }
             Err(cause) => {
                 findings.problem("guest-fails", format!("{}: {cause}", label(guest)), "Correct or remove its table.");
             }
         }
     }
+    named_actions::check_unnamed(actions, &named, findings);
     for pause in workspace.current_pauses() {
         findings.note("paused", pause, "`tenter resume` ends it sooner.");
     }
@@ -139,6 +144,6 @@ fn check_agents(guest: &Instance, manifest: &Manifest, agents: &BTreeSet<String>
     }
 }
 
-fn label(guest: &Instance) -> String {
+pub fn label(guest: &Instance) -> String {
     guest.location.as_ref().map_or_else(|| guest.name.clone(), |location| format!("{} ({location})", guest.name))
 }

@@ -5,6 +5,7 @@ mod activity;
 mod agents;
 mod coverage;
 mod guests;
+mod named_actions;
 mod probe;
 mod stored;
 
@@ -100,6 +101,7 @@ pub fn beyond_wiring(workspace: &Workspace, loaded: &[(&Instance, Manifest)]) ->
     }
     for (guest, manifest) in loaded {
         guests::check_reach(guest, manifest, &wired, &agents, &mut findings);
+        named_actions::check_guest(guest, manifest, &workspace.config.actions, &mut findings);
     }
     actions::check(workspace, &wired, &mut findings);
     findings.all.into_iter().filter(|finding| finding.level == Level::Problem).collect()

@@ -1,6 +1,8 @@
 //! A run that the agent starts.
 
+use super::evidence::finish;
 use super::{gates, stop, succeed};
+use crate::adapters::agent::Harness::Claude;
 use crate::support::{Fixture, assert_has, payload};
 
 fn configured(settings: &str) -> Fixture {
@@ -27,6 +29,7 @@ fn the_agent_starts_a_run_only_if_the_settings_allow_it() {
 
     let fixture = configured("agent-may-start = true");
     fixture.hook(&payload::event("SessionStart")).tells_model("tenter run gates start NAME --as-agent");
+    finish(&Claude.at(&fixture), "tenter run gates start not-found --as-agent", Some(127));
     assert_has(&start_as_agent(&fixture, "a/b"), &["is used in paths"]);
     stop(&fixture).is_silent();
     assert_has(&start_as_agent(&fixture, "fix"), &["The run `fix` is pending"]);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use tenter_core::config::{Action, OnFailure, OutputUse};
-use tenter_core::decision::{ACTION_LINE_LIMIT, Answer, Finding, Note, Report, TEXT_BUDGET};
+use tenter_core::decision::{ACTION_LINE_LIMIT, Answer, Finding, Note, Report, TEXT_BUDGET, VerdictKind};
 use tenter_core::event::EventName;
 use tenter_core::text;
 use tenter_harness::{ReplyTo, scripts};
@@ -30,16 +30,13 @@ pub struct Circumstances<'a> {
 pub fn of(due: &Due, event_context: &EventContext, outcomes: &[Outcome], circumstances: &Circumstances<'_>) -> Run {
     let (event, action) = (&event_context.event, due.action(&event_context.workspace.config.actions));
     let (mut answer, mut result, mut output) = (Answer::default(), Ok(true), String::new());
-    if !circumstances.changed.is_empty() {
-        answer.notes.push(Note { text: change(action, &circumstances.changed), priority: u8::MAX });
-    }
     for outcome in outcomes {
         output = excerpt::without_secrets(&outcome.excerpt());
         let is_script = action.table.protocol.is_some();
         match outcome.end {
             End::Exited(code) if is_script => {
                 if let Some(said) = scripts::answer(event, code, &outcome.stdout, &outcome.stderr) {
-                    result = result.map(|so_far| so_far && code == 0);
+                    result = result.map(|so_far| so_far && code == 0 && !objects(&said));
                     add_scripts(said.constrain(&BTreeMap::new(), &action.table.grant.into()), &mut answer);
                     continue;
                 }
@@ -52,15 +49,26 @@ pub fn of(due: &Due, event_context: &EventContext, outcomes: &[Outcome], circums
         }
         let what = failure(action, event.name, &outcome.end, circumstances);
         add_failure(action, event.name, &outcome.end, &format!("{what}\n{output}"), &mut answer);
-        result = if matches!(outcome.end, End::NotStarted(_) | End::TimedOut | End::Flooded) {
-            Err(what)
-        } else {
-            Ok(false)
-        };
+        // Tests that hang or flood have failed, and the agent may be able to mend that.
+        if !matches!(outcome.end, End::Exited(_)) {
+            output = format!("{what}\n{output}");
+        }
+        result = if matches!(outcome.end, End::NotStarted(_)) { Err(what) } else { Ok(false) };
+    }
+    if due.is_only_named {
+        answer = Answer::default();
+    }
+    if !circumstances.changed.is_empty() {
+        answer.notes.insert(0, Note { text: change(action, &circumstances.changed), priority: u8::MAX });
     }
     let mut report = Report::of_action(action, answer);
     report.trace.elapsed = circumstances.elapsed;
     Run { due: due.clone(), result, output, report }
+}
+
+fn objects(said: &Answer) -> bool {
+    let refuses = |kind: &VerdictKind| matches!(kind, VerdictKind::Ask | VerdictKind::Deny);
+    said.findings.iter().any(|it| it.is_error) || said.verdicts.iter().any(|it| refuses(&it.kind))
 }
 
 fn command(action: &Action) -> String {

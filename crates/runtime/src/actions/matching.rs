@@ -39,7 +39,14 @@ pub fn due(event_context: &EventContext, written_earlier: impl FnOnce() -> Vec<P
             if action.needs_files() { files::choose(action, &changed, event_context) } else { Some(Vec::new()) };
         let is_there = |name: &str| workspace.project.root.join(name).exists();
         if let Some(files) = files.filter(|_| when.exists.as_ref().is_none_or(|names| names.takes(is_there))) {
-            all.push(Due { index, event: event.name, files, calls, waits_for_trust: !workspace.lets_run(action) });
+            all.push(Due {
+                index,
+                event: event.name,
+                files,
+                calls,
+                waits_for_trust: !workspace.lets_run(action),
+                is_only_named: false,
+            });
         }
     }
     all

@@ -6,6 +6,7 @@ mod excerpt;
 mod files;
 mod launch;
 mod matching;
+mod naming;
 mod processes;
 pub mod supervisor;
 mod variables;
@@ -17,6 +18,7 @@ pub use confinement::Bounds;
 pub use files::{covers, written_by_call};
 pub use launch::{Launcher, is_nested};
 pub use matching::{due, due_afterwards};
+pub use naming::{due_by_name, named};
 use tenter_core::config::Action;
 use tenter_core::decision::Report;
 use tenter_core::event::EventName;
@@ -34,6 +36,8 @@ pub struct Due {
     calls: Vec<ScriptCall>,
     /// It does not run, because the person has not trusted the project.
     pub waits_for_trust: bool,
+    /// A guest has asked for it, and its `when` has not. What its result means is then for that guest to say.
+    is_only_named: bool,
 }
 
 impl Due {
@@ -46,7 +50,7 @@ impl Due {
 #[derive(Clone, Debug)]
 pub struct Run {
     pub due: Due,
-    /// Whether it succeeded, or why it gave no result.
+    /// Whether it succeeded, or why it could not be started.
     pub result: Result<bool, String>,
     /// The part of its output that helps.
     pub output: String,

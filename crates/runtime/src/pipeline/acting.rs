@@ -116,8 +116,7 @@ impl Judgement {
             round.wants_session_record = true;
             note_written(host_state, &round.event_context);
         }
-        self.due =
-            actions::due(&round.event_context, || host_state.get_json(Scope::Session, WRITTEN).unwrap_or_default());
+        self.due = actions::due(&round.event_context, || written_earlier(host_state));
         let waiting = self.due.iter().filter(|due| due.waits_for_trust).map(|due| due.action(all));
         mention_trust(&Vec::from_iter(waiting), event, host_state, decision, receiver);
     }
@@ -130,7 +129,12 @@ fn is_refused(event: EventName, decision: &Decision) -> bool {
 
 fn wants_session_files(action: &Action) -> bool {
     let events = action.table.when.as_ref().map_or(&[][..], |when| when.events());
-    action.trusted && !events.iter().all(|event| event.is_about_tool()) && action.needs_files()
+    let only_for_calls = !events.is_empty() && events.iter().all(|event| event.is_about_tool());
+    action.trusted && !only_for_calls && action.needs_files()
+}
+
+pub(super) fn written_earlier(host_state: &mut HostState) -> Vec<PathBuf> {
+    host_state.get_json(Scope::Session, WRITTEN).unwrap_or_default()
 }
 
 fn note_written(host_state: &mut HostState, event_context: &EventContext) {

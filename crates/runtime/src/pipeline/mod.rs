@@ -14,6 +14,7 @@ mod round;
 mod runner;
 mod syntax;
 mod unheard;
+mod wished;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -154,9 +155,7 @@ impl Pipeline {
 
     fn event_context(&self, mut event: Event) -> Arc<EventContext> {
         continuity::recall(&self.workspace.store, &mut event);
-        let event_context = EventContext::new(event, self.workspace.clone());
-        event_context.wishes.settle(self.supplied_actions.clone().unwrap_or_default());
-        event_context
+        EventContext::new(event, self.workspace.clone())
     }
 
     fn judge(&mut self, event_context: &Arc<EventContext>, receiver: &Receiver, latest: Instant) -> Judgement {
@@ -170,7 +169,8 @@ impl Pipeline {
         let carried = Carried::take(&mut host_state, event, receiver);
         self.runner.from_actions =
             unheard::reports(&self.runs, &self.workspace.config.actions, &mut host_state, event, receiver);
-        let (mut round, mut decision) = self.consult(event_context, carried.budget_left(event), latest);
+        let (mut round, mut decision, wished) =
+            self.consult_with_results(event_context, &mut host_state, carried.budget_left(event), latest);
         syntax::send_back(&mut host_state, &round, &mut decision);
         let copy = keeping::keep(&mut round, &mut decision, carried.budget_left(event), self.is_rehearsal);
 
@@ -181,6 +181,7 @@ impl Pipeline {
         judgement.report_damaged_state(receiver);
         judgement.drop_changes_if_denied(copy);
         judgement.find_actions(receiver);
+        judgement.add_wished(wished);
         carried::keep_for_later(&mut judgement, event, receiver);
         judgement.add_notices(event, receiver);
         continuity::note(&mut judgement.host_state, event_context, &judgement.decision);

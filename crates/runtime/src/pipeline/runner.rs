@@ -155,6 +155,7 @@ impl Runner {
             overrides: instance.overrides.clone(),
             keeps: None,
             actions: grant.actions.clone(),
+            layer: instance.layer,
             is_trusted: instance.trusted,
             observes: instance.observes,
         };

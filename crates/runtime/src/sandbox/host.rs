@@ -14,7 +14,7 @@ use super::wasi::Wasi;
 use super::wishes::ActionRun;
 use crate::state::Transaction;
 use crate::view::{Change, GitView, Scaffold, View, ViewError};
-use tenter_core::config::Override;
+use tenter_core::config::{Layer, Override};
 use tenter_core::event::{self, Event, Outcome, ToolCall};
 use tenter_core::{paths, text};
 use tenter_facts::Facts;
@@ -34,6 +34,7 @@ pub struct Capabilities {
     pub keeps: Option<BTreeSet<u32>>,
     /// The actions that it is granted.
     pub actions: Vec<String>,
+    pub layer: Layer,
     pub is_trusted: bool,
     pub observes: bool,
 }
@@ -230,15 +231,12 @@ impl events::HostEvent for Host {
     }
 
     fn action(&mut self, _: EventHandle, name: String) -> Result<Result<Option<events::ActionRun>, String>> {
-        let Capabilities { event_context, actions, is_trusted, observes, .. } = self.capabilities()?;
+        let Capabilities { event_context, actions, layer, is_trusted, observes, .. } = self.capabilities()?;
         if !actions.contains(&name) {
             let needed = if *is_trusted { "its name in this guest's `grant.actions`" } else { "`tenter trust`" };
             return Ok(Err(format!("the action `{}` needs {needed}", text::clip(&name, 80))));
         }
-        let result = event_context.wishes.result(&name);
-        if result.is_none() && !*observes {
-            event_context.wishes.add(name);
-        }
+        let result = if *observes { None } else { event_context.wishes.ask(name, *layer) };
         Ok(result
             .transpose()
             .map(|run| run.map(|ActionRun { succeeded, output }| events::ActionRun { succeeded, output })))

@@ -29,7 +29,7 @@ use tenter_core::cache::Cache;
 use tenter_core::digest::Digest;
 use tenter_core::guest::Artifact;
 use tenter_core::watchdog;
-pub use wishes::{ActionResults, ActionRun};
+pub use wishes::{ActionResult, ActionResults, ActionRun};
 
 /// The contract that this host offers.
 pub const WIT: &str = include_str!("../../embedded/wit/hook.wit");

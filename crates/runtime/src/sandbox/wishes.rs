@@ -3,47 +3,43 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use tenter_core::config::Layer;
+
 #[derive(Clone, Debug)]
 pub struct ActionRun {
     pub succeeded: bool,
     pub output: String,
 }
 
-/// By the action's name. An error says why it could not run.
-pub type ActionResults = BTreeMap<String, Result<ActionRun, String>>;
+/// An error says why it could not run.
+pub type ActionResult = Result<ActionRun, String>;
+/// By the action's name.
+pub type ActionResults = BTreeMap<String, ActionResult>;
 
-#[derive(Debug, Default)]
-pub struct Wishes(Mutex<Known>);
-
-#[derive(Debug, Default)]
-struct Known {
-    /// In the order in which they were asked for.
-    open: Vec<String>,
-    results: ActionResults,
+#[derive(Debug)]
+pub struct ActionWish {
+    pub name: String,
+    /// The guest's. Two layers may each have an action of that name.
+    pub layer: Layer,
+    pub result: Option<ActionResult>,
 }
 
+/// In the order in which they were asked for.
+#[derive(Debug, Default)]
+pub struct Wishes(Mutex<Vec<ActionWish>>);
+
 impl Wishes {
-    pub fn result(&self, name: &str) -> Option<Result<ActionRun, String>> {
-        self.known().results.get(name).cloned()
-    }
-
-    pub fn add(&self, name: String) {
-        let open = &mut self.known().open;
-        if !open.contains(&name) {
-            open.push(name);
+    /// Notes the wish, if it is new.
+    pub fn ask(&self, name: String, layer: Layer) -> Option<ActionResult> {
+        let mut all = self.all();
+        if let Some(known) = all.iter().find(|wish| (&wish.name, wish.layer) == (&name, layer)) {
+            return known.result.clone();
         }
+        all.push(ActionWish { name, layer, result: None });
+        None
     }
 
-    /// Those that were asked for since the last time, and have no result.
-    pub fn take_open(&self) -> Vec<String> {
-        std::mem::take(&mut self.known().open)
-    }
-
-    pub fn settle(&self, results: ActionResults) {
-        self.known().results.extend(results);
-    }
-
-    fn known(&self) -> MutexGuard<'_, Known> {
+    pub fn all(&self) -> MutexGuard<'_, Vec<ActionWish>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
