@@ -23,9 +23,9 @@ clone_of() {
     cd "$scratch/Zoé's clone of $1"
 }
 
-# Each example's configuration is a preset.
-for config in "$checkout"/examples/*/.tenter/config.toml; do
-    preset=$(basename "${config%/.tenter/*}")
+# Each example's configuration is a preset too.
+for config in "$checkout"/examples/*/.tenter/config.toml "$checkout"/host/presets/*.toml; do
+    preset=$(basename "${config%/.tenter/*}" .toml)
     clone_of "$preset" --preset "$preset"
     lint_taplo
     lint_tombi
@@ -37,7 +37,8 @@ lint_taplo
 lint_tombi
 starter=$(<.tenter/config.toml)
 for mistake in 'max-block = 1' 'guests.careful.on-eror = "ask"' 'guests.careful.grant.raed = []' \
-    'guests.careful.mode = "watch"' 'guests.careful.when.events = ["pretool"]' 'guests.careful.enabled = "no"'; do
+    'guests.careful.mode = "watch"' 'guests.careful.when.events = ["pretool"]' 'guests.careful.enabled = "no"' \
+    'actions.a.run = 1'; do
     printf '%s\n' "$starter" "$mistake" >.tenter/config.toml
     for linter in lint_taplo lint_tombi; do
         if said=$("$linter" 2>&1) || [[ $said != *config.toml:$(wc -l <.tenter/config.toml):* ]]; then

@@ -4,6 +4,7 @@ mod configuration;
 mod confinement;
 mod files;
 mod gates;
+mod formats;
 mod import;
 mod limits;
 mod notifications;
