@@ -27,6 +27,14 @@ fn what_would_do_nothing_is_refused_at_its_line() {
         ("run = 'eval {message}'", "second shell"),
         ("run = 'x'\nwhen.events = ['stop']\nbackground = true\non-failure = 'block'", "nobody waits"),
         ("run = 'x'\nwhen.events = ['stop']\noutput = 'env'", "session-start"),
+        ("run = 'x'\ntimeout = 60", "with its unit"),
+        ("run = 'x'\nwhen.events = 'stpo'", "did you mean `stop`"),
+        ("run = 'x'\nwhen = { events = 'stop', tools = 'Bash' }", "need pre-tool or post-tool"),
+        ("run = 'x'\nwhen = { events = 'stop', source = 'a' }", "no cause for `when.source` at stop"),
+        ("run = 'x'\nwhen = { events = 'stop', exists = '*.md' }", "no glob"),
+        ("run = 'x'\nwhen.paths = '*.{py'", "not in pairs"),
+        ("run = 'x'\nwhen.events = 'session-end'\non-failure = 'block'", "nothing to block"),
+        ("run = 'x'\nwhen.events = 'notification'\noutput = 'context'", "takes no context"),
         ("run = 'x'\ngrant.approve = true", "with a `protocol`"),
     ];
     let fixture = Fixture::new();
@@ -46,12 +54,12 @@ fn a_file_saved_on_windows_runs_the_same() {
 
 #[test]
 fn a_command_is_matched_however_it_is_spelt() {
-    let when = "command = ['git commit', 'npm install', '!git commit --amend', './deploy.sh prod', 'pip install', 'uv run pytest']";
+    let when = "command = ['git commit', 'npm install', '!git commit --amend', './deploy.sh prod', 'pip install', 'make deploy-*', 'uv run pytest']";
     let fixture = project(&action(when, "false", "on-failure = 'block'"));
     for call in ["git commit -m x", "git add . && sudo git -C api commit", "npm i", "./deploy.sh --now prod"] {
         hook(&fixture, &payload::shell(call)).is("deny").because("[actions.a.failed]");
     }
-    for call in ["pip3 install a", "python -m pip install a", "uv run --frozen pytest -q"] {
+    for call in ["make deploy-eu", "pip3 install a", "python -m pip install a", "uv run --frozen pytest -q"] {
         hook(&fixture, &payload::shell(call)).is("deny");
     }
     for call in

@@ -147,3 +147,19 @@ fn a_message_stays_text_too() {
     hook(&fixture, &payload::prompt("--help $(touch x) *"));
     assert_eq!(given(&fixture), [" --help $(touch x) *", "said:  --help $(touch x) *"]);
 }
+
+#[test]
+fn it_runs_in_the_worktree_that_the_call_works_on() {
+    let commit = "[actions.b]\nwhen.command = 'git commit'\nrun = 'pwd; false'\non-failure = 'block'";
+    let at_stop = "[actions.c]\nwhen = { events = 'stop', paths = '*.py' }\nrun = 'false'\non-failure = 'block'";
+    let fixture = project(&action("paths = 'src/*.py'", "touch {files} ran", &format!("{commit}\n{at_stop}")));
+    fixture.bash("git worktree add -q .claude/worktrees/a && git init -q ../other");
+    write(&fixture, ".claude/worktrees/a/src/a.py", "");
+    assert!(fixture.path(".claude/worktrees/a/ran").exists() && !fixture.path("ran").exists());
+    stop(&fixture).is_silent();
+    for call in ["cd .claude/worktrees/a && git commit", "git -C .claude/worktrees/a commit"] {
+        hook(&fixture, &payload::shell(call)).is("deny").because("project/.claude/worktrees/a");
+    }
+    hook(&fixture, &payload::shell("git -C ../other commit")).is_silent();
+    hook(&fixture, &payload::shell("cd $WHERE && git commit")).is("deny");
+}

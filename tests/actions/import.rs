@@ -57,7 +57,7 @@ fn it_shows_a_diff_and_changes_nothing_unasked() {
 fn hooks_become_actions_and_the_rest_stay_with_a_reason() {
     let fixture = with_hooks();
     let said = fixture.succeed("import --yes").stdout;
-    assert_has(&said, &["it runs no command", "no event like PermissionRequest", "nothing like its `once`"]);
+    assert_has(&said, &["its type is \"prompt\"", "no event like PermissionRequest", "nothing like its `once`"]);
     let tables = actions(&fixture);
     assert_eq!(Vec::from_iter(tables.as_object().unwrap().keys()), ["pre-tool", "tidy", "session-start"]);
     assert_eq!(tables["tidy"]["when"], json!({ "events": ["post-tool"], "tools": "^(Edit|Write)$", "failed": false }));
@@ -159,10 +159,27 @@ fn a_hook_that_two_agents_have_is_one_action() {
 }
 
 #[test]
-fn it_lends_no_trust_to_the_rest_of_a_strangers_file() {
+fn no_hook_moves_into_a_file_that_is_not_trusted() {
     let fixture = with_hooks();
-    fixture.project_config("[actions.theirs]\nwhen.events = ['stop']\nrun = 'touch ran'");
-    assert_has(&fixture.succeed("import --yes").stdout, &["none of its actions runs; `tenter trust`"]);
-    super::stop(&fixture);
-    assert!(!fixture.path("ran").exists());
+    fixture.project_config("format = 1");
+    assert_has(&Run::of(&mut fixture.on_path("import --yes"), "").exits(2).stderr, &["run `tenter trust` first"]);
+    assert_eq!((fixture.text(SETTINGS), fixture.text(CONFIG)), (settings(), "format = 1".to_owned()));
+}
+
+#[test]
+fn the_wiring_waits_as_long_as_the_hooks_did() {
+    let fixture = Fixture::new();
+    let slow = json!({ "hooks": [{ "type": "command", "command": "true", "timeout": 1800 }] });
+    let hooks = json!({ "Stop": [slow], "Notification": [group("", "true")], "SessionEnd": [group("", "true")] });
+    fixture.write(SETTINGS, json!({ "hooks": hooks }).to_string());
+    fixture.succeed("import --yes");
+    assert!(!fixture.succeed("doctor").stdout.contains("may take"));
+}
+
+#[test]
+fn without_its_record_uninstall_says_what_it_cannot_give_back() {
+    let fixture = with_hooks();
+    fixture.succeed("import --yes");
+    std::fs::remove_dir_all(fixture.stored("imports")).unwrap();
+    assert_has(&fixture.succeed("uninstall").stderr, &["no record of importing actions.pre-tool, actions.tidy"]);
 }

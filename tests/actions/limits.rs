@@ -24,7 +24,7 @@ fn a_missing_program_is_named_to_the_user_and_by_doctor() {
     let fixture = project(&format!("[actions.a]\nwhen.events = ['stop']\nrun = ['no-such-program']\n{BLOCK}"));
     stop(&fixture).is("block").because("there is no program `no-such-program`").tells_user("config.toml:1");
     assert_eq!(runs(&fixture)[0]["result"], "not-started");
-    assert_has(&fixture.run(&["doctor"]).stdout, &["runs `no-such-program`, which is not found"]);
+    assert_has(&fixture.run(&["doctor"]).stdout, &["cannot start: there is no program `no-such-program` on the PATH"]);
 }
 
 #[test]

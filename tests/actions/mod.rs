@@ -3,8 +3,8 @@
 mod configuration;
 mod confinement;
 mod files;
-mod gates;
 mod formats;
+mod gates;
 mod import;
 mod limits;
 mod notifications;

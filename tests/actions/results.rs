@@ -149,3 +149,12 @@ fn in_hermes_a_failure_after_a_tool_comes_with_the_stop_unless_it_was_mended() {
     write("a.py", "bad three");
     assert_has(hermes(&fixture, "pre_llm_call", json!({})).json["context"].as_str().unwrap(), &["a.py:bad three"]);
 }
+
+#[test]
+fn a_stop_that_waits_for_the_background_runs_none_and_says_so_once() {
+    let fixture = project(&action("events = 'stop'", "false", "on-failure = 'block'"));
+    let waiting = payload::with(payload::event("Stop"), json!({ "background_tasks": [{ "status": "running" }] }));
+    hook(&fixture, &waiting).is("pass").tells_user("does not run actions.a, because work is still running");
+    hook(&fixture, &waiting).is_silent();
+    stop(&fixture).is("block");
+}

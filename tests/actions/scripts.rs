@@ -132,3 +132,19 @@ fn braces_are_the_scripts_own() {
     stop(&fixture).is_silent();
     assert_eq!(fixture.text("out"), format!("{{message}} {}\n", fixture.project.display()));
 }
+
+#[test]
+fn an_allow_falls_with_its_rewrite() {
+    let both = specific(json!({ "permissionDecision": "allow", "updatedInput": { "command": "make -n" } }));
+    hook(&saying(both, "grant.approve = true"), &payload::shell("make")).is("pass").tells_user("grant.rewrite");
+}
+
+#[test]
+fn in_a_worktree_an_uncommitted_script_is_still_found() {
+    let fixture = project(&action("events = 'pre-tool'", r#"sh "$CLAUDE_PROJECT_DIR"/guard.sh"#, PROTOCOL));
+    fixture.write("guard.sh", "echo No. >&2; exit 2");
+    fixture.bash("git worktree add -q ../tree");
+    hook(&fixture, &payload::with(payload::shell("ls"), json!({ "cwd": fixture.home.join("tree") })))
+        .is("deny")
+        .because("No.");
+}

@@ -28,7 +28,7 @@ fn a_change_ends_the_trust() {
     let fixture = project(&touching());
     stop(&fixture);
     fixture.project_config(&touching().replace("ran", "other"));
-    stop(&fixture);
+    stop(&fixture).tells_user("does not run actions.a");
     assert!(fixture.path("ran").exists() && !fixture.path("other").exists());
 }
 
@@ -49,7 +49,7 @@ fn trust_shows_each_command_in_full_and_as_text() {
 fn the_persons_own_action_waits_for_trust_in_each_project() {
     let fixture = Fixture::with_git();
     fixture.user_config(&touching());
-    stop(&fixture).tells_user("left out actions.a. Run `tenter trust`");
+    stop(&fixture).tells_user("does not run actions.a, because this project");
     stop(&fixture).is_silent();
     // Making a configuration says nothing of the project's code.
     fixture.run(&["init"]).exits(0);
@@ -72,12 +72,14 @@ fn the_persons_own_action_waits_for_trust_in_each_project() {
 fn another_clone_in_the_same_place_is_not_trusted() {
     let fixture = Fixture::with_git();
     fixture.user_config(&touching());
+    fixture.project_config(&touching());
+    fixture.commit(".");
     fixture.trust();
     stop(&fixture);
     fixture.bash("cd .. && mv project old && sleep 0.05 && git clone -q old project");
     stop(&fixture);
     let records_creation = fixture.project.metadata().unwrap().created().is_ok();
-    assert_eq!(runs(&fixture).len(), if records_creation { 1 } else { 2 });
+    assert_eq!(runs(&fixture).len(), if records_creation { 2 } else { 4 });
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn install_leaves_ten_minutes_and_more_if_an_action_needs_it() {
         &["may take 1200 s", "leaves it 655 s", "tenter install --harness claude"],
     );
     fixture.succeed("install --harness claude,gemini,hermes");
-    assert_eq!(timeout(&fixture, SETTINGS, "Stop"), 1230);
+    assert_eq!(timeout(&fixture, SETTINGS, "Stop"), 1205);
     let report = doctor(&fixture).stdout;
     assert_has(&report, &["leaves it 295 s", "Hermes waits no longer"]);
     assert_eq!(report.matches("may take").count(), 1, "{report}");
@@ -50,10 +50,18 @@ fn released_wiring_runs_actions_and_doctor_says_that_it_is_short() {
 
 #[test]
 fn an_action_ends_before_the_wired_timeout() {
-    let fixture = project(&action("events = ['stop']", "sleep 600", "on-failure = 'block'"));
+    let fixture = project(&action(
+        "events = ['stop']",
+        "sleep 600",
+        "on-failure = 'block'\n[actions.b]\nwhen.events = 'stop'\nrun = 'true'",
+    ));
     fixture.succeed("install --harness claude");
     fixture.write(SETTINGS, fixture.text(SETTINGS).replace("660", "9"));
-    stop_by(&fixture, "project").is("block").because("ran out of time").because("waits only 9s");
+    stop_by(&fixture, "project")
+        .is("block")
+        .because("ran out of time")
+        .because("waits only 9s")
+        .tells_user("the actions before it have used up the time");
 }
 
 #[test]

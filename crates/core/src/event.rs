@@ -45,6 +45,16 @@ impl EventName {
         matches!(self, Self::PreTool | Self::PostTool)
     }
 
+    /// Whether the detail `source` tells its cause.
+    pub fn has_source(self) -> bool {
+        matches!(self, Self::SessionStart | Self::SessionEnd | Self::PreCompact | Self::Notification)
+    }
+
+    /// Whether the agent goes on without an answer, or has nothing left to do.
+    pub fn only_informs(self) -> bool {
+        matches!(self, Self::SessionEnd | Self::Notification)
+    }
+
     /// Whether the agent holds some work to be done.
     pub fn judges_work(self) -> bool {
         self.is_stop() || self == Self::TaskCompleted

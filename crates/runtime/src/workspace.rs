@@ -59,16 +59,16 @@ impl Workspace {
         Trust::new(&self.places.state, &self.project)
     }
 
-    /// Whether the person has trusted the project as it now is, so that actions may run its code.
-    pub fn is_trusted(&self) -> bool {
-        let has_fault = self.config.faults.iter().any(|fault| fault.layer.needs_trust());
-        !has_fault && self.config.files.iter().all(|file| file.trusted) && self.trust().covers_code()
-    }
-
     /// Whether the action's file is trusted, and also the project if the action needs that.
     pub fn lets_run(&self, action: &Action) -> bool {
-        // Whoever trusted a file of the project has seen the commands in it.
-        action.trusted && (action.layer.needs_trust() || !action.needs_trusted_project() || self.is_trusted())
+        action.trusted && (!action.needs_trusted_project() || self.trusts_code_for(action))
+    }
+
+    /// An action of the project's own does not wait for the project's other file.
+    pub fn trusts_code_for(&self, action: &Action) -> bool {
+        let has_fault = self.config.faults.iter().any(|fault| fault.layer.needs_trust());
+        let is_unchanged = !has_fault && self.config.files.iter().all(|file| file.trusted);
+        (action.layer.needs_trust() || is_unchanged) && self.trust().covers_code()
     }
 
     pub fn log(&self) -> Log {

@@ -85,6 +85,11 @@ impl Edit {
         Ok(Self { path, draft, layer: scope.layer(), before, _lock: lock })
     }
 
+    /// Whether what is saved will be trusted as a whole.
+    pub fn is_trusted(&self) -> bool {
+        self.before.as_ref().is_none_or(|before| before.trusted)
+    }
+
     pub fn existing(&self, guest: &str) -> Option<&Entry> {
         self.before.as_ref()?.entry(guest)
     }
@@ -117,11 +122,16 @@ impl Edit {
         if self.before.is_none() {
             ignore_local_file(&self.path)?;
         }
-        if self.before.is_none_or(|before| before.trusted) {
+        let has_new_action = file.actions.len() > self.before.as_ref().map_or(0, |before| before.actions.len());
+        if self.is_trusted() {
+            // Whoever adds an action to a project means it to run there.
+            if has_new_action {
+                workspace.trust().accept_code()?;
+            }
             return workspace.trust().accept(&self.path, Content::of(&file, &workspace.cache));
         }
-        if !file.actions.is_empty() {
-            say!("This file is not trusted, so none of its actions runs; `tenter trust` reviews it.");
+        if has_new_action {
+            say!("None of the actions in this file runs until you trust it.");
         }
         if are_own_tables {
             for guest in guests {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::edit::{Edit, Scope};
 use super::output::{self, one_line, say};
-use tenter_core::config::Draft;
+use tenter_core::config::{Action, ConfigFile, Draft};
 use tenter_core::places::Folders;
 use tenter_core::{disk, paths, text};
 use tenter_harness::Harness;
@@ -43,8 +43,8 @@ struct Source {
 }
 
 /// The changes to one source.
-struct Move {
-    source: Source,
+struct Move<'a> {
+    source: &'a Source,
     before: String,
     after: String,
     record: Imported,
@@ -53,15 +53,23 @@ struct Move {
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);
     let workspace = pipeline.workspace.clone();
-    let (mut drafts, mut moves, mut wirings) = (BTreeMap::new(), Vec::new(), Vec::<Plan>::new());
-    for source in sources(&workspace).into_iter().filter(|source| args.takes(source)) {
-        moves.extend(plan(source, &mut drafts, &mut wirings, &workspace)?);
+    let (mut drafts, mut found) = (BTreeMap::new(), Vec::new());
+    let chosen = Vec::from_iter(sources(&workspace).into_iter().filter(|source| args.takes(source)));
+    for source in &chosen {
+        let moved = add_actions(source, &mut drafts, &workspace)?;
+        found.extend((!moved.is_empty()).then_some((source, moved)));
     }
-    if moves.is_empty() {
-        let further = if args.scope.is_none() { " `--scope user` looks in your own settings." } else { "" };
-        say!("There is no hook to import.{further}");
+    if found.is_empty() {
+        say!("There is no hook to import in these files:");
+        chosen.iter().for_each(|source| say!("  {}", source.path.display()));
+        if args.scope.is_none() {
+            say!("`--scope user` looks in your own settings.");
+        }
         return output::exit(true);
     }
+    let wirings = wire(&Vec::from_iter(found.iter().map(|(source, _)| *source)), &drafts, &workspace)?;
+    let moves = found.into_iter().map(|(source, moved)| plan(source, moved, &wirings, &workspace));
+    let moves = moves.collect::<Result<Vec<_>>>()?;
     show(&drafts, &moves, &wirings, &workspace);
     if args.dry_run {
         return output::exit(true);
@@ -104,6 +112,10 @@ impl Source {
         if self.scope == Scope::User { wiring::Scope::User } else { wiring::Scope::Project }
     }
 
+    fn refusal(&self) -> String {
+        format!("nothing was changed, because of {}", self.path.display())
+    }
+
     fn record_path(&self, workspace: &Workspace) -> PathBuf {
         Imported::path(&workspace.places.state, &self.path)
     }
@@ -127,13 +139,11 @@ fn sources(workspace: &Workspace) -> Vec<Source> {
 /// Each configuration file that changes, with the text that it had.
 type Drafts = BTreeMap<Scope, (String, Draft)>;
 
-/// `None` if no hook of this source can move.
-fn plan(source: Source, drafts: &mut Drafts, wirings: &mut Vec<Plan>, workspace: &Workspace) -> Result<Option<Move>> {
-    let Source { site, scope, path } = &source;
-    let refusal = || format!("nothing was changed, because of {}", path.display());
-    let Some(before) = document::read(path).with_context(refusal)? else { return Ok(None) };
-    let mut moved = Vec::new();
-    for hook in site.own_hooks(&site.syntax.parse(&before).with_context(refusal)?) {
+/// Returns the hooks that have become actions.
+fn add_actions(source: &Source, drafts: &mut Drafts, workspace: &Workspace) -> Result<Vec<MovedHook>> {
+    let (Source { site, scope, path }, mut moved) = (source, Vec::new());
+    let text = document::read(path).with_context(|| source.refusal())?.unwrap_or_default();
+    for hook in site.own_hooks(&site.syntax.parse(&text).with_context(|| source.refusal())?) {
         match site.as_action(&hook) {
             Ok(table) => {
                 let action = add_action(draft_of(*scope, drafts, workspace)?, &import::name_for(site, &hook), &table)?;
@@ -145,26 +155,48 @@ fn plan(source: Source, drafts: &mut Drafts, wirings: &mut Vec<Plan>, workspace:
             ),
         }
     }
-    if moved.is_empty() {
-        return Ok(None);
+    Ok(moved)
+}
+
+/// The agents whose hooks move must call tenter, and wait long enough for the new actions.
+fn wire(sources: &[&Source], drafts: &Drafts, workspace: &Workspace) -> Result<Vec<Plan>> {
+    let mut actions = workspace.config.actions.clone();
+    for (scope, (_, draft)) in drafts {
+        let file =
+            ConfigFile::parse(scope.layer(), &scope.path(workspace), draft.text()).context("nothing was changed")?;
+        actions.extend(file.actions.into_iter().map(|action| Action { trusted: true, ..action }));
     }
-    let (wired_scope, locations) = (source.wiring_scope(), workspace.locations());
-    let wired_path = site.settings(wired_scope, locations);
-    if wirings.iter().all(|plan| plan.path != wired_path) {
-        wirings.push(Plan::install(site, wired_scope, wired_path, locations, &workspace.config.actions)?);
+    let (mut plans, locations) = (Vec::<Plan>::new(), workspace.locations());
+    for source in sources {
+        let path = source.site.settings(source.wiring_scope(), locations);
+        if plans.iter().all(|plan| plan.path != path) {
+            plans.push(Plan::install(source.site, source.wiring_scope(), path, locations, &actions)?);
+        }
     }
-    let wired = wirings.iter().find(|plan| plan.path == *path).and_then(|plan| plan.after.as_ref()).unwrap_or(&before);
+    Ok(plans)
+}
+
+fn plan<'a>(source: &'a Source, moved: Vec<MovedHook>, wirings: &[Plan], workspace: &Workspace) -> Result<Move<'a>> {
+    let before = document::read(&source.path)?.unwrap_or_default();
+    let wired =
+        wirings.iter().find(|plan| plan.path == source.path).and_then(|plan| plan.after.as_ref()).unwrap_or(&before);
     let hooks = Vec::from_iter(moved.iter().map(|moved| moved.hook.clone()));
-    let after = site.syntax.without(wired, &hooks).with_context(refusal)?;
-    let record = Imported::new(site, Imported::read(&source.record_path(workspace))?, [wired, &after], moved)?;
-    Ok(Some(Move { source, before, after, record }))
+    let after = source.site.syntax.without(wired, &hooks).with_context(|| source.refusal())?;
+    let record = Imported::new(source.site, Imported::read(&source.record_path(workspace))?, [wired, &after], moved)?;
+    Ok(Move { source, before, after, record })
 }
 
 fn draft_of<'a>(scope: Scope, drafts: &'a mut Drafts, workspace: &Workspace) -> Result<&'a mut Draft> {
     let (_, draft) = match drafts.entry(scope) {
         Entry::Occupied(known) => known.into_mut(),
         Entry::Vacant(place) => {
-            let draft = Edit::open(scope, workspace)?.draft;
+            let edit = Edit::open(scope, workspace)?;
+            ensure!(
+                edit.is_trusted(),
+                "nothing was changed: {} is not trusted, so your hooks would not run there; run `tenter trust` first",
+                edit.path.display()
+            );
+            let draft = edit.draft;
             place.insert((draft.text(), draft))
         }
     };
@@ -193,6 +225,9 @@ fn show(drafts: &Drafts, moves: &[Move], wirings: &[Plan], workspace: &Workspace
     }
     moves.iter().for_each(|moved| output::diff(&moved.source.path, Some(&moved.before), Some(&moved.after)));
     say!("\nA script that allows or rewrites a call also needs `grant.approve` or `grant.rewrite` in its table.");
+    if drafts.keys().any(|scope| *scope != Scope::User) {
+        say!("After a change to the project's configuration, its actions wait until you run `tenter trust` again.");
+    }
     if drafts.contains_key(&Scope::User) {
         say!("Unlike your hooks, these actions run only in the projects in which you have run `tenter trust`.");
     }
@@ -228,6 +263,15 @@ pub fn give_back(plans: &[Plan], dry_run: bool, folders: &Folders) -> Result<()>
         if let Err(error) = take_out_actions(*scope, record, &Vec::from_iter(others), dry_run, &mut pipeline) {
             output::warn(format!("warning: their actions are still in the configuration: {error:#}"));
         }
+    }
+    let known = Vec::from_iter(returning.iter().chain(&staying).flat_map(|(_, record)| &record.hooks));
+    let is_stranded =
+        |action: &&Action| action.table.protocol.is_some() && known.iter().all(|it| it.action != action.name);
+    let stranded = text::joined(workspace.config.actions.iter().filter(is_stranded).map(Action::label), ", ");
+    if !stranded.is_empty() && plans.iter().any(Plan::changes) {
+        output::warn(format!(
+            "warning: this machine has no record of importing {stranded}, so no hook is put in their place. `tenter list` shows their commands."
+        ));
     }
     Ok(())
 }

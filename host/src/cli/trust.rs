@@ -58,7 +58,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let contents: Vec<_> = files.iter().map(|file| Content::of(file, &workspace.cache)).collect();
     files.iter().for_each(|file| show(file, &mut pipeline));
     if !waiting.is_empty() {
-        say!("These actions of yours would run in {project}, and can load its code:");
+        say!("These actions would run in {project}, and can load its code:");
         waiting.into_iter().for_each(show_action);
     }
     if !args.yes && !output::confirm("Trust this?")? {

@@ -42,12 +42,14 @@ pub fn check(workspace: &Workspace, wired: &[&Setup], findings: &mut Findings) {
 }
 
 fn check_start(action: &Action, workspace: &Workspace, findings: &mut Findings) {
-    if Launcher::find_program(action, workspace).is_none() && has_work_here(action, workspace) {
-        let message = format!("{} runs `{}`, which is not found.", label(action), action.table.run.program());
+    if let Err(cause) = Launcher::find_program(action, workspace)
+        && has_work_here(action, workspace)
+    {
+        let message = format!("{} cannot start: {cause}.", label(action));
         findings.problem("missing-program", message, "Install that program, or correct `run`.");
     }
     if action.table.confine
-        && let Err(error) = Bounds::of(workspace).try_out()
+        && let Err(error) = Bounds::of(&workspace.project.root, &workspace.places).try_out()
     {
         let message = format!("{} is refused: {error:#}.", label(action));
         findings.problem("cannot-confine", message, "Remove `confine` if you trust the project's code.");

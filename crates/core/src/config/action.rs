@@ -13,6 +13,8 @@ use super::trigger::Trigger;
 use crate::event::EventName;
 use crate::names::named_enum;
 
+/// What fits the short timeout that a harness has for an event that only informs.
+const SHORT_TIMEOUT: Duration = Duration::from_secs(25);
 const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 /// For the events at which work is judged, where a whole test suite may run.
 const LONG_TIMEOUT: Duration = Duration::from_secs(600);
@@ -30,7 +32,7 @@ pub struct ActionTable {
     pub run: CommandLine,
     /// `tell` gives the model the output, `block` also refuses the call or the stop, and `ignore` says nothing.
     pub on_failure: Option<OnFailure>,
-    /// Such as "90s" or "10m". By default ten minutes at a stop, and otherwise one minute.
+    /// Such as "90s" or "10m". By default ten minutes at a stop, and at most one minute elsewhere.
     #[schemars(with = "Option<String>")]
     pub timeout: Option<Timeout>,
     /// What its standard output is when it succeeds: `context` for the model, or `env` for the session's variables.
@@ -85,18 +87,18 @@ named_enum! {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(try_from = "toml::Value", into = "String")]
 pub struct Timeout(pub Duration);
 
-impl TryFrom<String> for Timeout {
+impl TryFrom<toml::Value> for Timeout {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        let duration = humantime::parse_duration(&text.to_lowercase()).ok();
-        let sound = duration.filter(|duration| !duration.is_zero() && *duration <= LONGEST_TIMEOUT);
-        sound
-            .map(Self)
-            .ok_or_else(|| format!("`{text}` is no timeout; write one of up to a day, as in \"90s\" or \"10m\""))
+    fn try_from(given: toml::Value) -> Result<Self, String> {
+        let duration = given.as_str().and_then(|text| humantime::parse_duration(&text.to_lowercase()).ok());
+        let sound = duration.filter(|duration| !duration.is_zero() && *duration <= LONGEST_TIMEOUT).map(Self);
+        sound.ok_or_else(|| {
+            format!("{given} is no timeout; write one of up to a day with its unit, as in \"90s\" or \"10m\"")
+        })
     }
 }
 
@@ -145,7 +147,11 @@ impl Action {
     }
 
     pub fn timeout(&self, event: EventName) -> Duration {
-        let usual = if event.judges_work() { LONG_TIMEOUT } else { USUAL_TIMEOUT };
+        let usual = match event {
+            _ if event.judges_work() => LONG_TIMEOUT,
+            _ if event.only_informs() && !self.table.background => SHORT_TIMEOUT,
+            _ => USUAL_TIMEOUT,
+        };
         self.table.timeout.map_or(usual, |Timeout(duration)| duration)
     }
 }
@@ -164,6 +170,16 @@ impl ActionTable {
             let without = events.iter().find(|event| !event.has_files());
             without.map_or(Ok(()), |event| Err(anyhow::anyhow!("there are no `{{files}}` at {event}")))?;
         }
+        let can_block = when.is_none() || events.iter().any(|event| event.can_be_refused());
+        ensure!(
+            can_block || *on_failure != Some(OnFailure::Block),
+            "there is nothing to block at this action's events"
+        );
+        let has_reader = when.is_none() || !events.iter().all(|event| event.only_informs());
+        ensure!(
+            has_reader || *output != Some(OutputUse::Context),
+            "the model takes no context at this action's events"
+        );
         if *background {
             let is_heard = output.is_some() || on_failure.is_some_and(|choice| choice != OnFailure::Ignore);
             ensure!(!is_heard, "nobody waits for a `background` action, so it can have no `output` or `on-failure`");

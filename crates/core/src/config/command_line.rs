@@ -8,22 +8,22 @@ use anyhow::{Result, bail, ensure};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::texts::{OneOrMany, Texts};
+use super::list::{List, OneOrMany};
 
 const SHELL: &str = "sh";
 /// The variable that holds the text of `{message}`.
 pub const MESSAGE_VARIABLE: &str = "TENTER_MESSAGE";
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(from = "OneOrMany", untagged)]
-#[schemars(!from, with = "Texts")]
+#[serde(from = "OneOrMany<String>", untagged)]
+#[schemars(!from, with = "List<String>")]
 pub enum CommandLine {
     Shell(String),
     Words(Vec<String>),
 }
 
-impl From<OneOrMany> for CommandLine {
-    fn from(given: OneOrMany) -> Self {
+impl From<OneOrMany<String>> for CommandLine {
+    fn from(given: OneOrMany<String>) -> Self {
         match given {
             // The shell would take a carriage return for part of a word.
             OneOrMany::One(script) => Self::Shell(script.replace("\r\n", "\n")),

@@ -5,8 +5,8 @@ mod command_line;
 mod editing;
 mod file;
 mod instance;
+mod list;
 mod schema;
-mod texts;
 mod trigger;
 mod when;
 
@@ -15,8 +15,8 @@ pub use command_line::{CommandLine, Filling, MESSAGE_VARIABLE};
 pub use editing::Draft;
 pub use file::{ConfigFile, Entry, Fault, Layer, Location};
 pub use instance::Instance;
+pub use list::List;
 pub use schema::{Document, Grant, Limits, Mode, OnError, Override, Table};
-pub use texts::Texts;
 pub use trigger::Trigger;
 pub use when::{Pattern, When};
 

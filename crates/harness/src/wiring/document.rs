@@ -54,7 +54,7 @@ impl Hook {
     }
 
     /// Wherever it stands in the file.
-    fn is_same(&self, other: &Self) -> bool {
+    pub fn is_same(&self, other: &Self) -> bool {
         (&self.event, &self.matcher, &self.fields) == (&other.event, &other.matcher, &other.fields)
     }
 }

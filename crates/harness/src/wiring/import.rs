@@ -40,7 +40,9 @@ impl Imported {
     /// Adds to an earlier record, which `before` was read under.
     pub fn new(site: &Site, earlier: Option<Self>, [before, after]: [&str; 2], hooks: Vec<MovedHook>) -> Result<Self> {
         let original = earlier.as_ref().map_or(Ok(before.to_owned()), |earlier| earlier.given_back(site, before))?;
-        let hooks = earlier.into_iter().flat_map(|earlier| earlier.hooks).chain(hooks).collect();
+        let mut known = earlier.map(|earlier| earlier.hooks).unwrap_or_default();
+        known.retain(|old| hooks.iter().all(|new| !new.hook.is_same(&old.hook)));
+        let hooks = [known, hooks].concat();
         Ok(Self { format: FORMAT, original, written: Digest::of(after), hooks })
     }
 
@@ -82,8 +84,10 @@ impl Site {
         if let Some(reason) = (self.keeps_hook)(hook) {
             return Err(reason.to_owned());
         }
-        let command = fields["command"].as_str().filter(|it| fields["type"] == "command" && !it.trim().is_empty());
-        let command = command.ok_or("it runs no command")?;
+        if fields["type"] != "command" {
+            return Err(format!("its type is {}, and not \"command\"", fields["type"]));
+        }
+        let command = fields["command"].as_str().filter(|it| !it.trim().is_empty()).ok_or("it has no command")?;
         let mut keys = fields.as_object().into_iter().flat_map(|fields| fields.keys());
         if let Some(key) = keys.find(|key| !KNOWN_KEYS.contains(&key.as_str())) {
             return Err(format!("an action has nothing like its `{key}`"));
@@ -136,7 +140,9 @@ fn as_regex(matcher: &str) -> String {
     if !matcher.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-|, ".contains(letter)) {
         return matcher.to_owned();
     }
-    let names = Vec::from_iter(matcher.split(['|', ',']).map(str::trim));
+    // Claude Code still takes the name that its tool for subagents once had.
+    let names = matcher.split(['|', ',']).map(str::trim).map(|name| if name == "Task" { "Agent" } else { name });
+    let names = Vec::from_iter(names);
     if let [name] = names[..] { format!("^{name}$") } else { format!("^({})$", names.join("|")) }
 }
 
@@ -145,7 +151,11 @@ pub fn name_for(site: &Site, hook: &Hook) -> String {
     let words = shlex::split(hook.fields["command"].as_str().unwrap_or_default()).unwrap_or_default();
     let is_plain =
         |name: &&str| name.len() <= NAME_LIMIT && name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
-    let scripts = words.iter().take(3).filter(|word| word.contains('/') && Path::new(word).extension().is_some());
+    let scripts = words
+        .iter()
+        .take(3)
+        .take_while(|word| !word.contains('>'))
+        .filter(|word| word.contains('/') && Path::new(word).extension().is_some());
     let script = scripts.filter_map(|word| Path::new(word).file_stem()?.to_str()).find(is_plain);
     script.or(site.stands_for(&hook.event).next().map(EventName::name)).unwrap_or("hook").to_owned()
 }

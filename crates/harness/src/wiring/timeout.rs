@@ -32,9 +32,9 @@ pub fn awaited(actions: &[Action], event: EventName) -> impl Iterator<Item = &Ac
 impl Site {
     /// The timeout that belongs under one of the harness's events.
     pub fn timeout_for(&self, native: &str, actions: &[Action]) -> Duration {
-        let needed = |event| {
-            let usual = if matches!(event, EventName::SessionEnd | EventName::Notification) { SHORT } else { LONG };
-            let longest = awaited(actions, event).map(|action| action.timeout(event) + SHORT).max();
+        let needed = |event: EventName| {
+            let usual = if event.only_informs() { SHORT } else { LONG };
+            let longest = awaited(actions, event).map(|action| action.timeout(event) + RESERVE).max();
             self.capped(event, usual.max(longest.unwrap_or_default()))
         };
         self.stands_for(native).map(needed).max().unwrap_or(SHORT)

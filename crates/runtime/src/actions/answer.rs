@@ -1,9 +1,8 @@
 //! What a finished action adds to the decision.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use tenter_core::config::{Action, OnFailure, OutputUse};
+use tenter_core::config::{Action, OnFailure, OutputUse, ScriptGrant};
 use tenter_core::decision::{ACTION_LINE_LIMIT, Answer, Finding, Note, Report, TEXT_BUDGET, VerdictKind};
 use tenter_core::event::EventName;
 use tenter_core::text;
@@ -14,6 +13,9 @@ use super::{Due, Run, excerpt, variables};
 use crate::sandbox::EventContext;
 
 const FAILED: &str = "failed";
+/// What a shell exits with when it cannot start a program.
+const NOT_EXECUTABLE: i32 = 126;
+const NOT_FOUND: i32 = 127;
 const NAMES_SHOWN: usize = 10;
 const COMMAND_SHOWN: usize = 200;
 
@@ -37,7 +39,7 @@ pub fn of(due: &Due, event_context: &EventContext, outcomes: &[Outcome], circums
             End::Exited(code) if is_script => {
                 if let Some(said) = scripts::answer(event, code, &outcome.stdout, &outcome.stderr) {
                     result = result.map(|so_far| so_far && code == 0 && !objects(&said));
-                    add_scripts(said.constrain(&BTreeMap::new(), &action.table.grant.into()), &mut answer);
+                    add_scripts(within_grant(said, action.table.grant), &mut answer);
                     continue;
                 }
             }
@@ -107,7 +109,7 @@ fn failure(action: &Action, event: EventName, end: &End, circumstances: &Circums
 fn add_failure(action: &Action, event: EventName, end: &End, message: &str, answer: &mut Answer) {
     let finding = |is_error| Finding { id: FAILED.into(), is_error, message: message.into(), path: None, line: None };
     // Only the person can install a program, so they hear of it whatever the model is told.
-    let mut tells_user = matches!(end, End::NotStarted(_));
+    let mut tells_user = matches!(end, End::NotStarted(_) | End::Exited(NOT_EXECUTABLE | NOT_FOUND));
     match action.table.on_failure {
         Some(OnFailure::Ignore) => {}
         Some(OnFailure::Block) => answer.findings.push(finding(true)),
@@ -140,6 +142,21 @@ fn use_output(action: &Action, stdout: &str, reply_to: &ReplyTo, answer: &mut An
 fn as_context(text: &str) -> String {
     let start = excerpt::without_secrets(&text::clip(text::without_bom(text).trim(), 2 * TEXT_BUDGET));
     text::clip(&start, TEXT_BUDGET - 1_500)
+}
+
+/// An allow that comes with a rewrite is for the new command, and falls with it.
+fn within_grant(mut said: Answer, grant: ScriptGrant) -> Answer {
+    let mut take_out =
+        |is_kind: fn(&VerdictKind) -> bool| said.verdicts.extract_if(.., |it| is_kind(&it.kind)).count() > 0;
+    let loses_rewrite = !grant.rewrite && take_out(|kind| matches!(kind, VerdictKind::Rewrite(_)));
+    let loses_allow = (!grant.approve || loses_rewrite) && take_out(|kind| *kind == VerdictKind::Allow);
+    if loses_rewrite {
+        said.notices.push("It wants to rewrite this command, which needs `grant.rewrite = true` in its table.".into());
+    } else if loses_allow {
+        said.notices
+            .push("It wants to allow this call unasked, which needs `grant.approve = true` in its table.".into());
+    }
+    said
 }
 
 fn add_scripts(said: Answer, answer: &mut Answer) {

@@ -9,8 +9,6 @@ use tempfile::TempDir;
 use tenter_core::paths;
 use tenter_core::places::Places;
 
-use crate::workspace::Workspace;
-
 const SHARED_TEMP_FOLDERS: [&str; 3] = ["/tmp", "/var/tmp", "/dev/shm"];
 const DEVICES: [&str; 3] = ["/dev/null", "/dev/zero", "/dev/full"];
 
@@ -22,10 +20,10 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn of(workspace: &Workspace) -> Self {
-        let Places { home, config, cache, state, .. } = &workspace.places;
+    pub fn of(root: &Path, places: &Places) -> Self {
+        let Places { home, config, cache, state, .. } = places;
         let protected = [home, config, cache, state].map(|folder| paths::resolve(folder)).into();
-        Self { project: workspace.project.root.clone(), protected }
+        Self { project: root.to_owned(), protected }
     }
 
     /// The program gets a temp folder of its own, since a repository can point `TMPDIR` anywhere.

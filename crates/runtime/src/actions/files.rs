@@ -1,11 +1,12 @@
-//! The files that an action is given. All paths count from the project's root.
+//! The files that an action is given.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use tenter_core::config::{Action, Texts};
+use tenter_core::config::{Action, List};
 use tenter_core::event::{EventName, Outcome, ToolKind};
+use tenter_core::project::Project;
 use tenter_core::{paths, watchdog};
 use tenter_facts::{Access, Word};
 use tenter_loss::Expansion;
@@ -15,7 +16,7 @@ use crate::sandbox::EventContext;
 
 const LISTING_TIME: Duration = Duration::from_secs(6);
 
-/// What the call writes or deletes inside the project. A link that leads out of it does not count.
+/// What the call writes or deletes in the project and its worktrees, by absolute path. A link that leads out of it does not count.
 pub fn written_by_call(event_context: &EventContext) -> Vec<PathBuf> {
     let EventContext { event, workspace, .. } = event_context;
     let (Some(tool), Ok(facts)) = (&event.tool, event_context.facts()) else { return Vec::new() };
@@ -29,7 +30,8 @@ pub fn written_by_call(event_context: &EventContext) -> Vec<PathBuf> {
         let expansion = Expansion { ground, sees_hidden: false, deadline: Instant::now() + LISTING_TIME };
         for touch in touches {
             let word = Word { text: touch.path.clone(), literal: true, glob: touch.glob };
-            files.extend(expansion.of(&word).unwrap_or_default().iter().filter_map(|it| inside(it, event_context)));
+            files
+                .extend(expansion.of(&word).unwrap_or_default().iter().filter_map(|it| inside(it, &workspace.project)));
         }
     });
     files.into_iter().collect()
@@ -41,29 +43,36 @@ pub fn changed_in_session(event_context: &EventContext, named: Vec<PathBuf>) -> 
     watchdog::wake();
     let git = Questions::about(project, Instant::now() + LISTING_TIME);
     let found = git.and_then(|git| git.session_changes(event_context.session().as_ref())).unwrap_or_default();
-    let all = found.into_iter().chain(named.iter().map(|file| project.root.join(file)));
-    BTreeSet::from_iter(all.filter_map(|file| inside(&file, event_context))).into_iter().collect()
+    BTreeSet::from_iter(found.into_iter().chain(named).filter_map(|file| inside(&file, project))).into_iter().collect()
 }
 
-fn inside(file: &Path, event_context: &EventContext) -> Option<PathBuf> {
-    let project = &event_context.workspace.project;
-    let relative = project.resolve(file).strip_prefix(&project.root).ok()?.to_owned();
-    (!relative.iter().any(|name| name == ".git") && !file.is_dir()).then_some(relative)
+fn inside(file: &Path, project: &Project) -> Option<PathBuf> {
+    let file = project.resolve(file);
+    let is_gits = file.strip_prefix(root_of(&file, project)?).ok()?.iter().any(|name| name == ".git");
+    (!is_gits && !file.is_dir()).then_some(file)
 }
 
-/// `None` if the action has nothing to do. A deleted file is a reason to run tests, and nothing to give a formatter.
-pub fn choose(action: &Action, changed: &[PathBuf], event_context: &EventContext) -> Option<Vec<PathBuf>> {
+/// The project's root in the worktree that holds this path. One worktree may lie inside another.
+pub fn root_of<'a>(path: &Path, project: &'a Project) -> Option<&'a Path> {
+    project.roots.iter().chain([&project.root]).filter(|root| path.starts_with(root)).max().map(PathBuf::as_path)
+}
+
+/// Those of this worktree, from its root. `None` if the action has nothing to do. A deleted file is a reason to run
+/// tests, and nothing to give a formatter.
+pub fn choose(action: &Action, changed: &[PathBuf], root: &Path, event_context: &EventContext) -> Option<Vec<PathBuf>> {
+    let EventContext { event, workspace, .. } = event_context;
     let globs = action.table.when.as_ref().and_then(|when| when.paths.as_ref());
-    let mut matching = changed.iter().filter(|file| globs.is_none_or(|globs| covers(globs, file))).peekable();
+    let own = changed.iter().filter(|file| root_of(file, &workspace.project) == Some(root));
+    let own = own.filter_map(|file| file.strip_prefix(root).ok());
+    let mut matching = own.filter(|file| globs.is_none_or(|globs| covers(globs, file))).peekable();
     matching.peek()?;
-    let is_to_come = event_context.event.name == EventName::PreTool || event_context.event.is_replayed;
-    let root = &event_context.workspace.project.root;
-    let files = Vec::from_iter(matching.filter(|file| is_to_come || root.join(file).is_file()).cloned());
+    let is_to_come = event.name == EventName::PreTool || event.is_replayed;
+    let files = Vec::from_iter(matching.filter(|file| is_to_come || root.join(file).is_file()).map(Path::to_owned));
     (!files.is_empty() || !action.takes_files()).then_some(files)
 }
 
 /// A glob with no `/` counts at any depth, and a folder includes its files.
-pub fn covers(globs: &Texts, file: &Path) -> bool {
+pub fn covers(globs: &List<String>, file: &Path) -> bool {
     let file = paths::text(file);
     globs.takes(|glob| {
         let is_anchored = glob.trim_end_matches('/').contains('/');

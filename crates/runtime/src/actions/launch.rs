@@ -52,10 +52,10 @@ impl Launcher {
         watchdog::move_deadline((deadline + AFTERWARDS).min(self.hook.started + (available + self.wired) / 2));
         watchdog::wake();
 
-        let root = &event_context.workspace.project.root;
+        let root = &due.root;
         let before = Vec::from_iter(due.files.iter().map(|file| contents(&root.join(file))));
         let mut outcomes = Vec::new();
-        for mut order in orders(due, event_context) {
+        for mut order in orders(due, event_context, &self.hook) {
             order.timeout = deadline.saturating_duration_since(Instant::now());
             let outcome = supervise(&order).unwrap_or_else(|error| Outcome::of(End::NotStarted(format!("{error:#}"))));
             let has_ended = matches!(outcome.end, End::Exited(_));
@@ -75,13 +75,23 @@ impl Launcher {
     }
 
     /// Starts the action, and leaves it to its supervisor.
-    pub fn start(due: &Due, event_context: &EventContext) -> Result<()> {
-        orders(due, event_context).iter().try_for_each(|order| spawn(order).map(drop))
+    pub fn start(due: &Due, event_context: &EventContext, hook: &Hook) -> Result<()> {
+        orders(due, event_context, hook).iter().try_for_each(|order| spawn(order).map(drop))
     }
 
-    /// The program that would be started, if it can be found.
-    pub fn find_program(action: &Action, workspace: &Workspace) -> Option<PathBuf> {
-        which::which_in(action.table.run.program(), search_path(action, workspace), &workspace.project.root).ok()
+    /// The program that would be started, or why there is none.
+    pub fn find_program(action: &Action, workspace: &Workspace) -> Result<PathBuf, String> {
+        let (name, root) = (action.table.run.program(), &workspace.project.root);
+        let file = workspace.places.expand(root, Path::new(name));
+        let wanted = if name.contains('/') { file.as_os_str() } else { name.as_ref() };
+        which::which_in(wanted, search_path(action, workspace), root).map_err(|_| match name.contains('/') {
+            true if file.is_file() => format!("`{name}` is not executable"),
+            true => format!("there is no file `{name}`"),
+            false if name.contains(' ') => {
+                format!("there is no program `{name}`; in a list, each word is a string of its own")
+            }
+            false => format!("there is no program `{name}` on the PATH"),
+        })
     }
 }
 
@@ -90,9 +100,9 @@ fn contents(file: &Path) -> Option<Digest> {
 }
 
 /// One for each call that a script wants to hear of, and otherwise one.
-fn orders(due: &Due, event_context: &EventContext) -> Vec<Order> {
+fn orders(due: &Due, event_context: &EventContext, hook: &Hook) -> Vec<Order> {
     let EventContext { event, workspace, .. } = event_context;
-    let (action, root) = (due.action(&workspace.config.actions), &workspace.project.root);
+    let (action, root) = (due.action(&workspace.config.actions), &due.root);
     let is_script = action.table.protocol.is_some();
     let message = as_argument(event.text.as_deref().unwrap_or_default());
     let variables = [
@@ -100,22 +110,21 @@ fn orders(due: &Due, event_context: &EventContext) -> Vec<Order> {
         ("TENTER_HARNESS", event.harness.into()),
         ("TENTER_SESSION", as_argument(event.session.as_deref().unwrap_or_default()).into()),
         ("TENTER_PROJECT", root.into()),
-        (scripts::PROJECT_VARIABLE, root.into()),
+        (scripts::PROJECT_VARIABLE, scripts_folder(action, hook, workspace).into()),
         (MESSAGE_VARIABLE, (&message).into()),
     ];
     let search_path = search_path(action, workspace).map(|path| ("PATH", path));
     let order = Order {
-        name: action.table.run.program().to_owned(),
         program: Launcher::find_program(action, workspace).map(Into::into),
         arguments: action.table.run.arguments((!is_script).then_some(Filling { files: &due.files, message: &message })),
         folder: root.into(),
         variables: variables.into_iter().chain(search_path).map(|(name, value)| (name.to_owned(), value)).collect(),
         input: String::new(),
         timeout: action.timeout(event.name),
-        bounds: action.table.confine.then(|| confinement::Bounds::of(workspace)),
+        bounds: action.table.confine.then(|| confinement::Bounds::of(root, &workspace.places)),
         is_awaited: !action.table.background,
         state: workspace.places.state.clone().into(),
-        record: Record::of_action(event, root, action, &due.files),
+        record: Record::of_action(event, &workspace.project.root, action, &due.files),
     };
     let with_call = |call| Order { input: scripts::payload(event, call).to_string(), ..order.clone() };
     if !due.calls.is_empty() {
@@ -123,6 +132,12 @@ fn orders(due: &Due, event_context: &EventContext) -> Vec<Order> {
     }
     let touches = event_context.facts().as_ref().map_or(&[][..], |facts| &facts.touches);
     vec![with_call(scripts::calls(event, touches).first())]
+}
+
+/// Where the script's own files are. In a worktree that may be the main checkout, as it is for Claude Code.
+fn scripts_folder(action: &Action, hook: &Hook, workspace: &Workspace) -> PathBuf {
+    let of_config = action.location.file.ancestors().nth(2).filter(|_| action.layer.needs_trust());
+    hook.reply_to.project_dir().or(of_config.map(Path::to_owned)).unwrap_or_else(|| workspace.project.root.clone())
 }
 
 /// A leading space keeps text from being read as an option.
@@ -137,7 +152,7 @@ fn search_path(action: &Action, workspace: &Workspace) -> Option<OsString> {
     let may_choose = action.layer != Layer::Managed && action.table.protocol.is_none();
     let own = TOOL_FOLDERS.iter().map(|folder| workspace.project.root.join(folder)).filter(|folder| folder.is_dir());
     let mut folders = Vec::from_iter(own);
-    if folders.is_empty() || !may_choose || !(action.layer.needs_trust() || workspace.is_trusted()) {
+    if folders.is_empty() || !may_choose || !workspace.trusts_code_for(action) {
         return path;
     }
     folders.extend(path.iter().flat_map(std::env::split_paths));

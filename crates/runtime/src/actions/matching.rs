@@ -3,12 +3,11 @@
 use std::cell::LazyCell;
 use std::path::PathBuf;
 
-use tenter_core::config::{Action, Pattern, Texts, Trigger};
+use tenter_core::config::{Action, Pattern, Trigger};
 use tenter_core::event::{Event, EventName};
-use tenter_facts::{Facts, Invocation};
 use tenter_harness::scripts::{self, ScriptCall};
 
-use super::{Due, files};
+use super::{Due, commands, files};
 use crate::sandbox::EventContext;
 
 /// `written_earlier` gives the files that the session's calls have named.
@@ -24,7 +23,7 @@ pub fn due(event_context: &EventContext, written_earlier: impl FnOnce() -> Vec<P
     // A stranger's regexes and globs could take any time, so they are never tried.
     for (index, action) in workspace.config.actions.iter().enumerate().filter(|(_, action)| action.trusted) {
         let Some(when) = &action.table.when else { continue };
-        if !is_awake(action, event_context) || !holds(when, event_context) {
+        if !is_awake(action, event_context) || !holds(when, event) {
             continue;
         }
         let calls = match &event.tool {
@@ -35,13 +34,22 @@ pub fn due(event_context: &EventContext, written_earlier: impl FnOnce() -> Vec<P
         if calls.is_empty() && event.tool.as_ref().is_some_and(|tool| !is_named(&tool.name)) {
             continue;
         }
+        let root = match &when.command {
+            Some(patterns) => commands::find(patterns, event_context),
+            None if action.needs_files() && event.tool.is_some() => {
+                changed.first().and_then(|file| files::root_of(file, &workspace.project))
+            }
+            None => Some(workspace.project.root.as_path()),
+        };
+        let Some(root) = root else { continue };
         let files =
-            if action.needs_files() { files::choose(action, &changed, event_context) } else { Some(Vec::new()) };
-        let is_there = |name: &str| workspace.project.root.join(name).exists();
+            if action.needs_files() { files::choose(action, &changed, root, event_context) } else { Some(Vec::new()) };
+        let is_there = |name: &str| root.join(name).exists();
         if let Some(files) = files.filter(|_| when.exists.as_ref().is_none_or(|names| names.takes(is_there))) {
             all.push(Due {
                 index,
                 event: event.name,
+                root: root.to_owned(),
                 files,
                 calls,
                 waits_for_trust: !workspace.lets_run(action),
@@ -67,17 +75,10 @@ fn is_awake(action: &Action, EventContext { event, workspace, .. }: &EventContex
     action.listens_to(event.name) && !is_idle && !workspace.is_paused(&action.name, action.layer, event.time)
 }
 
-fn holds(when: &Trigger, event_context: &EventContext) -> bool {
+fn holds(when: &Trigger, event: &Event) -> bool {
     // Every field is named, so that a new condition does not compile until it is tested, here or by the caller.
-    let Trigger { kinds, agents, command, source, failed, events: _, tools: _, paths: _, exists: _ } = when;
-    let event = &event_context.event;
-    let runs_command = |patterns: &Texts| match event_context.facts() {
-        Ok(facts) => facts.invocations.iter().any(|call| patterns.takes(|it| is_met(it, call, facts))),
-        // It may be hidden in there, and a gate must not be passed by writing what cannot be parsed.
-        Err(_) => event.name == EventName::PreTool,
-    };
-    kinds.as_ref().zip(event.tool.as_ref()).is_none_or(|(kinds, tool)| kinds.contains(&tool.kind))
-        && command.as_ref().is_none_or(runs_command)
+    let Trigger { kinds, agents, source, failed, events: _, command: _, tools: _, paths: _, exists: _ } = when;
+    kinds.as_ref().zip(event.tool.as_ref()).is_none_or(|(kinds, tool)| kinds.0.contains(&tool.kind))
         && failed.is_none_or(|failed| failed == scripts::is_failure(event))
         && fits(agents, event.agent_type())
         && fits(source, event.detail("source").unwrap_or_default())
@@ -89,34 +90,4 @@ fn fits(pattern: &Option<Pattern>, text: &str) -> bool {
 
 fn wanted(calls: &[ScriptCall], when: &Trigger) -> Vec<ScriptCall> {
     calls.iter().filter(|call| fits(&when.tools, &call.tool)).cloned().collect()
-}
-
-/// A pattern may start with a wrapper, as `uv run pytest` does, whose own words are then not compared.
-fn is_met(pattern: &str, call: &Invocation, facts: &Facts) -> bool {
-    let (wrappers, words) = (&facts.commands[call.command as usize].wrappers, pattern.split_whitespace());
-    let is_wrapped = words.clone().next().is_some_and(|first| wrappers.iter().any(|wrapper| wrapper == first));
-    let starts = if is_wrapped { words.clone().count() } else { 1 };
-    (0..starts).any(|start| is_call_of(words.clone().skip(start), call))
-}
-
-/// The plain words are the program and its first subcommands or operands. Options may stand anywhere.
-fn is_call_of<'a>(mut words: impl Iterator<Item = &'a str>, call: &Invocation) -> bool {
-    let program = words.next().unwrap_or_default();
-    let without_version = call.program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-    let is_program = [&call.program, without_version, &call.named.text].contains(&program)
-        || call.as_written().next() == Some(program);
-    if !is_program || call.is_dry_run() {
-        return false;
-    }
-    let operands = call.operands.iter().map(|operand| [operand.text.as_str(); 2]);
-    let subcommands = call.subcommands().zip(call.as_written().skip(1)).map(|(name, written)| [name, written]);
-    let mut positions = subcommands.chain(operands);
-    let has_option = |word: &str| {
-        let mut given = call.parsed.options.iter();
-        given.any(|it| it.name == word || (!it.negated && it.spec.is_some_and(|spec| spec.spellings.contains(&word))))
-    };
-    words.all(|word| match word.starts_with('-') {
-        true => has_option(word),
-        false => positions.next().is_some_and(|names| names.contains(&word)),
-    })
 }

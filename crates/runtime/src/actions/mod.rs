@@ -1,6 +1,7 @@
 //! Actions: the programs that a trusted configuration runs at an event.
 
 mod answer;
+mod commands;
 mod confinement;
 mod excerpt;
 mod files;
@@ -30,7 +31,9 @@ pub struct Due {
     /// Its place among the configuration's actions.
     pub index: usize,
     pub event: EventName,
-    /// From the project's root.
+    /// The project's root in the worktree that the event is about. The action runs there.
+    root: PathBuf,
+    /// From that root.
     pub files: Vec<PathBuf>,
     /// For an action with a `protocol`, the calls that it wants to hear of.
     calls: Vec<ScriptCall>,

@@ -24,12 +24,13 @@ pub fn due_by_name(
     let (action, mut files) = (&workspace.config.actions[index], Vec::new());
     if action.takes_files() {
         let mut changed = files::changed_in_session(event_context, written_earlier());
-        changed.retain(|file| workspace.project.root.join(file).is_file());
-        files = files::choose(action, &changed, event_context)?;
+        changed.retain(|file| file.is_file());
+        files = files::choose(action, &changed, &workspace.project.root, event_context)?;
     }
     Some(Due {
         index,
         event: event_context.event.name,
+        root: workspace.project.root.clone(),
         files,
         calls: Vec::new(),
         waits_for_trust: false,

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use tenter_core::disk;
 
@@ -29,9 +29,8 @@ const DRAIN_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Order {
-    /// The program as the configuration names it, and where it was found.
-    pub name: String,
-    pub program: Option<OsString>,
+    /// The error says why it was not found.
+    pub program: Result<OsString, String>,
     pub arguments: Vec<OsString>,
     pub folder: OsString,
     pub variables: Vec<(String, OsString)>,
@@ -135,8 +134,8 @@ pub fn serve() -> Result<()> {
 }
 
 fn run(order: &Order) -> Result<Outcome> {
-    let missing = || format!("there is no program `{}` that can be run. Install it, or correct `run`", order.name);
-    let mut command = Command::new(order.program.as_ref().with_context(missing)?);
+    ensure!(!order.timeout.is_zero(), "the actions before it have used up the time that the agent waits for tenter");
+    let mut command = Command::new(order.program.clone().map_err(anyhow::Error::msg)?);
     command.args(&order.arguments).current_dir(&order.folder).envs(order.variables.iter().cloned());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let marks = Path::new(&order.state).join(MARKS);
@@ -145,9 +144,6 @@ fn run(order: &Order) -> Result<Outcome> {
     command.envs(mark.iter().filter_map(|file| Some((MARK_VARIABLE, file.path().file_name()?))));
     processes::set_apart(&mut command);
     processes::adopt_orphans();
-    if order.timeout.is_zero() {
-        return Ok(Outcome::of(End::TimedOut));
-    }
     match &order.bounds {
         None => Ok(watch(command.spawn()?, order)),
         Some(bounds) => {

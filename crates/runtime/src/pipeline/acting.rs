@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use tenter_core::config::Action;
+use tenter_core::config::{Action, OnFailure};
 use tenter_core::decision::{self, Decision, Receiver};
-use tenter_core::event::{Event, EventName};
+use tenter_core::digest::Digest;
+use tenter_core::event::EventName;
 use tenter_core::text;
 
 use super::host_state::HostState;
@@ -15,9 +16,11 @@ use super::{GUESTS_TIME, Judgement, Pipeline, duplicates};
 use crate::actions::{self, Due, Launcher};
 use crate::sandbox::EventContext;
 use crate::state::Scope;
+use crate::workspace::Workspace;
 
 const WRITTEN: &str = "written";
 const WRITTEN_LIMIT: usize = 10_000;
+const NAMES_LIMIT: usize = 500;
 const MENTIONED: &str = "mentioned-actions";
 
 impl Pipeline {
@@ -81,11 +84,12 @@ impl Pipeline {
         let (event_context, all) = (judgement.round.event_context.clone(), &self.workspace.config.actions);
         let is_sent_back = event_context.event.name.judges_work() && judgement.decision.ruling.refuses();
         let background = Vec::from_iter(judgement.runnable().filter(|due| due.action(all).table.background).cloned());
-        if self.hook.is_none() || background.is_empty() || is_sent_back || actions::is_nested(&self.workspace) {
+        let Some(hook) = &self.hook else { return };
+        if background.is_empty() || is_sent_back || actions::is_nested(&self.workspace) {
             return;
         }
         for due in background {
-            if let Err(error) = Launcher::start(&due, &event_context) {
+            if let Err(error) = Launcher::start(&due, &event_context, hook) {
                 judgement.decision.notice(format!("{} could not be started: {error:#}", due.action(all).label()));
             }
         }
@@ -111,14 +115,25 @@ impl Judgement {
         if all.is_empty() {
             return;
         }
-        round.held_back |= all.iter().any(|action| !action.trusted);
         if all.iter().any(wants_session_files) {
             round.wants_session_record = true;
             note_written(host_state, &round.event_context);
         }
         self.due = actions::due(&round.event_context, || written_earlier(host_state));
         let waiting = self.due.iter().filter(|due| due.waits_for_trust).map(|due| due.action(all));
-        mention_trust(&Vec::from_iter(waiting), event, host_state, decision, receiver);
+        let untrusted = all.iter().filter(|action| !action.trusted && action.listens_to(event.name));
+        let mut tell = |about: &str, actions: Vec<&Action>, cause: &str| {
+            let names = text::clip(&text::joined(actions.iter().map(|action| action.label()), ", "), NAMES_LIMIT);
+            if !actions.is_empty() && !event.name.only_informs() && is_news(about, workspace, host_state) {
+                decision.alert(receiver, &format!("tenter does not run {names}, because {cause}"));
+            }
+        };
+        let cause = "this project or its configuration is not trusted. Run `tenter trust` to review it.";
+        tell("trust", waiting.chain(untrusted).collect(), cause);
+        let is_gate =
+            |action: &&Action| action.table.on_failure == Some(OnFailure::Block) && action.table.protocol.is_none();
+        let put_off = all.iter().filter(|action| event.waiting && action.trusted && action.listens_to(event.name));
+        tell("waiting", put_off.filter(is_gate).collect(), "work is still running in the background.");
     }
 }
 
@@ -150,23 +165,11 @@ fn note_written(host_state: &mut HostState, event_context: &EventContext) {
     host_state.set_json(Scope::Session, WRITTEN, &all);
 }
 
-/// Once in a session.
-fn mention_trust(
-    waiting: &[&Action],
-    event: &Event,
-    host_state: &mut HostState,
-    decision: &mut Decision,
-    receiver: &Receiver,
-) {
-    if waiting.is_empty() || event.name == EventName::SessionEnd || host_state.get(Scope::Session, MENTIONED).is_some()
-    {
-        return;
-    }
-    host_state.set(Scope::Session, MENTIONED, Some(String::new()));
-    let names = text::joined(waiting.iter().map(|action| action.label()), ", ");
-    let message = format!(
-        "This project is not trusted, and an action could run its code, so tenter left out {names}. Run `tenter trust` \
-         here to let actions run."
-    );
-    decision.alert(receiver, &message);
+/// True once in a session, and again when the configuration has changed.
+fn is_news(about: &str, workspace: &Workspace, host_state: &mut HostState) -> bool {
+    let content = Digest::of_parts(workspace.config.files.iter().map(|file| &file.text)).short();
+    let key = format!("{MENTIONED}/{about}");
+    let is_new = host_state.get(Scope::Session, &key).as_ref() != Some(&content);
+    host_state.set(Scope::Session, &key, Some(content));
+    is_new
 }
