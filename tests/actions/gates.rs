@@ -177,3 +177,16 @@ fn doctor_names_a_check_whose_action_does_not_exist() {
     let report = Run::of(&mut fixture.on_path("doctor"), "").exits(1).stdout.clone();
     assert_has(&report, &["names the action `tests`, which does not exist", "has no `when`, and no guest names it"]);
 }
+
+#[test]
+fn any_other_guest_gets_the_grant_only_after_a_yes() {
+    let fixture = project(TESTS);
+    fixture.install("guard-puppet", "asker.wasm");
+    let add = ["add", "./asker.wasm", "--set", "wants=['action:tests']"];
+    assert_has(&fixture.run(&add).stdout, &["NOT granted", "may have these actions RUN: tests"]);
+    let doctor = || Run::of(&mut fixture.on_path("doctor"), "").stdout;
+    assert_has(&doctor(), &["asks for the action `tests`, and is not granted it"]);
+    fixture.run(&[&add[..], &["--yes"]].concat()).exits(0);
+    assert_has(&fixture.text(".tenter/config.toml"), &[r#"actions = ["tests"]"#]);
+    assert!(!doctor().contains("not granted"));
+}
