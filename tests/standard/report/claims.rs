@@ -127,7 +127,7 @@ fn a_harness_that_may_not_mark_calls_or_tell_outcomes_raises_no_alarm() {
             event,
             json!({ "sender": "test", "can": ["block"], "session": "s", "subagent": { "id": id, "kind": "implementer" } }),
         );
-        fixture.pipe(&["hook", "--harness", "neutral"], &event.to_string()).exits(0).json()
+        fixture.pipe(&["hook", "--harness", "neutral"], event.to_string()).exits(0).json()
     };
     let (start, stop) = (json!({ "event": "subagent-start" }), json!({ "event": "subagent-stop", "text": GREEN }));
     let call = |command| json!({ "event": "post-tool", "tool": { "name": "sh", "kind": "shell", "shell": command } });
