@@ -183,3 +183,10 @@ fn without_its_record_uninstall_says_what_it_cannot_give_back() {
     std::fs::remove_dir_all(fixture.stored("imports")).unwrap();
     assert_has(&fixture.succeed("uninstall").stderr, &["no record of importing actions.pre-tool, actions.tidy"]);
 }
+
+#[test]
+fn the_agent_may_only_look() {
+    let fixture = with_hooks();
+    fixture.shell("tenter import --yes").is("deny").because("[tamper.command]");
+    fixture.shell("tenter import --dry-run").is("pass");
+}

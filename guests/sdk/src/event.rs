@@ -70,7 +70,7 @@ impl Event {
     }
 
     /// `session-start`, `session-end`, `prompt`, `pre-tool`, `post-tool`, `stop`, `subagent-start`, `subagent-stop`,
-    /// `task-created`, `task-completed`, `pre-compact`, or `command` (a person's `tenter run`). More may come.
+    /// `task-created`, `task-completed`, `pre-compact`, `notification` or `command` (`tenter run`). More may come.
     pub fn name(&self) -> &str {
         self.name.get_or_init(|| self.raw.name())
     }
@@ -151,7 +151,7 @@ impl Event {
         backend::output(&self.raw)
     }
 
-    /// The user's prompt, or the agent's last message.
+    /// The user's prompt, the agent's last message, or a notification's text.
     pub fn text(&self) -> Option<String> {
         self.raw.text()
     }

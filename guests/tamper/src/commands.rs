@@ -3,7 +3,7 @@
 use common::words::listed;
 use tenter_sdk::prelude::*;
 
-const FOR_THE_PERSON: [&str; 12] = [
+const FOR_THE_PERSON: [&str; 14] = [
     "trust",
     "approve",
     "override",
@@ -14,8 +14,10 @@ const FOR_THE_PERSON: [&str; 12] = [
     "add",
     "init",
     "install",
+    "import",
     "push",
     "hook",
+    "supervise",
 ];
 
 pub fn interest() -> Interest {

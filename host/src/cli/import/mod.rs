@@ -1,8 +1,9 @@
-//! `tenter import`, and its reverse for `tenter uninstall`.
+//! `tenter import`.
+
+mod giving_back;
+mod source;
 
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::fs;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
@@ -10,12 +11,14 @@ use serde_json::Value;
 
 use super::edit::{Edit, Scope};
 use super::output::{self, one_line, say};
+pub use giving_back::give_back;
+use source::{Source, sources};
 use tenter_core::config::{Action, ConfigFile, Draft};
 use tenter_core::places::Folders;
-use tenter_core::{disk, paths, text};
+use tenter_core::{disk, text};
 use tenter_harness::Harness;
 use tenter_harness::wiring::import::{self, Imported, MovedHook};
-use tenter_harness::wiring::{self, Plan, Site, document};
+use tenter_harness::wiring::{Plan, document};
 use tenter_runtime::pipeline::Pipeline;
 use tenter_runtime::workspace::Workspace;
 
@@ -33,13 +36,6 @@ pub struct Args {
     /// Make the changes without asking
     #[arg(long, short, conflicts_with = "dry_run")]
     yes: bool,
-}
-
-/// A settings file that may hold hooks, and the configuration that they move to.
-struct Source {
-    site: &'static Site,
-    scope: Scope,
-    path: PathBuf,
 }
 
 /// The changes to one source.
@@ -92,9 +88,9 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
             .with_context(|| format!("cannot write {}", source.path.display()))?;
         say!("{}: moved the hooks from {}.", source.site.title(), source.path.display());
     }
-    text::distinct(wirings.iter().filter(|it| it.changes()).filter_map(|it| it.site.consent))
-        .iter()
-        .for_each(|it| say!("{it}"));
+    for consent in text::distinct(wirings.iter().filter(|plan| plan.changes()).filter_map(|plan| plan.site.consent)) {
+        say!("{consent}");
+    }
     say!("`tenter install` wires your other agents, and `tenter uninstall` gives the hooks back.");
     output::exit(true)
 }
@@ -104,36 +100,6 @@ impl Args {
         self.scope.map_or(source.scope != Scope::User, |scope| scope == source.scope)
             && (self.harness.is_empty() || self.harness.iter().any(|harness| source.site.serves(*harness)))
     }
-}
-
-impl Source {
-    /// The wiring that runs its actions wherever its hooks ran.
-    fn wiring_scope(&self) -> wiring::Scope {
-        if self.scope == Scope::User { wiring::Scope::User } else { wiring::Scope::Project }
-    }
-
-    fn refusal(&self) -> String {
-        format!("nothing was changed, because of {}", self.path.display())
-    }
-
-    fn record_path(&self, workspace: &Workspace) -> PathBuf {
-        Imported::path(&workspace.places.state, &self.path)
-    }
-}
-
-fn sources(workspace: &Workspace) -> Vec<Source> {
-    let mut sources = Vec::new();
-    for site in Site::all() {
-        let users = site.settings(wiring::Scope::User, workspace.locations());
-        let shared = site.settings(wiring::Scope::Project, workspace.locations());
-        if site.scopes.contains(&wiring::Scope::Project) && paths::resolve(&shared) != paths::resolve(&users) {
-            let local =
-                site.local_file.map(|name| Source { site, scope: Scope::Local, path: shared.with_file_name(name) });
-            sources.extend([Source { site, scope: Scope::Project, path: shared }].into_iter().chain(local));
-        }
-        sources.push(Source { site, scope: Scope::User, path: users });
-    }
-    sources
 }
 
 /// Each configuration file that changes, with the text that it had.
@@ -231,73 +197,4 @@ fn show(drafts: &Drafts, moves: &[Move], wirings: &[Plan], workspace: &Workspace
     if drafts.contains_key(&Scope::User) {
         say!("Unlike your hooks, these actions run only in the projects in which you have run `tenter trust`.");
     }
-}
-
-/// Puts the imported hooks back into the settings that these plans unwire, and takes their actions out. It comes
-/// before the plans are carried out, and they must then be made again.
-pub fn give_back(plans: &[Plan], dry_run: bool, folders: &Folders) -> Result<()> {
-    let mut pipeline = Pipeline::new(Workspace::here(folders)?);
-    let workspace = pipeline.workspace.clone();
-    let mut records = Vec::new();
-    for source in sources(&workspace) {
-        records.extend(Imported::read(&source.record_path(&workspace))?.map(|record| (source, record)));
-    }
-    let is_unwired = |source: &Source| {
-        plans.iter().any(|plan| plan.site.harness == source.site.harness && plan.scope == source.wiring_scope())
-    };
-    let (returning, staying): (Vec<_>, Vec<_>) = records.into_iter().partition(|(source, _)| is_unwired(source));
-    for (source, record) in &returning {
-        let Source { site, path, scope } = source;
-        let refusal = || format!("the imported hooks were not given back, because of {}", path.display());
-        let before = document::read(path).with_context(refusal)?;
-        let after = record.given_back(site, before.as_deref().unwrap_or_default()).with_context(refusal)?;
-        if dry_run {
-            output::diff(path, before.as_deref(), Some(&after));
-        } else {
-            disk::write_users(path, after.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
-            fs::remove_file(source.record_path(&workspace))?;
-            say!("{}: gave {} back to {}", site.title(), text::counted(record.hooks.len(), "hook"), path.display());
-        }
-        let others = staying.iter().filter(|(other, _)| other.scope == *scope).flat_map(|(_, record)| &record.hooks);
-        // A broken configuration must not keep anyone from leaving.
-        if let Err(error) = take_out_actions(*scope, record, &Vec::from_iter(others), dry_run, &mut pipeline) {
-            output::warn(format!("warning: their actions are still in the configuration: {error:#}"));
-        }
-    }
-    let known = Vec::from_iter(returning.iter().chain(&staying).flat_map(|(_, record)| &record.hooks));
-    let is_stranded =
-        |action: &&Action| action.table.protocol.is_some() && known.iter().all(|it| it.action != action.name);
-    let stranded = text::joined(workspace.config.actions.iter().filter(is_stranded).map(Action::label), ", ");
-    if !stranded.is_empty() && plans.iter().any(Plan::changes) {
-        output::warn(format!(
-            "warning: this machine has no record of importing {stranded}, so no hook is put in their place. `tenter list` shows their commands."
-        ));
-    }
-    Ok(())
-}
-
-/// An action stays if another agent's hook became it too, or if the person has given it another command.
-fn take_out_actions(
-    scope: Scope,
-    record: &Imported,
-    still_imported: &[&MovedHook],
-    dry_run: bool,
-    pipeline: &mut Pipeline,
-) -> Result<()> {
-    let mut edit = Edit::open(scope, &pipeline.workspace)?;
-    let (before, actions) = (edit.draft.text(), edit.draft.actions()?);
-    for MovedHook { action, hook } in &record.hooks {
-        match actions.get(action) {
-            _ if still_imported.iter().any(|other| other.action == *action) => {}
-            Some(table) if table["run"] == hook.fields["command"] => edit.draft.remove_action(action),
-            Some(_) => say!("actions.{action} stays in {}, since you have changed it.", edit.path.display()),
-            None => {}
-        }
-    }
-    if dry_run {
-        output::diff(&edit.path, Some(&before), Some(&edit.draft.text()));
-    } else if edit.draft.text() != before {
-        edit.save(&[], pipeline)?;
-    }
-    Ok(())
 }
