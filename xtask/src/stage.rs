@@ -50,7 +50,7 @@ impl Stage<'_> {
         }
         let file = self.project(home)?.join(".tenter/config.toml");
         let mut config = fs::read_to_string(&file)?;
-        for (number, tools) in ["^(Edit|Write)$", "^Read$", "mcp__github__.*"].into_iter().enumerate() {
+        for (number, tools) in ["^(WebFetch|WebSearch)$", "^Agent$", "mcp__github__.*"].into_iter().enumerate() {
             let when = format!("when = {{ events = ['pre-tool'], tools = '{tools}' }}");
             config += &format!("\n[actions.hook-{number}]\n{when}\nrun = 'exit 2'\nprotocol = 'claude'\n");
         }

@@ -1,14 +1,11 @@
 //! Denies changes outside a boundary, which comes from the settings, from the person, or from both.
 
-mod boundary;
 mod person;
 #[cfg(test)]
 mod tests;
 
-use tenter_sdk::Scratch;
+use common::boundary::Boundary;
 use tenter_sdk::prelude::*;
-
-use crate::boundary::Boundary;
 
 export!(guard = check, injector = person::obey, manifest = manifest);
 
@@ -23,7 +20,7 @@ struct Settings {
 }
 
 fn manifest(settings: &Settings) -> Result<Manifest> {
-    boundary::validate(&settings.boundary).map_err(|error| error.context("setting `boundary`"))?;
+    validate_boundary(&settings.boundary).map_err(|error| error.context("setting `boundary`"))?;
     let changes = Interest::new().access(["write", "delete"]);
     let frozen_changes = if settings.boundary.is_empty() { changes.state([person::KEY]) } else { changes };
     Ok(Manifest::new()
@@ -68,19 +65,10 @@ fn changes_outside(entries: &[String], event: &Event, project: &Project) -> Resu
     if changes.peek().is_none() {
         return Ok(Vec::new());
     }
-    let (boundary, scratch) = (Boundary::resolve(entries, project)?, Scratch::of(project));
-    let makes_folder =
-        |touch: &Touch| touch.command.and_then(|index| event.invocation(index)).is_some_and(|call| call.is("mkdir"));
-    // Plan mode and memory need these, wherever the work is.
-    let notes = project.place("agent-notes");
-    let is_note = |touch: &Touch| notes.iter().any(|place| path::is_inside(&touch.path, place));
+    let boundary = Boundary::resolve(entries, project)?;
     let mut outside = Vec::new();
     for touch in changes {
-        let passes = boundary.holds(touch)
-            || scratch.holds(touch)
-            || is_note(touch)
-            || (makes_folder(touch) && boundary.needs(touch));
-        if !passes && !outside.iter().any(|path| path == touch.shown()) {
+        if !boundary.admits(touch, event) && !outside.iter().any(|path| path == touch.shown()) {
             outside.push(touch.shown().into());
         }
         if outside.len() > NAMED {
@@ -88,6 +76,14 @@ fn changes_outside(entries: &[String], event: &Event, project: &Project) -> Resu
         }
     }
     Ok(outside)
+}
+
+fn validate_boundary(entries: &[String]) -> Result<()> {
+    entries.iter().try_for_each(|entry| match entry.trim() {
+        "" => Err("a path is empty; the whole project is `.`".into()),
+        _ if entry.starts_with('!') => Err(format!("`{entry}` leaves paths out; list only what may change").into()),
+        _ => glob::validate(entry),
+    })
 }
 
 fn listed(paths: &[String]) -> String {

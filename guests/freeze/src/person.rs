@@ -4,7 +4,7 @@ use common::paths::from_root;
 use common::slash::{self, Slash};
 use tenter_sdk::prelude::*;
 
-use crate::{Settings, boundary, listed};
+use crate::{Settings, listed, validate_boundary};
 
 pub const IMPERSONATION_RULE: &str = "prompt-by-agent";
 /// Both commands have this in their name.
@@ -59,7 +59,7 @@ fn apply(args: &[String], folder: &str, project: &Project) -> Result<()> {
             Err("freeze takes the paths that may change, or `--off`, or nothing to show the boundary".into())
         }
         paths => {
-            boundary::validate(paths)?;
+            validate_boundary(paths)?;
             let mut lines = String::new();
             for named in paths {
                 let whole = if named.starts_with('~') { named.clone() } else { path::join(folder, named) };
