@@ -103,10 +103,12 @@ impl Workspace {
 
     fn read_config(&mut self) -> Config {
         let paths = self.config_paths();
-        let read = Vec::from_iter(paths.iter().map(|(layer, path)| ConfigFile::read(*layer, path)));
-        self.cache.open_bundle(self.bundle_key(read.iter().flatten().flatten()));
+        let texts = Vec::from_iter(paths.iter().map(|(layer, path)| ConfigFile::read_text(*layer, path)));
+        self.cache.open_bundle(self.bundle_key(texts.iter().flatten().flatten()));
         let (mut files, mut faults) = (Vec::new(), Vec::new());
-        for ((layer, path), read) in paths.iter().zip(read) {
+        for ((layer, path), text) in paths.iter().zip(texts) {
+            let parse = |text| ConfigFile::parse_with_cache(*layer, path, text, &self.cache);
+            let read = text.and_then(|text| text.map(parse).transpose());
             match self.apply_trust(*layer, path, read) {
                 Ok(file) => files.extend(file),
                 Err(fault) => faults.push(fault),
@@ -116,9 +118,9 @@ impl Workspace {
     }
 
     /// It changes with the configuration and with the standard guests, so that no event loads the records of old ones.
-    fn bundle_key<'a>(&'a self, files: impl Iterator<Item = &'a ConfigFile>) -> Digest {
+    fn bundle_key<'a>(&'a self, texts: impl Iterator<Item = &'a String>) -> Digest {
         let mut parts = vec![self.project.root.as_os_str().as_encoded_bytes()];
-        parts.extend(files.map(|file| file.text.as_bytes()));
+        parts.extend(texts.map(String::as_bytes));
         parts.extend(standard::all().iter().map(|guest| guest.digest.0.as_slice()));
         Digest::of_parts(parts)
     }

@@ -15,7 +15,7 @@ use crate::disk::{self, MEGABYTE};
 use bundle::Bundle;
 pub use stamp::stamp;
 
-const EXTENSIONS: [&str; 6] = ["about", "bundle", "cwasm", "digest", "lock", "seal"];
+const EXTENSIONS: [&str; 7] = ["about", "bundle", "cwasm", "digest", "lock", "outline", "seal"];
 /// A bundled record does not name its fields, so one of another layout could be misread. Raise this when one changes.
 const LAYOUT: u8 = 1;
 

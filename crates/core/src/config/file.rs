@@ -1,19 +1,18 @@
 //! One configuration file, read and checked.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use toml::Spanned;
-
 use super::action::Action;
-use super::schema::{Document, FORMAT, Grant, Mode, OnError, Override, Shell, Table};
+use super::outline::Outline;
+use super::schema::{Grant, Mode, OnError, Override, Table};
 use super::when::When;
+use crate::cache::Cache;
 use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 use crate::guest::{Role, Source, standard};
 use crate::names::named_enum;
-use crate::toml_text::{Mistake, TomlText};
+use crate::toml_text::Mistake;
 use crate::{places, text};
 
 const NAME_LIMIT: usize = 64;
@@ -135,9 +134,14 @@ impl ConfigFile {
 
     /// `None` if there is no such file, and none was promised.
     pub fn read(layer: Layer, path: &Path) -> Result<Option<Self>, Fault> {
+        Self::read_text(layer, path)?.map(|text| Self::parse(layer, path, text)).transpose()
+    }
+
+    /// The first half of [`Self::read`].
+    pub fn read_text(layer: Layer, path: &Path) -> Result<Option<String>, Fault> {
         let location = Location { file: path.to_owned(), line: None };
         let message = match disk::read_text(path, MEGABYTE) {
-            Ok(Some(text)) => return Self::parse(layer, path, text).map(Some),
+            Ok(Some(text)) => return Ok(Some(text)),
             Ok(None) if path.is_symlink() => "it is a link to a file that does not exist".to_owned(),
             Ok(None) if layer == Layer::Managed && path != Path::new(places::MANAGED_CONFIG) => {
                 "`--managed-config` names this file, but it does not exist".to_owned()
@@ -149,24 +153,24 @@ impl ConfigFile {
     }
 
     pub fn parse(layer: Layer, path: &Path, text: String) -> Result<Self, Fault> {
-        let toml = TomlText::new(&text);
+        Self::of_outline(layer, path, Outline::parse(&text), text)
+    }
+
+    pub fn parse_with_cache(layer: Layer, path: &Path, text: String, cache: &Cache) -> Result<Self, Fault> {
+        Self::of_outline(layer, path, Outline::recall_or_parse(&text, cache), text)
+    }
+
+    fn of_outline(layer: Layer, path: &Path, outline: Result<Outline, Mistake>, text: String) -> Result<Self, Fault> {
         let fault =
             |Mistake { line, message }| Fault { layer, location: Location { file: path.to_owned(), line }, message };
-        let parsed = toml.parse::<Document>();
-        let is_current = |document: &Document| document.format.as_ref().is_none_or(|it| *it.get_ref() <= FORMAT);
-        // The format is checked apart only when something is wrong, so that an event parses a sound file once.
-        if !parsed.as_ref().is_ok_and(is_current) {
-            toml.check_format(FORMAT).map_err(fault)?;
-        }
-        // Every field is named, so that a new key must find a place here, from where `tenter trust` shows it.
-        let Document { format: _, max_blocks, shell: Shell { wrappers }, guests, actions } = parsed.map_err(fault)?;
+        let Outline { max_blocks, wrappers, guests, actions } = outline.map_err(fault)?;
         let fault_at = |line, error: anyhow::Error| fault(Mistake { line: Some(line), message: format!("{error:#}") });
-        let entries = in_order(guests, &toml).map(|(name, line, table)| {
+        let entries = guests.into_iter().map(|(name, line, table)| {
             let source = check_grant(&table.grant).and_then(|()| source_of(&name, &table, path));
             let source = source.map_err(|error| fault_at(line, error))?;
             Ok(Entry { name, line, source, table, trusted: !layer.needs_trust(), trusted_digest: None })
         });
-        let actions = in_order(actions, &toml).map(|(name, line, table)| {
+        let actions = actions.into_iter().map(|(name, line, table)| {
             check_name("an action", &name).and_then(|()| table.check()).map_err(|error| fault_at(line, error))?;
             let location = Location { file: path.to_owned(), line: Some(line) };
             Ok(Action { name, layer, location, trusted: false, max_blocks: super::DEFAULT_MAX_BLOCKS, table })
@@ -182,16 +186,6 @@ impl ConfigFile {
             wrappers,
         })
     }
-}
-
-/// Each table with its name and its line.
-fn in_order<T>(tables: BTreeMap<Spanned<String>, T>, toml: &TomlText<'_>) -> impl Iterator<Item = (String, usize, T)> {
-    let mut tables = Vec::from_iter(tables);
-    tables.sort_by_key(|(name, _)| name.span().start);
-    tables.into_iter().map(|(name, table)| {
-        let line = toml.line_at(name.span().start);
-        (name.into_inner(), line, table)
-    })
 }
 
 /// Such a glob would look set and do nothing.

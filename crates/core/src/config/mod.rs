@@ -6,6 +6,7 @@ mod editing;
 mod file;
 mod instance;
 mod list;
+mod outline;
 mod schema;
 mod trigger;
 mod when;
