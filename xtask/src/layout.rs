@@ -42,26 +42,29 @@ pub fn build(checkout: &Path) -> Result<PathBuf> {
 
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
     stage.initialise("traced")?;
-    stage.add_actions("traced")?;
+    stage.add_actions("acting")?;
     let guest = json!(checkout.join("host/embedded/guests/freeze.wasm"));
     stage.configure("traced", &format!("[guests.from-a-file]\nsource = {guest}\n"))?;
-    // Valgrind's processor needs compiled code of its own, and compiling it during a trace could pass the deadline.
-    succeed(stage.command("traced", "valgrind")?.arg("--tool=none").arg(&binary).args(["check", "--wake-all", "ls"]))?;
-    // The first event in a project does more than the later ones.
-    let first = File::open(stage.payload("traced", shell(HARMLESS))?)?;
-    succeed(stage.command("traced", &binary)?.args(WIRED).stdin(first))?;
+    for home in ["traced", "acting"] {
+        // Valgrind's processor needs compiled code of its own, and compiling it during a trace could pass the deadline.
+        succeed(stage.command(home, "valgrind")?.arg("--tool=none").arg(&binary).args(["check", "--wake-all", "ls"]))?;
+        // The first event in a project does more than the later ones.
+        let first = File::open(stage.payload(home, shell(HARMLESS))?)?;
+        succeed(stage.command(home, &binary)?.args(WIRED).stdin(first))?;
+    }
     let edit = json!({ "file_path": "src/main.rs", "old_string": "one", "new_string": "two" });
     let (mut groups, mut seen) = (Vec::new(), BTreeSet::new());
     // What every event needs comes first, so that the cheapest events touch the fewest pages.
-    for (payload, expected) in [
-        (json!({ "hook_event_name": "Stop" }), "{}"),
-        (shell(HARMLESS), "{}"),
-        (shell(VARIED), "{}"),
-        (tool_call("Edit", edit), "{}"),
-        (tool_call("Read", json!({ "file_path": "src/main.rs" })), "{}"),
-        (shell(DANGEROUS), "[careful.force-push]"),
+    for (home, payload, expected) in [
+        ("traced", json!({ "hook_event_name": "Stop" }), "{}"),
+        ("traced", shell(HARMLESS), "{}"),
+        ("traced", shell(VARIED), "{}"),
+        ("traced", tool_call("Edit", edit), "{}"),
+        ("traced", tool_call("Read", json!({ "file_path": "src/main.rs" })), "{}"),
+        ("acting", shell(HARMLESS), "{}"),
+        ("traced", shell(DANGEROUS), "[careful.force-push]"),
     ] {
-        let touched = trace(&stage, payload, expected, &pieces)?;
+        let touched = trace(&stage, home, payload, expected, &pieces)?;
         groups.push(Vec::from_iter(touched.into_iter().filter(|piece| seen.insert(*piece))));
     }
     let script_file = scratch.path().join("layout.ld");
@@ -98,14 +101,15 @@ fn read_map(map: &str) -> BTreeMap<u64, (u64, Piece)> {
 
 fn trace<'a>(
     stage: &Stage,
+    home: &str,
     payload: Value,
     expected: &str,
     pieces: &'a BTreeMap<u64, (u64, Piece)>,
 ) -> Result<BTreeSet<&'a Piece>> {
     let log = stage.scratch.join("trace");
-    let mut valgrind = stage.command("traced", "valgrind")?;
+    let mut valgrind = stage.command(home, "valgrind")?;
     valgrind.args(["--tool=lackey", "--trace-mem=yes"]).arg(format!("--log-file={}", log.display()));
-    let payload = File::open(stage.payload("traced", payload)?)?;
+    let payload = File::open(stage.payload(home, payload)?)?;
     let answer = String::from_utf8(valgrind.arg(stage.binary).args(WIRED).stdin(payload).output()?.stdout)?;
     ensure!(answer.contains(expected) && !answer.contains("failed"), "wanted {expected}, got {answer}");
 
