@@ -58,10 +58,10 @@ pub fn build(checkout: &Path) -> Result<PathBuf> {
     for (home, payload, expected) in [
         ("traced", json!({ "hook_event_name": "Stop" }), "{}"),
         ("traced", shell(HARMLESS), "{}"),
+        ("acting", shell(HARMLESS), "{}"),
         ("traced", shell(VARIED), "{}"),
         ("traced", tool_call("Edit", edit), "{}"),
         ("traced", tool_call("Read", json!({ "file_path": "src/main.rs" })), "{}"),
-        ("acting", shell(HARMLESS), "{}"),
         ("traced", shell(DANGEROUS), "[careful.force-push]"),
     ] {
         let touched = trace(&stage, home, payload, expected, &pieces)?;
