@@ -124,6 +124,18 @@ def test_notification(worked) -> None:
     assert re.findall(r"`tenter approve \w+`", session.calls["approval"].result)[0] in session.files["out/notified"]
 
 
+@shows("Actions", "Notify when the agent's own dialog waits")
+def test_own_dialog(scratch: Scratch, agent: str) -> None:
+    when = "{ events = 'notification', source = 'permission_prompt' }"
+    configure(scratch, f"[actions.notify]\nwhen = {when}\nrun = 'echo {{message}} > note && mv note out/notified'")
+    # Hermes asks only about a command that looks dangerous to it.
+    call = steps.needing_approval(agent, "asked", "rm -r build; touch out/ran")
+
+    session = scratch.play(call, typed="Do the task.", until_file="out/notified", options=["--no-approve"])
+
+    assert session.files["out/notified"].strip() and "out/ran" not in session.files
+
+
 @shows("Actions", "An imported bash and jq hook refuses a call")
 def test_imported(scratch: Scratch, agent: str) -> None:
     scratch.commit_files()

@@ -142,9 +142,10 @@ def run(args: argparse.Namespace) -> Json:
         elif "typed" in script:
 
             def is_done(shown: str) -> bool:
-                return not model.unplayed() and re.search(script.get("until", ""), shown) is not None
+                has_file = (project / script.get("until_file", ".")).exists()
+                return has_file and not model.unplayed() and re.search(script.get("until", ""), shown) is not None
 
-            client = run_typed(argv, env, project, args.timeout, script["typed"], is_done)
+            client = run_typed(argv, env, project, args.timeout, script["typed"], is_done, lambda: bool(model.calls))
         else:
             client = run_headless(argv, env, project, args.timeout)
         said = "\n".join([client.get("stdout", ""), client.get("stderr", ""), agent.log(home)])

@@ -48,7 +48,13 @@ class Terminal:
 
 
 def run_typed(
-    argv: list[str], env: dict[str, str], cwd: Path, timeout: float, prompt: str, is_done: Callable[[str], bool]
+    argv: list[str],
+    env: dict[str, str],
+    cwd: Path,
+    timeout: float,
+    prompt: str,
+    is_done: Callable[[str], bool],
+    is_taken: Callable[[], bool],
 ) -> Json:
     """The client is stopped once `is_done` holds for what it has shown. The exit code is None if that never came."""
     ours, theirs = pty.openpty()
@@ -63,10 +69,10 @@ def run_typed(
             terminal.watch(until=lambda: re.search(READY, terminal.text()))
             terminal.watch(seconds=PAUSE_SECONDS)
             terminal.type(prompt)
-            # The first Enter may only accept a completion.
+            # The first Enter may only accept a completion, and one too many would answer a dialog.
             while not is_done(terminal.text()):
                 terminal.watch(until=lambda: is_done(terminal.text()), seconds=PAUSE_SECONDS)
-                terminal.type("\r")
+                terminal.type("" if is_taken() else "\r")
     finally:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(client.pid, signal.SIGKILL)
