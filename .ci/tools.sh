@@ -155,7 +155,7 @@ use_recent_git() {
 
 install_all() {
     use_guest_rust
-    use_python_tools
+    use_recipe_tools
     use_agents
     use_biome
     use_linters
