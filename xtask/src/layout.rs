@@ -44,7 +44,9 @@ pub fn build(checkout: &Path) -> Result<PathBuf> {
     stage.initialise("traced")?;
     stage.add_actions("acting")?;
     let guest = json!(checkout.join("host/embedded/guests/freeze.wasm"));
-    stage.configure("traced", &format!("[guests.from-a-file]\nsource = {guest}\n"))?;
+    // Under Valgrind, on a busy machine, the guest that is woken needs more than its usual second.
+    let unhurried = "[guests.careful]\nlimits.time-ms = 10000";
+    stage.configure("traced", &format!("[guests.from-a-file]\nsource = {guest}\n{unhurried}\n"))?;
     for home in ["traced", "acting"] {
         // Valgrind's processor needs compiled code of its own, and compiling it during a trace could pass the deadline.
         succeed(stage.command(home, "valgrind")?.arg("--tool=none").arg(&binary).args(["check", "--wake-all", "ls"]))?;
