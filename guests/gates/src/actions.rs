@@ -58,6 +58,6 @@ fn shortened(output: &str) -> String {
     if output.len() <= SHOWN.0 + SHOWN.1 {
         return output.into();
     }
-    let boundary = |from: usize| (from..).find(|at| output.is_char_boundary(*at)).unwrap_or(output.len());
-    format!("{}\n[…]\n{}", &output[..boundary(SHOWN.0)], &output[boundary(output.len() - SHOWN.1)..])
+    let [start, end] = [SHOWN.0, output.len() - SHOWN.1].map(|at| output.ceil_char_boundary(at));
+    format!("{}\n[…]\n{}", &output[..start], &output[end..])
 }

@@ -80,7 +80,7 @@ fn saves_output(command: &Command, run: Option<usize>) -> bool {
 fn last_run(event: &Event) -> Option<(usize, TestRun)> {
     let doubtful = |index, command: String| Some((index, TestRun { command, has_failed: false }));
     let output = event.output().map(|output| output.text).unwrap_or_default();
-    let output = &output[(output.len().saturating_sub(TAIL)..).find(|at| output.is_char_boundary(*at))?..];
+    let output = &output[output.ceil_char_boundary(output.len().saturating_sub(TAIL))..];
     if event.shell().is_none() {
         let (tool, kind) = (event.tool()?, event.tool_kind()?);
         let is_opaque = listed("mcp other", &kind) && (names_tests(&tool) || shown::looks_like_tests(output));

@@ -86,9 +86,11 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         (false, true) => say!("{} already has a table for all that the preset has.", path.display()),
         (false, false) => say!("Added {} to {}, and kept the tables that it had.", added.join(", "), path.display()),
     }
-    let workspace = Workspace::here(folders)?;
-    if args.scope == Scope::User && !workspace.config.actions.iter().all(|action| workspace.lets_run(action)) {
-        say!("Your actions run in each project in which you have run `tenter trust`.");
+    if args.scope == Scope::User {
+        let workspace = Workspace::here(folders)?;
+        if !workspace.config.actions.iter().all(|action| workspace.lets_run(action)) {
+            say!("Your actions run in each project in which you have run `tenter trust`.");
+        }
     }
     output::exit(true)
 }

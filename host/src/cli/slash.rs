@@ -1,10 +1,8 @@
 //! The part of `install` and `uninstall` that concerns the commands which a person types in an agent.
 
-use std::path::Path;
-
 use anyhow::Result;
 
-use super::output::{say, warn};
+use super::output::{self, say, warn};
 use tenter_harness::slash::{Change, Plan};
 use tenter_harness::wiring;
 
@@ -32,18 +30,11 @@ fn plans(wirings: &[wiring::Plan], installs: bool) -> impl Iterator<Item = (&'st
 fn carry_out(title: &str, plan: &Plan, dry_run: bool, done: &str) -> Result<()> {
     if dry_run {
         for Change { path, before, after } in &plan.changes {
-            say!("{}", diff(path, before.as_deref(), after.as_deref()));
+            output::diff(path, before.as_deref(), after.as_deref());
         }
     } else if !plan.changes.is_empty() {
         plan.apply()?;
         say!("{title}: {} {done} {}", plan.changed.join(", "), plan.folder.display());
     }
     Ok(())
-}
-
-fn diff(path: &Path, before: Option<&str>, after: Option<&str>) -> String {
-    let path = path.display().to_string();
-    let [old, new] = [before, after].map(|text| text.map_or("/dev/null", |_| &path));
-    let lines = similar::TextDiff::from_lines(before.unwrap_or_default(), after.unwrap_or_default());
-    lines.unified_diff().header(old, new).to_string().trim_end().to_owned()
 }

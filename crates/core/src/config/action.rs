@@ -167,8 +167,9 @@ impl ActionTable {
             when.check()?;
         }
         if protocol.is_none() && run.has(Placeholder::Files) {
-            let without = events.iter().find(|event| !event.has_files());
-            without.map_or(Ok(()), |event| Err(anyhow::anyhow!("there are no `{{files}}` at {event}")))?;
+            for event in events {
+                ensure!(event.has_files(), "there are no `{{files}}` at {event}");
+            }
         }
         let can_block = when.is_none() || events.iter().any(|event| event.can_be_refused());
         ensure!(

@@ -10,6 +10,7 @@ use super::{COMMANDS, Form};
 use crate::wiring::{Scope, Site};
 use tenter_core::digest::Digest;
 use tenter_core::disk::{self, MEGABYTE};
+use tenter_core::text::without_bom;
 
 pub struct Change {
     pub path: PathBuf,
@@ -74,7 +75,7 @@ impl Plan {
 /// The text of tenter's own file, as it was written. The error is the path, if something else is there.
 fn read_own(path: &Path) -> Result<Option<String>, PathBuf> {
     let text = match disk::read_text(path, MEGABYTE) {
-        Ok(Some(text)) if !path.is_symlink() => text.trim_start_matches('\u{feff}').replace("\r\n", "\n"),
+        Ok(Some(text)) if !path.is_symlink() => without_bom(&text).replace("\r\n", "\n"),
         Ok(None) if !path.is_symlink() => return Ok(None),
         _ => return Err(path.to_owned()),
     };

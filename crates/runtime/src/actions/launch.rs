@@ -15,7 +15,7 @@ use tenter_harness::scripts;
 use tenter_harness::wiring::timeout;
 
 use super::supervisor::{self, End, Order, Outcome};
-use super::{Due, Hook, Run, answer, confinement};
+use super::{Due, Hook, Run, answer, confinement, matching};
 use crate::audit::Record;
 use crate::sandbox::EventContext;
 use crate::workspace::Workspace;
@@ -130,8 +130,7 @@ fn orders(due: &Due, event_context: &EventContext, hook: &Hook) -> Vec<Order> {
     if !due.calls.is_empty() {
         return due.calls.iter().map(Some).map(with_call).collect();
     }
-    let touches = event_context.facts().as_ref().map_or(&[][..], |facts| &facts.touches);
-    vec![with_call(scripts::calls(event, touches).first())]
+    vec![with_call(matching::script_calls(event_context).first())]
 }
 
 /// Where the script's own files are. In a worktree that may be the main checkout, as it is for Claude Code.

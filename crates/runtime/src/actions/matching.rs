@@ -13,8 +13,7 @@ use crate::sandbox::EventContext;
 /// `written_earlier` gives the files that the session's calls have named.
 pub fn due(event_context: &EventContext, written_earlier: impl FnOnce() -> Vec<PathBuf>) -> Vec<Due> {
     let EventContext { event, workspace, .. } = event_context;
-    let touches = || event_context.facts().as_ref().map_or(&[][..], |facts| &facts.touches);
-    let script_calls = LazyCell::new(|| scripts::calls(event, touches()));
+    let all_calls = LazyCell::new(|| script_calls(event_context));
     let changed = LazyCell::new(|| match event.name.is_about_tool() {
         true => files::written_by_call(event_context),
         false => files::changed_in_session(event_context, written_earlier()),
@@ -27,7 +26,7 @@ pub fn due(event_context: &EventContext, written_earlier: impl FnOnce() -> Vec<P
             continue;
         }
         let calls = match &event.tool {
-            Some(_) if action.table.protocol.is_some() => wanted(&script_calls, when),
+            Some(_) if action.table.protocol.is_some() => wanted(&all_calls, when),
             _ => Vec::new(),
         };
         let is_named = |name| action.table.protocol.is_none() && fits(&when.tools, name);
@@ -86,6 +85,12 @@ fn holds(when: &Trigger, event: &Event) -> bool {
 
 fn fits(pattern: &Option<Pattern>, text: &str) -> bool {
     pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
+}
+
+/// The tool call as a script would hear of it.
+pub(super) fn script_calls(event_context: &EventContext) -> Vec<ScriptCall> {
+    let touches = event_context.facts().as_ref().map_or(&[][..], |facts| &facts.touches);
+    scripts::calls(&event_context.event, touches)
 }
 
 fn wanted(calls: &[ScriptCall], when: &Trigger) -> Vec<ScriptCall> {

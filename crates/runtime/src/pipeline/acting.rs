@@ -167,9 +167,6 @@ fn note_written(host_state: &mut HostState, event_context: &EventContext) {
 
 /// True once in a session, and again when the configuration has changed.
 fn is_news(about: &str, workspace: &Workspace, host_state: &mut HostState) -> bool {
-    let content = Digest::of_parts(workspace.config.files.iter().map(|file| &file.text)).short();
-    let key = format!("{MENTIONED}/{about}");
-    let is_new = host_state.get(Scope::Session, &key).as_ref() != Some(&content);
-    host_state.set(Scope::Session, &key, Some(content));
-    is_new
+    let content = Digest::of_parts(workspace.config.files.iter().map(|file| &file.text));
+    host_state.is_news(Scope::Session, &format!("{MENTIONED}/{about}"), content)
 }

@@ -91,9 +91,14 @@ impl HostState {
     /// True once for each content of the project's untrusted files.
     pub fn should_mention_trust(&mut self, workspace: &Workspace) -> bool {
         let untrusted = workspace.config.files.iter().filter(|file| !file.trusted);
-        let content = Digest::of_parts(untrusted.map(|file| &file.text)).short();
-        let is_new = self.get(Scope::Project, "mentioned-trust").as_ref() != Some(&content);
-        self.set(Scope::Project, "mentioned-trust", Some(content));
+        self.is_news(Scope::Project, "mentioned-trust", Digest::of_parts(untrusted.map(|file| &file.text)))
+    }
+
+    /// Whether this content differs from the last under that key. From then on it does not.
+    pub fn is_news(&mut self, scope: Scope, key: &str, content: Digest) -> bool {
+        let content = Some(content.short());
+        let is_new = self.get(scope, key) != content;
+        self.set(scope, key, content);
         is_new
     }
 
@@ -145,6 +150,6 @@ fn objections(reports: &[&Report]) -> String {
     Digest::of_parts(&all).short()
 }
 
-fn agent_id(event: &Event) -> &str {
+pub fn agent_id(event: &Event) -> &str {
     event.agent.as_ref().map_or("", |agent| &agent.id)
 }

@@ -6,7 +6,7 @@ use tenter_core::decision::{self, Answer, Finding, Note, Receiver, Report};
 use tenter_core::digest::Digest;
 use tenter_core::event::{Event, EventName};
 
-use super::host_state::HostState;
+use super::host_state::{HostState, agent_id};
 use crate::actions::Run;
 use crate::state::Scope;
 
@@ -35,7 +35,7 @@ pub fn reports(
     if actions.is_empty() || !(can_deliver || (must_wait && !runs.is_empty())) {
         return reports;
     }
-    let key = format!("unheard/{}", event.agent.as_ref().map_or("", |agent| &agent.id));
+    let key = format!("unheard/{}", agent_id(event));
     let mut waiting: Vec<Unheard> = host_state.get_json(Scope::Session, &key).unwrap_or_default();
     if must_wait {
         runs.iter().zip(&mut reports).for_each(|(run, report)| put_aside(run, report, &mut waiting));
