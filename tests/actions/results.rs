@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{action, after, command, eventually, hook, project, runs, stop, write};
-use crate::support::{Fixture, Run, assert_has, payload};
+use crate::support::{Fixture, Run, assert_has, guest, payload};
 
 #[test]
 fn the_model_is_told_when_a_formatter_changes_a_file() {
@@ -157,4 +157,17 @@ fn a_stop_that_waits_for_the_background_runs_none_and_says_so_once() {
     hook(&fixture, &waiting).is("pass").tells_user("does not run actions.a, because work is still running");
     hook(&fixture, &waiting).is_silent();
     stop(&fixture).is("block");
+}
+
+#[test]
+fn a_stop_counts_once_for_a_layer_whose_guest_and_action_both_block() {
+    let objecting = |name| guest(name, "validator-puppet", "settings.validator.say = [{}]");
+    let fixture = Fixture::with_git();
+    fixture.user_config(&format!("{}\n{}", objecting("u"), action("events = 'stop'", "false", "on-failure = 'block'")));
+    fixture.project_config(&objecting("p"));
+    fixture.trust();
+    for _ in 0..3 {
+        stop(&fixture).is("block").because("[u.").because("[p.").because("[actions.a.");
+    }
+    stop(&fixture).is("pass").tells_user("blocked 3 times in a row");
 }

@@ -41,7 +41,9 @@ impl HostState {
             return;
         }
         let blocks = |report: &&Report| !report.observes && decision::alone(event.name, report).ruling.refuses();
-        let blocking = Vec::from_iter(reports.iter().filter(blocks));
+        let mut blocking = Vec::from_iter(reports.iter().filter(blocks));
+        // The actions' reports come after those of every layer's guests.
+        blocking.sort_by_key(|report| report.layer);
         let mut counts: BTreeMap<String, u32> = self.get_json(Scope::Session, &key).unwrap_or_default();
         let mut may_block = false;
         // Each layer has its own counts, so that a lower one cannot spend a higher one's blocks.
