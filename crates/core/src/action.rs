@@ -5,7 +5,13 @@ use std::sync::Arc;
 /// What a tool call does, in no harness's words.
 #[derive(Clone, Debug)]
 pub enum Action {
+    /// Text for bash or zsh.
     Shell(String),
+    /// Text for the shell of this name, such as `pwsh`.
+    OtherShell {
+        shell: String,
+        script: String,
+    },
     /// Shell text that a call stands for, or hands to something that may be a shell. If it does not parse, it is taken
     /// to be something else.
     Presumed(String),
@@ -16,6 +22,15 @@ pub enum Action {
     Python(String),
     /// A tool or a language that tenter cannot read, with the files that it plainly names.
     Opaque(Vec<FileUse>),
+}
+
+impl Action {
+    /// Says which shell runs the text, if it is shell text.
+    pub fn run_by(&mut self, shell: &str) {
+        if let Self::Shell(script) | Self::Presumed(script) | Self::OtherShell { script, .. } = self {
+            *self = Self::OtherShell { shell: shell.to_owned(), script: std::mem::take(script) };
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

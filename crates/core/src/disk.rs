@@ -23,7 +23,7 @@ pub fn read(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
         Ok(metadata) if metadata.len() > limit => {
             Err(io::Error::other(format!("it is larger than the limit of {} MB", limit / MEGABYTE)))
         }
-        Ok(_) => fs::read(path).map(Some),
+        Ok(_) => patiently(|| fs::read(path)).map(Some),
     }
 }
 
@@ -91,8 +91,36 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    put_in_place(file, path)
+}
+
+/// Gives a finished file its name, in the place of any file that has it.
+pub fn put_in_place(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    // On Windows `persist` fails while anyone reads the old file, and `rename` only if the reader forbids it.
+    let (_, finished) = file.keep()?;
+    rename(&finished, path).inspect_err(|_| drop(fs::remove_file(&finished)))
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
+}
+
+/// On Windows a reader, such as an editor or a virus scanner, keeps others from a file for a moment.
+fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const PATIENCE: Duration = Duration::from_secs(1);
+    /// Access is denied, the file is not shared, or a part of it is locked.
+    const IN_USE: [i32; 3] = [5, 32, 33];
+
+    let mut waited = Duration::ZERO;
+    loop {
+        let result = attempt();
+        let code = result.as_ref().err().and_then(io::Error::raw_os_error);
+        if !cfg!(windows) || waited >= PATIENCE || !code.is_some_and(|code| IN_USE.contains(&code)) {
+            return result;
+        }
+        std::thread::sleep(PATIENCE / 100);
+        waited += PATIENCE / 100;
+    }
 }
 
 /// Replaces one of the user's files in one step. A link stays a link, and the file keeps its mode. On Linux the new
@@ -100,6 +128,10 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub fn write_users(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = paths::resolve(&std::path::absolute(path)?);
     fs::create_dir_all(parent(&path)?)?;
+    if cfg!(windows) {
+        // Files have no mode there, and a `commit` that a reader has foiled cannot be tried again.
+        return write_private(&path, bytes);
+    }
     let mut file = AtomicWriteFile::open(path)?;
     file.write_all(bytes)?;
     file.commit()
@@ -107,7 +139,7 @@ pub fn write_users(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Moves a damaged file out of the way, to a name from which a person can still recover it.
 pub fn set_aside(path: &Path) -> io::Result<()> {
-    fs::rename(path, path.with_added_extension(SET_ASIDE))
+    rename(path, &path.with_added_extension(SET_ASIDE))
 }
 
 /// An exclusive lock, released when the file is dropped or the process dies.
@@ -129,4 +161,30 @@ pub fn lock(path: &Path, timeout: Duration) -> io::Result<File> {
 
 fn parent(path: &Path) -> io::Result<&Path> {
     path.parent().ok_or_else(|| io::Error::other("it has no folder"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_replaced_although_a_reader_had_it_open() {
+        for write in [write_private, write_users] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("file");
+            write(&path, b"old").unwrap();
+            let mut options = File::options();
+            // Like most programs, this reader lets nobody replace the file.
+            #[cfg(windows)]
+            std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
+            let reader = options.read(true).open(&path).unwrap();
+            std::thread::spawn(move || {
+                std::thread::sleep(Duration::from_millis(50));
+                drop(reader);
+            });
+            write(&path, b"new").unwrap();
+            assert_eq!(fs::read(&path).unwrap(), b"new");
+            assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        }
+    }
 }

@@ -145,7 +145,7 @@ impl Event {
 
     pub fn shell(&self) -> Option<&str> {
         match &self.tool.as_ref()?.action {
-            Action::Shell(script) => Some(script),
+            Action::Shell(script) | Action::OtherShell { script, .. } => Some(script),
             _ => None,
         }
     }
@@ -155,7 +155,9 @@ impl Event {
         let old = self.shell()?;
         let mut event = self.clone();
         let tool = event.tool.as_mut()?;
-        tool.action = Action::Shell(script.to_owned());
+        if let Action::Shell(own) | Action::OtherShell { script: own, .. } = &mut tool.action {
+            script.clone_into(own);
+        }
         for value in tool.input.as_object_mut()?.values_mut().filter(|value| value.as_str() == Some(old)) {
             *value = script.into();
         }

@@ -18,7 +18,7 @@ use crate::project::Checkout;
 /// The names of about ten million files.
 const OUTPUT_LIMIT: u64 = 1024 * MEGABYTE;
 /// Searched after `PATH`, which a harness may have cut down.
-const USUAL_FOLDERS: [&str; 3] = ["/usr/local/bin", "/opt/homebrew/bin", "/usr/bin"];
+const USUAL_FOLDERS: [&str; 4] = ["/usr/local/bin", "/opt/homebrew/bin", "/usr/bin", r"C:\Program Files\Git\cmd"];
 /// Git finds the person's own ignore file through these. It gets no other variable of ours.
 const PASSED_ON: [&str; 5] = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "SYSTEMROOT"];
 /// These outrank every configuration file.
@@ -75,9 +75,15 @@ impl Git {
         let mut programs = folders.filter_map(|folder| which::which(folder.join("git")).ok());
         let is_outside = |program: &PathBuf| {
             let ends = [program.clone(), paths::resolve(program)];
-            !repositories.iter().any(|top| ends.iter().any(|end| end.starts_with(top)))
+            !repositories.iter().any(|top| ends.iter().any(|end| paths::below(end, top).is_some()))
         };
         programs.find(is_outside).map(|program| Self { program })
+    }
+
+    /// The `sh` that comes with Git for Windows, whose installer puts only git itself on `PATH`.
+    pub fn bundled_shell(repositories: &[PathBuf]) -> Option<PathBuf> {
+        let git = cfg!(windows).then(|| Self::outside(repositories))??;
+        git.program.ancestors().skip(2).take(2).map(|top| top.join("bin").join("sh.exe")).find(|sh| sh.is_file())
     }
 
     /// `None` if the checkout at `top` is on no branch.

@@ -10,8 +10,11 @@ use crate::project::Project;
 
 #[cfg(unix)]
 pub const MANAGED_CONFIG: &str = "/etc/tenter/config.toml";
+/// Any account can make a folder in `C:\ProgramData`, and only an administrator can make one here.
 #[cfg(not(unix))]
-pub const MANAGED_CONFIG: &str = r"C:\ProgramData\tenter\config.toml";
+pub const MANAGED_CONFIG: &str = r"C:\Program Files\tenter\config.toml";
+/// Under the home folder on Windows.
+pub const LOCAL_APP_DATA: &str = r"AppData\Local";
 
 const NO_HOME: &str = "tenter needs a home folder outside the project: start the agent with `HOME=FOLDER`";
 
@@ -77,7 +80,7 @@ impl Places {
             if let Some(named) = named {
                 return std::path::absolute(named);
             }
-            let usual = base.join(usual).join("tenter");
+            let usual = base.join(paths::native(usual.as_ref())).join("tenter");
             let Some(chosen) = absolute_variable(variable) else { return Ok(usual) };
             let chosen = paths::resolve(&chosen.join("tenter"));
             if !is_strangers(&chosen) {
@@ -97,7 +100,7 @@ impl Places {
     /// The usual folders of a made-up home, whatever the environment says.
     pub fn under(home: &Path) -> Self {
         let [config, cache, state] = [".config", ".cache", ".local/state"].map(|usual| home.join(usual).join("tenter"));
-        let (temp, managed) = (paths::resolve(Path::new("/tmp")), vec![MANAGED_CONFIG.into()]);
+        let (temp, managed) = (usual_temp(home), vec![MANAGED_CONFIG.into()]);
         Self { home: home.to_owned(), temp, config, cache, state, managed, warnings: Vec::new() }
     }
 
@@ -107,12 +110,20 @@ impl Places {
 
     /// An absolute path for one that may be relative to `base` or start with `~`.
     pub fn expand(&self, base: &Path, path: &Path) -> PathBuf {
+        let seen = |text| paths::windows::seen_from(text, &paths::text(base), &paths::text(&self.temp));
+        let seen = path.to_str().filter(|_| cfg!(windows)).map(seen);
+        let path = seen.as_ref().map_or(path, Path::new);
+        // `join` would put Git Bash's own folders, such as `/dev`, on a drive.
+        if path.has_root() {
+            return path.to_owned();
+        }
         path.strip_prefix("~").map_or_else(|_| base.join(path), |rest| self.home.join(rest))
     }
 }
 
-fn absolute_variable(name: &str) -> Option<PathBuf> {
-    env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute())
+/// The path in a variable, if it is absolute.
+pub fn absolute_variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).map(|path| paths::native(path.as_ref()).into_owned()).filter(|path| path.is_absolute())
 }
 
 /// Not `env::home_dir`, which may ask the name service; see `nss`.
@@ -137,7 +148,11 @@ fn find_temp(project: &Project, home: &Path) -> PathBuf {
     if temp.is_absolute() && !project.holds(&temp) && !home.starts_with(&temp) && !project.root.starts_with(&temp) {
         return temp;
     }
-    paths::resolve(Path::new("/tmp"))
+    usual_temp(home)
+}
+
+fn usual_temp(home: &Path) -> PathBuf {
+    paths::resolve(&if cfg!(windows) { home.join(LOCAL_APP_DATA).join("Temp") } else { "/tmp".into() })
 }
 
 /// Stands in for the home folder of an account that has none, as under `docker run --user`.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use tenter_core::paths::folded;
 use tenter_disposable::Sign;
 use tenter_facts::Word;
 
@@ -62,8 +63,8 @@ impl Expansion<'_> {
 fn matching(folder: &Path, pattern: &str, sees_hidden: bool) -> impl Iterator<Item = PathBuf> {
     // The shell has expanded the braces that it would, and a leading `!` is part of the name.
     let escape = if pattern.starts_with('!') { "\\" } else { "" };
-    let pattern = format!("{escape}{}", pattern.replace('{', "\\{"));
+    let pattern = format!("{escape}{}", folded(pattern).replace('{', "\\{"));
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let is_match = move |name: &str| (sees_hidden || !name.starts_with('.')) && fast_glob::glob_match(&pattern, name);
-    entries.filter(move |entry| is_match(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
+    entries.filter(move |entry| is_match(&folded(&entry.file_name().to_string_lossy()))).map(|entry| entry.path())
 }

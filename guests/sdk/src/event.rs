@@ -7,6 +7,7 @@ use crate::{Change, Command, Error, Invocation, Loss, Lost, Result, Touch, backe
 /// What the coding agent is doing, in the same words for every harness. Nothing is fetched until it is asked for.
 pub struct Event {
     raw: backend::Event,
+    pub(crate) ignores_case: bool,
     name: OnceCell<String>,
     commands: OnceCell<Result<Vec<Command>, String>>,
     invocations: OnceCell<Result<Vec<Invocation>, String>>,
@@ -61,6 +62,7 @@ impl Event {
     pub(crate) fn new(raw: backend::Event) -> Self {
         Self {
             raw,
+            ignores_case: false,
             name: OnceCell::new(),
             commands: OnceCell::new(),
             invocations: OnceCell::new(),
@@ -203,7 +205,11 @@ impl Event {
     /// # Errors
     /// As for [`Event::commands`].
     pub fn touches(&self) -> Result<&[Touch]> {
-        borrow(self.touches.get_or_init(|| backend::touches(&self.raw)))
+        borrow(self.touches.get_or_init(|| {
+            let mut touches = backend::touches(&self.raw)?;
+            touches.iter_mut().for_each(|touch| touch.ignores_case |= self.ignores_case);
+            Ok(touches)
+        }))
     }
 
     /// The text that a touch writes, where the call carries it. For an edit, only the new part.

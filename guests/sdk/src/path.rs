@@ -2,7 +2,7 @@
 
 /// Whether it starts at `/` or at a drive.
 pub fn is_absolute(path: &str) -> bool {
-    matches!(path.as_bytes(), [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':'] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/', ..])
+    matches!(path.as_bytes(), [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':'] | [b'a'..=b'z' | b'A'..=b'Z', b':', b'/' | b'\\', ..])
 }
 
 /// Whether `path` is `folder` or lies below it. The empty folder, the project's root, holds every relative path.
@@ -37,16 +37,22 @@ pub fn file_name(path: &str) -> &str {
     path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
 }
 
-/// The folder that holds it; none for `/` and for a lone name.
+/// The folder that holds it; none for `/`, for a drive's root and for a lone name.
 pub fn parent(path: &str) -> Option<&str> {
-    let slash = path.trim_end_matches('/').rfind('/')?;
-    Some(&path[..slash.max(1)])
+    Some(up_to(path, path.trim_end_matches('/').rfind('/')?))
+}
+
+/// The folder that ends at this slash. A root keeps it.
+pub(crate) fn up_to(path: &str, slash: usize) -> &str {
+    let is_root = slash == 0 || (slash == 2 && is_absolute(path) && !path.starts_with('/'));
+    &path[..slash + usize::from(is_root)]
 }
 
 /// The path itself, then each folder above it.
 ///
 /// ```
 /// assert!(tenter_sdk::path::ancestors("/a/b").eq(["/a/b", "/a", "/"]));
+/// assert!(tenter_sdk::path::ancestors("C:/a/b").eq(["C:/a/b", "C:/a", "C:/"]));
 /// assert!(tenter_sdk::path::ancestors("a/b").eq(["a/b", "a"]));
 /// ```
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
@@ -60,6 +66,7 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 /// assert_eq!(join("/a/b", "../c/./d/"), "/a/c/d");
 /// assert_eq!(join("a", "/../b"), "/b");
 /// assert_eq!(join("", "a/../../b"), "../b");
+/// assert_eq!(join("//server/share", "a"), "//server/share/a");
 /// ```
 pub fn join(folder: &str, path: &str) -> String {
     let whole = if is_absolute(path) || folder.is_empty() { path.into() } else { format!("{folder}/{path}") };
@@ -73,5 +80,6 @@ pub fn join(folder: &str, path: &str) -> String {
             _ => names.push(name),
         }
     }
-    format!("{}{}", if whole.starts_with('/') { "/" } else { "" }, names.join("/"))
+    let is_on_share = folder.starts_with("//") && !is_absolute(path);
+    format!("{}{}", "/".repeat(usize::from(whole.starts_with('/')) + usize::from(is_on_share)), names.join("/"))
 }

@@ -143,8 +143,8 @@ impl Project {
     }
 
     /// Absolute, resolved paths of `home`, `temp`, `tenter` (its own files, folders and guests), `wiring` (the
-    /// harnesses' hook settings), `worktrees` (the project's checkouts) or `agent-notes` (the agents' own plans and
-    /// memory). A name that the host does not know has none.
+    /// harnesses' hook settings), `worktrees` (the project's checkouts), `any-case` (those checkouts, on a system that
+    /// ignores letter case) or `agent-notes` (the agents' own plans and memory). A name that the host does not know has none.
     pub fn place(&self, name: &str) -> Vec<String> {
         self.0.place(name)
     }

@@ -34,6 +34,7 @@ pub struct Touch {
     /// The index of the command that does it. [`Event::command_of`](crate::Event::command_of) looks it up.
     pub command: Option<usize>,
     pub(crate) index: u32,
+    pub(crate) ignores_case: bool,
 }
 
 /// What a touch does to a file's text. A file that is there counts only within the guest's grants, and only if it is
@@ -67,16 +68,25 @@ impl Touch {
     }
 
     /// Whether it is of something that the path or glob covers, or is a pattern or a whole folder that takes that in.
-    /// A relative glob counts from the project's root.
+    /// A relative glob counts from the project's root. On Windows and macOS, letter case does not count.
     ///
     /// ```
     /// # use tenter_sdk::testing::FakeTouch;
     /// assert!(FakeTouch::write("docs/a.md").build().reaches("docs"));
     /// assert!(!FakeTouch::write("docs/a.md").build().reaches("*.md"));
+    /// assert!(!FakeTouch::write("Docs/a.md").build().reaches("docs"));
+    /// assert!(FakeTouch::write("Docs/a.md").in_any_case().build().reaches("docs/*.MD"));
     /// ```
     pub fn reaches(&self, pattern: &str) -> bool {
         let own = if path::is_absolute(pattern) { Some(&*self.path) } else { self.relative.as_deref() };
         let Some(own) = own else { return false };
+        match self.ignores_case {
+            true => self.reaches_as(&own.to_lowercase(), &pattern.to_lowercase()),
+            false => self.reaches_as(own, pattern),
+        }
+    }
+
+    fn reaches_as(&self, own: &str, pattern: &str) -> bool {
         let names = |it: &str| own == it || (self.glob && glob::matches(own, it));
         glob::covers(pattern, own)
             || names(pattern)
@@ -102,6 +112,6 @@ impl Touch {
         let Some(at) = below_root.find(open) else { return Some(&self.path) };
         let end = self.path.len().saturating_sub(below_root.len() - at);
         let slash = self.path.get(..end)?.rfind('/')?;
-        Some(&self.path[..slash.max(1)])
+        Some(path::up_to(&self.path, slash))
     }
 }

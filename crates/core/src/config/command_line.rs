@@ -166,7 +166,9 @@ fn as_operand(file: &Path) -> OsString {
     let name = file.to_string_lossy();
     let is_plain =
         name.starts_with(|first: char| first.is_alphanumeric() || "._".contains(first)) && !name.contains('=');
-    if is_plain || file.is_absolute() { file.into() } else { Path::new(".").join(file).into() }
+    let operand = if is_plain || file.is_absolute() { file.into() } else { Path::new(".").join(file) };
+    // Many tools take a backslash for the escape of a glob, and all of them take `/`.
+    if cfg!(windows) { crate::paths::text(&operand).into() } else { operand.into() }
 }
 
 /// A placeholder in shell text.

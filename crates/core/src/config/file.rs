@@ -195,7 +195,7 @@ fn check_grant(grant: &Grant) -> anyhow::Result<()> {
             !glob.starts_with('!'),
             "a grant cannot leave files out, as `{glob}` would; list what it covers"
         );
-        let leaves_root = glob.starts_with('/') || glob.starts_with("~/") || glob.split('/').any(|part| part == "..");
+        let leaves_root = crate::paths::leaves_folder(glob);
         anyhow::ensure!(!leaves_root, "a grant counts from the project's root and stays in it; `{glob}` does not");
     }
     Ok(())

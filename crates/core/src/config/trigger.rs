@@ -77,7 +77,7 @@ impl Trigger {
             }
         }
         for (glob, _) in paths.iter().chain(exists).flat_map(List::entries) {
-            let leaves_root = glob.starts_with(['/', '~']) || glob.split('/').any(|part| part == "..");
+            let leaves_root = crate::paths::leaves_folder(glob) || glob.starts_with('~');
             ensure!(!leaves_root, "an action's files count from the project's root and stay in it; `{glob}` does not");
             ensure!(!glob.contains('\\'), "write `/` between the folders of `{glob}`, on every system");
             ensure!(glob.matches('{').count() == glob.matches('}').count(), "the braces in `{glob}` are not in pairs");

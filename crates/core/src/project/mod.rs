@@ -102,7 +102,7 @@ impl Project {
     }
 
     pub fn holds(&self, path: &Path) -> bool {
-        self.repositories.iter().any(|top| path.starts_with(top))
+        self.repositories.iter().any(|top| paths::below(path, top).is_some())
     }
 
     pub fn branch(&self, deadline: Instant) -> Option<String> {

@@ -125,7 +125,7 @@ fn put_file(path: &Path, entry: &Entry, bytes: &[u8]) -> Result<()> {
         file.write_all(bytes)?;
         #[cfg(unix)]
         file.as_file().set_permissions(std::os::unix::fs::PermissionsExt::from_mode(entry.mode))?;
-        file.persist(path)?;
+        tenter_core::disk::put_in_place(file, path)?;
     }
     Ok(())
 }

@@ -104,8 +104,8 @@ impl Turn<'_> {
         if !is_known {
             self.make_room(manifest, [contents.path(), written.path()])?;
         }
-        contents.persist(self.shelf.file(&manifest.id, CONTENTS))?;
-        written.persist(target)?;
+        disk::put_in_place(contents, &self.shelf.file(&manifest.id, CONTENTS))?;
+        disk::put_in_place(written, &target)?;
         Ok(is_known)
     }
 

@@ -92,7 +92,8 @@ pub fn run<Shape, Answer, Record: From<Answer>>(
     settings: &str,
 ) -> Result<Vec<Record>, String> {
     print_panics();
-    let answers = role.run(&crate::Event::new(event), &crate::Project(project), settings).map_err(|error| error.0)?;
+    let (event, project) = wrap(event, project);
+    let answers = role.run(&event, &project, settings).map_err(|error| error.0)?;
     Ok(answers.into_iter().map(Record::from).collect())
 }
 
@@ -104,7 +105,14 @@ pub fn redact<Shape>(
     text: &str,
 ) -> Result<String, String> {
     print_panics();
-    filter.run(text, &crate::Event::new(event), &crate::Project(project), settings).map_err(|error| error.0)
+    let (event, project) = wrap(event, project);
+    filter.run(text, &event, &project, settings).map_err(|error| error.0)
+}
+
+fn wrap(event: Event, project: Project) -> (crate::Event, crate::Project) {
+    let (mut event, project) = (crate::Event::new(event), crate::Project(project));
+    event.ignores_case = !project.place("any-case").is_empty();
+    (event, project)
 }
 
 /// Without this, all that the author would see of a panic is a trap.

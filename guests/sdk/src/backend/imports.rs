@@ -121,6 +121,7 @@ fn touch(raw: events::Touch, index: u32) -> Touch {
         },
         path: raw.path,
         as_named: raw.as_named,
+        ignores_case: false,
         relative: raw.relative,
         literal: raw.literal,
         glob: raw.glob,

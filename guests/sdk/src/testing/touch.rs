@@ -25,6 +25,7 @@ impl FakeTouch {
             recursive: false,
             command: None,
             index: 0,
+            ignores_case: false,
         };
         Self { touch, new_text: None, credentials: Vec::new(), change: (access != Access::Read).then(Change::default) }
     }
@@ -65,6 +66,12 @@ impl FakeTouch {
     /// The path lies in a project or worktree with this root.
     pub fn in_root(mut self, root: &str) -> Self {
         self.touch.relative = path::relative_to(&self.touch.path, &backend::absolute(ROOT, root)).map(String::from);
+        self
+    }
+
+    /// As on Windows and macOS, where the letter case of a path does not count.
+    pub fn in_any_case(mut self) -> Self {
+        self.touch.ignores_case = true;
         self
     }
 

@@ -1,11 +1,50 @@
 //! Paths as the file system will see them, including those that do not exist yet.
 
+pub mod windows;
+
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
 /// As many links as Linux follows before it calls them a loop.
 const MAX_LINKS: usize = 40;
+/// Whether this system's usual file system takes `A` and `a` for one name.
+pub const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
+/// macOS shows the user's files here as well, through something that is no link.
+const DATA_VOLUME: &str = "/System/Volumes/Data";
+
+/// A path or a glob in the form in which this system compares names.
+pub fn folded(text: &str) -> Cow<'_, str> {
+    if IGNORES_CASE { text.to_lowercase().into() } else { text.into() }
+}
+
+/// Whether it starts at `/` or at a drive. PowerShell and cmd name drives on every system.
+pub fn is_rooted(path: &str) -> bool {
+    Path::new(path).has_root() || windows::has_drive(path)
+}
+
+/// Whether a glob that should count from a folder starts somewhere else, or climbs with `..`.
+pub fn leaves_folder(glob: &str) -> bool {
+    is_rooted(glob) || glob.starts_with("~/") || glob.split('/').any(|part| part == "..")
+}
+
+/// On Windows, the [plain](windows::plain) form of a path from outside.
+pub fn native(path: &Path) -> Cow<'_, Path> {
+    match path.to_str() {
+        Some(text) if cfg!(windows) => PathBuf::from(windows::plain(text).replace('/', "\\")).into(),
+        _ => path.into(),
+    }
+}
+
+/// The way from `folder` down to `path`, whatever letter case this system ignores.
+pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
+    if !IGNORES_CASE {
+        return path.strip_prefix(folder).ok();
+    }
+    let (mut parts, name) = (path.components(), |part: Component| part.as_os_str().to_string_lossy().to_lowercase());
+    folder.components().all(|part| parts.next().map(name) == Some(name(part))).then_some(parts.as_path())
+}
 
 /// Removes `.` and `..` by the text alone, leaving links as they are.
 pub fn tidy(path: &Path) -> PathBuf {
@@ -25,12 +64,39 @@ pub fn tidy(path: &Path) -> PathBuf {
 /// exist yet, since a write through that link would create it.
 pub fn resolve(path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
-    follow(path, &mut resolved, &mut 0);
-    resolved
+    follow(&native(path), &mut resolved, &mut 0);
+    as_stored(resolved)
+}
+
+/// Follows every link but one in the last part.
+pub fn resolve_folder(path: &Path) -> PathBuf {
+    let Some((folder, name)) = path.parent().zip(path.file_name()) else { return resolve(path) };
+    let named = resolve(folder).join(name);
+    if IGNORES_CASE && !named.is_symlink() { as_stored(named) } else { named }
+}
+
+/// What exists of a path without links, as the file system spells it. That also undoes a short name like `CLAUDE~1`.
+fn as_stored(path: PathBuf) -> PathBuf {
+    if !IGNORES_CASE || !path.is_absolute() {
+        return path;
+    }
+    let respell = |start: &Path| {
+        let mut stored = native(&start.canonicalize().ok()?).into_owned();
+        stored.extend(path.strip_prefix(start).ok()?);
+        Some(stored).filter(|stored| stored.is_absolute())
+    };
+    let stored = path.ancestors().find_map(respell).unwrap_or(path);
+    match stored.strip_prefix(DATA_VOLUME) {
+        Ok(rest) if rest.iter().next().is_some() => Path::new("/").join(rest),
+        _ => stored,
+    }
 }
 
 /// Like [`resolve`], but asks the file system nothing about the folders that `path` shares with one that is resolved.
 pub fn resolve_near(path: &Path, known: &Path) -> PathBuf {
+    if IGNORES_CASE && path != known {
+        return resolve(path);
+    }
     let shared = known.ancestors().find_map(|folder| Some((folder, path.strip_prefix(folder).ok()?)));
     let Some((folder, rest)) = shared else { return resolve(path) };
     let mut resolved = folder.to_owned();
@@ -51,7 +117,7 @@ fn follow(path: &Path, resolved: &mut PathBuf, links: &mut usize) {
                 {
                     *links += 1;
                     resolved.pop();
-                    follow(dunce::simplified(&target), resolved, links);
+                    follow(&native(&target), resolved, links);
                 }
             }
         }
@@ -100,7 +166,7 @@ pub fn text(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-#[cfg(all(test, unix))]
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
 
