@@ -2,14 +2,15 @@
 
 mod command;
 mod fields;
+mod names;
 mod options;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use command::Node;
 use fields::{Fields, Result};
+use names::Names;
 
 fn main() {
     for folder in ["programs", "src"] {
@@ -24,14 +25,17 @@ fn main() {
 
 fn compile() -> Result<()> {
     let files = files_in("programs", "toml")?;
-    let (mut code, mut names) = (String::new(), BTreeMap::new());
+    let (mut code, mut names) = (String::new(), Names::default());
     for (index, file) in files.iter().enumerate() {
         let program = program(file, index, &mut names).map_err(|error| format!("{}: {error}", file.display()))?;
         code += &format!("static PROGRAM_{index}: Program = {program};\n");
     }
-    let rows: String = names.into_values().collect();
+    let rows: String = names.programs.into_values().collect();
     code += "/// Each name in order, with the catalogue's name for it.\n";
     code += &format!("static NAMES: &[(&str, &str, &Program)] = &[{rows}];");
+    let rows: String = names.cmdlets.into_values().collect();
+    code += "\n/// Each name and alias of a cmdlet in order and in lower case, with the cmdlet's own name.\n";
+    code += &format!("static CMDLETS: &[(&str, &str, &Program)] = &[{rows}];");
     code += &sources()?;
     let folder = env::var("OUT_DIR").map_err(|error| error.to_string())?;
     fs::write(Path::new(&folder).join("programs.rs"), code).map_err(|error| error.to_string())
@@ -56,23 +60,14 @@ fn sources() -> Result<String> {
     Ok(format!("\n{comment}\npub static SOURCES: &[(&str, &str)] = &[{rows}];"))
 }
 
-fn program(file: &Path, index: usize, names: &mut BTreeMap<String, String>) -> Result<String> {
+fn program(file: &Path, index: usize, names: &mut Names) -> Result<String> {
     // With a plain ending, other tools would take `ruff.toml` or `cargo.toml` for their own settings.
     let file_name = file.file_name().unwrap_or_default().to_string_lossy();
     let name = file_name.strip_suffix(".program.toml").ok_or("its name must end in `.program.toml`")?.to_owned();
     let text = fs::read_to_string(file).map_err(|error| error.to_string())?;
     let mut fields = Fields::new(text.parse().map_err(|error| format!("{error}"))?);
 
-    let aliases = fields.texts("aliases")?.into_iter().map(|alias| (alias, name.clone()));
-    let others = fields.texts("also")?.into_iter().map(|other| (other.clone(), other));
-    for (known, canonical) in aliases.chain(others).chain([(name.clone(), name.clone())]) {
-        if known != known.to_ascii_lowercase() {
-            return Err(format!("write `{known}` in lower case"));
-        }
-        if names.insert(known.clone(), format!("({known:?}, {canonical:?}, &PROGRAM_{index}),")).is_some() {
-            return Err(format!("`{known}` is already the name of a program"));
-        }
-    }
+    let is_cmdlet = names.add(&name, index, &mut fields)?;
     // The tests of `tenter-facts` run them.
     if fields.tables("examples")?.is_empty() {
         return Err("it needs at least one entry in `examples`".into());
@@ -81,10 +76,10 @@ fn program(file: &Path, index: usize, names: &mut BTreeMap<String, String>) -> R
     for key in ["versioned", "toolchain", "bundled-first"] {
         code += &fields.switch_field(key)?;
     }
-    for key in ["script-variables", "separate-values"] {
+    for key in ["script-variables", "separate-values", "positional"] {
         code += &format!("{}: &{:?},", fields::field_name(key), fields.texts(key)?);
     }
     code += &format!("package: {:?},", fields.text("package")?);
     let root = Node::tree(name, fields)?;
-    Ok(format!("{code} may_wrap: {}, root: {} }}", root.may_wrap(), root.code(&[])?))
+    Ok(format!("{code} is_cmdlet: {is_cmdlet}, may_wrap: {}, root: {} }}", root.may_wrap(), root.code(&[])?))
 }

@@ -23,10 +23,10 @@ pub fn file_name(named: &str) -> &str {
     &name[..name.floor_char_boundary(MAX_NAME_BYTES)]
 }
 
-/// The same in lower case and without `.exe`, which make no difference on macOS and Windows.
+/// The same in lower case and without `.exe` or `.cmd`, which make no difference on macOS and Windows.
 pub fn plain_name(named: &str) -> String {
     let mut name = file_name(named).to_ascii_lowercase();
-    name.truncate(name.strip_suffix(".exe").unwrap_or(&name).len());
+    name.truncate(name.strip_suffix(".exe").or(name.strip_suffix(".cmd")).unwrap_or(&name).len());
     name
 }
 
@@ -38,6 +38,17 @@ pub fn find(name: &str) -> Option<(&'static Program, &str)> {
     }
     let (_, _, program) = look_up(name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'))?;
     program.versioned.then_some((program, name))
+}
+
+/// The cmdlet that PowerShell knows by this name or alias, which is in lower case, and the cmdlet's own name.
+pub fn find_cmdlet(name: &str) -> Option<(&'static Program, &'static str)> {
+    let (_, own, program) = CMDLETS[CMDLETS.binary_search_by_key(&name, |(known, ..)| known).ok()?];
+    Some((program, own))
+}
+
+/// Every name and alias of every cmdlet, sorted.
+pub fn cmdlet_names() -> impl Iterator<Item = &'static str> {
+    CMDLETS.iter().map(|(name, ..)| *name)
 }
 
 /// Every name of every program, sorted.

@@ -5,12 +5,13 @@ use std::borrow::Cow;
 use crate::{Command, Given, Operand, OptionSpec, Parsed, Program, Role, Span, Syntax, Value};
 
 /// With one of these, a program that does not declare it is taken to change nothing.
-const DRY_RUN_CONVENTIONS: [&str; 9] = [
+const DRY_RUN_CONVENTIONS: [&str; 10] = [
     "--help",
     "-help",
     "--dry-run",
     "--dryrun",
     "--what-if",
+    "-WhatIf",
     "--preview-only",
     "--generate-cli-skeleton",
     "--validate-only",

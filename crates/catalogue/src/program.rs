@@ -11,6 +11,8 @@ pub struct Program {
     pub package: Option<&'static str>,
     pub script_variables: &'static [&'static str],
     pub separate_values: &'static [&'static str],
+    pub is_cmdlet: bool,
+    pub positional: &'static [&'static str],
     /// It or one of its subcommands is a wrapper.
     pub may_wrap: bool,
     pub root: Command,
