@@ -43,7 +43,15 @@ pub fn payload(bytes: &[u8]) {
 }
 
 pub fn shell(bytes: &[u8]) {
-    check_facts(&Action::Shell(String::from_utf8_lossy(bytes).into_owned()));
+    let text = String::from_utf8_lossy(bytes);
+    // On its own, a text is read as zsh only where bash would read it in another way.
+    check_facts(&Action::Shell(format!("zsh -c '{}'", text.replace('\'', r"'\''"))));
+    check_facts(&Action::Shell(text.into_owned()));
+}
+
+/// Its scripts may start `cmd` too.
+pub fn powershell(bytes: &[u8]) {
+    check_facts(&Action::OtherShell { shell: "pwsh".into(), script: String::from_utf8_lossy(bytes).into_owned() });
 }
 
 pub fn patch(bytes: &[u8]) {
@@ -84,7 +92,7 @@ fn check_facts(action: &Action) {
     assert!(facts.commands.iter().all(|command| !command.argv.is_empty() && command.fed_by.iter().all(is_a_command)));
     for touch in &facts.touches {
         assert!(touch.command.as_ref().is_none_or(is_a_command), "{touch:?}");
-        assert!(!touch.literal || touch.path.starts_with('/'), "{touch:?}");
+        assert!(!touch.literal || tenter_core::paths::is_rooted(&touch.path), "{touch:?}");
         assert!(touch.relative.is_none() || touch.path.starts_with("/absent/project"), "{touch:?}");
     }
 }

@@ -1,5 +1,6 @@
 //! What a tool call would run and touch. Knows shell syntax and programs, and nothing of policy.
 
+mod drives;
 mod hunks;
 mod invocation;
 mod machine;
@@ -23,6 +24,7 @@ use tenter_core::paths;
 pub fn of(action: &Action, scene: Scene<'_>) -> Result<Facts, String> {
     match action {
         Action::Shell(source) => shell::of_script(source, scene),
+        Action::OtherShell { shell, script } => shell::of_other_shell(shell, script, scene),
         Action::Presumed(source) => Ok(Facts { complete: false, final_cwd: None, ..shell::of_typed(source, scene)? }),
         Action::Python(source) => shell::of_effects("python", programs::python(source), source.len(), scene),
         Action::Patch(text) => Ok(of_files(&hunks::with_recipes(patch::files(text)?, text), true, scene)),

@@ -9,6 +9,12 @@ pub trait Machine: Debug {
     /// Follows every link in an absolute path, which need not exist.
     fn resolve(&self, path: &Path) -> PathBuf;
 
+    /// Follows every link but one in the last part.
+    fn resolve_folder(&self, path: &Path) -> PathBuf {
+        let parts = path.parent().zip(path.file_name());
+        parts.map_or_else(|| self.resolve(path), |(folder, name)| self.resolve(folder).join(name))
+    }
+
     fn exists(&self, path: &Path) -> bool;
 
     fn is_folder(&self, path: &Path) -> bool;
@@ -23,6 +29,10 @@ pub struct ThisMachine;
 impl Machine for ThisMachine {
     fn resolve(&self, path: &Path) -> PathBuf {
         paths::resolve(path)
+    }
+
+    fn resolve_folder(&self, path: &Path) -> PathBuf {
+        paths::resolve_folder(path)
     }
 
     fn exists(&self, path: &Path) -> bool {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Access, FileUse, Machine, Scene, Source, Touch, Word};
-use tenter_core::paths;
+use tenter_core::paths::{self, windows};
 
 /// What starts an unknown part as it was written: `$X`, a backquote, `~user`, or the `{}` of `xargs`.
 const UNKNOWN_MARKS: [char; 4] = ['$', '`', '~', '{'];
@@ -19,7 +19,7 @@ pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {
     if file.path.text.is_empty() {
         return None;
     }
-    let located = |name| join(cwd, &expand_home(name, scene.home));
+    let located = |name| locate(name, cwd, scene);
     let whole = match (located(&file.path), &file.if_folder) {
         (folder, Some(inside)) if is_plain(&folder) && scene.machine.is_folder(Path::new(&folder.text)) => {
             located(inside)
@@ -42,6 +42,7 @@ pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {
         survives: file.survives,
     };
     let path = Path::new(&whole.text);
+    // On Unix that includes a drive, of which only the name is known.
     if !path.has_root() {
         return Some(touch);
     }
@@ -52,7 +53,7 @@ pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {
     let (fixed, open) = whole.text.split_at(fixed_length(&touch, known));
     let names_link =
         file.access == Access::Delete && open.is_empty() && !fixed.ends_with('/') && !fixed.ends_with("/.");
-    let real = paths::tidy(&follow(Path::new(fixed), names_link, scene.machine).join(open));
+    let real = spelled_as_known(paths::tidy(&follow(Path::new(fixed), names_link, scene.machine).join(open)), scene);
     touch.relative = relative(&real, scene.roots);
     touch.as_named = paths::text(&paths::tidy(path));
     touch.path = paths::text(&real);
@@ -94,7 +95,8 @@ fn placed_source(Source { path, is_moved }: &Source, cwd: &Word, scene: Scene<'_
 
 /// The directory that `cd name` leads to. Like the shell, it takes `..` by the text.
 pub fn enter(cwd: &Word, name: &Word) -> Word {
-    let mut entered = join(cwd, name);
+    // Only `touch` knows where `/tmp` is.
+    let mut entered = join(cwd, &spelled(name, &cwd.text, "/tmp"));
     if Path::new(&entered.text).has_root() {
         entered.text = paths::text(&paths::tidy(Path::new(&entered.text)));
         entered.glob &= entered.text.contains(PATTERN_MARKS);
@@ -107,6 +109,44 @@ pub fn is_plain(word: &Word) -> bool {
     word.literal && !word.glob
 }
 
+/// The whole path for a name, by its text.
+fn locate(name: &Word, cwd: &Word, scene: Scene<'_>) -> Word {
+    let start = cfg!(windows).then(|| paths::text(scene.cwd));
+    if let Some(start) = start.filter(|start| is_on_windows(start)) {
+        let temp = paths::text(scene.temp);
+        let drive = if windows::has_drive(&cwd.text) { &cwd.text } else { &start };
+        return join(&spelled(cwd, drive, &temp), &expand_home(&spelled(name, drive, &temp), scene.home));
+    }
+    if !windows::has_drive(&name.text) {
+        return join(cwd, &expand_home(name, scene.home));
+    }
+    // To a program for Unix, `C:` is a folder like any other.
+    let is_folder = name.text.contains("..") || scene.machine.exists(&Path::new(&cwd.text).join(&name.text[..2]));
+    let text = if is_folder { format!("./{}", name.text) } else { windows::plain(&name.text) };
+    join(cwd, &Word { text, ..*name })
+}
+
+fn is_on_windows(folder: &str) -> bool {
+    cfg!(windows) && (windows::has_drive(folder) || folder.starts_with("//"))
+}
+
+fn spelled(name: &Word, cwd: &str, temp: &str) -> Word {
+    if !is_on_windows(cwd) {
+        return name.clone();
+    }
+    Word { text: windows::seen_from(&name.text, cwd, temp), ..*name }
+}
+
+/// Guests compare a path with these folders letter for letter, even where the file system cannot be asked for its own
+/// spelling.
+fn spelled_as_known(path: PathBuf, scene: Scene<'_>) -> PathBuf {
+    if !paths::IGNORES_CASE {
+        return path;
+    }
+    let mut known = scene.roots.iter().map(PathBuf::as_path).chain([scene.temp, scene.home]);
+    known.find_map(|folder| Some(paths::tidy(&folder.join(paths::below(&path, folder)?)))).unwrap_or(path)
+}
+
 fn expand_home(name: &Word, home: &Path) -> Word {
     match name.text.strip_prefix('~') {
         Some(rest) if rest.is_empty() || rest.starts_with('/') => Word { text: paths::text(home) + rest, ..*name },
@@ -116,7 +156,7 @@ fn expand_home(name: &Word, home: &Path) -> Word {
 
 fn join(cwd: &Word, name: &Word) -> Word {
     let starts_unknown = !name.literal && name.text.find(UNKNOWN_MARKS).unwrap_or(0) == 0;
-    if starts_unknown || Path::new(&name.text).has_root() {
+    if starts_unknown || paths::is_rooted(&name.text) {
         return name.clone();
     }
     Word {
@@ -141,13 +181,10 @@ fn follow(path: &Path, names_link: bool, machine: &dyn Machine) -> PathBuf {
         return tidied;
     }
     let path = if path.as_os_str().len() > MAX_PATH_BYTES { &tidied } else { path };
-    match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) if names_link => machine.resolve(folder).join(name),
-        _ => machine.resolve(path),
-    }
+    if names_link { machine.resolve_folder(path) } else { machine.resolve(path) }
 }
 
 fn relative(path: &Path, roots: &[PathBuf]) -> Option<String> {
-    let below = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
+    let below = roots.iter().filter_map(|root| paths::below(path, root));
     below.min_by_key(|rest| rest.as_os_str().len()).map(paths::text)
 }

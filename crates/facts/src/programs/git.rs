@@ -1,6 +1,7 @@
 //! What `git` does to working files, and the programs that it is told to run.
 
 use tenter_catalogue::{Effect, Role};
+use tenter_core::paths::windows::has_drive;
 
 use super::words::{as_pattern, base_name, everything_below, here, join, looks_like_file, or_here, part, within};
 use super::{Effects, Run};
@@ -120,7 +121,7 @@ fn looks_like_path(word: &Word) -> bool {
     }
     let is_range = text.contains("..") && !text.contains("../") && text != "..";
     if is_range || text.contains([':', '^']) || text.contains("@{") {
-        return text.starts_with(":/");
+        return text.starts_with(":/") || has_drive(text);
     }
     let (first, is_nested) = text.split_once('/').map_or((text, false), |(first, _)| (first, true));
     text.starts_with(['.', '/'])

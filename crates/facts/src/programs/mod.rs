@@ -3,8 +3,10 @@
 //! A read is of contents that the program prints, copies or sends. Counting lines, hashing, and using a key to log in
 //! are not reads. A path that starts with `~/` counts from the home folder.
 
+mod applescript;
 mod archives;
 mod awk;
+mod cmdlets;
 mod copying;
 mod databases;
 mod declared;
@@ -19,12 +21,14 @@ mod git;
 mod git_settings;
 mod handlers;
 mod inline;
+mod macos;
 mod network;
 mod search;
 mod sed;
 mod terminals;
 #[cfg(test)]
 mod tests;
+pub mod windows;
 pub mod words;
 
 pub use effects::{Duplicate, Effects, Run, effect_of, is_stream};
@@ -97,6 +101,9 @@ fn effects_of(call: &Invocation, stdin: Option<&str>) -> Effects {
         && !call.has_role(Role::Inert)
     {
         effects = effects.and(handlers::named(name)(call, stdin));
+    }
+    if call.parsed.program.is_some_and(|program| program.is_cmdlet) {
+        effects = cmdlets::without_other_drives(effects);
     }
     Effects { chdir: declared::folder(call), ..effects.and(git_settings::configured_programs(call)) }
         .with_rewrites_as_edits()

@@ -1,6 +1,4 @@
-//! Text for a shell that may not be one that tenter reads.
-
-use tenter_catalogue::Role;
+//! Text that is typed into a terminal, where it may or may not reach a shell.
 
 use super::{Effects, Run};
 use crate::Invocation;
@@ -18,13 +16,4 @@ pub fn send_keys(call: &Invocation) -> Effects {
         }
     }
     Effects::none().running([Run::Typed(typed)])
-}
-
-/// `fish` and its kin, whose simple commands read like those of bash.
-pub fn other_shell(call: &Invocation, stdin: Option<&str>) -> Effects {
-    let mut scripts = Vec::from_iter(call.role_values(Role::Code).into_iter().map(|code| code.text));
-    if scripts.is_empty() && call.operands.is_empty() {
-        scripts.extend(stdin.map(str::to_owned));
-    }
-    Effects::none().running(scripts.into_iter().map(Run::Typed))
 }

@@ -21,8 +21,7 @@ pub fn as_pattern(word: &Word) -> Word {
 }
 
 pub fn is_absolute(path: &str) -> bool {
-    path.starts_with(['/', '~'])
-        || matches!(path.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
+    path.starts_with('~') || tenter_core::paths::is_rooted(path)
 }
 
 pub fn join(folder: &Word, name: &Word) -> Word {

@@ -15,6 +15,12 @@ pub struct FileTest {
     succeeds_if_present: bool,
 }
 
+impl FileTest {
+    pub fn new(cwd: &str, file: &str, succeeds_if_present: bool) -> Self {
+        Self { path: paths::tidy(&Path::new(cwd).join(file)), succeeds_if_present }
+    }
+}
+
 impl Walker<'_> {
     /// For the pipeline that has just been followed.
     pub fn file_test(&self, pipeline: &Pipeline) -> Option<FileTest> {
@@ -26,8 +32,7 @@ impl Walker<'_> {
             ["test", "!", "-f" | "-e" | "-s", file] | ["[", "!", "-f" | "-e" | "-s", file, "]"] => (true, file),
             _ => return None,
         };
-        let path = paths::tidy(&Path::new(command.cwd.as_ref()?).join(file));
-        Some(FileTest { path, succeeds_if_present: is_negated == pipeline.negated })
+        Some(FileTest::new(command.cwd.as_ref()?, file, is_negated == pipeline.negated))
     }
 
     /// The touches from `first` on happen only if the test has had this result.

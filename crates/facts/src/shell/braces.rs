@@ -112,7 +112,7 @@ fn range(text: &str) -> Option<Vec<Part>> {
     Some(values.map(|value| Part::Quoted(show(value))).collect())
 }
 
-fn product(mut starts: Words, ends: &[Vec<Part>], budget: &mut Budget) -> Result<Words> {
+pub fn product(mut starts: Words, ends: &[Vec<Part>], budget: &mut Budget) -> Result<Words> {
     if let [end] = ends {
         budget.spend(starts.len().saturating_mul(size(end)))?;
         starts.iter_mut().for_each(|start| extend(start, end));

@@ -34,6 +34,11 @@ const OTHERS: &[&str] = &[
 impl Walker<'_> {
     /// None if `argv` is no such builtin.
     pub fn builtin(&mut self, argv: &[Text], context: &Context) -> Result<Option<Text>> {
+        if self.is_zsh()
+            && let Some(output) = self.zsh_builtin(argv, context)?
+        {
+            return Ok(Some(output));
+        }
         let (name, arguments) = (argv[0].known().unwrap_or_default(), &argv[1..]);
         let prints_to_variable = name == "printf" && arguments.len() > 2 && arguments[0].known() == Some("-v");
         if !prints_to_variable && !OTHERS.contains(&name) && !DECLARATIONS.contains(&name) {
@@ -128,6 +133,7 @@ impl Walker<'_> {
                         match (letter, name.map(Text::head)) {
                             ('e', _) | (_, Some("errexit")) => self.shell.errexit = on,
                             (_, Some("pipefail")) => self.shell.pipefail = on,
+                            ('o', Some(name)) if self.is_zsh() => self.set_zsh_option(name, on),
                             _ => letters.extend(on.then_some(letter)),
                         }
                     }

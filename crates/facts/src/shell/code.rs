@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use tenter_catalogue::{Effect, Role, plain_name};
 
-use super::Result;
 use super::options::Options;
 use super::scripts::SHELLS;
 use super::state::ARGUMENTS;
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
+use super::{Result, is_syntax_error, powershell};
 use crate::{Word, programs};
 
 impl Walker<'_> {
@@ -20,7 +20,7 @@ impl Walker<'_> {
         {
             self.note_code_source(invocation, &script);
             let text = script.written();
-            return self.follow_file(&interpreter_of(&text), &text, invocation, context);
+            return self.follow_file(&interpreter_of(&argv[0].written(), &text), &text, invocation, context);
         }
         let call = &self.facts.invocations[invocation];
         let interprets = call.parsed.command().is_some_and(|command| command.interprets);
@@ -60,7 +60,8 @@ impl Walker<'_> {
         self.budget.spend(text.len())?;
         let call = &self.facts.invocations[invocation];
         let command = call.command;
-        if !SHELLS.contains(&interpreter) && !matches!(interpreter, "source" | ".") {
+        let is_of_windows = powershell::NAMES.contains(&interpreter) || interpreter == "cmd";
+        if !is_of_windows && !SHELLS.contains(&interpreter) && !matches!(interpreter, "source" | ".") {
             let effects = programs::understand(&[Word::literal(interpreter)], &[], Some(text)).effects;
             return self.apply(effects, Some(command), context);
         }
@@ -73,8 +74,11 @@ impl Walker<'_> {
         let arguments = Vec::from_iter(arguments.map(Text::from));
         self.scripts_being_followed.push(text.to_owned());
         let output = self.subshell(|walker| {
+            if is_of_windows {
+                return walker.windows_file(interpreter, text, &context.undecided().reading(Text::opaque()));
+            }
             if SHELLS.contains(&interpreter) {
-                walker.shell = walker.shell.child();
+                walker.start_shell(interpreter);
             }
             walker.shell.set(ARGUMENTS, arguments);
             walker.typed(text, &context.undecided().reading(Text::opaque()))
@@ -82,10 +86,24 @@ impl Walker<'_> {
         self.scripts_being_followed.pop();
         output
     }
+
+    /// What was written may be only a part of the file, so a mistake in it is none of the call's.
+    fn windows_file(&mut self, interpreter: &str, text: &str, context: &Context) -> Result<Text> {
+        let script = Text::literal(text);
+        match if interpreter == "cmd" { self.cmd(&script, context) } else { self.powershell(&script, context) } {
+            Err(cause) if is_syntax_error(&cause) => Ok(Text::opaque()),
+            output => output,
+        }
+    }
 }
 
-/// The program that a script's first line names. With no such line, the shell runs it.
-fn interpreter_of(script: &str) -> String {
+/// The program that a script's ending or its first line names. With neither, the shell runs it.
+fn interpreter_of(path: &str, script: &str) -> String {
+    match path.to_ascii_lowercase().rsplit('.').next() {
+        Some("ps1") => return "pwsh".into(),
+        Some("bat" | "cmd") => return "cmd".into(),
+        _ => {}
+    }
     let line = script.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
     let mut names = line.split_whitespace().filter(|word| !word.starts_with('-')).map(plain_name);
     names.find(|name| name != "env").unwrap_or_else(|| "sh".into())

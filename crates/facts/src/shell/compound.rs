@@ -35,11 +35,16 @@ impl Walker<'_> {
     fn form(&mut self, form: &Form, context: &Context) -> Result<Text> {
         match form {
             Form::Group(list) => self.sequence(list, context),
+            Form::Always(list) => self.sequence(list, &context.undecided()),
             Form::Subshell(list) => self.subshell(|walker| walker.sequence(list, &context.in_own_shell())),
             Form::Test(parts) => self.text(parts, context).map(|_| Text::opaque()),
             Form::If { branches, otherwise } => self.if_clause(branches, otherwise.as_deref(), &context.undecided()),
             Form::Case { subject, arms } => self.case_clause(subject, arms, &context.undecided()),
-            Form::For { variable, values, body } => self.for_loop(variable, values.as_deref(), body, context),
+            Form::For { variables, values, body } => self.for_loop(variables, values.as_deref(), body, context),
+            Form::Repeat { count, body } => {
+                self.text(&count.parts, context)?;
+                self.repeat(|walker| walker.sequence(body, &context.undecided()))
+            }
             Form::ArithmeticFor { header, body, .. } => self.arithmetic_for(header, body, &self.inside(form, context)),
             Form::While { condition, body, .. } => self.while_loop(condition, body, &self.inside(form, context)),
         }
@@ -93,7 +98,13 @@ impl Walker<'_> {
         Ok(output)
     }
 
-    fn for_loop(&mut self, name: &str, words: Option<&[Word]>, body: &[Chain], context: &Context) -> Result<Text> {
+    fn for_loop(
+        &mut self,
+        names: &[String],
+        words: Option<&[Word]>,
+        body: &[Chain],
+        context: &Context,
+    ) -> Result<Text> {
         let mut values = Vec::new();
         for word in words.unwrap_or_default() {
             values.extend(self.fields(&word.parts, context)?);
@@ -103,14 +114,22 @@ impl Walker<'_> {
         }
         let context = self.looping(context);
         let (mut output, mut has_unknown) = (Text::default(), values.is_empty());
-        for value in values {
-            if self.skips(&value, &context) {
+        if names.len() > 1 && values.iter().any(|value| value.known().is_none()) {
+            // One pattern may stand for several values, so each variable may get any of them.
+            self.budget.spend(values.iter().map(Text::size).sum::<usize>().saturating_mul(names.len()))?;
+            values = values.iter().flat_map(|value| vec![value.clone(); names.len()]).collect();
+        }
+        for round in values.chunks(names.len()) {
+            if round.iter().all(|value| self.skips(value, &context)) {
                 has_unknown = true;
                 continue;
             }
-            let is_one_value = !value.has(Kind::Pattern) && !value.has(Kind::Unknown);
+            let is_one_value = !round.iter().any(|value| value.has(Kind::Pattern) || value.has(Kind::Unknown));
             let cwd = self.shell.cwd.clone();
-            self.shell.set(name, vec![value]);
+            self.budget.spend(names.len() * Budget::STEP)?;
+            for (index, name) in names.iter().enumerate() {
+                self.shell.set(name, vec![round.get(index).cloned().unwrap_or_default()]);
+            }
             output.append(&self.sequence(body, &context)?);
             if !is_one_value && self.shell.cwd != cwd {
                 self.shell.enter(&unknown_directory());
@@ -118,7 +137,7 @@ impl Walker<'_> {
         }
         if has_unknown {
             output.append(&self.repeat(|walker| {
-                walker.shell.forget(name);
+                names.iter().for_each(|name| walker.shell.forget(name));
                 walker.sequence(body, &context)
             })?);
         }

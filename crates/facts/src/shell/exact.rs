@@ -103,7 +103,9 @@ fn echo(words: &[String]) -> Option<String> {
 
 fn argument(parts: &[Part]) -> Option<String> {
     let may_expand = |part: &Part| matches!(part, Part::Bare(text) if text.contains(['*', '?', '[', '{', '(', '~']));
-    literal(parts).filter(|_| !parts.iter().any(may_expand))
+    // Zsh expands `=name` and `<1-9>`.
+    let zsh_expands = |part: &Part| matches!(part, Part::Bare(text) if text.starts_with('=') || text.contains('<'));
+    literal(parts).filter(|_| !parts.iter().any(|part| may_expand(part) || zsh_expands(part)))
 }
 
 fn literal(parts: &[Part]) -> Option<String> {

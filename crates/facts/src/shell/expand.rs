@@ -51,7 +51,7 @@ impl Fields {
     }
 }
 
-fn is_pattern(text: &str) -> bool {
+pub fn is_pattern(text: &str) -> bool {
     text.contains(['*', '?'])
         || text.split_once('[').is_some_and(|(_, rest)| rest.contains(']'))
         || (text.contains('(') && ["!(", "@(", "+("].iter().any(|group| text.contains(group)))
@@ -60,20 +60,40 @@ fn is_pattern(text: &str) -> bool {
 impl Walker<'_> {
     /// Expands a word where it can become several, and patterns count.
     pub fn fields(&mut self, parts: &[Part], context: &Context) -> Result<Vec<Text>> {
-        let mut fields = Fields::default();
-        match braces::expand(parts, &mut self.budget)? {
-            Some(words) => words.iter().try_for_each(|word| self.add_word(word, &mut fields, context))?,
-            None => self.add_word(parts, &mut fields, context)?,
+        self.check_word(parts);
+        let expand = if self.is_zsh() { Self::zsh_fields } else { Self::plain_fields };
+        let Some(words) = braces::expand(parts, &mut self.budget)? else { return expand(self, parts, context) };
+        let mut fields = Vec::new();
+        for word in words {
+            fields.extend(expand(self, &word, context)?);
+            if fields.len() > MAX_WORDS {
+                return Err(too_many_words());
+            }
         }
+        Ok(fields)
+    }
+
+    /// The same for a word that has no braces, and none of zsh's own patterns.
+    pub fn plain_fields(&mut self, parts: &[Part], context: &Context) -> Result<Vec<Text>> {
+        let mut fields = Fields::default();
+        self.add_word(parts, &mut fields, context)?;
+        self.check_split(parts, &fields.done);
         self.budget.spend(fields.done.iter().map(Text::size).sum())?;
         Ok(fields.done)
     }
 
     /// Expands a word where it stays one, as in an assignment or a here-document.
     pub fn text(&mut self, parts: &[Part], context: &Context) -> Result<Text> {
+        self.check_word(parts);
         let mut text = Text::default();
         for part in parts {
-            text.append(&Text::joined(&self.values(part, context)?, " "));
+            let value = Text::joined(&self.values(part, context)?, " ");
+            match part {
+                Part::Expansion { what, written, .. } if matches!(&**what, Expansion::Zsh(it) if it.regroups()) => {
+                    text.append(&Text::new(Kind::Unknown, written).fed_by(&value));
+                }
+                _ => text.append(&value),
+            }
         }
         Ok(text)
     }
@@ -89,6 +109,11 @@ impl Walker<'_> {
                     fields.end()?;
                 }
                 match part {
+                    Part::Expansion { what, quoted: false, .. } if matches!(**what, Expansion::Zsh(_)) => {
+                        if value.known() != Some("") {
+                            fields.add(value);
+                        }
+                    }
                     Part::Expansion { quoted: false, .. } => fields.add_split(value, &self.shell.separators()?)?,
                     _ => fields.add(value),
                 }
@@ -98,7 +123,7 @@ impl Walker<'_> {
     }
 
     /// A part has one value, unless it is an array.
-    fn values(&mut self, part: &Part, context: &Context) -> Result<Vec<Text>> {
+    pub fn values(&mut self, part: &Part, context: &Context) -> Result<Vec<Text>> {
         let values = match part {
             Part::Bare(text) | Part::Quoted(text) => vec![Text::literal(text)],
             Part::Open(text) => vec![text.clone()],
@@ -136,6 +161,7 @@ impl Walker<'_> {
     fn expansion(&mut self, expansion: &Expansion, written: &str, context: &Context) -> Result<Vec<Text>> {
         let value = match expansion {
             Expansion::Parameter(parameter) => return self.parameter(parameter, context),
+            Expansion::Zsh(parameter) => return self.zsh_parameter(parameter, context),
             Expansion::Command(script) => {
                 let mut output = self.substitution(script, context)?;
                 output.trim_final_newlines();
@@ -157,13 +183,14 @@ impl Walker<'_> {
             }
             Expansion::Process(script) => {
                 let output = self.substitution(script, context)?;
-                // Only `<(…)` feeds the command that names it.
-                let name = if written.starts_with('<') { Text::opaque().fed_by(&output) } else { Text::opaque() };
+                // `>(…)` does not feed the command that names it.
+                let name = if written.starts_with('>') { Text::opaque() } else { Text::opaque().fed_by(&output) };
                 self.pipes.insert(written.to_owned(), output);
                 name
             }
             Expansion::Faulty(script) => {
                 // Another shell may read on where bash stops.
+                self.note_difference(|_| true);
                 self.facts.complete = false;
                 Text::opaque().fed_by(&self.substitution(script, context)?)
             }

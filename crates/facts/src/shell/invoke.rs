@@ -2,10 +2,10 @@
 
 use tenter_catalogue::plain_name;
 
-use super::Result;
 use super::scripts::SHELLS;
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
+use super::{Result, foreign, powershell};
 use crate::programs::{Effects, Run};
 
 impl Walker<'_> {
@@ -25,8 +25,11 @@ impl Walker<'_> {
         self.nested(|walker| match name.as_str() {
             "eval" => walker.eval(argv, context),
             "source" | "." => walker.source(&name, argv, context),
-            "xargs" => walker.xargs(argv, context),
+            "xargs" | "gxargs" => walker.xargs(argv, context),
             "parallel" => walker.parallel(argv, context),
+            "cmd" if !is_androids_cmd(argv) => walker.cmd_program(argv, context),
+            _ if powershell::NAMES.contains(&name.as_str()) => walker.powershell_program(&name, argv, context),
+            _ if foreign::is_foreign(&name) => walker.foreign_program(&name, argv, context),
             _ if SHELLS.contains(&name.as_str()) => walker.shell_program(&name, argv, context),
             _ => match walker.wrapper(&name, argv, context)? {
                 Some(output) => Ok(output),
@@ -101,4 +104,9 @@ impl Walker<'_> {
         self.facts.complete &= output.is_ok();
         output.ok().flatten().unwrap_or_default()
     }
+}
+
+/// Android has a `cmd` too, whose first word names a service.
+fn is_androids_cmd(argv: &[Text]) -> bool {
+    argv.get(1).is_some_and(|first| !first.head().starts_with('/'))
 }

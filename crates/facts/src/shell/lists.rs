@@ -6,7 +6,7 @@
 use super::Result;
 use super::state::Shell;
 use super::syntax::{Chain, Command, Compound, Form, Link, Pipeline, Word};
-use super::text::Text;
+use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
 
 /// Programs that are run to ask a question.
@@ -123,10 +123,30 @@ impl Walker<'_> {
         let (mut output, mut exact) = (Text::default(), None);
         for (index, command) in pipeline.commands.iter().enumerate() {
             let mut stage = if index == 0 { context.clone() } else { context.reading(output) };
-            stage.decides &= self.shell.pipefail || index + 1 == pipeline.commands.len();
+            let is_last = index + 1 == pipeline.commands.len();
+            stage.decides &= self.shell.pipefail || is_last;
             let first = self.facts.touches.len();
-            output = self.subshell(|walker| walker.command(command, &stage.in_own_shell()))?;
+            output = self.stage(command, is_last, &stage.in_own_shell())?;
             exact = self.note_exact_text(command, exact, first, &context);
+        }
+        Ok(output)
+    }
+
+    /// Zsh runs a pipeline's last command in the shell itself, and pipes on what an earlier one sends to a file.
+    fn stage(&mut self, command: &Command, is_last: bool, context: &Context) -> Result<Text> {
+        if is_last && self.is_zsh() {
+            return self.command(command, context);
+        }
+        let (before, first) = (self.shell.clone(), self.facts.touches.len());
+        let mut output = self.subshell(|walker| {
+            let output = walker.command(command, context)?;
+            walker.note_difference(|walker| is_last && !walker.shell.keeps(&before));
+            Ok(output)
+        })?;
+        let sent = self.facts.touches[first..].last().and_then(|touch| touch.new_text.clone());
+        if let Some(sent) = sent.filter(|_| !is_last && output.known() == Some("")) {
+            self.note_difference(|_| true);
+            output.push(Kind::Literal, if self.is_zsh() { &sent } else { "" });
         }
         Ok(output)
     }

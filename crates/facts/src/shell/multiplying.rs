@@ -105,6 +105,7 @@ fn add_form_names<'t>(form: &'t Form, names: &mut Vec<&'t str>) {
         Form::Group(body) | Form::Subshell(body) | Form::For { body, .. } | Form::ArithmeticFor { body, .. } => {
             add(body)
         }
+        Form::Always(body) | Form::Repeat { body, .. } => add(body),
         Form::While { condition, body, .. } => [condition, body].into_iter().for_each(add),
         Form::If { branches, otherwise } => {
             branches.iter().flat_map(|branch| [&branch.condition, &branch.body]).chain(otherwise).for_each(add);

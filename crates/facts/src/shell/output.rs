@@ -5,7 +5,7 @@ use std::path::Path;
 use super::options::Options;
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
-use super::{Result, printf};
+use super::{Result, printf, zsh};
 use crate::{Invocation, Word, place, programs};
 use tenter_core::paths;
 
@@ -16,7 +16,11 @@ impl Walker<'_> {
     pub fn output(&mut self, call: &Invocation, argv: &[Text], context: &Context) -> Result<Text> {
         let (name, arguments) = (call.program.as_str(), &argv[1..]);
         let known = match name {
-            "echo" => Some(printf::echo(arguments)),
+            "echo" => {
+                self.note_difference(|_| arguments.iter().any(|word| word.head().contains("\\n")));
+                Some(printf::echo(arguments, self.is_zsh()))
+            }
+            "print" => Some(zsh::print(arguments)),
             "printf" => Some(printf::printf(arguments, &mut self.budget)?),
             ":" | "true" => Some(Text::default()),
             "tee" => Some(Text::clone(&context.stdin)),

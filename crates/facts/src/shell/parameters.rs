@@ -12,7 +12,7 @@ use tenter_core::paths;
 
 impl Walker<'_> {
     /// The variable's items. None if the script has not set it, so that it may come from the environment.
-    fn lookup(&self, name: &str, context: &Context) -> Option<Vec<Text>> {
+    pub fn lookup(&self, name: &str, context: &Context) -> Option<Vec<Text>> {
         let arguments = || self.shell.get(ARGUMENTS).map(|arguments| &arguments.items);
         if let Ok(position @ 1..) = name.parse::<usize>() {
             let arguments = arguments()?;
@@ -42,10 +42,21 @@ impl Walker<'_> {
     }
 
     pub fn parameter(&mut self, parameter: &Parameter, context: &Context) -> Result<Vec<Text>> {
+        self.check_parameter(parameter);
         let selector = parameter.index.as_deref().unwrap_or(&parameter.name);
         let items = self.lookup(&parameter.name, context);
         self.budget.spend(items.iter().flatten().map(Text::size).sum())?;
-        let items = items.map(|items| select(items, parameter));
+        self.operate(parameter, items.map(|items| select(items, parameter)), selector, context)
+    }
+
+    /// Applies the parameter's operator to its items. They stay apart only if `selector` is `@`.
+    pub fn operate(
+        &mut self,
+        parameter: &Parameter,
+        items: Option<Vec<Text>>,
+        selector: &str,
+        context: &Context,
+    ) -> Result<Vec<Text>> {
         let mut operands = Vec::new();
         for operand in &parameter.operands {
             operands.push(self.operand(operand, parameter.operator, context)?);
@@ -70,6 +81,14 @@ impl Walker<'_> {
             (_, None) => vec![Text::opaque()],
             (_, Some(items)) if is_unknown => items,
             (":+" | "+", _) => Vec::from_iter((!is_missing).then_some(operand)),
+            // These are zsh's modifiers. To bash, an offset that names no variable is 0.
+            (":", Some(items))
+                if operand
+                    .known()
+                    .is_some_and(|it| matches!(it, "h" | "t" | "r" | "e") && self.shell.get(it).is_none()) =>
+            {
+                items
+            }
             (":", Some(items)) => slice(items, &operand, selector, &parameter.name),
             (operator @ ("#" | "##" | "%" | "%%" | "/" | "//"), Some(items)) => {
                 let (pattern, replacement) = match operands.pop() {
@@ -78,8 +97,7 @@ impl Walker<'_> {
                 };
                 let mut edited = Vec::new();
                 for item in items {
-                    let per_byte = 4 * pattern.written().len() + replacement.size();
-                    self.budget.spend(4 * Budget::STEP + item.size().saturating_mul(per_byte))?;
+                    self.spend_on_edit(&item, &pattern, &replacement)?;
                     edited
                         .push(edit(&item, operator, &pattern, &replacement).unwrap_or_else(Text::opaque).fed_by(&item));
                 }
@@ -93,8 +111,13 @@ impl Walker<'_> {
         Ok(values)
     }
 
+    pub fn spend_on_edit(&mut self, item: &Text, pattern: &Text, replacement: &Text) -> Result<()> {
+        let per_byte = 4 * pattern.written().len() + replacement.size();
+        self.budget.spend(4 * Budget::STEP + item.size().saturating_mul(per_byte))
+    }
+
     /// In a pattern, the unquoted parts are marked as such.
-    fn operand(&mut self, parts: &[Part], operator: &str, context: &Context) -> Result<Text> {
+    pub fn operand(&mut self, parts: &[Part], operator: &str, context: &Context) -> Result<Text> {
         let mut operand = Text::default();
         for part in parts {
             match part {
@@ -109,7 +132,7 @@ impl Walker<'_> {
 }
 
 /// The items that the parameter names. Of one that is wholly unknown, its name here says more than its origin.
-fn select(items: Vec<Text>, parameter: &Parameter) -> Vec<Text> {
+pub fn select(items: Vec<Text>, parameter: &Parameter) -> Vec<Text> {
     let selector = parameter.index.as_deref().unwrap_or(&parameter.name);
     if matches!(selector, "@" | "*") || items.iter().any(|item| item.partial) {
         return items;
@@ -125,14 +148,14 @@ fn select(items: Vec<Text>, parameter: &Parameter) -> Vec<Text> {
 fn slice(items: Vec<Text>, offset: &Text, selector: &str, name: &str) -> Vec<Text> {
     match offset.known().and_then(|offset| offset.parse::<usize>().ok()) {
         Some(offset) if matches!(selector, "@" | "*") => {
-            items.into_iter().skip(offset.saturating_sub(usize::from(selector == name))).collect()
+            items.into_iter().skip(offset.saturating_sub(usize::from(matches!(name, "@" | "*")))).collect()
         }
         _ => vec![Text::opaque()],
     }
 }
 
 /// Trims or replaces. Editing a pattern's own text gives the right pattern in the usual cases, such as `${f%.js}`.
-fn edit(value: &Text, operator: &str, pattern: &Text, replacement: &Text) -> Option<Text> {
+pub fn edit(value: &Text, operator: &str, pattern: &Text, replacement: &Text) -> Option<Text> {
     if value.has(Kind::Unknown) || pattern.has(Kind::Unknown) {
         return None;
     }

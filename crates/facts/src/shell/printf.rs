@@ -5,7 +5,8 @@ use super::limits::Budget;
 use super::syntax::escapes;
 use super::text::{Kind, Text};
 
-pub fn echo(arguments: &[Text]) -> Text {
+/// Zsh's `echo` decodes escapes unless it is told not to.
+pub fn echo(arguments: &[Text], is_zsh: bool) -> Text {
     let is_option = |argument: &&Text| {
         let letters = argument.known().and_then(|option| option.strip_prefix('-'));
         letters.is_some_and(|letters| !letters.is_empty() && letters.chars().all(|letter| "neE".contains(letter)))
@@ -13,7 +14,7 @@ pub fn echo(arguments: &[Text]) -> Text {
     let (options, words) = arguments.split_at(arguments.iter().take_while(is_option).count());
     let has = |letter| options.iter().any(|option| option.head().contains(letter));
     let mut line = Text::joined(words, " ");
-    if has('e') {
+    if has('e') || (is_zsh && !has('E')) {
         line = decoded(line);
     }
     line.push(Kind::Literal, if has('n') { "" } else { "\n" });
@@ -63,7 +64,7 @@ fn fill(mut format: &str, values: &mut &[Text], output: &mut Text) {
     output.push(Kind::Literal, format);
 }
 
-fn decoded(text: Text) -> Text {
+pub fn decoded(text: Text) -> Text {
     map_literals(text, escapes::decode)
 }
 

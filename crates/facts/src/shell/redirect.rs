@@ -14,7 +14,7 @@ struct Redirections {
     /// Indexes among the touches.
     touches: Vec<usize>,
     /// Standard output goes elsewhere: to these touches, or to another descriptor.
-    stdout: Option<std::ops::Range<usize>>,
+    stdout: Option<Vec<usize>>,
 }
 
 impl Walker<'_> {
@@ -24,6 +24,7 @@ impl Walker<'_> {
         context: &Context,
         walk: impl FnOnce(&mut Self, &Context) -> Result<Text>,
     ) -> Result<Text> {
+        self.check_redirects(redirects);
         let mut open = Redirections::default();
         for redirect in redirects {
             self.redirect(redirect, &mut open, context)?;
@@ -49,8 +50,8 @@ impl Walker<'_> {
         }
         let Some(files) = open.stdout else { return Ok(output) };
         let new_text = output.content().map(Arc::<str>::from);
-        for touch in &mut self.facts.touches[files] {
-            touch.new_text.clone_from(&new_text);
+        for index in files {
+            self.facts.touches[index].new_text.clone_from(&new_text);
         }
         Ok(Text::default().fed_by(&output))
     }
@@ -100,7 +101,12 @@ impl Walker<'_> {
         open.touches.extend(touches.clone());
         match descriptor.unwrap_or(default_descriptor) {
             0 => open.stdin = Some(names.first().map_or_else(Text::opaque, |name| self.contents(name, context))),
-            1 => open.stdout = Some(touches),
+            // Zsh writes to every file that is named, and bash to the last.
+            1 if self.is_zsh() => open.stdout.get_or_insert_default().extend(touches),
+            1 => {
+                self.note_difference(|_| open.stdout.as_ref().is_some_and(|earlier| !earlier.is_empty()));
+                open.stdout = Some(touches.collect());
+            }
             _ => {}
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! Text that is run as a script: `bash -c`, `eval`, `source`, and a shell that reads its standard input.
 
 use super::state::ARGUMENTS;
-use super::text::{Kind, Piece, Text};
+use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
 use super::{Result, syntax};
 
@@ -10,8 +10,8 @@ pub const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "mksh"
 impl Walker<'_> {
     /// Follows what is known of a script, in the current shell.
     pub fn script(&mut self, source: &Text, context: &Context) -> Result<Text> {
-        self.facts.complete &= !source.partial && !source.has(Kind::Unknown);
-        let script = syntax::parse(source, self.depth, &mut self.budget)?;
+        self.facts.complete &= source.is_complete();
+        let script = self.parse(source)?;
         self.sequence(&script, context)
     }
 
@@ -23,8 +23,7 @@ impl Walker<'_> {
             output = self.unread_script(argv, source, context)?;
             inner = inner.undecided();
         }
-        let is_known = |piece: &Piece| piece.kind != Kind::Unknown && !piece.text.trim().is_empty();
-        if !source.listing && source.pieces.iter().any(is_known) {
+        if !source.listing && source.has_known_text() {
             // A script that came on standard input has used it up.
             let reads_script = *source == *context.stdin;
             output.append(&self.script(source, &if reads_script { inner.reading(Text::opaque()) } else { inner })?);
@@ -49,14 +48,14 @@ impl Walker<'_> {
     }
 
     fn parses(&mut self, source: &str) -> Result<bool> {
-        match syntax::parse(&Text::literal(source), self.depth, &mut self.budget) {
-            Ok(_) => Ok(true),
-            Err(syntax::Error::Syntax(_)) => Ok(false),
-            Err(syntax::Error::Limit(cause)) => Err(cause),
+        match syntax::parse(&Text::literal(source), self.shell.dialect, self.depth, &mut self.budget).error {
+            None => Ok(true),
+            Some(syntax::Error::Syntax(_)) => Ok(false),
+            Some(syntax::Error::Limit(cause)) => Err(cause),
         }
     }
 
-    fn unread_script(&mut self, argv: &[Text], source: &Text, context: &Context) -> Result<Text> {
+    pub fn unread_script(&mut self, argv: &[Text], source: &Text, context: &Context) -> Result<Text> {
         self.facts.complete = false;
         let first = self.facts.invocations.len();
         let index = self.list(argv, context)?;
@@ -78,7 +77,10 @@ impl Walker<'_> {
 
     pub fn shell_program(&mut self, name: &str, argv: &[Text], context: &Context) -> Result<Text> {
         self.subshell(|walker| {
-            walker.shell = walker.shell.child();
+            walker.start_shell(name);
+            if matches!(&*argv[0].written(), "$SHELL" | "${SHELL}") {
+                walker.shell.dialect = walker.reading.login;
+            }
             let (letters, operands) = walker.shell_options(&argv[1..]);
             let (source, arguments) = match operands {
                 // It only checks the syntax.

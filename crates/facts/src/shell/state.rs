@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use super::Result;
 use super::limits::MAX_SEPARATORS;
-use super::syntax::Compound;
+use super::syntax::{Compound, Dialect};
 use super::text::Text;
+use super::zsh;
 use crate::{Word, place};
 
 /// The variable that holds `$1`, `$2` and so on.
@@ -17,7 +18,16 @@ pub const USUAL_SEPARATORS: &str = " \t\n";
 pub struct Variable {
     /// There is one item, unless the variable is an array.
     pub items: Vec<Text>,
+    pub shape: Shape,
     pub exported: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Scalar,
+    Array,
+    /// An associative array. Its keys and values take turns.
+    Map,
 }
 
 #[derive(Clone)]
@@ -53,6 +63,8 @@ pub struct Shell {
     pub errexit: bool,
     pub pipefail: bool,
     pub exits: Exits,
+    pub dialect: Dialect,
+    pub zsh: zsh::Settings,
 }
 
 pub fn unknown_directory() -> Word {
@@ -70,6 +82,8 @@ impl Shell {
             errexit: false,
             pipefail: false,
             exits: Exits::default(),
+            dialect: Dialect::Bash,
+            zsh: zsh::Settings::default(),
         }
     }
 
@@ -103,9 +117,14 @@ impl Shell {
     }
 
     pub fn set(&mut self, name: &str, items: Vec<Text>) {
+        let shape = if items.len() > 1 { Shape::Array } else { Shape::Scalar };
+        self.set_array(name, items, shape);
+    }
+
+    pub fn set_array(&mut self, name: &str, items: Vec<Text>, shape: Shape) {
         // These come from the environment, so they are exported already.
         let exported = matches!(name, "HOME" | "PATH" | "TMPDIR") || self.get(name).is_some_and(|old| old.exported);
-        Rc::make_mut(&mut self.variables).insert(name.into(), Rc::new(Variable { items, exported }));
+        Rc::make_mut(&mut self.variables).insert(name.into(), Rc::new(Variable { items, shape, exported }));
     }
 
     pub fn forget(&mut self, name: &str) {
@@ -170,6 +189,7 @@ impl Shell {
         }
         self.errexit &= other.errexit;
         self.pipefail &= other.pipefail;
+        self.zsh.join(other.zsh);
         if self.cwd != other.cwd {
             self.cwd = Rc::new(unknown_directory());
         }

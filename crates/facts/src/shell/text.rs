@@ -95,6 +95,16 @@ impl Text {
         self.pieces.iter().any(|piece| piece.kind == kind)
     }
 
+    /// Whether none of it is missing or unknown. It may hold patterns.
+    pub fn is_complete(&self) -> bool {
+        !self.partial && !self.has(Kind::Unknown)
+    }
+
+    /// Whether more than blanks is known of it.
+    pub fn has_known_text(&self) -> bool {
+        self.pieces.iter().any(|piece| piece.kind != Kind::Unknown && !piece.text.trim().is_empty())
+    }
+
     /// The whole text, if all of it is literal.
     pub fn known(&self) -> Option<&str> {
         (!self.partial && self.pieces.iter().all(|piece| piece.kind == Kind::Literal)).then(|| self.head())
@@ -116,7 +126,7 @@ impl Text {
     }
 
     pub fn word(&self) -> Word {
-        Word { text: self.written(), literal: !self.partial && !self.has(Kind::Unknown), glob: self.has(Kind::Pattern) }
+        Word { text: self.written(), literal: self.is_complete(), glob: self.has(Kind::Pattern) }
     }
 
     /// About how many bytes a copy takes.

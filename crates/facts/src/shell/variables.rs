@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Result;
 use super::options::Options;
-use super::state::Saved;
+use super::state::{Saved, Shape};
 use super::syntax::{Part, Word, name_length};
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
@@ -39,6 +39,10 @@ impl Walker<'_> {
     pub fn assign(&mut self, assignment: &Word, context: &Context) -> Result<Saved> {
         let (name, operator) = target(assignment);
         let saved = self.shell.save(name);
+        let old_shape = self.shell.get(name).map_or(Shape::Scalar, |old| old.shape);
+        let adds_item = old_shape == Shape::Array && operator == "+=";
+        let is_array = matches!(assignment.parts[1..], [Part::Array(_)]);
+        self.note_difference(|_| adds_item && !is_array);
         let items = match (&assignment.parts[1..], operator) {
             ([Part::Array(elements)], "=") => self.elements(elements, context)?,
             ([Part::Array(elements)], _) => {
@@ -48,6 +52,12 @@ impl Walker<'_> {
                 items
             }
             (value, "=") => vec![self.text(value, context)?],
+            (value, _) if adds_item && self.is_zsh() => {
+                let mut items = self.shell.get(name).map(|old| old.items.clone()).unwrap_or_default();
+                self.budget.spend(items.iter().map(Text::size).sum())?;
+                items.push(self.text(value, context)?);
+                items
+            }
             (value, "+=") => {
                 let mut text = self.scalar(name, context);
                 self.budget.spend(text.size())?;
@@ -56,7 +66,12 @@ impl Walker<'_> {
             }
             (value, _) => vec![Text::opaque().fed_by(&self.text(value, context)?)],
         };
-        self.shell.set(name, items);
+        let stays_array = adds_item && self.is_zsh();
+        match old_shape {
+            _ if !is_array && !stays_array => self.shell.set(name, items),
+            Shape::Map => self.shell.set_array(name, items, Shape::Map),
+            _ => self.shell.set_array(name, items, Shape::Array),
+        }
         Ok(saved)
     }
 
@@ -86,6 +101,10 @@ impl Walker<'_> {
                 // These change the value, or make it the name of another variable.
                 let is_transformed = builtin != "export" && options.has_any(&["-n", "-i", "-l", "-u", "-A"]);
                 self.shell.set(name, vec![if is_transformed { Text::opaque() } else { value }]);
+            }
+            if options.has("-A") && self.is_zsh() {
+                let items = self.shell.get(name).map(|old| old.items.clone()).unwrap_or_default();
+                self.shell.set_array(name, items, Shape::Map);
             }
             if builtin == "export" || options.has("-x") {
                 self.shell.export(name, !options.has("-n"));
@@ -127,7 +146,7 @@ impl Walker<'_> {
         let words = line.map(|line| line.split(&separators)).transpose()?;
         let unknown = || vec![Text::opaque().fed_by(stdin)];
         if let Some(array) = options.value("-a") {
-            self.shell.set(array.head(), words.unwrap_or_else(unknown));
+            self.shell.set_array(array.head(), words.unwrap_or_else(unknown), Shape::Array);
             return Ok(());
         }
         let names: Vec<&str> = if names.is_empty() { vec!["REPLY"] } else { names.iter().map(Text::head).collect() };

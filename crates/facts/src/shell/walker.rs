@@ -11,6 +11,7 @@ use super::state::{Saved, Shell, unknown_directory};
 use super::text::Text;
 use super::variables::only_declares;
 use super::written::Written;
+use super::zsh::Reading;
 use crate::programs::{self, Effects, Understood, effect_of, is_stream};
 use crate::{Command, Facts, FileUse, Scene, Word, place};
 use tenter_core::paths;
@@ -99,6 +100,7 @@ pub struct Walker<'a> {
     pub pipes: BTreeMap<String, Text>,
     pub written: Written,
     pub scripts_being_followed: Vec<String>,
+    pub reading: Reading,
 }
 
 impl<'a> Walker<'a> {
@@ -115,6 +117,7 @@ impl<'a> Walker<'a> {
             pipes: BTreeMap::new(),
             written: Written::default(),
             scripts_being_followed: Vec::new(),
+            reading: Reading::default(),
         }
     }
 
@@ -145,13 +148,18 @@ impl<'a> Walker<'a> {
 
     /// All recursion goes through here, so that the stack is bounded.
     pub fn nested<T>(&mut self, walk: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.descend()?;
+        let result = walk(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn descend(&mut self) -> Result<()> {
         if self.depth >= MAX_DEPTH {
             return Err(too_deep());
         }
         self.depth += 1;
-        let result = walk(self);
-        self.depth -= 1;
-        result
+        Ok(())
     }
 
     /// For the rounds of a loop over known values.
@@ -174,7 +182,7 @@ impl<'a> Walker<'a> {
         result
     }
 
-    fn run_traps(&mut self, first: usize) -> Result<()> {
+    pub fn run_traps(&mut self, first: usize) -> Result<()> {
         for (action, context) in self.traps.split_off(first) {
             self.nested(|walker| walker.subshell(|walker| walker.script(&action, &context)))?;
         }

@@ -6,15 +6,16 @@ use super::parser::Parser;
 use super::words::{Position, ends_word};
 use super::{Chain, Command, Link, List, Pipeline, Result, Simple, Word, name_length};
 
-const LIST_ENDS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
+const LIST_ENDS: [&str; 9] = ["then", "elif", "else", "fi", "do", "done", "esac", "}", "end"];
 /// Bash reads `name=(…)` among the arguments of these builtins only.
 const ARRAY_BUILTINS: [&str; 8] = ["declare", "typeset", "local", "export", "readonly", "alias", "eval", "let"];
 
 impl Parser<'_, '_> {
-    /// Reads a list of at least one command.
+    /// Reads a list of at least one command. Zsh accepts an empty one.
     pub fn list(&mut self) -> Result<List> {
         let list = self.optional_list()?;
-        if list.is_empty() { Err(self.unexpected()) } else { Ok(list) }
+        self.cursor.note_slip(list.is_empty());
+        if list.is_empty() && !self.cursor.is_zsh() { Err(self.unexpected()) } else { Ok(list) }
     }
 
     /// Stops before whatever ends the list. The caller checks that it is the right closer.
@@ -27,12 +28,21 @@ impl Parser<'_, '_> {
     /// After an error, `list` holds the chains that came before it.
     pub fn add_chains(&mut self, list: &mut List) -> Result<()> {
         loop {
+            let start = self.cursor.at;
             self.skip_lines()?;
+            if !self.is_in_block() && self.cursor.since(start).contains('\n') {
+                self.on_whole_lines = list.len();
+            }
+            if self.cursor.is_zsh() && self.eat_semicolon() {
+                self.cursor.note_slip(true);
+                continue;
+            }
             if self.at_list_end() {
                 return Ok(());
             }
             let mut chain = self.chain()?;
-            chain.background = self.cursor.eat("&");
+            let disowns = self.cursor.is_zsh() && self.cursor.eat_any(&["&!", "&|"]).is_some();
+            chain.background = disowns || self.cursor.eat("&");
             let is_separated = chain.background || self.eat_semicolon() || self.cursor.peek() == Some('\n');
             list.push(chain);
             if !is_separated {
@@ -41,7 +51,7 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn at_list_end(&self) -> bool {
+    pub fn at_list_end(&self) -> bool {
         matches!(self.cursor.peek(), None | Some(')' | ';'))
             || self.keyword().is_some_and(|keyword| LIST_ENDS.contains(&keyword))
     }
@@ -53,13 +63,21 @@ impl Parser<'_, '_> {
     }
 
     fn at_arm_end(&self) -> bool {
-        self.cursor.rest().starts_with(";;") || self.cursor.rest().starts_with(";&")
+        let rest = self.cursor.rest();
+        rest.starts_with(";;") || rest.starts_with(";&") || (self.cursor.is_zsh() && rest.starts_with(";|"))
     }
 
-    fn chain(&mut self) -> Result<Chain> {
+    pub fn chain(&mut self) -> Result<Chain> {
         let mut chain = Chain { first: self.pipeline()?, links: Vec::new(), background: false };
         while let Some(operator) = self.cursor.eat_any(&["&&", "||"]) {
             self.skip_lines()?;
+            if self.cursor.is_zsh() {
+                self.cursor.note_slip(self.at_list_end());
+                self.skip_separators()?;
+                if self.at_list_end() {
+                    break;
+                }
+            }
             let pipeline = self.pipeline()?;
             chain.links.push(if operator == "&&" { Link::And(pipeline) } else { Link::Or(pipeline) });
         }
@@ -79,12 +97,17 @@ impl Parser<'_, '_> {
             }
         }
         let at_end = matches!(self.cursor.peek(), None | Some('\n' | ';')) && !self.at_arm_end();
+        let at_end = at_end || (self.cursor.is_zsh() && self.at_list_end());
         if at_end && (pipeline.negated || pipeline.timed) {
             return Ok(pipeline);
         }
         pipeline.commands = vec![self.command()?];
         while !self.cursor.rest().starts_with("||") && self.cursor.eat_any(&["|&", "|"]).is_some() {
             self.skip_lines()?;
+            if self.cursor.is_zsh() && self.cursor.peek() == Some(';') {
+                self.cursor.note_slip(true);
+                self.skip_separators()?;
+            }
             pipeline.commands.push(self.command()?);
         }
         Ok(pipeline)
@@ -115,7 +138,9 @@ impl Parser<'_, '_> {
 
     /// Also skips the blanks after the command.
     fn command(&mut self) -> Result<Command> {
-        if self.eat_keyword("function") {
+        if self.cursor.is_zsh() {
+            self.zsh_command()
+        } else if self.eat_keyword("function") {
             let name = self.plain_word()?;
             self.eat_empty_brackets();
             self.function(name)
@@ -133,7 +158,7 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn eat_empty_brackets(&mut self) -> bool {
+    pub fn eat_empty_brackets(&mut self) -> bool {
         self.skip_space();
         let start = self.cursor.at;
         if self.cursor.eat("(") {
@@ -170,8 +195,10 @@ impl Parser<'_, '_> {
         Ok(Command::Coprocess(Box::new(command)))
     }
 
-    fn simple(&mut self) -> Result<Simple> {
-        if self.keyword().is_some_and(|keyword| keyword != "time") {
+    pub fn simple(&mut self) -> Result<Simple> {
+        let is_program = |keyword| keyword == "time" || (self.cursor.is_zsh() && matches!(keyword, "in" | "]]"));
+        self.cursor.note_slip(matches!(self.keyword(), Some("in" | "]]")));
+        if self.keyword().is_some_and(|keyword| !is_program(keyword)) {
             return Err(self.unexpected());
         }
         let start = self.cursor.at;
@@ -186,7 +213,11 @@ impl Parser<'_, '_> {
                 }
                 continue;
             }
-            if !self.cursor.at_word() {
+            if !self.cursor.at_word() && (position == Position::Start || !self.cursor.at_argument()) {
+                break;
+            }
+            // To zsh, a keyword is still one after an assignment.
+            if position == Position::Start && self.cursor.is_zsh() && self.at_list_end() {
                 break;
             }
             self.cursor.count_token()?;

@@ -1,7 +1,7 @@
 //! Reads groups, branches and loops.
 
 use super::parser::Parser;
-use super::{Arm, Branch, Compound, Form, List, Result};
+use super::{Arm, Branch, Compound, Form, List, Result, Word};
 
 impl Parser<'_, '_> {
     /// Reads a compound command with its redirections, if one comes next.
@@ -13,7 +13,7 @@ impl Parser<'_, '_> {
             redirects.push(redirect);
         }
         // A keyword may follow the closer at once, as in `if (a) then`, but it may not follow a redirection.
-        if !redirects.is_empty() && self.cursor.at_word() {
+        if !redirects.is_empty() && self.cursor.at_word() && !self.cursor.is_zsh() {
             return Err(self.unexpected());
         }
         Ok(Some(Compound { form, redirects }))
@@ -29,6 +29,11 @@ impl Parser<'_, '_> {
             return Ok(Some(Form::Subshell(self.block(")", Self::list)?)));
         }
         let Some(keyword) = self.keyword() else { return Ok(None) };
+        if self.cursor.is_zsh()
+            && let Some(form) = self.zsh_form(keyword)?
+        {
+            return Ok(Some(form));
+        }
         let (closer, read): (_, fn(&mut Self) -> Result<Form>) = match keyword {
             "{" => ("}", |parser| parser.list().map(Form::Group)),
             "[[" => ("]]", Self::test),
@@ -101,17 +106,24 @@ impl Parser<'_, '_> {
         }
         if !self.eat_semicolon() {
             self.skip_lines()?;
-            if self.eat_keyword("in") {
-                let words = values.insert(Vec::new());
-                while !self.eat_semicolon() && self.cursor.peek() != Some('\n') {
-                    words.push(self.plain_word()?);
-                }
-            }
+            values = self.for_values()?;
         }
-        Ok(Form::For { variable, values, body: self.for_body()? })
+        Ok(Form::For { variables: vec![variable], values, body: self.for_body()? })
     }
 
-    fn arithmetic_for(&mut self) -> Result<Form> {
+    /// Reads `in` and the words after it, if that comes next.
+    pub fn for_values(&mut self) -> Result<Option<Vec<Word>>> {
+        if !self.eat_keyword("in") {
+            return Ok(None);
+        }
+        let mut words = Vec::new();
+        while !self.eat_semicolon() && self.cursor.peek() != Some('\n') {
+            words.push(self.plain_word()?);
+        }
+        Ok(Some(words))
+    }
+
+    pub fn arithmetic_for(&mut self) -> Result<Form> {
         let start = self.cursor.at;
         let arithmetic = self.cursor.arithmetic()?.ok_or_else(|| self.unexpected())?;
         let clauses: Vec<&str> = self.cursor.since(start).split(';').collect();
@@ -127,6 +139,9 @@ impl Parser<'_, '_> {
     }
 
     fn for_body(&mut self) -> Result<List> {
+        if self.cursor.is_zsh() {
+            return self.loop_body();
+        }
         self.skip_lines()?;
         if self.eat_keyword("{") {
             return self.block("}", Self::list);

@@ -21,6 +21,8 @@ impl Parser<'_, '_> {
             }
             if self.cursor.eat("(") {
                 self.block(")", |parser| parser.condition(parts))?;
+            } else if self.cursor.is_zsh() {
+                self.zsh_comparison(parts)?;
             } else {
                 self.comparison(parts)?;
             }
@@ -56,6 +58,33 @@ impl Parser<'_, '_> {
                 return Err(self.unexpected());
             }
         }
+        Ok(())
+    }
+
+    /// Zsh takes any words, since a module may add an operator, and finds out what they mean when it runs.
+    fn zsh_comparison(&mut self, parts: &mut Vec<Part>) -> Result<()> {
+        let mut words = Vec::new();
+        while self.keyword() != Some("]]") {
+            if words.last().is_some_and(|last| last == "=~") {
+                parts.extend(self.cursor.regular_expression()?);
+                words.push(String::new());
+            } else if self.cursor.at_argument() {
+                let word = self.plain_word()?;
+                words.push(word.bare().unwrap_or_default().to_owned());
+                parts.extend(word.parts);
+            } else if self.cursor.eat_any(&["<", ">"]).is_some() {
+                words.push("=".into());
+            } else {
+                break;
+            }
+            self.skip_lines()?;
+        }
+        self.cursor.note_slip(match &words[..] {
+            [only] => is_unary_operator(only),
+            [first, _] => !is_unary_operator(first),
+            [_, operator, _] => operator != "=~" && !BINARY_OPERATORS.contains(&operator.as_str()),
+            _ => true,
+        });
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::super::limits::{MAX_DEPTH, MAX_WORDS, too_deep, too_many_words};
 use super::super::text::Text;
-use super::{Error, Part, Result};
+use super::{Dialect, Error, Part, Result};
 
 /// Where text is parsed a second time, as for `bash -c "rm $x"`, each open piece of it is a hole. A character of
 /// Unicode's last private plane marks its place.
@@ -15,21 +15,33 @@ pub fn hole_mark(index: usize) -> Result<char> {
     mark.ok_or_else(|| Error::Limit("a script in the command has too many unknown parts".into()))
 }
 
+pub fn hole_index(mark: char) -> Option<usize> {
+    u32::from(mark).checked_sub(FIRST_HOLE).map(|index| index as usize)
+}
+
 pub fn missing(closer: &str) -> Error {
     Error::Syntax(format!(": a closing {closer} is missing"))
+}
+
+/// What all the cursors on one text have in common.
+#[derive(Default)]
+pub struct Shared {
+    pub dialect: Dialect,
+    pub tokens: Cell<usize>,
+    pub has_slip: Cell<bool>,
 }
 
 pub struct Cursor<'a> {
     source: &'a str,
     holes: &'a [Text],
-    tokens: &'a Cell<usize>,
+    shared: &'a Shared,
     pub at: usize,
     depth: usize,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(source: &'a str, holes: &'a [Text], depth: usize, tokens: &'a Cell<usize>) -> Self {
-        Self { source, holes, tokens, at: 0, depth }
+    pub fn new(source: &'a str, holes: &'a [Text], depth: usize, shared: &'a Shared) -> Self {
+        Self { source, holes, shared, at: 0, depth }
     }
 
     /// A cursor on text that was cut out of this one's, under the same limits.
@@ -37,7 +49,19 @@ impl<'a> Cursor<'a> {
     where
         'a: 'b,
     {
-        Cursor::new(source, self.holes, self.depth, self.tokens)
+        Cursor::new(source, self.holes, self.depth, self.shared)
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.shared.dialect
+    }
+
+    pub fn is_zsh(&self) -> bool {
+        self.dialect() == Dialect::Zsh
+    }
+
+    pub fn note_slip(&self, is_slip: bool) {
+        self.shared.has_slip.set(self.shared.has_slip.get() || is_slip);
     }
 
     pub fn rest(&self) -> &'a str {
@@ -99,8 +123,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn count_token(&self) -> Result<()> {
-        self.tokens.set(self.tokens.get() + 1);
-        if self.tokens.get() > MAX_WORDS { Err(Error::Limit(too_many_words())) } else { Ok(()) }
+        let tokens = &self.shared.tokens;
+        tokens.set(tokens.get() + 1);
+        if tokens.get() > MAX_WORDS { Err(Error::Limit(too_many_words())) } else { Ok(()) }
     }
 
     /// The error for whatever comes next.
@@ -121,9 +146,7 @@ impl<'a> Cursor<'a> {
 
     /// Adds plain text to a word, and puts back what its holes stand for.
     pub fn push_text(&self, parts: &mut Vec<Part>, mut text: &str, quoted: bool) {
-        let hole = |(at, mark): (usize, char)| {
-            Some((at, mark, self.holes.get(u32::from(mark).checked_sub(FIRST_HOLE)? as usize)?))
-        };
+        let hole = |(at, mark): (usize, char)| Some((at, mark, self.holes.get(hole_index(mark)?)?));
         while self.has_holes()
             && let Some((at, mark, open)) = text.char_indices().find_map(hole)
         {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::super::text::Text;
 use super::cursor::Cursor;
-use super::{Expansion, Parameter, Part, Result, name_length, parser};
+use super::{Dialect, Expansion, Parameter, Part, Result, name_length, parser};
 
 /// The longer comes first, where one starts another.
-const OPERATORS: [&str; 15] = [":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%", "//", "/", ":"];
+pub const OPERATORS: [&str; 15] = [":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%", "//", "/", ":"];
 /// How much of an expansion is kept to show for it. Each level of nesting keeps a copy.
 const MAX_WRITTEN_BYTES: usize = 1024;
 /// How far to look for the `))` that tells arithmetic from two subshells.
@@ -32,7 +32,7 @@ impl<'a> Cursor<'a> {
         self.take(2);
         self.count_token()?;
         self.descend()?;
-        let script = parser::script(self, Some(")"))?;
+        let script = parser::script(self, ")")?;
         self.ascend();
         Ok(self.part(Expansion::Process(script), start, true))
     }
@@ -81,25 +81,32 @@ impl<'a> Cursor<'a> {
         if let Some(arithmetic) = self.arithmetic()? {
             Ok(Some(arithmetic))
         } else if self.eat("(") {
-            Ok(Some(Expansion::Command(parser::script(self, Some(")"))?)))
+            Ok(Some(Expansion::Command(parser::script(self, ")")?)))
         } else if !quoted && self.eat("[") {
             // This is the old form of arithmetic. Within quotes it cannot change where the word ends.
             let mut parts = Vec::new();
             self.add_bracketed(&mut parts)?;
             Ok(Some(Expansion::Arithmetic(parts)))
         } else if self.eat("{|") {
-            Ok(Some(Expansion::Reply(parser::script(self, Some("}"))?)))
+            Ok(Some(Expansion::Reply(parser::script(self, "}")?)))
         } else if self.eat_any(&["{ ", "{\t", "{\n"]).is_some() {
-            Ok(Some(Expansion::SharedCommand(parser::script(self, Some("}"))?)))
+            // Zsh has this form only from 5.10 on.
+            self.note_slip(true);
+            Ok(Some(Expansion::SharedCommand(parser::script(self, "}")?)))
         } else if self.eat("{") {
+            if self.is_zsh() || (self.dialect() == Dialect::Either && self.at_zsh_parameter()) {
+                return Ok(Some(Expansion::Zsh(self.braced_zsh_parameter(quoted)?)));
+            }
             Ok(Some(Expansion::Parameter(self.braced_parameter(quoted)?)))
+        } else if self.is_zsh() {
+            Ok(self.unbraced_zsh_parameter(quoted)?.map(Expansion::Zsh))
         } else {
             let name = self.parameter_name(1).to_owned();
             Ok((!name.is_empty()).then(|| Expansion::Parameter(Parameter { name, ..Parameter::default() })))
         }
     }
 
-    fn parameter_name(&mut self, max_digits: usize) -> &'a str {
+    pub fn parameter_name(&mut self, max_digits: usize) -> &'a str {
         let rest = self.rest();
         let digits = rest.bytes().take(max_digits).take_while(u8::is_ascii_digit).count();
         let special = usize::from(rest.starts_with(['@', '*', '#', '?', '-', '$', '!']));

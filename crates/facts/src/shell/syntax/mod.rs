@@ -1,4 +1,4 @@
-//! Parses shell text by bash's grammar, with recursive descent.
+//! Parses shell text by the grammar of bash or zsh, with recursive descent.
 //!
 //! What a character means in shell text depends on where it stands, so there is no separate list of tokens. A `Cursor`
 //! reads words, and a `Parser` reads the commands that they make up. Neither goes back over a command that it has read,
@@ -15,16 +15,37 @@ mod parser;
 mod redirects;
 mod tree;
 mod words;
-
-use std::cell::Cell;
+pub mod zsh;
 
 use super::limits::Budget;
 use super::text::{Kind, Text};
-use cursor::Cursor;
+pub use cursor::{Cursor, Shared, hole_index, hole_mark, missing};
 pub use tree::{
     Arm, Branch, Chain, Command, Compound, Expansion, Form, Link, List, Operator, Parameter, Part, Pipeline, Redirect,
     Simple, Target, Word,
 };
+
+/// The shell that a text is meant for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Dialect {
+    /// Also `sh` and its kin.
+    #[default]
+    Bash,
+    Zsh,
+    /// It is not known which. The text is read as bash reads it, but a parameter that only zsh can expand is worked out.
+    Either,
+}
+
+#[derive(Default)]
+pub struct Parsed {
+    /// After an error, it holds the chains that came before it.
+    pub script: List,
+    pub error: Option<Error>,
+    /// How many of the chains are on lines that were read to their end.
+    pub on_whole_lines: usize,
+    /// It has something that zsh accepts and that is most likely a mistake, such as a loop with no body.
+    pub has_slip: bool,
+}
 
 /// Why a text was not parsed. Each kind holds the cause, in words for the user.
 #[derive(Debug)]
@@ -54,7 +75,22 @@ pub fn is_syntax_error(cause: &str) -> bool {
 type Result<T> = std::result::Result<T, Error>;
 
 /// `depth` is how deeply the text is nested already.
-pub fn parse(text: &Text, depth: usize, budget: &mut Budget) -> Result<List> {
+pub fn parse(text: &Text, dialect: Dialect, depth: usize, budget: &mut Budget) -> Parsed {
+    let (source, holes) = match with_holes(text) {
+        Ok(found) => found,
+        Err(error) => return Parsed { error: Some(error), ..Parsed::default() },
+    };
+    let shared = Shared { dialect, ..Shared::default() };
+    let mut parsed = parser::whole_script(&mut Cursor::new(&source, &holes, depth, &shared));
+    parsed.has_slip = shared.has_slip.get();
+    if let Err(cause) = budget.spend(2 * source.len() + 64 * shared.tokens.get()) {
+        parsed.error.get_or_insert(Error::Limit(cause));
+    }
+    parsed
+}
+
+/// The text with a mark for each piece that is not literal, and those pieces.
+fn with_holes(text: &Text) -> Result<(String, Vec<Text>)> {
     let mut source = String::new();
     let mut holes = Vec::new();
     for piece in &text.pieces {
@@ -66,10 +102,7 @@ pub fn parse(text: &Text, depth: usize, budget: &mut Budget) -> Result<List> {
             holes.push(Text::new(piece.kind, &piece.text).fed_by(text));
         }
     }
-    let token_count = Cell::new(0);
-    let script = parser::script(&mut Cursor::new(&source, &holes, depth, &token_count), None)?;
-    budget.spend(2 * source.len() + 64 * token_count.get()).map_err(Error::Limit)?;
-    Ok(script)
+    Ok((source, holes))
 }
 
 /// The length of the variable name that `text` starts with.

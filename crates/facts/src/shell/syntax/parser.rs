@@ -3,7 +3,7 @@
 use super::cursor::{Cursor, missing};
 use super::here_documents::HereDocument;
 use super::words::ends_word;
-use super::{Error, Expansion, List, Result, Word};
+use super::{Error, Expansion, List, Parsed, Result, Word, zsh};
 
 const KEYWORDS: [&str; 22] = [
     "if", "then", "elif", "else", "fi", "for", "select", "while", "until", "do", "done", "case", "in", "esac", "{",
@@ -20,12 +20,21 @@ pub struct Parser<'c, 'a> {
     end: Option<&'static str>,
     /// What closes the innermost open block, to name if the text ends too soon.
     closer: Option<&'static str>,
+    /// How many of the script's own chains are on lines that have been read to their end.
+    pub on_whole_lines: usize,
 }
 
-/// Reads through the bracket `end` of a substitution, or else to the end of the text.
-pub fn script(cursor: &mut Cursor<'_>, end: Option<&'static str>) -> Result<List> {
+/// Reads to the end of the text.
+pub fn whole_script(cursor: &mut Cursor<'_>) -> Parsed {
+    let (mut parser, mut script) = (Parser::new(cursor, None), Vec::new());
+    let error = parser.script(&mut script).err();
+    Parsed { script, error, on_whole_lines: parser.on_whole_lines, has_slip: false }
+}
+
+/// Reads through the bracket `end` of a substitution.
+pub fn script(cursor: &mut Cursor<'_>, end: &'static str) -> Result<List> {
     let mut list = Vec::new();
-    Parser::new(cursor, end).script(&mut list)?;
+    Parser::new(cursor, Some(end)).script(&mut list)?;
     Ok(list)
 }
 
@@ -41,7 +50,7 @@ pub fn backquoted(cursor: &mut Cursor<'_>) -> Result<Expansion> {
 
 impl<'c, 'a> Parser<'c, 'a> {
     fn new(cursor: &'c mut Cursor<'a>, end: Option<&'static str>) -> Self {
-        Self { cursor, here_documents: Vec::new(), end, closer: end }
+        Self { cursor, here_documents: Vec::new(), end, closer: end, on_whole_lines: 0 }
     }
 
     fn script(&mut self, list: &mut List) -> Result<()> {
@@ -55,13 +64,28 @@ impl<'c, 'a> Parser<'c, 'a> {
 
     /// Reads a block one level deeper, from after its opener through `closer`.
     pub fn block<T>(&mut self, closer: &'static str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.deeper(|parser| parser.enclosed(closer, read))
+    }
+
+    /// Reads something that nests.
+    pub fn deeper<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.cursor.descend()?;
+        let inside = read(self)?;
+        self.cursor.ascend();
+        Ok(inside)
+    }
+
+    /// Reads through `closer`, on the same level.
+    pub fn enclosed<T>(&mut self, closer: &'static str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = self.closer.replace(closer);
         let inside = read(self)?;
         self.expect(closer)?;
         self.closer = outer;
-        self.cursor.ascend();
         Ok(inside)
+    }
+
+    pub fn is_in_block(&self) -> bool {
+        self.closer.is_some()
     }
 
     /// Skips blanks and a comment, but no line break.
@@ -93,6 +117,11 @@ impl<'c, 'a> Parser<'c, 'a> {
             // The word around `${ …; }` may go on right after the brace.
             return Some(("}", 1));
         }
+        let is_zsh = self.cursor.is_zsh();
+        if is_zsh && text.starts_with(b"{") && !self.at_descriptor() {
+            // Zsh needs no blank after it.
+            return Some(("{", 1));
+        }
         let mut letters = [0; LONGEST_KEYWORD];
         let (mut count, mut length) = (0, 0);
         loop {
@@ -107,7 +136,8 @@ impl<'c, 'a> Parser<'c, 'a> {
                 _ => break,
             }
         }
-        let keyword = KEYWORDS.iter().find(|keyword| keyword.as_bytes() == &letters[..count])?;
+        let further = if is_zsh { &zsh::KEYWORDS[..] } else { &[] };
+        let keyword = KEYWORDS.iter().chain(further).find(|keyword| keyword.as_bytes() == &letters[..count])?;
         Some((keyword, length))
     }
 
@@ -132,7 +162,7 @@ impl<'c, 'a> Parser<'c, 'a> {
     /// Moves to a word that has to come next.
     pub fn expect_word(&mut self) -> Result<()> {
         self.skip_space();
-        if !self.cursor.at_word() || self.at_descriptor() {
+        if !self.cursor.at_argument() || self.at_descriptor() {
             return Err(self.unexpected());
         }
         self.cursor.count_token()

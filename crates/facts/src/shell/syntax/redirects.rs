@@ -2,7 +2,7 @@
 
 use super::here_documents::HereDocument;
 use super::parser::Parser;
-use super::{Operator, Part, Redirect, Result, Target, name_length};
+use super::{Operator, Part, Redirect, Result, Target, name_length, zsh};
 
 /// The longer comes first, where one starts another.
 const OPERATORS: [&str; 12] = ["<<<", "<<-", "<<", "<&", "<>", "<", ">>", ">&", ">|", ">", "&>>", "&>"];
@@ -14,18 +14,27 @@ impl Parser<'_, '_> {
     pub fn redirect(&mut self) -> Result<Option<Redirect>> {
         self.skip_space();
         let mut number = None;
-        if let Some((found, length)) = descriptor(self.cursor.rest()) {
+        if let Some((found, length)) = self.descriptor() {
             number = Some(found);
             self.cursor.take(length);
         } else if self.cursor.at_word() {
             return Ok(None);
         }
-        let Some(operator) = self.cursor.eat_any(&OPERATORS) else { return Ok(None) };
+        let further = if self.cursor.is_zsh() { &zsh::REDIRECTIONS[..] } else { &[] };
+        let operator = further.iter().find(|(written, _)| self.cursor.eat(written)).map(|(_, meaning)| *meaning);
+        let Some(operator) = operator.or_else(|| self.cursor.eat_any(&OPERATORS)) else { return Ok(None) };
         Ok(Some(Redirect { descriptor: number, target: self.target(operator)? }))
     }
 
     pub fn at_descriptor(&self) -> bool {
-        descriptor(self.cursor.rest()).is_some()
+        self.descriptor().is_some()
+    }
+
+    fn descriptor(&self) -> Option<(u32, usize)> {
+        let rest = self.cursor.rest();
+        // To zsh, only one digit is a descriptor, and not before a range of numbers.
+        let is_word = |length| (length > 1 && !rest.starts_with('{')) || zsh::range_length(&rest[length..]).is_some();
+        descriptor(rest).filter(|(_, length)| !self.cursor.is_zsh() || !is_word(*length))
     }
 
     fn target(&mut self, operator: &str) -> Result<Target> {

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::super::text::Text;
+use super::zsh::ZshParameter;
 
 /// Commands that are separated by `;`, `&` or line breaks.
 pub type List = Vec<Chain>;
@@ -54,6 +55,8 @@ pub struct Compound {
 
 pub enum Form {
     Group(List),
+    /// Zsh's `{ … } always { … }`, with the commands of both blocks.
+    Always(List),
     Subshell(List),
     /// `[[ … ]]` or `(( … ))`, with all that it expands.
     Test(Vec<Part>),
@@ -65,10 +68,14 @@ pub enum Form {
         subject: Word,
         arms: Vec<Arm>,
     },
-    /// `for` or `select`. Without `in`, it goes through the arguments.
+    /// `for` or `select`. Without `in`, it goes through the arguments. Only zsh has several variables.
     For {
-        variable: String,
+        variables: Vec<String>,
         values: Option<Vec<Word>>,
+        body: List,
+    },
+    Repeat {
+        count: Word,
         body: List,
     },
     /// `for (( … ))`.
@@ -144,13 +151,14 @@ pub enum Part {
 
 pub enum Expansion {
     Parameter(Parameter),
+    Zsh(ZshParameter),
     /// `$(…)` or backquotes.
     Command(List),
     /// `${ …; }`, which runs in the current shell.
     SharedCommand(List),
     /// `${| …; }`, which runs in the current shell and stands for what it leaves in `REPLY`.
     Reply(List),
-    /// `<(…)` or `>(…)`.
+    /// `<(…)`, `>(…)` or zsh's `=(…)`.
     Process(List),
     Arithmetic(Vec<Part>),
     /// A syntax fault in backquotes or a here-document, with the commands before it. Bash finds such a fault only when

@@ -1,7 +1,7 @@
 //! Reads one word: its quotes, escapes and tilde, and whether it is an assignment.
 
 use super::cursor::{Cursor, missing};
-use super::{Part, Result, Word, escapes, name_length};
+use super::{Part, Result, Word, escapes, name_length, zsh};
 
 /// Where a word stands in a simple command, which decides the forms of assignment that it can have.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,10 +23,14 @@ fn starts_quoting(c: char) -> bool {
 
 impl Cursor<'_> {
     pub fn at_word(&self) -> bool {
-        self.peek().is_some_and(|c| !ends_word(c)) || self.at_process_substitution()
+        match self.peek() {
+            Some('}') if self.is_zsh() => !self.at_closing_brace(),
+            Some('<') if self.is_zsh() && zsh::range_length(self.rest()).is_some() => true,
+            next => next.is_some_and(|c| !ends_word(c)) || self.at_process_substitution(),
+        }
     }
 
-    fn at_process_substitution(&self) -> bool {
+    pub fn at_process_substitution(&self) -> bool {
         self.rest().starts_with("<(") || self.rest().starts_with(">(")
     }
 
@@ -34,7 +38,10 @@ impl Cursor<'_> {
         if let Some(length) = assignment_length(self.rest()) {
             let mut parts = vec![Part::Bare(self.take(length).to_owned())];
             if position != Position::Argument && self.eat("(") {
-                parts.push(self.array()?);
+                parts.push(Part::Array(self.elements()?.into()));
+            } else if self.is_zsh() && position != Position::Argument {
+                let start = Vec::from_iter(self.tilde());
+                parts.extend(self.rest_of_zsh_word(start, true)?);
             } else {
                 parts.extend(self.word_parts()?);
             }
@@ -80,6 +87,9 @@ impl Cursor<'_> {
     }
 
     fn rest_of_word(&mut self, mut parts: Vec<Part>, is_regex: bool) -> Result<Vec<Part>> {
+        if self.is_zsh() && !is_regex {
+            return self.rest_of_zsh_word(parts, false);
+        }
         // Within the brackets of an extended pattern, such as `!(a|b)`, nothing ends the word.
         let mut brackets = 0_usize;
         while let Some(c) = self.peek() {
@@ -152,12 +162,12 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    fn bare_char(&mut self, parts: &mut Vec<Part>) {
+    pub fn bare_char(&mut self, parts: &mut Vec<Part>) {
         let text = self.take_char();
         self.push_text(parts, text, false);
     }
 
-    fn unquoted_part(&mut self, parts: &mut Vec<Part>, ends: impl Fn(char) -> bool) -> Result<()> {
+    pub fn unquoted_part(&mut self, parts: &mut Vec<Part>, ends: impl Fn(char) -> bool) -> Result<()> {
         match self.eat_any(&["\\\n", "\\", "'", "$'", "\"", "$\""]) {
             Some("\\\n") => {}
             Some("\\") => {
@@ -189,24 +199,27 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    fn tilde(&mut self) -> Option<Part> {
+    pub fn tilde(&mut self) -> Option<Part> {
         let after = self.rest().strip_prefix('~')?;
         let length = after.find(|c: char| !c.is_ascii_alphanumeric() && !"._+-".contains(c)).unwrap_or(after.len());
         let ends = after[length..].chars().next().is_none_or(|c| ends_word(c) || "/:}".contains(c));
         ends.then(|| Part::Tilde(self.take(1 + length)[1..].to_owned()))
     }
 
-    fn array(&mut self) -> Result<Part> {
+    /// Reads the words of an array, from after its `(` through its `)`.
+    pub fn elements(&mut self) -> Result<Vec<Vec<Part>>> {
         let mut elements = Vec::new();
         loop {
             self.skip_blanks();
             self.skip_comment();
-            if self.at_word() {
+            if self.at_argument() {
                 self.count_token()?;
                 elements.push(self.word_parts()?);
+            } else if self.is_zsh() && self.eat(";") {
+                self.note_slip(true);
             } else if !self.eat("\n") {
                 self.close(")")?;
-                return Ok(Part::Array(elements.into()));
+                return Ok(elements);
             }
         }
     }

@@ -22,11 +22,11 @@ use fastrand::Rng;
 use tempfile::TempDir;
 
 use super::super::limits::Budget;
-use super::super::syntax;
+use super::super::syntax::{self, Dialect};
 use super::super::text::Text;
 
 /// Each `%` stands for another script. These are valid in every bash from 3.2 on.
-const FORMS: [&str; 22] = [
+pub const FORMS: [&str; 22] = [
     "% ; %",
     "% \n %",
     "% && %",
@@ -50,7 +50,7 @@ const FORMS: [&str; 22] = [
     "a $( % )",
     "a <( % ) 2>&1",
 ];
-const LEAVES: [&str; 13] = [
+pub const LEAVES: [&str; 13] = [
     "a",
     "a b 'c;' \"$d\"",
     "x=1 a",
@@ -122,8 +122,8 @@ fn compare(scripts: &[String]) -> (usize, usize) {
     let mut known = BTreeMap::<&str, usize>::new();
     let mut wrong = Vec::new();
     for (index, script) in scripts.iter().enumerate() {
-        let parsed = syntax::parse(&Text::literal(script), 0, &mut Budget::for_input(script.len()));
-        match (bash.accepts(script), parsed.err()) {
+        let parsed = syntax::parse(&Text::literal(script), Dialect::Either, 0, &mut Budget::for_input(script.len()));
+        match (bash.accepts(script), parsed.error) {
             (true, None) => accepted += 1,
             (false, Some(syntax::Error::Syntax(_))) => rejected += 1,
             (bash_accepts, error) => match bash.known_difference(script, bash_accepts) {
@@ -137,12 +137,12 @@ fn compare(scripts: &[String]) -> (usize, usize) {
     (accepted, rejected)
 }
 
-fn generate(rng: &mut Rng, depth: usize, tokens: &mut Vec<&'static str>) {
-    let form = if depth == 0 { rng.choice(LEAVES) } else { rng.choice(FORMS) };
+fn generate(rng: &mut Rng, grammar: [&[&'static str]; 2], depth: usize, tokens: &mut Vec<&'static str>) {
+    let form = rng.choice(grammar[usize::from(depth > 0)]);
     for token in form.unwrap().split(' ') {
         if token == "%" {
             let inner_depth = rng.usize(..depth);
-            generate(rng, inner_depth, tokens);
+            generate(rng, grammar, inner_depth, tokens);
         } else {
             tokens.push(token);
         }
@@ -159,7 +159,7 @@ fn mutate(rng: &mut Rng, tokens: &mut Vec<&'static str>) {
     }
 }
 
-fn commands_in(file: &Path) -> Vec<String> {
+pub fn commands_in(file: &Path) -> Vec<String> {
     let command = |line: &str| {
         let record: serde_json::Value = serde_json::from_str(line).unwrap();
         let is_shell = record["tool"].is_null();
@@ -168,13 +168,13 @@ fn commands_in(file: &Path) -> Vec<String> {
     fs::read_to_string(file).unwrap().lines().filter_map(command).collect()
 }
 
-#[test]
-fn generated_and_mutated_scripts() {
+/// Each script is followed by two changed copies.
+pub fn generated(leaves: &[&'static str], forms: &[&'static str], count: usize) -> Vec<String> {
     let mut rng = Rng::with_seed(3);
     let mut scripts = Vec::new();
-    for _ in 0..200 {
+    for _ in 0..count {
         let mut tokens = Vec::new();
-        generate(&mut rng, 2, &mut tokens);
+        generate(&mut rng, [leaves, forms], 2, &mut tokens);
         scripts.push(tokens.join(" "));
         for _ in 0..2 {
             let mut mutated = tokens.clone();
@@ -182,12 +182,10 @@ fn generated_and_mutated_scripts() {
             scripts.push(mutated.join(" "));
         }
     }
-    let (accepted, rejected) = compare(&scripts);
-    assert!(accepted > 150 && rejected > 150, "{accepted} accepted, {rejected} rejected");
+    scripts
 }
 
-#[test]
-fn the_commands_of_the_corpus() {
+pub fn corpus() -> Vec<String> {
     let mut scripts = Vec::new();
     for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/corpus")).unwrap() {
         let file = entry.unwrap().path();
@@ -195,6 +193,18 @@ fn the_commands_of_the_corpus() {
             scripts.extend(commands_in(&file));
         }
     }
+    scripts
+}
+
+#[test]
+fn generated_and_mutated_scripts() {
+    let (accepted, rejected) = compare(&generated(&LEAVES, &FORMS, 200));
+    assert!(accepted > 150 && rejected > 150, "{accepted} accepted, {rejected} rejected");
+}
+
+#[test]
+fn the_commands_of_the_corpus() {
+    let mut scripts = corpus();
     // Each script costs a process, so those that are only words, pipes and `&&` are left out.
     scripts.retain(|script| script.contains(['(', '{', '[', '`', ';', '<', '\n']));
     assert!(compare(&scripts).0 > 100);

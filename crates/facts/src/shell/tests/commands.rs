@@ -34,7 +34,7 @@ fn syntax() {
         ("e `a\n| b`; c", "a; e ?<`a\n| b`>; c"),
         ("cat <<E; c\n$(a) $(b;;) `\nE", "a; cat; c"),
         ("e $[ (1 + $(a)) ]", "a; e ?<$[ (1 + $(a)) ]>"),
-        ("for x { a; }", "error: syntax error in line 1 near `{ a; }`"),
+        ("bash -c 'for x { a; }'", "error: syntax error in line 1 near `{ a; }`"),
         ("e ${ a }", "error: syntax error: a closing } is missing"),
         ("m[; a; ]", "error: syntax error: a closing ] is missing"),
         ("[[ a b ]]", "error: syntax error in line 1 near `b ]]`"),
@@ -77,7 +77,10 @@ fn words() {
         ("x=1; x+=2; x=3 a $x; a $x", "a 12; a 12"),
         ("x=1; e=; a ${x:-d} ${e:-d} ${e-d} ${U:-d} ${x:?} ${U:?} ${e:?} ${x:+y}", "a 1 d d 1 ?${U:?} ?${e:?} y"),
         ("f=a/b.c.d; a ${f%.*} ${f%%.*} ${f#*.} ${f##*/} ${f/./_} ${f//./_}", "a a/b.c a/b c.d b.c.d a/b_c.d a/b_c_d"),
-        ("v=(1 '2 3'); v+=(4); a \"${v[@]}\" \"${v[*]}\" ${v[2]} $v", "a 1 <2 3> 4 <1 2 3 4> 4 1"),
+        (
+            "v=(1 '2 3'); v+=(4); a \"${v[@]}\" \"${v[*]}\" ${v[2]} $v",
+            "a 1 <2 3> 4 <1 2 3 4> 4 1; a 1 <2 3> 4 <1 2 3 4> <2 3> 1 <2 3> 4",
+        ),
         (
             "a x.{c,h} {1..3} {08..10} {a,{b,c}}d {} {x} '{y,z}' {~/p,q",
             "a x.c x.h 1 2 3 08 09 10 ad bd cd {} {x} {y,z} {~/p,q",
@@ -205,7 +208,7 @@ fn completeness() {
         ("cat <<E\n`\nE", "false"),
         ("$X/rm y", "false"),
         ("rm ${X:-y}", "false"),
-        ("pwsh -c 'Remove-Item x'", "false"),
+        ("pwsh a.ps1", "false"),
     ];
     check(&cases, |facts| facts.complete.to_string());
 }

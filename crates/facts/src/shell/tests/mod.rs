@@ -2,18 +2,25 @@
 
 #[cfg(unix)]
 mod against_bash;
+#[cfg(unix)]
+mod against_zsh;
 mod commands;
 mod limits;
 mod multiplying;
 mod outcome;
 mod properties;
 mod touches;
+mod zsh;
 
 use std::path::{Path, PathBuf};
 
-use crate::{self as facts, Action, Command, Facts, Scene, Word};
+use crate::{self as facts, Action, Command, Facts, Scene, Touch, Word, Writing};
 
 fn try_facts_with(source: &str, wrappers: &[String]) -> Result<Facts, String> {
+    facts_of(&Action::Shell(source.into()), wrappers)
+}
+
+pub fn facts_of(action: &Action, wrappers: &[String]) -> Result<Facts, String> {
     let roots = [PathBuf::from("/dev-home/project")];
     let scene = Scene {
         cwd: &roots[0],
@@ -23,7 +30,7 @@ fn try_facts_with(source: &str, wrappers: &[String]) -> Result<Facts, String> {
         wrappers,
         machine: &crate::ThisMachine,
     };
-    facts::of(&Action::Shell(source.into()), scene)
+    facts::of(action, scene)
 }
 
 fn try_facts(source: &str) -> Result<Facts, String> {
@@ -50,12 +57,36 @@ fn show_command(command: &Command) -> String {
     wrappers.chain(command.argv.iter().map(show_word)).collect::<Vec<_>>().join(" ")
 }
 
-fn show_commands(facts: &Facts) -> String {
+pub fn show_commands(facts: &Facts) -> String {
     facts.commands.iter().map(show_command).collect::<Vec<_>>().join("; ")
 }
 
-/// Reports every case that differs, not only the first.
+/// With a capital letter for a tree, and after a write the mark of what it does to the text that is there.
+pub fn show_touches(facts: &Facts) -> String {
+    let show = |touch: &Touch| {
+        let letter = &touch.access.name()[..1];
+        let mark = match touch.writing {
+            Writing::Replaces => "=",
+            Writing::Appends => "+",
+            Writing::Edits => "",
+        };
+        let path = touch.relative.as_ref().unwrap_or(&touch.path);
+        let letter = if touch.recursive { letter.to_uppercase() } else { letter.to_owned() };
+        format!("{letter}{mark}:{}{path}", if touch.literal { "" } else { "?" })
+    };
+    facts.touches.iter().map(show).collect::<Vec<_>>().join(" ")
+}
+
 fn check(cases: &[(&str, &str)], show: impl Fn(&Facts) -> String) {
+    check_with(try_facts, cases, show);
+}
+
+/// Reports every case that differs, not only the first.
+pub fn check_with(
+    try_facts: fn(&str) -> Result<Facts, String>,
+    cases: &[(&str, &str)],
+    show: impl Fn(&Facts) -> String,
+) {
     let differs = |(source, expected): &(&str, &str)| {
         let found = try_facts(source).map_or_else(|error| format!("error: {error}"), |facts| show(&facts));
         (found != *expected).then(|| format!("{source:?}\n  expected {expected:?}\n  found    {found:?}"))

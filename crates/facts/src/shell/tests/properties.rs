@@ -66,7 +66,8 @@ fn any_text_gets_sound_facts_or_a_cause() {
     const FRAGMENTS: &str = "( ) (( )) $( ${ } { , .. [[ ]] [ ] ` ' \" $' \\ \n \r \0 \t ; ;; & && | || < > << <<- <<< <( >& # ~ ! * = $ \
         $x $@ $1 :- % / é \u{100000} 0 1 99999999999 - -- -c -I -n -é x x= x=( f() f E if then else fi for in do done while case esac \
         function time eval sh xargs parallel sudo env ssh su cd pushd popd read set shift export local unset trap printf echo cat \
-        mktemp dirname exit";
+        mktemp dirname exit zsh repeat foreach end always (N) (D:h) (a|b) <1-9> =( >! &! ${(f) ${= ${^ [1] [-1,2] :h :s/a/b/ \
+        noglob setopt extendedglob ^ emulate print ()";
     let fragments: Vec<&str> = FRAGMENTS.split(' ').collect();
     let mut rng = Rng::with_seed(2);
     let mut parsed = 0;
