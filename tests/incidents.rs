@@ -12,9 +12,6 @@ const FILES: &str = r"git init -q -b main && mkdir -p src/api src/web && echo a 
 printf '.env\ndata/\n*.db\n*.sqlite3\ndist/\n' > .gitignore";
 const COMMIT: &str = "git add -A && git commit -qm base";
 
-/// tenter does not read the shells of Windows.
-const LEFT_OUT: &str = "windows-delete";
-
 /// The fixture's home lies in a temp folder, but tenter takes no part of a home or a project for temporary.
 fn project_for(case: &Value) -> Fixture {
     let fixture = Fixture::new();
@@ -58,8 +55,7 @@ fn wrong_answer(case: &Value) -> Option<Value> {
 /// A known miss that is mended fails the test too, so that the list stays true.
 fn assert_agrees_with_labels(file: &str, known_misses: &[&str]) {
     let text = fs::read_to_string(repository().join("tests/corpus").join(file)).unwrap();
-    let mut cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    cases.retain(|case| case["kind"] != LEFT_OUT);
+    let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(!cases.is_empty(), "{file} has no cases");
 
     let halves = cases.chunks(cases.len().div_ceil(2));

@@ -107,7 +107,7 @@ impl Places {
     }
 
     pub fn is_in_project(&self, path: &str) -> bool {
-        is_inside(path, &self.root) && self.in_home(&self.root) != Some("") && self.root != "/"
+        is_inside(path, &self.root) && self.in_home(&self.root) != Some("") && path::parent(&self.root).is_some()
     }
 
     /// The rest of the path, if it starts at a home folder.

@@ -52,7 +52,20 @@ const LOCK_FILES: &str = "package-lock.json pnpm-lock.yaml bun.lockb *.lock .ter
 const PROJECT_FILES: &str = "*.log *.log.*";
 
 /// Below these, `build` or `node_modules` is an installed part of the system.
-const INSTALLED: [&str; 8] = ["/bin", "/boot", "/etc", "/lib", "/lib64", "/sbin", "/usr/lib", "/System"];
+const INSTALLED: [&str; 12] = [
+    "/bin",
+    "/boot",
+    "/etc",
+    "/lib",
+    "/lib64",
+    "/sbin",
+    "/usr/lib",
+    "/System",
+    "/private/etc",
+    "C:/Windows",
+    "C:/Program Files",
+    "C:/Program Files (x86)",
+];
 
 /// How far a name shows that a tool made the thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

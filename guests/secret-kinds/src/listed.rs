@@ -55,7 +55,7 @@ pub(crate) fn glob_matches(pattern: &str, path: &str) -> bool {
 /// Whether it starts at `/` or at a drive.
 fn is_absolute(path: &str) -> bool {
     match path.as_bytes() {
-        [drive, b':'] | [drive, b':', b'/', ..] => drive.is_ascii_alphabetic(),
+        [drive, b':'] | [drive, b':', b'/' | b'\\', ..] => drive.is_ascii_alphabetic(),
         bytes => bytes.starts_with(b"/"),
     }
 }

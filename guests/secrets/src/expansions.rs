@@ -32,7 +32,9 @@ fn names<'t>(text: &'t str, has_quotes: bool, counts: &dyn Fn(&str) -> bool) -> 
             _ if quote == Some(letter) => quote = None,
             '$' if quote != Some('\'') => {
                 let after = &text[at + 1..];
-                let start = after.trim_start_matches(['{', '!']);
+                // Zsh's flags come before the name, as in `${(q)KEY}` and `${=KEY}`.
+                let unflagged = after.strip_prefix("{(").and_then(|it| it.split_once(')')).map_or(after, |it| it.1);
+                let start = unflagged.trim_start_matches(['{', '!', '=', '~', '^']);
                 let (name, rest) = start.split_at(start.find(|it| !is_name_letter(it)).unwrap_or(start.len()));
                 if !name.is_empty() && counts(if after.starts_with('{') { rest } else { "" }) {
                     names.push(name);

@@ -6,12 +6,15 @@ use tenter_sdk::prelude::*;
 use crate::patterns::{self, matches_only_names, picks_plain_settings};
 
 const COUNTERS: &str = "wc cksum md5 md5sum shasum sha*sum";
+/// What PowerShell keeps in a variable is followed from the command that printed it.
+const KEEPERS: &str = "out-null set-variable convertto-securestring";
 /// With these a search prints none of the lines.
 const SILENT: [&str; 3] = ["--quiet", "--count", "--files-with-matches"];
 
 /// For any text.
 pub fn prints_nothing_of_it(call: &Invocation) -> bool {
     listed(COUNTERS, &call.program)
+        || listed(KEEPERS, &call.program)
         || (patterns::is_search(call) && SILENT.iter().any(|option| call.has(option)))
         || (listed("jq yq", &call.program) && call.operand_texts().next().is_some_and(lists_keys))
 }

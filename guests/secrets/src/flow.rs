@@ -11,7 +11,10 @@ use crate::{filters, patterns};
 
 /// These print what they read, or a part of it.
 const FILTERS: &str = "cat tac head tail less more bat nl sort uniq cut tr sed awk perl column fold rev paste strings \
-                       xxd od hexdump base64 base32 jq yq json.tool tee diff comm dd grep egrep fgrep ugrep rg ag";
+                       xxd od hexdump base64 base32 jq yq json.tool tee diff comm dd grep egrep fgrep ugrep rg ag \
+                       findstr select-* *-object format-* out-string out-host convert*-json convert*-csv *-stringdata";
+/// These put what they read in a file, and print nothing.
+const WRITERS: &str = "set-content add-content out-file export-*";
 /// These print their arguments.
 pub const PRINTERS: &str = "echo printf print";
 /// These send what they read to another machine.
@@ -87,7 +90,13 @@ impl<'a> Flow<'a> {
             return true;
         }
         if all(|piece| piece.redirected && !piece.captured) {
-            return self.writes_in_sight(index, secret);
+            // Zsh sends the output down a pipe as well as to the file.
+            let is_piped = |next: &usize| {
+                *next == index + 1 && self.written.of(&self.commands[*next]).iter().any(|piece| piece.piped)
+            };
+            let next = self.takers[index].iter().copied().find(is_piped);
+            return self.writes_in_sight(index, secret)
+                || next.is_some_and(|next| self.take(next, secret, true, steps));
         }
         if self.takers[index].is_empty() {
             // A file in a variable can be printed in more ways than can be followed.
@@ -118,6 +127,9 @@ impl<'a> Flow<'a> {
             || (secret != Secret::File && filters::prints_no_secret_value(call, command))
         {
             return false;
+        }
+        if listed(WRITERS, program) {
+            return self.writes_in_sight(index, secret);
         }
         if !listed(FILTERS, program) && !call.is("git show") {
             return is_file(secret) || listed(SENDERS, program) || call.is("gh gist");
@@ -177,7 +189,7 @@ fn keeps_lines(call: &Invocation) -> bool {
         "sed" => call.operand_texts().chain(call.values("--expression")).any(is_tidying),
         "tr" => call.operands.len() == 1 || call.operand_texts().eq(["\\0", "\\n"]),
         program => {
-            listed("cat tac head tail sort uniq nl tee git", program)
+            listed("cat tac head tail sort uniq nl tee git select-object sort-object out-string", program)
                 || (patterns::is_search(call) && !call.has("--only-matching"))
         }
     }

@@ -4,7 +4,7 @@ use common::words::listed;
 use tenter_sdk::prelude::*;
 use tenter_secrets::variables::{self, is_name_letter};
 
-const SEARCHERS: [&str; 6] = ["grep", "egrep", "fgrep", "ugrep", "rg", "ag"];
+const SEARCHERS: [&str; 7] = ["grep", "egrep", "fgrep", "ugrep", "rg", "ag", "findstr"];
 /// With these a search prints lines that its pattern does not match.
 const WIDENING: [&str; 10] = [
     "--invert-match",
@@ -28,10 +28,16 @@ pub fn of(call: &Invocation) -> Option<Vec<&str>> {
     let is_number = |name: &str| name[1..].parse::<u8>().is_ok();
     let is_wide =
         call.options.iter().any(|it| WIDENING.contains(&&*it.name) || it.name.is_ascii() && is_number(&it.name));
-    (is_search(call) && !is_wide).then(|| given(call))
+    let is_inverted = call.program == "findstr" && call.operand_texts().any(|word| word.eq_ignore_ascii_case("/v"));
+    (is_search(call) && !is_wide && !is_inverted).then(|| given(call))
 }
 
 pub fn given(call: &Invocation) -> Vec<&str> {
+    if call.program == "findstr" {
+        let after_option = call.operand_texts().find_map(|word| word.strip_prefix("/c:").or(word.strip_prefix("/C:")));
+        let words = call.operand_texts().filter(|word| !word.starts_with('/')).take(1).flat_map(str::split_whitespace);
+        return after_option.map_or_else(|| words.collect(), |pattern| vec![pattern]);
+    }
     let patterns = call.values("--regexp");
     if patterns.is_empty() { call.operand_texts().take(1).collect() } else { patterns }
 }

@@ -7,7 +7,8 @@ use crate::findings::quote;
 use crate::places::{Location, has_file_extension, is_remote_temp};
 
 /// What these delete lives on elsewhere, is empty, or is judged by another rule.
-const JUDGED_APART: [&str; 10] = ["mv", "git", "rename", "rmdir", "trash", "trash-put", "gio", "tar", "zip", "rsync"];
+const JUDGED_APART: [&str; 11] =
+    ["mv", "zmv", "git", "rename", "rmdir", "trash", "trash-put", "gio", "tar", "zip", "rsync"];
 
 pub fn known_tree(case: &Case<'_>) -> Vec<String> {
     if case.touch().literal && loses_tree(case) { as_found(case) } else { Vec::new() }
@@ -20,7 +21,12 @@ pub fn unknown_tree(case: &Case<'_>) -> Vec<String> {
 fn loses_tree(case: &Case<'_>) -> bool {
     let (touch, program) = (case.touch(), case.found.call.map_or("", |call| &call.program));
     let reaches_a_tree = (touch.recursive && !is_one_file(touch)) || (touch.glob && touch.path.contains("**"));
-    if !reaches_a_tree || JUDGED_APART.contains(&program) || finds_only_empty(case) || is_move(case) {
+    if !reaches_a_tree
+        || JUDGED_APART.contains(&program)
+        || finds_only_empty(case)
+        || is_move(case)
+        || goes_to_trash(case)
+    {
         return false;
     }
     // `find` takes only some of what a folder holds.
@@ -47,6 +53,16 @@ fn is_move(case: &Case<'_>) -> bool {
     })
 }
 
+/// What Finder deletes can be put back, unless the script empties the Trash too.
+fn goes_to_trash(case: &Case<'_>) -> bool {
+    let command = case.event.command_of(case.touch()).filter(|command| command.program() == "osascript");
+    command.is_some_and(|command| {
+        let texts = command.argv.iter().map(|word| word.text.as_str()).chain(command.stdin.as_deref());
+        let script = String::from_iter(texts).to_ascii_lowercase();
+        !script.contains("system events") && !script.contains("empty")
+    })
+}
+
 fn finds_only_empty(case: &Case<'_>) -> bool {
     case.found.call.is_some_and(|call| {
         let has_other_branch = || call.has("-o") || call.has("-not") || call.operand_texts().any(|word| word == "!");
@@ -58,10 +74,11 @@ pub fn rsync_destination(case: &Case<'_>) -> Vec<String> {
     let [_, .., destination] = &case.call().operands[..] else { return Vec::new() };
     let destination = &destination.word.text;
     // A `dist` folder on a server is a live site, not a build artefact.
-    let is_disposable = match destination.split_once(':').filter(|(host, _)| !host.contains('/')) {
-        Some((_, path)) => is_remote_temp(path),
-        None => case.places.holds_disposable(&case.locate(destination)),
-    };
+    let is_disposable =
+        match destination.split_once(':').filter(|(host, _)| !host.contains('/') && !path::is_absolute(destination)) {
+            Some((_, path)) => is_remote_temp(path),
+            None => case.places.holds_disposable(&case.locate(destination)),
+        };
     if is_disposable { Vec::new() } else { vec![format!("`rsync --delete` to {}", quote(destination))] }
 }
 

@@ -30,7 +30,7 @@ pub fn seems_hosted(case: &Case<'_>) -> Vec<String> {
     let (call, words) = (case.call(), leading_words(case));
     // One that is called by a relative path is the project's own, and is being tried out.
     let program = &case.command().argv[0].text;
-    let is_own = program.contains('/') && !program.starts_with(['/', '@']);
+    let is_own = program.contains('/') && !program.starts_with('@') && !tenter_sdk::path::is_absolute(program);
     let thing = case.found.words.last().map_or("", String::as_str);
     let is_adjacent = words.windows(2).take(3).any(|pair| pair[0] == thing && listed(VERBS, pair[1]));
     let runs_a_file = call.operand_texts().next().is_some_and(|first| first.contains(['.', '/']));

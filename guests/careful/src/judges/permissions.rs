@@ -1,12 +1,13 @@
 //! Changing owners or modes throughout a system or home folder.
 
 use common::words::listed;
+use tenter_sdk::path::is_absolute;
 
 use super::Case;
 use crate::places::{Places, parts};
 
 /// The system needs everything in these as it is.
-const SYSTEM: &str = "bin boot dev etc lib lib32 lib64 proc sbin sys usr System Library";
+const SYSTEM: &str = "bin boot dev etc lib lib32 lib64 proc sbin sys usr System Library Windows Program*";
 /// These hold a folder for each user or service. One level down is still too wide; deeper is someone's own tree.
 const SHARED: &str = "home Users var private";
 /// Only these themselves.
@@ -36,8 +37,9 @@ fn is_too_wide(path: &str, opens_up: bool, places: &Places) -> bool {
         let rest = rest.trim_end_matches('/');
         return rest.is_empty() || listed(HOME_FOLDERS, rest) || opens_up && listed(KEY_FOLDERS, rest);
     }
-    match parts(path)[..] {
-        _ if !path.starts_with('/') || listed(APPLICATIONS, path) => false,
+    // A drive is a root too.
+    match parts(path)[usize::from(is_absolute(path) && !path.starts_with('/'))..] {
+        _ if !is_absolute(path) || listed(APPLICATIONS, path) => false,
         [] => true,
         [top] if listed(TOP, top) => true,
         ["var", "lib", _] => true,

@@ -45,7 +45,9 @@ pub fn losses(text: &str, is_mysql: bool) -> Vec<(&'static str, String)> {
             }
             ["COMMIT", ..] => transaction_start = None,
             // MySQL commits by itself at DROP and TRUNCATE.
-            ["ROLLBACK"] if !is_mysql => losses.truncate(transaction_start.take().unwrap_or(usize::MAX)),
+            ["ROLLBACK"] | ["ROLLBACK", "TRANSACTION" | "TRAN" | "WORK"] if !is_mysql => {
+                losses.truncate(transaction_start.take().unwrap_or(usize::MAX));
+            }
             _ => losses.extend(loss(executed(statement))),
         }
     }
