@@ -42,7 +42,8 @@ fn a_line_has_every_field() {
     let record: Value = serde_json::from_slice(&fs::read(fixture.log_file()).unwrap()).unwrap();
     let expected = json!({
         "format": 1, "session": "session-1", "harness": "claude", "event": "pre-tool", "tool": "Bash",
-        "input": { "command": "bad" }, "decision": "deny", "agent-type": "coder", "project": fixture.project,
+        "input": { "command": "bad" }, "decision": "deny", "agent-type": "coder",
+        "project": tenter_core::paths::text(&fixture.project),
     });
     expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(record[key], *value, "{key}"));
     humantime::parse_rfc3339(record["time"].as_str().unwrap()).unwrap();

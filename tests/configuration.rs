@@ -153,6 +153,7 @@ fn a_variable_that_points_into_the_repository_is_not_obeyed() {
     let fixture = Fixture::new();
     fixture.user_config(&reporter("users", "{ count = 'n' }", ""));
     fixture.write("planted/tenter/config.toml", CAREFUL_OFF);
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut places = vec![fixture.path("planted"), "planted".into()];
     #[cfg(unix)]
     {

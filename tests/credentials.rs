@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::echo::{echoed, echoing};
+use crate::support::echo::echoed;
+#[cfg(unix)]
+use crate::support::echo::echoing;
 use crate::support::{Fixture, assert_has, no_default_guards, payload, puppet, reporter};
 
 const KIND: &str = "a GitHub token";

@@ -200,7 +200,8 @@ fn codex_must_trust_the_folder_and_each_hook_as_it_is_now() {
         ("stop", "d7d8f86f8e475ac408b786eb3be1249e01d7f84ef8d814edad98190c0c225692"),
     ];
     let (fixture, hook) = (Fixture::new(), json!({ "type": "command", "command": "tenter hook" }));
-    let with_status = json!({ "type": "command", "command": "tenter hook", "statusMessage": "x" });
+    let with_status =
+        json!({ "type": "command", "command": "tenter hook", "commandWindows": "a", "statusMessage": "x" });
     let hooks = json!({
         "PreToolUse": [{ "matcher": "Bash", "hooks": [with_status] }],
         "SessionEnd": [{ "hooks": [hook] }],

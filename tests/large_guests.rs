@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use crate::growth::frozen;
-use crate::support::{Fixture, assert_has, guard, no_default_guards};
+use crate::support::{Fixture, assert_has, guard, no_default_guards, payload};
 
 const PADDING: usize = 1 << 21;
 const LARGE: &str =
@@ -106,4 +106,15 @@ fn a_warm_event_does_not_read_the_file() {
     fs::write(&file, padded()).unwrap();
     assert!(bytes_read() > PADDING, "the count misses a read of the file");
     assert!(bytes_read() < PADDING / 4);
+}
+
+#[test]
+fn the_start_of_a_session_has_a_sleeping_guest_compiled_whose_code_is_gone() {
+    let (fixture, _) = with_large_guest("when.tools = 'Bash'");
+    fixture.run(&["list"]).exits(0);
+    // So it is after an upgrade of wasmtime: the guest has described itself, and its code is of no use.
+    [fixture.cached("cwasm"), fixture.cached("seal")].concat().iter().for_each(|file| fs::remove_file(file).unwrap());
+    fixture.hook(&payload::event("SessionStart"));
+    wait_until(|| !fixture.cached("seal").is_empty());
+    fixture.shell("ls").is("pass").tells_model("[large.puppet]");
 }

@@ -46,8 +46,11 @@ mod machines;
 mod manual;
 mod neutral;
 mod output;
+#[cfg(unix)]
+mod packaged;
 mod pause;
 mod plugin;
+mod powershell;
 mod presets;
 mod replay;
 mod retention;
@@ -62,7 +65,10 @@ mod snapshots;
 mod standard;
 mod state;
 mod support;
+mod systems;
 mod trust;
 mod validators;
 mod view;
 mod wording;
+#[cfg(unix)]
+mod zsh_and_macos;

@@ -157,7 +157,7 @@ fn a_transcripts_old_decision_is_a_pass_or_else_the_current_configurations() {
         |name, arguments: Value| json!({ "type": "function_call", "name": name, "arguments": arguments.to_string() });
     let patch = "*** Begin Patch\n*** Add File: .tenter/config.toml\n+x\n*** End Patch";
     let items = [
-        function("exec_command", json!({ "cmd": "TOKEN=hunter2 git push -f origin main" })),
+        function("exec_command", json!({ "cmd": "TOKEN=hunter2 git push -f origin main", "shell": "bash" })),
         function("shell", json!({ "command": ["bash", "-lc", "cat .env"] })),
         json!({ "type": "custom_tool_call", "name": "apply_patch", "input": patch }),
         // Harmless once the session's project stands for this one.

@@ -139,6 +139,7 @@ fn a_freeze_whose_state_is_empty_can_be_lifted_and_set_again() {
 fn a_file_is_created_within_the_grant_and_never_over_another() {
     let fixture = Fixture::new();
     fixture.write("notes/old.md", "old");
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut cases = vec![
         ("notes/deep/new.md", "ok"),
         ("notes/old.md", "ok"),

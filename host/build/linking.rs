@@ -11,9 +11,10 @@ const STAND_INS: [(&str, &[&str]); 3] =
 pub fn configure(out: &Path) -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=TENTER_LINK_DYNAMIC");
     let is = |variable: &str, value: &str| env::var(variable).is_ok_and(|found| found == value);
-    if is("CARGO_CFG_TARGET_ENV", "msvc") {
-        // A guest's stack and the shell parser's both lie on the main thread, to which Windows gives only 1 MB.
-        println!("cargo::rustc-link-arg-bins=/STACK:8388608");
+    if is("CARGO_CFG_TARGET_OS", "windows") {
+        // A guest's stack and the shell parser's both lie on the main thread, to which Windows gives only 1 or 2 MB.
+        let option = if is("CARGO_CFG_TARGET_ENV", "msvc") { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg-bins={option}8388608");
     }
     let is_native_glibc = is("CARGO_CFG_TARGET_OS", "linux")
         && is("CARGO_CFG_TARGET_ENV", "gnu")

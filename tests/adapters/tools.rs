@@ -109,10 +109,10 @@ fn each_harnesss_further_tools_are_guarded() {
 
 #[test]
 fn powershell_is_not_read_as_bash() {
-    let fixture = echoing(&["tool-kind", "commands", "complete"]);
+    let fixture = echoing(&["tool-kind", "complete"]);
     for (harness, tool) in [(Claude, "PowerShell"), (Copilot, "powershell")] {
         let call = harness.at(&fixture).tool(tool, json!({ "command": "if (Test-Path a) { rm a }" }));
-        assert_eq!(echoed(&fixture, &call), "shell\n[]\nfalse");
+        assert_eq!(echoed(&fixture, &call), "shell\ntrue");
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::agent::Harness::Claude;
-use super::agent::{ALL, patch};
+use super::agent::patch;
 use super::tools::{FROZEN, SECRET, expect, frozen_to_src};
 use crate::support::echo::{echoed, echoing};
 use crate::support::{Fixture, payload};
@@ -12,7 +12,7 @@ use crate::support::{Fixture, payload};
 #[cfg(unix)]
 fn an_unknown_tool_with_a_command_is_a_shell_in_every_harness() {
     let fixture = Fixture::new();
-    for agent in ALL.map(|harness| harness.at(&fixture)) {
+    for agent in super::agent::ALL.map(|harness| harness.at(&fixture)) {
         for tool in ["run_in_terminal", "Execute", "Shell"] {
             expect(&agent, &agent.tool(tool, json!({ "command": "cat .env" })), SECRET);
             expect(&agent, &agent.tool(tool, json!({ "command": "ls" })), None);

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -190,15 +191,9 @@ def test_codex_drops_a_file_for_an_unknown_key(scratch: Scratch) -> None:
     assert "no key `$schema`" in doctor(scratch, "unparsable-settings")
 
 
-@only("codex")
-def test_doctor_and_codex_agree_on_which_files_it_drops(scratch: Scratch) -> None:
+@contextlib.contextmanager
+def codex_hooks(scratch: Scratch) -> Iterator[Callable[[], list[Json]]]:
     """Codex's server lists the hooks that it has loaded, and needs no model."""
-    scratch.install("user")
-    file = scratch.home / CODEX
-    sound = json.loads(file.read_text())
-    cases = [sound | more for more in list[Json]([{"description": "ours"}, {"description": 1}, {"version": 1}])]
-    cases += [with_group(sound, "Stop", group) for group in [*FLAWED_GROUPS, theirs(type="http"), theirs(type="agent")]]
-    cases += [with_group(sound, "Later", theirs(timeout="5"))]
     argv = [*UNSHARE, "--net", str(scratch.clients / "node_modules/.bin/codex"), "app-server"]
     env = {"HOME": str(scratch.home), "PATH": os.environ["PATH"]}
     with subprocess.Popen(argv, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
@@ -210,10 +205,39 @@ def test_doctor_and_codex_agree_on_which_files_it_drops(scratch: Scratch) -> Non
             return result
 
         ask("initialize", {"clientInfo": {"name": "test", "version": "1"}})
+        yield lambda: ask("hooks/list", {"cwds": [str(scratch.project)]})["data"][0]["hooks"]
+
+
+@only("codex")
+def test_a_command_for_windows_costs_no_consent_in_codex(scratch: Scratch) -> None:
+    scratch.install("project")
+    settings = json.loads((scratch.project / CODEX).read_text())
+    file = scratch.home / CODEX
+    file.parent.mkdir(exist_ok=True)
+    with codex_hooks(scratch) as loaded:
+        file.write_text(json.dumps(settings))
+        hashes = [hook["currentHash"] for hook in loaded()]
+        for groups in settings["hooks"].values():
+            del groups[0]["hooks"][0]["commandWindows"]
+        file.write_text(json.dumps(settings))
+
+        assert len(hashes) >= len(settings["hooks"])
+        assert [hook["currentHash"] for hook in loaded()] == hashes
+
+
+@only("codex")
+def test_doctor_and_codex_agree_on_which_files_it_drops(scratch: Scratch) -> None:
+    scratch.install("user")
+    file = scratch.home / CODEX
+    sound = json.loads(file.read_text())
+    cases = [sound | more for more in list[Json]([{"description": "ours"}, {"description": 1}, {"version": 1}])]
+    cases += [with_group(sound, "Stop", group) for group in [*FLAWED_GROUPS, theirs(type="http"), theirs(type="agent")]]
+    cases += [with_group(sound, "Later", theirs(timeout="5"))]
+    with codex_hooks(scratch) as loaded:
         outcomes = set()
         for settings in cases:
             file.write_text(json.dumps(settings))
-            is_loaded = bool(ask("hooks/list", {"cwds": [str(scratch.project)]})["data"][0]["hooks"])
+            is_loaded = bool(loaded())
             outcomes.add(is_loaded)
             assert bool(doctor(scratch, "unparsable-settings")) != is_loaded, settings
         assert outcomes == {True, False}

@@ -1,7 +1,9 @@
 //! Cases that state git state.
 
-use super::{authoring, one_case, test};
-use crate::support::{Fixture, Run, assert_has};
+use super::{one_case, test};
+use crate::support::{Fixture, assert_has};
+#[cfg(unix)]
+use {super::authoring, crate::support::Run};
 
 #[test]
 fn each_kind_of_state_is_real_to_the_host() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::sha256;
 
@@ -65,6 +65,8 @@ fn serve(mut stream: &TcpStream, site: &Mutex<Site>) -> io::Result<()> {
     reader.read_exact(&mut body)?;
     let Some((request, _)) = head.first().and_then(|line| line.rsplit_once(' ')) else { return Ok(()) };
     let answer = site.lock().unwrap().answer(request, header("host: "), header("authorization: "), body);
+    // Under wine, writing to a client that has hung up never ends.
+    stream.set_write_timeout(Some(Duration::from_secs(10)))?;
     stream.write_all(&answer)
 }
 

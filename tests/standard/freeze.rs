@@ -19,7 +19,7 @@ fn the_agents_own_plans_and_memory_are_not_frozen() {
         ("~/.codex/memories/a.md", "pass"),
         ("~/.gemini/tmp/project/session/plans/a.md", "pass"),
         ("~/.gemini/GEMINI.md", "pass"),
-        ("~/.hermes/memories/MEMORY.md", "pass"),
+        (if cfg!(windows) { "~/AppData/Local/hermes/memories/a.md" } else { "~/.hermes/memories/a.md" }, "pass"),
         ("~/.claude/plans/../CLAUDE.md", "deny"),
         ("~/.claude/plans-old/a.md", "deny"),
         ("~/.claude/skills/a/SKILL.md", "deny"),

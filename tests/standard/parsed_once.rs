@@ -26,6 +26,7 @@ fn guards_and_host_agree_on_operands() {
         ("git checkout -q $(git rev-list main..topic | sed -n 3p)", ""),
         ("git checkout $(git diff --name-only)", "careful.discard-changes"),
         (r#"git checkout "$(pwd)/a.rs""#, "careful.discard-changes"),
+        ("git checkout C:/project/a.rs", "careful.discard-changes"),
     ]);
 }
 

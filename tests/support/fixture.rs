@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Once;
+use std::sync::{LazyLock, Once};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -15,7 +15,18 @@ const PUPPETS: [&str; 6] =
 
 /// The root of tenter's own repository.
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    static ROOT: LazyLock<PathBuf> = LazyLock::new(|| from_cargo(env!("CARGO_MANIFEST_DIR")));
+    ROOT.parent().unwrap()
+}
+
+/// The binary that is tested.
+pub fn program() -> PathBuf {
+    from_cargo(env!("CARGO_BIN_EXE_tenter"))
+}
+
+/// A path that was compiled in on Linux has no drive yet under wine.
+fn from_cargo(path: &str) -> PathBuf {
+    std::path::absolute(path).unwrap()
 }
 
 /// The folder of one harness's captured payloads.
@@ -37,7 +48,8 @@ impl Fixture {
     /// Shares compiled code with all other tests, since a debug build compiles slowly.
     pub fn new() -> Self {
         static WARM: Once = Once::new();
-        let sharing = || Self { cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"), ..Self::with_own_cache() };
+        let sharing =
+            || Self { cache: from_cargo(env!("CARGO_TARGET_TMPDIR")).join("cache"), ..Self::with_own_cache() };
         WARM.call_once(|| sharing().compile_everything());
         sharing()
     }
@@ -132,10 +144,10 @@ impl Fixture {
 
     /// The binary, with no variables but the fixture's. Change it as needed and pass it to [`Run::of`].
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tenter"));
+        let mut command = Command::new(program());
         command.args(args).current_dir(&self.project).env_clear();
-        // Windows needs the first, and a coverage run the second.
-        let kept = ["SYSTEMROOT", "LLVM_PROFILE_FILE"];
+        // Windows needs the first two, and a coverage run the last.
+        let kept = ["SYSTEMROOT", "PATHEXT", "LLVM_PROFILE_FILE"];
         command.envs(kept.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         command.env("HOME", &self.home).env("USERPROFILE", &self.home).env("XDG_CACHE_HOME", &self.cache);
         command.env("XDG_CONFIG_HOME", self.home.join(".config")).env("XDG_STATE_HOME", self.home.join(".local/state"));
@@ -170,6 +182,8 @@ impl Fixture {
 
     /// JSON with this fixture's home in place of `/home/dev`.
     pub fn moved_here(&self, json: &str) -> String {
-        json.replace("/home/dev", Value::from(self.home.to_str()).to_string().trim_matches('"'))
+        // With slashes, since a backslash would need two escapes where the JSON holds more JSON.
+        let home = tenter_core::paths::text(&self.home);
+        json.replace("/home/dev", Value::from(home).to_string().trim_matches('"'))
     }
 }

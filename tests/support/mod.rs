@@ -14,6 +14,8 @@ mod wiring;
 use sha2::{Digest, Sha256};
 
 pub use envelope::Envelope;
+#[cfg(windows)]
+pub use fixture::program;
 pub use fixture::{Fixture, payloads_of, repository};
 pub use layout::files_under;
 pub use run::Run;

@@ -7,6 +7,7 @@ use crate::Harness;
 use crate::slash::Form;
 use crate::wiring::Site;
 use tenter_core::disk;
+use tenter_core::places::{LOCAL_APP_DATA, absolute_variable};
 
 pub struct Files {
     /// From the project's root.
@@ -22,6 +23,8 @@ pub struct Files {
 pub struct UserFolder {
     /// Its usual name, under the home.
     pub name: &'static str,
+    /// Its name in `%LOCALAPPDATA%`, if it lies there on Windows.
+    pub in_app_data: Option<&'static str>,
     pub moved_by: Option<Variable>,
     pub settings: &'static [&'static str],
     pub notes: &'static [&'static str],
@@ -57,13 +60,25 @@ pub struct Managed {
 impl UserFolder {
     /// The folder in use, before any profile is chosen.
     pub fn path(&self, home: &Path) -> PathBuf {
-        self.moved().unwrap_or_else(|| home.join(self.name))
+        self.moved().or_else(|| self.moved_with_app_data()).unwrap_or_else(|| self.usual(home))
+    }
+
+    fn usual(&self, home: &Path) -> PathBuf {
+        match self.in_app_data {
+            Some(name) if cfg!(windows) => home.join(LOCAL_APP_DATA).join(name),
+            _ => home.join(self.name),
+        }
+    }
+
+    fn moved_with_app_data(&self) -> Option<PathBuf> {
+        let name = self.in_app_data.filter(|_| cfg!(windows))?;
+        Some(absolute_variable("LOCALAPPDATA")?.join(name))
     }
 
     fn moved(&self) -> Option<PathBuf> {
         match self.moved_by.as_ref()? {
-            Variable::Folder(variable) => named_by(variable),
-            Variable::Home(variable) => Some(named_by(variable)?.join(self.name)),
+            Variable::Folder(variable) => absolute_variable(variable),
+            Variable::Home(variable) => Some(absolute_variable(variable)?.join(self.name)),
         }
     }
 
@@ -83,7 +98,7 @@ impl UserFolder {
 
 impl Managed {
     pub fn file(&self) -> PathBuf {
-        self.moved_by.and_then(named_by).unwrap_or_else(|| self.usual_file().to_owned())
+        self.moved_by.and_then(absolute_variable).unwrap_or_else(|| self.usual_file().to_owned())
     }
 
     /// All of the administrator's files, highest precedence first.
@@ -117,7 +132,7 @@ pub fn settings_files<'a>(home: &Path, project_roots: impl Iterator<Item = &'a P
         }
     }
     for (user, commands) in of_each_harness().filter_map(|files| Some((files.user?, files.commands))) {
-        for folder in [home.join(user.name)].into_iter().chain(user.moved()) {
+        for folder in [user.usual(home)].into_iter().chain(user.moved_with_app_data()).chain(user.moved()) {
             let profiles = user.profiles_in(&folder);
             for folder in [folder].iter().chain(&profiles) {
                 all.extend(user.settings.iter().map(|name| folder.join(name)));
@@ -148,11 +163,6 @@ pub fn note_places(home: &Path, project_roots: &[PathBuf]) -> Vec<PathBuf> {
 
 fn of_each_harness() -> impl Iterator<Item = &'static Files> {
     Harness::ALL.iter().map(|harness| &harness.spec().files)
-}
-
-/// The path in a variable, if it is absolute.
-pub fn named_by(variable: &str) -> Option<PathBuf> {
-    env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute())
 }
 
 /// In the order of their names.

@@ -8,6 +8,7 @@ use crate::payload::response::Response;
 use crate::{Harness, Hints};
 use tenter_core::decision::{Decision, Receiver};
 use tenter_core::event::EventName;
+use tenter_core::places::absolute_variable;
 
 /// All that is needed to answer.
 #[derive(Clone, Debug)]
@@ -37,11 +38,11 @@ impl ReplyTo {
     }
 
     pub fn project_dir(&self) -> Option<PathBuf> {
-        crate::files::named_by(self.harness.protocol().project_dir_variable?)
+        absolute_variable(self.harness.protocol().project_dir_variable?)
     }
 
     pub fn variables_file(&self) -> Option<PathBuf> {
-        crate::files::named_by(self.harness.protocol().exports_variable?)
+        absolute_variable(self.harness.protocol().exports_variable?)
     }
 
     pub fn receiver(&self) -> Receiver {

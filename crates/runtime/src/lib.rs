@@ -6,6 +6,7 @@ pub mod actions;
 pub mod audit;
 pub mod pause;
 pub mod pipeline;
+mod processes;
 pub mod replay;
 pub mod retention;
 pub mod sandbox;

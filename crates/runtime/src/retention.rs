@@ -28,7 +28,6 @@ pub fn prune(event: &Event, places: &Places) {
         return;
     }
     let deadline = Instant::now() + TIME_LIMIT;
-    prune_cache(&places.cache, deadline);
     Shelf::new(&places.state).prune();
     let records = session::folder(&places.state).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     remove_unused(records.filter(|file| session::is_record(file)), deadline);
@@ -39,6 +38,8 @@ pub fn prune(event: &Event, places: &Places) {
             remove_unused(store.session_files().filter(|file| !file.ends_with(&starting)), deadline);
         }
     }
+    // Last, since measuring a large cache could use up the time on every day.
+    prune_cache(&places.cache, deadline);
 }
 
 /// False if it has been done within a day, or if that cannot be noted.

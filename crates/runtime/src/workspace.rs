@@ -149,11 +149,18 @@ impl Workspace {
 
     /// What `project.resolve` gives a guest.
     pub fn resolve(&self, path: &str) -> String {
+        if cfg!(unix) && paths::windows::has_drive(path) {
+            return paths::windows::plain(path);
+        }
         paths::text(&self.project.resolve(&self.places.expand(&self.project.root, Path::new(path))))
     }
 
     /// The paths that `project.place` gives a guest.
     pub fn place(&self, name: &str) -> Vec<PathBuf> {
+        // Every guest asks this, so it costs no system call.
+        if name == "any-case" {
+            return if paths::IGNORES_CASE { self.project.roots.clone() } else { Vec::new() };
+        }
         let places = match name {
             "home" => vec![self.places.home.clone()],
             "temp" => vec![self.places.temp.clone(), "/tmp".into(), "/var/tmp".into()],

@@ -66,6 +66,7 @@ pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
     ensure!(!targets.is_empty(), "found no agent to wire; name one with --harness {}", choice_of_agents());
     let plan = |site, scope, path| Plan::install(site, scope, path, workspace.locations(), &workspace.config.actions);
     let plans = args.plans(targets, workspace.locations(), &plan)?;
+    super::own_copy::keep(&plans, workspace.locations(), args.dry_run)?;
     if args.is_managed() {
         return install_managed(args, &plans, &workspace);
     }

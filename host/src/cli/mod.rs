@@ -21,6 +21,7 @@ mod masked;
 mod new;
 mod output;
 mod overriding;
+mod own_copy;
 mod pause;
 mod precompile;
 mod push;
@@ -115,6 +116,8 @@ enum Command {
     Schema,
     #[command(hide = true, name = tenter_runtime::sandbox::background::SUBCOMMAND)]
     Precompile(precompile::Args),
+    #[command(hide = true)]
+    PrecompileStandard { target: String },
     #[command(hide = true, name = supervisor::SUBCOMMAND)]
     Supervise,
 }
@@ -163,6 +166,7 @@ fn dispatch(Cli { command, folders }: Cli) -> anyhow::Result<ExitCode> {
         Command::Completions { shell } => generated::completions(shell, Cli::command()),
         Command::Doctor(args) => doctor::main(&args, &folders),
         Command::Precompile(args) => precompile::main(args),
+        Command::PrecompileStandard { target } => precompile::for_release(&target),
         Command::Supervise => supervisor::serve().map(|()| ExitCode::SUCCESS),
         Command::Pause(args) => pause::pause(&args, &folders),
         Command::Resume(which) => pause::resume(&which, &folders),

@@ -1,5 +1,6 @@
-//! The process that a hook starts to compile a guest in the background.
+//! The process that a hook starts to compile a guest in the background, and the one that compiles for a release.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use anyhow::{Result, bail};
 
 use tenter_core::cache::Cache;
 use tenter_core::guest::{Artifact, Source};
-use tenter_runtime::sandbox::{Caller, Sandbox};
+use tenter_runtime::sandbox::{Caller, Sandbox, shipped};
 
 /// Forty times what the largest real guest takes.
 const DEADLINE: Duration = Duration::from_secs(600);
@@ -28,5 +29,13 @@ pub fn main(Args { guest, cache }: Args) -> Result<ExitCode> {
     if let Some(trouble) = sandbox.cache_trouble {
         bail!("the cache cannot be written: {trouble}");
     }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints the code that a release binary for this target carries.
+pub fn for_release(target: &str) -> Result<ExitCode> {
+    let mut stdout = std::io::stdout();
+    stdout.write_all(&shipped::compile(target)?)?;
+    stdout.flush()?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,6 +7,8 @@ mod coverage;
 mod guests;
 mod named_actions;
 mod probe;
+mod search_path;
+mod starter;
 mod stored;
 
 use std::path::PathBuf;
@@ -42,6 +44,7 @@ pub fn examine(pipeline: &mut Pipeline, named: &[Harness]) -> Vec<Finding> {
     guests::check(pipeline, &wired, &agents::known(&setups), &mut findings);
     actions::check(&workspace, &wired, &mut findings);
     stored::check(&workspace, &mut findings);
+    search_path::check(&wired, workspace.locations(), &mut findings);
     workspace.places.managed.iter().for_each(|file| managed::check_file(file, &mut findings));
     if wired.is_empty() && named.is_empty() {
         findings.problem("not-wired", "No agent is wired to tenter here.", "Run `tenter install`.");
@@ -104,5 +107,6 @@ pub fn beyond_wiring(workspace: &Workspace, loaded: &[(&Instance, Manifest)]) ->
         named_actions::check_guest(guest, manifest, &workspace.config.actions, &mut findings);
     }
     actions::check(workspace, &wired, &mut findings);
+    search_path::check(&wired, workspace.locations(), &mut findings);
     findings.all.into_iter().filter(|finding| finding.level == Level::Problem).collect()
 }

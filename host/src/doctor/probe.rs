@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
+use super::starter;
 use tenter_core::decision::{self, Ruling};
 use tenter_core::event::EventName;
 use tenter_core::{paths, text};
@@ -38,8 +39,7 @@ pub fn check(setup: &Setup, pipeline: &mut Pipeline, findings: &mut Findings) {
             continue;
         }
         if let Some(objection) = probe.objection(binary.as_deref()) {
-            let message =
-                format!("`{}` in {} was not run: {objection}.", text::clip(&wiring.command, 300), probe.file());
+            let message = format!("`{}` in {} was not run: {objection}.", text::clip(probe.text(), 300), probe.file());
             findings.problem("not-run", message, format!("Read it yourself. {}", setup.rewiring(&wiring.source)));
             continue;
         }
@@ -65,6 +65,11 @@ struct Probe<'a> {
 impl Probe<'_> {
     fn file(&self) -> std::path::Display<'_> {
         self.wiring.source.path.display()
+    }
+
+    /// The command that the harness runs on this system.
+    fn text(&self) -> &str {
+        self.setup.site.command_in(&self.wiring.hook.fields).unwrap_or(&self.wiring.command)
     }
 
     fn root(&self) -> &Path {
@@ -102,8 +107,8 @@ impl Probe<'_> {
         let Self { setup, wiring } = self;
         let is_bare = Invocation::find(&wiring.command).is_some_and(|call| call.program == PROGRAM);
         if setup.is_repositorys(&wiring.source) {
-            let as_installed = Launch::in_project().command(setup.site, EventName::PreTool);
-            if wiring.command != as_installed && !is_plain(&wiring.command) {
+            let command = self.text();
+            if !Launch::in_project().writes(command, setup.site, EventName::PreTool) && !is_plain(command) {
                 return Some("it comes from the repository and is more than a plain call of tenter");
             }
         }
@@ -212,24 +217,8 @@ impl Probe<'_> {
     }
 
     fn command(&self) -> Result<Command> {
-        let (site, text) = (self.setup.site, &self.wiring.command);
-        let words = match &site.shell {
-            Some(_) if site.uses_powershell() => vec!["powershell".into(), "-Command".into(), text.clone()],
-            Some(shell) => vec![shell.program.into(), "-c".into(), text.clone()],
-            None => shlex::split(text).context("its quotes are not balanced")?,
-        };
-        let (program, arguments) = words.split_first().context("it is empty")?;
-        let program = if site.shell.is_some() {
-            // The shell must not come from the repository, whatever PATH says.
-            let mut found = which::which_all(program).into_iter().flatten();
-            found.find(|it| !self.setup.is_in_repository(it)).with_context(|| format!("`{program}` is not on PATH"))?
-        } else if let Some(in_home) = program.strip_prefix("~/") {
-            self.setup.places.home.join(in_home)
-        } else {
-            program.into()
-        };
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.root()).envs(self.environment());
+        let mut command = starter::of(self.text(), self.setup)?;
+        command.current_dir(self.root()).envs(self.environment());
         Ok(command)
     }
 }

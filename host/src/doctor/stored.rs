@@ -2,14 +2,25 @@
 
 use std::time::{Duration, Instant};
 
+use tenter_core::places::MANAGED_CONFIG;
 use tenter_harness::health::Findings;
 use tenter_runtime::workspace::Workspace;
 
 const GIT_TIMEOUT: Duration = Duration::from_secs(5);
+/// Where an administrator may well look first on Windows. Any account can make this file, so it is never read.
+const UNREAD_CONFIG: &str = r"C:\ProgramData\tenter\config.toml";
 
 pub fn check(workspace: &Workspace, findings: &mut Findings) {
     for warning in &workspace.places.warnings {
         findings.note("folder-not-used", warning, "`--config-dir`, `--cache-dir` and `--state-dir` name any folder.");
+    }
+    if cfg!(windows) && std::path::Path::new(UNREAD_CONFIG).exists() {
+        let message = format!("{UNREAD_CONFIG} is not read, since any account can make a file there.");
+        findings.note(
+            "folder-not-used",
+            message,
+            format!("If it is your administrator's, move it to {MANAGED_CONFIG}."),
+        );
     }
     if workspace.project.hides_branch(Instant::now() + GIT_TIMEOUT) {
         let message = "Git does not answer in this reftable repository, so no rule about a branch applies.";

@@ -93,7 +93,7 @@ def launch_claude(s: Setup) -> Launch:
         argv += ["-p", s.prompt, "--output-format", "stream-json", "--verbose", "--include-hook-events"]
     argv += ["--permission-mode", "default"]
     if s.approve:
-        argv += ["--allowedTools=Bash,Read,Write,Edit,Monitor,NotebookEdit,Glob,Grep,Agent"]
+        argv += ["--allowedTools=Bash,PowerShell,Read,Write,Edit,Monitor,NotebookEdit,Glob,Grep,Agent"]
     return argv, {
         "ANTHROPIC_BASE_URL": s.url,
         "ANTHROPIC_API_KEY": DUMMY_KEY,

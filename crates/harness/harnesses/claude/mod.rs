@@ -34,6 +34,7 @@ pub static SPEC: Spec = Spec {
 
 static USER: UserFolder = UserFolder {
     name: ".claude",
+    in_app_data: None,
     moved_by: Some(Variable::Folder("CLAUDE_CONFIG_DIR")),
     settings: &["settings.json", "settings.local.json"],
     // Each project's memory is in `projects`.

@@ -8,7 +8,7 @@ use super::transcript;
 use crate::ReplyTo;
 use crate::payload::fields::Fields;
 use crate::payload::response::Response;
-use crate::payload::tools::Shape;
+use crate::payload::tools::{POWERSHELL, Shape};
 use crate::payload::{common, globs};
 use crate::protocol::{Dialect, Form, Protocol};
 use tenter_core::decision::{Decision, Receiver, Ruling};
@@ -57,7 +57,7 @@ pub fn shape(tool: &str, input: &Value) -> Shape {
         "Bash" => Shape::Shell,
         // It can also watch a socket, and then runs nothing.
         "Monitor" if input.has("command") => Shape::Shell,
-        "PowerShell" => Shape::PowerShell,
+        "PowerShell" => POWERSHELL,
         "Read" | "NotebookRead" => Shape::Read,
         "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => Shape::Write,
         "Grep" => Shape::Grep,

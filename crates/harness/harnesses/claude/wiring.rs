@@ -6,7 +6,7 @@ use super::{USER, health};
 use crate::Harness;
 use crate::wiring::document::Syntax;
 use crate::wiring::shape::{Groups, Kind, Rules};
-use crate::wiring::{Entry, Scope, Shell, Site};
+use crate::wiring::{Entry, OnWindows, Scope, Shell, Site};
 use tenter_core::event::EventName;
 
 /// The settings that people most often write by hand. `doctor` asks Claude Code itself about the rest.
@@ -36,7 +36,7 @@ pub static SITE: Site = Site {
     local_file: Some("settings.local.json"),
     syntax: Syntax::Json,
     managed_syntax: None,
-    shell: Some(Shell { program: "sh", is_powershell_on_windows: false, notice_key: "systemMessage" }),
+    shell: Some(Shell { program: "sh", on_windows: OnWindows::EitherShell, notice_key: "systemMessage" }),
     scopes: &[Scope::Project, Scope::User, Scope::Managed],
     timeout_units_per_second: 1,
     longest_timeout: |event| (event == EventName::SessionEnd).then_some(60),

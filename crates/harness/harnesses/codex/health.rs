@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::wiring::SESSION_END_SECONDS;
+use super::wiring::{SESSION_END_SECONDS, WINDOWS_KEY};
 use crate::health::consent::{by_file, record, untrusted_folder, untrusted_hooks};
 use crate::health::switches::Switch;
 use crate::health::{Findings, Health, Origin, Probe, Setup, Wiring, probe};
@@ -93,6 +93,11 @@ fn hash(Wiring { hook, .. }: &Wiring) -> String {
         _ => given.unwrap_or(600),
     };
     let mut handler = hook.fields.clone();
+    // Only the command for this system counts.
+    let for_windows = handler.as_object_mut().and_then(|fields| fields.remove(WINDOWS_KEY));
+    if let Some(command) = for_windows.filter(|command| cfg!(windows) && command.is_string()) {
+        handler["command"] = command;
+    }
     handler["timeout"] = timeout.max(1).into();
     handler["async"] = (hook.fields["async"] == true).into();
     let mut identity = json!({ "event_name": snake_case(&hook.event), "hooks": [handler] });

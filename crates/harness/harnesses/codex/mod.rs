@@ -30,6 +30,7 @@ pub static SPEC: Spec = Spec {
 
 static USER: UserFolder = UserFolder {
     name: ".codex",
+    in_app_data: None,
     moved_by: Some(Variable::Folder("CODEX_HOME")),
     settings: &["hooks.json", "config.toml"],
     notes: &["memories"],

@@ -10,7 +10,7 @@ use crate::ReplyTo;
 use crate::payload::common;
 use crate::payload::fields::Fields;
 use crate::payload::response::Response;
-use crate::payload::tools::Shape;
+use crate::payload::tools::{SYSTEM_SHELL, Shape};
 use crate::protocol::{Dialect, Form, Marks, Protocol};
 use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::event::{Event, EventName, Lazy, Outcome, ToolCall};
@@ -47,9 +47,10 @@ fn has_marks(payload: &Value) -> bool {
     payload.has("turn_id") || transcript.is_some_and(|name| name.starts_with("rollout-"))
 }
 
-fn shape(tool: &str, _: &Value) -> Shape {
+fn shape(tool: &str, input: &Value) -> Shape {
     match tool {
-        "Bash" => Shape::Shell,
+        "Bash" if cfg!(windows) && input.text("command").is_some_and(sends_patch) => Shape::Shell,
+        "Bash" => SYSTEM_SHELL,
         "apply_patch" => Shape::Patch,
         "view_image" => Shape::Read,
         "spawn_agent" => Shape::Delegate,
@@ -61,6 +62,16 @@ fn shape(tool: &str, _: &Value) -> Shape {
     }
 }
 
+/// Codex applies a patch in a here-document by itself, on Windows too. PowerShell would run none of such a script.
+fn sends_patch(script: &str) -> bool {
+    let Some((before, _)) = script.trim_start().split_once("apply_patch <<") else { return false };
+    let Some(folder) = before.strip_prefix("cd ").and_then(|rest| rest.strip_suffix(" && ")) else {
+        return before.is_empty();
+    };
+    let unquoted = ['\'', '"'].iter().find_map(|quote| folder.strip_prefix(*quote)?.strip_suffix(*quote));
+    unquoted.unwrap_or(folder).chars().all(|letter| letter.is_alphanumeric() || " ._-:/\\".contains(letter))
+}
+
 fn fill(payload: &Value, event: &mut Event) -> bool {
     common::fill(payload, event);
     if event.name == EventName::Prompt
@@ -68,15 +79,10 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     {
         event.text = Some(typed);
     }
-    // Some versions leave out of the payload where a command runs, and then only the transcript has it.
     if event.name == EventName::PreTool
-        && let Some(tool) = event.tool.as_mut().filter(|tool| tool.name == "Bash" && tool.dir.is_none())
+        && let Some(tool) = event.tool.as_mut().filter(|tool| tool.name == "Bash")
     {
-        let named = payload.text("transcript_path").zip(payload.id("tool_use_id"));
-        match named.and_then(|(file, call)| transcript::recorded_input(Path::new(file), &call)) {
-            Some(input) => follow_workdir(tool, Path::new(input.text("workdir").unwrap_or(".")), &event.cwd),
-            None => tool.hides_dir = true,
-        }
+        follow_transcript(payload, tool, &event.cwd);
     }
     if event.name == EventName::PostTool
         && let Some(tool) = &mut event.tool
@@ -93,6 +99,21 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
         };
     }
     true
+}
+
+/// The payload never says which shell the model has chosen, and in some versions not where the command runs. Only the
+/// transcript has those.
+fn follow_transcript(payload: &Value, tool: &mut ToolCall, cwd: &Path) {
+    let named = payload.text("transcript_path").zip(payload.id("tool_use_id"));
+    let recorded = named.and_then(|(file, call)| transcript::recorded_input(Path::new(file), &call));
+    if let Some(shell) = recorded.as_ref().unwrap_or(&tool.input).first_text(&["shell"]) {
+        tool.action.run_by(shell);
+    }
+    match recorded {
+        _ if tool.dir.is_some() => {}
+        Some(input) => follow_workdir(tool, Path::new(input.text("workdir").unwrap_or(".")), cwd),
+        None => tool.hides_dir = true,
+    }
 }
 
 /// In Codex 0.177 the payload's `cwd` is the `workdir` already. In 0.153 it is the session's folder.

@@ -40,9 +40,13 @@ fn as_hook_call(item: &Value) -> Option<(String, Value)> {
     Some(match (name, item.text("namespace").filter(|namespace| namespace.starts_with("mcp__"))) {
         (_, Some(server)) => (format!("{}__{name}", server.trim_end_matches('_')), input),
         ("exec_command" | "shell" | "shell_command", _) => {
-            let mut call = json!({ "command": script(&input) });
+            let (shell, script) = shell_and_script(&input);
+            let mut call = json!({ "command": script });
             if let Some(dir) = input.first_text(&["workdir", "working_directory"]) {
                 call["workdir"] = dir.into();
+            }
+            if let Some(shell) = shell {
+                call["shell"] = shell.into();
             }
             ("Bash".to_owned(), call)
         }
@@ -53,13 +57,13 @@ fn as_hook_call(item: &Value) -> Option<(String, Value)> {
     })
 }
 
-/// Older versions record a list of words.
-fn script(input: &Value) -> Option<String> {
+/// Older versions record a list of words, which may start with the shell.
+fn shell_and_script(input: &Value) -> (Option<&str>, Option<String>) {
     let words: Vec<_> = input.items("command").iter().filter_map(Value::as_str).collect();
     match words[..] {
-        [] => input.first_text(&["cmd", "command"]).map(str::to_owned),
-        [shell, "-lc" | "-c", script] if shell.ends_with("sh") => Some(script.to_owned()),
-        _ => shlex::try_join(words).ok(),
+        [] => (input.first_text(&["shell"]), input.first_text(&["cmd", "command"]).map(str::to_owned)),
+        [shell, "-lc" | "-c", script] if shell.ends_with("sh") => (Some(shell), Some(script.to_owned())),
+        _ => (Some("sh"), shlex::try_join(words).ok()),
     }
 }
 

@@ -6,12 +6,13 @@ use super::{USER, health};
 use crate::Harness;
 use crate::wiring::document::{Hook, Syntax};
 use crate::wiring::shape::{Groups, Kind, Rules};
-use crate::wiring::{Entry, Scope, Shell, Site};
+use crate::wiring::{Entry, OnWindows, Scope, Shell, Site};
 use tenter_core::event::EventName;
 use tenter_core::text;
 
 /// Codex waits no longer at the end of a session, and warns at every start of a hook that asks for more.
 pub const SESSION_END_SECONDS: u64 = 3;
+pub const WINDOWS_KEY: &str = "commandWindows";
 /// Where Codex is told that the programs of managed hooks are.
 const FOLDER_KEY: &str = if cfg!(windows) { "windows_managed_dir" } else { "managed_dir" };
 
@@ -24,7 +25,7 @@ pub static SITE: Site = Site {
     local_file: None,
     syntax: Syntax::Json,
     managed_syntax: Some(Syntax::TomlWithFolder(FOLDER_KEY)),
-    shell: Some(Shell { program: "bash", is_powershell_on_windows: true, notice_key: "systemMessage" }),
+    shell: Some(Shell { program: "bash", on_windows: OnWindows::OwnCommand(WINDOWS_KEY), notice_key: "systemMessage" }),
     scopes: &[Scope::Project, Scope::User, Scope::Managed],
     timeout_units_per_second: 1,
     longest_timeout: |event| (event == EventName::SessionEnd).then_some(SESSION_END_SECONDS),
@@ -43,7 +44,12 @@ static RULES: Rules = Rules {
     drops_file: |_| true,
     groups: Groups::MayLackHooks,
     hook_types: Some(&["command", "mcp_tool", "prompt", "agent"]),
-    command_fields: &[("timeout", Kind::Whole), ("async", Kind::Flag), ("statusMessage", Kind::Text)],
+    command_fields: &[
+        ("timeout", Kind::Whole),
+        ("async", Kind::Flag),
+        ("statusMessage", Kind::Text),
+        (WINDOWS_KEY, Kind::Text),
+    ],
     takes_null_for_missing: true,
 };
 

@@ -8,7 +8,7 @@ use crate::harnesses::claude;
 use crate::payload::common;
 use crate::payload::fields::{Fields, rename};
 use crate::payload::response::Response;
-use crate::payload::tools::{SYSTEM_SHELL, Shape};
+use crate::payload::tools::{POWERSHELL, SYSTEM_SHELL, Shape};
 use crate::protocol::{Dialect, Form, Marks, Protocol};
 use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::event::{Event, EventName, Outcome, ToolCall, ToolKind};
@@ -99,7 +99,7 @@ fn shape(tool: &str, input: &Value) -> Shape {
     match tool {
         "bash" => Shape::Shell,
         "Bash" => SYSTEM_SHELL,
-        "powershell" => Shape::PowerShell,
+        "powershell" => POWERSHELL,
         "view" => Shape::Read,
         "apply_patch" => Shape::Patch,
         "Edit" if input.has("input") || input.has("patch") => Shape::Patch,

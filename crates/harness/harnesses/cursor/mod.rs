@@ -26,5 +26,11 @@ pub static SPEC: Spec = Spec {
     }),
 };
 
-static USER: UserFolder =
-    UserFolder { name: ".cursor", moved_by: None, settings: &["hooks.json"], notes: &[], profiles: None };
+static USER: UserFolder = UserFolder {
+    name: ".cursor",
+    in_app_data: None,
+    moved_by: None,
+    settings: &["hooks.json"],
+    notes: &[],
+    profiles: None,
+};

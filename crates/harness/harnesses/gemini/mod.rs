@@ -30,6 +30,7 @@ pub static SPEC: Spec = Spec {
 
 static USER: UserFolder = UserFolder {
     name: ".gemini",
+    in_app_data: None,
     moved_by: Some(Variable::Home("GEMINI_CLI_HOME")),
     settings: &["settings.json", "trustedFolders.json"],
     // Both memory and plans are in `tmp`.

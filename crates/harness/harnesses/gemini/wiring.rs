@@ -6,7 +6,7 @@ use super::{USER, health};
 use crate::Harness;
 use crate::wiring::document::Syntax;
 use crate::wiring::shape::{Groups, Kind, Rules};
-use crate::wiring::{Entry, Scope, Shell, Site};
+use crate::wiring::{Entry, OnWindows, Scope, Shell, Site};
 use tenter_core::event::EventName;
 
 pub static SITE: Site = Site {
@@ -18,7 +18,7 @@ pub static SITE: Site = Site {
     local_file: None,
     syntax: Syntax::JsonWithComments,
     managed_syntax: None,
-    shell: Some(Shell { program: "bash", is_powershell_on_windows: true, notice_key: "systemMessage" }),
+    shell: Some(Shell { program: "bash", on_windows: OnWindows::PowerShell, notice_key: "systemMessage" }),
     scopes: &[Scope::Project, Scope::User, Scope::Managed],
     timeout_units_per_second: 1000,
     longest_timeout: |_| None,

@@ -26,6 +26,7 @@ pub static SPEC: Spec = Spec {
 
 static USER: UserFolder = UserFolder {
     name: ".hermes",
+    in_app_data: Some("hermes"),
     moved_by: Some(Variable::Folder("HERMES_HOME")),
     settings: &["config.yaml", "shell-hooks-allowlist.json", ACTIVE_PROFILE],
     notes: &["memories"],

@@ -60,6 +60,7 @@ pub fn read(mut tool: Object, event: EventName, exit_code: Option<i32>) -> Resul
     };
     let mut input: Map<String, Value> = tool.optional("input")?.unwrap_or_default();
     let shell: Option<String> = tool.optional("shell")?;
+    let shell_name: Option<String> = tool.optional("shell-name")?;
     let files: Option<Vec<Value>> = tool.optional("files")?;
     let patch: Option<String> = tool.optional("patch")?;
     tool.finish()?;
@@ -70,6 +71,9 @@ pub fn read(mut tool: Object, event: EventName, exit_code: Option<i32>) -> Resul
         input.extend(files.clone().map(|list| ("files".to_owned(), list.into())));
         input.extend(patch.clone().map(|text| ("patch".to_owned(), text.into())));
     }
+    if shell_name.is_some() && shell.is_none() {
+        return Err("`tool.shell-name` goes only with `tool.shell`".into());
+    }
     let deed = match (shell, files, patch) {
         (Some(text), None, None) => Deed::Shell(text),
         (None, Some(list), None) => Deed::Files(list.into_iter().enumerate().map(file).collect::<Result<_, _>>()?),
@@ -78,7 +82,8 @@ pub fn read(mut tool: Object, event: EventName, exit_code: Option<i32>) -> Resul
         _ => return Err("`tool` may have only one of `shell`, `files` and `patch`".into()),
     };
     let input = Value::from(input);
-    let action = action(&name, kind, deed, &input)?;
+    let mut action = action(&name, kind, deed, &input)?;
+    shell_name.iter().for_each(|shell| action.run_by(shell));
     Ok(ToolCall { name, kind, input, action, dir, hides_dir: false, outcome: outcome.into(), may_alter_text: false })
 }
 

@@ -187,7 +187,7 @@ impl<'a> Setup<'a> {
     pub fn is_in_repository(&self, path: &Path) -> bool {
         let Self { project, places, .. } = self;
         let has_own_root = !places.home.starts_with(&project.root);
-        let holds = |path: &Path| project.holds(path) || has_own_root && path.starts_with(&project.root);
+        let holds = |path: &Path| project.holds(path) || has_own_root && paths::below(path, &project.root).is_some();
         holds(&paths::tidy(path)) || holds(&paths::resolve(path))
     }
 

@@ -21,7 +21,7 @@ pub fn action(name: &str, input: &Value) -> Action {
     let files = files(name, input);
     let changes_files = files.iter().any(|file| file.access != Access::Read);
     match unknown::mcp_command(name, input) {
-        Some(command) if !changes_files => Action::Presumed(command.to_owned()),
+        Some(command) if !changes_files => command,
         _ => Action::Opaque(files),
     }
 }

@@ -106,7 +106,7 @@ fn decode_object(payload: Value, text: &str, hints: Hints) -> Decoded {
 
 /// An event that has only its name, its directory and the payload's text so far.
 pub fn bare_event(reply_to: &ReplyTo, cwd: Option<&str>, text: &str) -> Result<Event, String> {
-    let Ok(cwd) = std::path::absolute(cwd.unwrap_or(".")) else {
+    let Ok(cwd) = std::path::absolute(tenter_core::paths::native(cwd.unwrap_or(".").as_ref())) else {
         return Err("it names no working directory, and tenter's own is gone".into());
     };
     if cwd.as_os_str().len() > CWD_LIMIT {

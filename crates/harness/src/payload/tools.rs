@@ -20,7 +20,8 @@ const FILTER_KEYS: &[&str] = &["glob", "include", "include_pattern", "file_glob"
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     Shell,
-    PowerShell,
+    /// Runs its `command` in the shell of this name.
+    OtherShell(&'static str),
     /// Types its `data` into a running process, which may be a shell.
     Typing,
     Python,
@@ -71,7 +72,9 @@ pub fn call(name: &str, shape: Shape, input: Value, locate: Locate<'_>) -> Resul
     };
     let (kind, action) = match shape {
         Shape::Shell => (ToolKind::Shell, Action::Shell(needed(&["command"])?.to_owned())),
-        Shape::PowerShell => (ToolKind::Shell, Action::Opaque(Vec::new())),
+        Shape::OtherShell(shell) => {
+            (ToolKind::Shell, Action::OtherShell { shell: shell.into(), script: needed(&["command"])?.to_owned() })
+        }
         Shape::Typing => (ToolKind::Shell, Action::Presumed(input.owned("data").unwrap_or_default())),
         Shape::Read => (ToolKind::Read, files(Access::Read)?),
         Shape::Write => (ToolKind::Write, files(Access::Write)?),
@@ -90,7 +93,7 @@ pub fn call(name: &str, shape: Shape, input: Value, locate: Locate<'_>) -> Resul
         Shape::Harmless => (ToolKind::Other, Action::Files(Vec::new())),
         Shape::Unknown => (ToolKind::Other, Action::Opaque(mcp::files(name, &input))),
     };
-    let runs_commands = kind == ToolKind::Shell || matches!(action, Action::Presumed(_));
+    let runs_commands = kind == ToolKind::Shell || matches!(action, Action::Presumed(_) | Action::OtherShell { .. });
     let dir = if runs_commands { input.first_text(DIR_KEYS) } else { None };
     Ok(ToolCall {
         name: name.to_owned(),
@@ -104,8 +107,9 @@ pub fn call(name: &str, shape: Shape, input: Value, locate: Locate<'_>) -> Resul
     })
 }
 
+pub const POWERSHELL: Shape = Shape::OtherShell("pwsh");
 /// A shell tool that runs PowerShell on Windows, under the same name.
-pub const SYSTEM_SHELL: Shape = if cfg!(windows) { Shape::PowerShell } else { Shape::Shell };
+pub const SYSTEM_SHELL: Shape = if cfg!(windows) { POWERSHELL } else { Shape::Shell };
 
 pub fn file(access: Access, path: &str) -> FileUse {
     FileUse::new(access, Word::literal(path))

@@ -1,10 +1,11 @@
 //! The command line that a harness runs: writing it, and knowing it again.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{Locations, Scope, Site};
+use super::binary::own_binary;
+use super::{Locations, Scope, Site, powershell};
 use tenter_core::event::EventName;
 use tenter_core::{paths, text};
 
@@ -34,7 +35,7 @@ impl Launch {
             return Ok(Self::in_project());
         }
         let as_text = |path: &Path| {
-            path.to_str().map(str::to_owned).with_context(|| format!("{} is not valid UTF-8", path.display()))
+            path.to_str().map(|_| paths::text(path)).with_context(|| format!("{} is not valid UTF-8", path.display()))
         };
         let places = locations.places;
         let mut named = Vec::new();
@@ -60,24 +61,53 @@ impl Launch {
     }
 
     pub fn command(&self, site: &Site, event: EventName) -> String {
-        let fixed = [&self.program, "hook", "--harness", site.harness.name(), "--wiring", self.scope.name()];
-        let words = fixed.into_iter().chain(self.folders.iter().map(String::as_str));
-        if site.uses_powershell() && self.scope != Scope::Project {
-            return format!("& {}", text::joined(words.map(|word| format!("'{}'", word.replace('\'', "''"))), " "));
+        let for_sh = self.for_sh(site, event);
+        match self.for_powershell(site, event) {
+            Some(powershell) if site.windows_key().is_none() => powershell::for_both(&powershell, &for_sh),
+            _ => for_sh,
         }
-        let call = text::joined(words.map(quote), " ");
-        let shell = match &site.shell {
-            Some(shell) if !site.uses_powershell() => shell,
-            _ => return call,
-        };
-        let gone = if self.scope == Scope::Managed { GONE_MANAGED } else { GONE };
+    }
+
+    /// Whether `install` writes this command, or has written it in an earlier release.
+    pub fn writes(&self, command: &str, site: &Site, event: EventName) -> bool {
+        [Some(self.command(site, event)), Some(self.for_sh(site, event)), self.for_powershell(site, event)]
+            .contains(&Some(command.to_owned()))
+    }
+
+    /// A project's wiring is the same on every system. Any other serves only the machine that it is written on.
+    pub fn for_powershell(&self, site: &Site, event: EventName) -> Option<String> {
+        let shell = site.shell.as_ref().filter(|_| cfg!(windows) || self.scope == Scope::Project)?;
+        let words = self.words(site);
         if self.fails_closed(event) {
-            return format!("{call} || {{ echo {} >&2; exit 2; }}", quote(gone));
+            return Some(powershell::or_refuse(&words, self.if_missing()));
+        }
+        let notice = (event == EventName::SessionStart).then_some((shell.notice_key, self.if_missing()));
+        Some(powershell::if_there(&words, notice))
+    }
+
+    fn words(&self, site: &Site) -> Vec<&str> {
+        let fixed = [&self.program, "hook", "--harness", site.harness.name(), "--wiring", self.scope.name()];
+        fixed.into_iter().chain(self.folders.iter().map(String::as_str)).collect()
+    }
+
+    fn if_missing(&self) -> &'static str {
+        match self.scope {
+            Scope::Project => NOT_INSTALLED,
+            Scope::User => GONE,
+            Scope::Managed => GONE_MANAGED,
+        }
+    }
+
+    fn for_sh(&self, site: &Site, event: EventName) -> String {
+        let (call, message) = (text::joined(self.words(site).into_iter().map(quote), " "), self.if_missing());
+        let Some(shell) = &site.shell else { return call };
+        if self.fails_closed(event) {
+            return format!("{call} || {{ echo {} >&2; exit 2; }}", quote(message));
         }
         // Gemini CLI takes a command that is not found for a refusal, even of the prompt.
-        let (is_there, message) = match self.scope {
-            Scope::Project => (format!("command -v {PROGRAM} >/dev/null"), NOT_INSTALLED),
-            Scope::User | Scope::Managed => (format!("test -x {}", quote(&self.program)), gone),
+        let is_there = match self.scope {
+            Scope::Project => format!("command -v {PROGRAM} >/dev/null"),
+            Scope::User | Scope::Managed => format!("test -x {}", quote(&self.program)),
         };
         if event == EventName::SessionStart {
             let envelope = serde_json::json!({ shell.notice_key: message }).to_string();
@@ -86,13 +116,6 @@ impl Launch {
             format!("{is_there} || exit 0; exec {call}")
         }
     }
-}
-
-/// By its name on PATH if it has one there: a package manager's link outlives the version that it points to.
-fn own_binary(locations: Locations) -> Result<PathBuf> {
-    let running = paths::resolve(&std::env::current_exe().context("cannot tell where tenter's binary is")?);
-    let is_same = |found: &PathBuf| found.is_absolute() && paths::resolve(found) == running;
-    Ok(which::which(PROGRAM).ok().filter(|found| is_same(found) && !locations.project.holds(found)).unwrap_or(running))
 }
 
 /// Also parts a `$` from what follows it, since Gemini CLI and Hermes expand variables before any quote is seen.
@@ -115,7 +138,7 @@ pub struct Invocation {
 
 impl Invocation {
     pub fn find(command: &str) -> Option<Self> {
-        let words = shlex::split(command)?;
+        let words = shlex::split(powershell::part_for_sh(command))?;
         let words: Vec<_> = words.iter().map(String::as_str).collect();
         let at = (0..words.len()).find(|at| match words[*at..] {
             [_, "hook", "--harness", _, "--wiring", ..] => true,
@@ -123,7 +146,7 @@ impl Invocation {
             _ => false,
         })?;
         let (before, program, rest) = (&words[..at], words[at], &words[at + 2..]);
-        let is_syntax = |word: &&str| !word.starts_with('/') && word.contains([';', '|', '&', '<', '>']);
+        let is_syntax = |word: &&str| !paths::is_rooted(word) && word.contains([';', '|', '&', '<', '>']);
         let (arguments, after) = rest.split_at(rest.iter().position(is_syntax).unwrap_or(rest.len()));
         let starts_plainly = matches!(
             before,

@@ -1,10 +1,12 @@
 //! The settings that make a harness call tenter: where they are, what they say, and how to change only tenter's part.
 
+pub mod binary;
 pub mod command;
 pub mod document;
 pub mod import;
 mod json;
 mod plan;
+mod powershell;
 pub mod shape;
 mod site;
 pub mod timeout;
@@ -12,7 +14,7 @@ mod toml;
 mod yaml;
 
 pub use plan::Plan;
-pub use site::{Borrowed, Entry, Shell, Site};
+pub use site::{Borrowed, Entry, OnWindows, Shell, Site};
 
 use tenter_core::names::named_enum;
 use tenter_core::places::Places;

@@ -55,9 +55,19 @@ pub struct Site {
 /// What starts a hook's command.
 pub struct Shell {
     pub program: &'static str,
-    pub is_powershell_on_windows: bool,
+    pub on_windows: OnWindows,
     /// The envelope's key for a message to the user, with which the command says that tenter is missing.
     pub notice_key: &'static str,
+}
+
+/// What starts a hook's command on Windows.
+#[derive(PartialEq)]
+pub enum OnWindows {
+    /// Git Bash, or PowerShell if there is none.
+    EitherShell,
+    PowerShell,
+    /// PowerShell, with the command under this key of the hook if it has one.
+    OwnCommand(&'static str),
 }
 
 /// One hook that `install` is about to write.
@@ -97,8 +107,18 @@ impl Site {
         harness.site().is_some_and(|site| site.harness == self.harness)
     }
 
-    pub fn uses_powershell(&self) -> bool {
-        cfg!(windows) && self.shell.as_ref().is_some_and(|shell| shell.is_powershell_on_windows)
+    /// The key of a hook under which it has another command for Windows.
+    pub fn windows_key(&self) -> Option<&'static str> {
+        match self.shell.as_ref()?.on_windows {
+            OnWindows::OwnCommand(key) => Some(key),
+            OnWindows::EitherShell | OnWindows::PowerShell => None,
+        }
+    }
+
+    /// The command that the harness takes from a hook on this system.
+    pub fn command_in<'a>(&self, hook: &'a Value) -> Option<&'a str> {
+        let own = self.windows_key().filter(|_| cfg!(windows)).and_then(|key| hook[key].as_str());
+        own.or(hook["command"].as_str()).map(str::trim)
     }
 
     /// That of the active profile, for a harness that has profiles.
@@ -175,6 +195,13 @@ impl Site {
             timeout: self.timeout_for(native, actions).as_secs() * self.timeout_units_per_second,
             fails_closed: launch.fails_closed(event),
         };
-        self.events().into_iter().map(|(native, event)| (native, (self.hook)(entry(native, event)))).collect()
+        let hook = |native, event| {
+            let mut hook = (self.hook)(entry(native, event));
+            if let Some((key, command)) = self.windows_key().zip(launch.for_powershell(self, event)) {
+                hook[key] = command.into();
+            }
+            hook
+        };
+        self.events().into_iter().map(|(native, event)| (native, hook(native, event))).collect()
     }
 }

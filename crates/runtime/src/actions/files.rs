@@ -73,8 +73,9 @@ pub fn choose(action: &Action, changed: &[PathBuf], root: &Path, event_context: 
 
 /// A glob with no `/` counts at any depth, and a folder includes its files.
 pub fn covers(globs: &List<String>, file: &Path) -> bool {
-    let file = paths::text(file);
+    let file = paths::folded(&paths::text(file)).into_owned();
     globs.takes(|glob| {
+        let glob = paths::folded(glob);
         let is_anchored = glob.trim_end_matches('/').contains('/');
         let glob = glob.trim_start_matches("./").trim_end_matches('/');
         let fits = |name: &str| name == glob || fast_glob::glob_match(glob, name);

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use tenter_core::config::{Action, Filling, Layer, MESSAGE_VARIABLE};
 use tenter_core::digest::Digest;
 use tenter_core::disk::{self, MEGABYTE};
+use tenter_core::git::Git;
 use tenter_core::{paths, text, watchdog};
 use tenter_harness::scripts;
 use tenter_harness::wiring::timeout;
@@ -84,7 +85,15 @@ impl Launcher {
         let (name, root) = (action.table.run.program(), &workspace.project.root);
         let file = workspace.places.expand(root, Path::new(name));
         let wanted = if name.contains('/') { file.as_os_str() } else { name.as_ref() };
-        which::which_in(wanted, search_path(action, workspace), root).map_err(|_| match name.contains('/') {
+        let mut found = which::which_in(wanted, search_path(action, workspace), root).ok();
+        let wants_git_bash = cfg!(windows) && name == "sh";
+        if wants_git_bash {
+            found = Git::bundled_shell(&workspace.project.repositories).or(found);
+        }
+        found.ok_or_else(|| match name.contains('/') {
+            false if wants_git_bash => {
+                "a `run` that is one string needs the `sh` of Git for Windows; install that, or write a list".into()
+            }
             true if file.is_file() => format!("`{name}` is not executable"),
             true => format!("there is no file `{name}`"),
             false if name.contains(' ') => {
@@ -171,7 +180,7 @@ fn spawn(order: &Order) -> Result<Child> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg(supervisor::SUBCOMMAND).stdin(Stdio::piped()).stderr(Stdio::null());
     command.stdout(if order.is_awaited { Stdio::piped() } else { Stdio::null() });
-    super::processes::set_apart(&mut command);
+    crate::processes::set_apart(&mut command);
     let mut child = command.spawn().context("its supervisor cannot be started")?;
     let line = serde_json::to_string(order)? + "\n";
     child.stdin.as_mut().context("its supervisor has no input")?.write_all(line.as_bytes())?;

@@ -8,7 +8,6 @@ mod files;
 mod launch;
 mod matching;
 mod naming;
-mod processes;
 pub mod supervisor;
 mod variables;
 

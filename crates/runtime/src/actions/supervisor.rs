@@ -15,8 +15,9 @@ use serde::{Deserialize, Serialize};
 use tenter_core::disk;
 
 use super::confinement::Bounds;
-use super::{excerpt, processes};
+use super::excerpt;
 use crate::audit::{Log, Record};
+use crate::processes;
 
 /// The hidden subcommand that does the work.
 pub const SUBCOMMAND: &str = "supervise";

@@ -43,7 +43,7 @@ impl Log {
         let lock = disk::lock(&self.folder.join("lock"), LOCK_TIMEOUT);
         let mut file = self.open()?;
         let size = file.metadata()?.len();
-        if lock.is_ok() && size + line.len() as u64 > FILE_LIMIT {
+        if lock.is_ok() && size + line.len() as u64 > FILE_LIMIT && self.can_rotate() {
             self.rotate()?;
             file = self.open()?;
         } else if size > 0 && last_byte(&mut file)? != b'\n' {
@@ -58,6 +58,11 @@ impl Log {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         options.create(true).read(true).append(true).open(self.file(0))
+    }
+
+    /// On Windows a reader can keep the file from being renamed. It then grows until the reader has gone.
+    fn can_rotate(&self) -> bool {
+        !cfg!(windows) || self.files().iter().all(|file| fs::rename(file, file).is_ok())
     }
 
     fn rotate(&self) -> io::Result<()> {

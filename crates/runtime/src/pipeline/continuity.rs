@@ -24,7 +24,7 @@ pub fn recall(store: &Store, event: &mut Event) {
     }
     // After a call, a harness may report where the call has left the shell. Its paths count from where it began.
     if event.name == EventName::PostTool
-        && event.shell().is_some_and(|script| script.contains("cd") || script.contains("pushd"))
+        && event.shell().is_some_and(may_move)
         && let Some((call, start)) = host_state.get_json::<(String, String)>(Scope::Session, LAST_MOVE)
         && event.detail("call-id") == Some(&call)
     {
@@ -36,6 +36,12 @@ pub fn recall(store: &Store, event: &mut Event) {
     {
         event.by_person &= !prompt.contains(&reason);
     }
+}
+
+/// It spares most calls the reading of the state.
+fn may_move(script: &str) -> bool {
+    let script = script.to_ascii_lowercase();
+    ["cd", "pushd", "chdir", "-location", "sl "].iter().any(|word| script.contains(word))
 }
 
 pub fn note(host_state: &mut HostState, event_context: &EventContext, decision: &Decision) {

@@ -138,6 +138,9 @@ impl Pipeline {
         judgement.note_in_session();
         self.start_background(&mut judgement);
         self.log(&judgement, &event_context.event);
+        if event_context.event.name == EventName::SessionStart && self.runner.caller == Caller::Hook {
+            self.runner.compile_ahead();
+        }
         self.workspace.cache.save_bundle();
         judgement
     }

@@ -238,11 +238,26 @@ impl Runner {
 
     pub fn load(&mut self, instance: &Instance, artifact: &Artifact, latest: Instant) -> Result<Rc<Guest>> {
         self.check_time(instance, latest)?;
-        let sandbox = match &mut self.sandbox {
+        self.sandbox()?.load(artifact, instance.trusted)
+    }
+
+    /// A guest that sleeps would otherwise be compiled by the call that wakes it. A failure shows at that call.
+    pub fn compile_ahead(&mut self) {
+        let workspace = self.workspace.clone();
+        for instance in workspace.config.guests.iter().filter(|instance| instance.trusted) {
+            if let Some(artifact) = self.artifact(instance).ok().filter(|artifact| artifact.file().is_some())
+                && let Ok(sandbox) = self.sandbox()
+            {
+                sandbox.compile_ahead(&artifact);
+            }
+        }
+    }
+
+    fn sandbox(&mut self) -> Result<&mut Sandbox> {
+        Ok(match &mut self.sandbox {
             Some(sandbox) => sandbox,
             empty => empty.insert(Sandbox::new(self.workspace.cache.clone(), self.caller)?),
-        };
-        sandbox.load(artifact, instance.trusted)
+        })
     }
 
     fn check_time(&self, instance: &Instance, latest: Instant) -> Result<()> {

@@ -45,7 +45,6 @@ pub fn compile(entry: &Entry<'_>, guest: &Path, cache: &Path, latest: Instant) -
 fn compiler(guest: &Path, cache: &Path) -> Result<Command> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg(SUBCOMMAND).arg(guest).arg(cache).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    crate::processes::set_apart(&mut command);
     Ok(command)
 }

@@ -75,10 +75,7 @@ impl Entry<'_> {
         if let Some(component) = self.load() {
             return Ok(component);
         }
-        let bytes = artifact.bytes()?;
-        super::contract::check_header(&bytes)?;
-        let component = Component::from_binary(self.engine, &bytes)
-            .map_err(|error| anyhow::anyhow!("it is not a valid component: {}", error.root_cause()))?;
+        let component = self.shipped(artifact).map_or_else(|| self.compile(artifact), Ok)?;
         let code = component.serialize()?;
         if let Err(error) = disk::write_private(&self.path, &code) {
             self.trouble = Some(format!("{}: {error}", self.path.display()));
@@ -89,6 +86,23 @@ impl Entry<'_> {
             self.trouble = Some(format!("{} was written, but cannot be loaded again.", self.path.display()));
         }
         Ok(component)
+    }
+
+    /// `None` if the binary carries no code for this guest, or none that suits this engine's settings.
+    fn shipped(&self, artifact: &Artifact) -> Option<Component> {
+        let code = super::shipped::code_of(artifact.digest())?;
+        // SAFETY: the bytes must be wasmtime's own output. They are part of this binary, for which `shipped::compile`
+        // made them.
+        #[allow(unsafe_code)]
+        let component = unsafe { Component::deserialize(self.engine, code) };
+        component.ok()
+    }
+
+    fn compile(&self, artifact: &Artifact) -> Result<Component> {
+        let bytes = artifact.bytes()?;
+        super::contract::check_header(&bytes)?;
+        Component::from_binary(self.engine, &bytes)
+            .map_err(|error| anyhow::anyhow!("it is not a valid component: {}", error.root_cause()))
     }
 
     /// `None` if the code is absent, unfinished or not as this account wrote it.

@@ -8,6 +8,7 @@ mod compiled;
 mod contract;
 mod event_context;
 mod host;
+pub mod shipped;
 mod wasi;
 mod wishes;
 
@@ -70,9 +71,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new(cache: Cache, caller: Caller) -> Result<Self> {
-        let mut config = Config::new();
-        config.epoch_interruption(true).native_unwind_info(cfg!(windows));
-        config.wasm_backtrace_details(wasmtime::WasmBacktraceDetails::Disable);
+        let mut config = engine_config(cfg!(windows));
         if has_little_address_space() {
             // Each memory then takes only the addresses that it uses, and the code checks its own bounds.
             config.memory_reservation(0).memory_guard_size(64 << 10).memory_reservation_for_growth(16 << 20);
@@ -107,6 +106,14 @@ impl Sandbox {
         let guest = Rc::new(self.link(&component)?);
         self.loaded.insert(artifact.digest(), guest.clone());
         Ok(guest)
+    }
+
+    /// Leaves a compiler at work on this guest if its code is missing, as it is after an upgrade of wasmtime.
+    pub fn compile_ahead(&mut self, artifact: &Artifact) {
+        let Some(file) = artifact.file().filter(|_| self.left_compiling < BACKGROUND_LIMIT) else { return };
+        let entry = self.library.entry(artifact.digest());
+        let code = background::compile(&entry, file, self.library.cache.folder(), Instant::now());
+        self.left_compiling += usize::from(code.is_err());
     }
 
     /// The time that compiling took, as far as it should not count against the guests.
@@ -153,6 +160,13 @@ impl Sandbox {
         let linked = self.linker.instantiate_pre(component).map_err(|error| contract.unmet(&error))?;
         Ok(Guest { contract, linked })
     }
+}
+
+fn engine_config(is_for_windows: bool) -> Config {
+    let mut config = Config::new();
+    config.epoch_interruption(true).native_unwind_info(is_for_windows);
+    config.wasm_backtrace_details(wasmtime::WasmBacktraceDetails::Disable);
+    config
 }
 
 /// By default wasmtime reserves 4 GB of addresses for each memory, which `ulimit -v` may forbid.

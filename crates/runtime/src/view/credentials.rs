@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tenter_core::disk::{self, MEGABYTE};
+use tenter_core::paths::folded;
 use tenter_facts::{Access, Touch};
 
 const FILE_BYTES: u64 = MEGABYTE;
@@ -38,14 +39,14 @@ impl Search {
     }
 
     fn matches(&mut self, pattern: &Path) -> Option<Vec<PathBuf>> {
-        let wanted = pattern.file_name()?.to_str()?;
+        let wanted = folded(pattern.file_name()?.to_str()?);
         let mut files = Vec::new();
         for entry in fs::read_dir(pattern.parent()?).ok()?.flatten().take(self.names_left) {
             self.names_left -= 1;
             let name = entry.file_name();
             let name = name.to_string_lossy();
             // As in the shell, a wildcard does not stand for a leading dot.
-            if (wanted.starts_with('.') || !name.starts_with('.')) && fast_glob::glob_match(wanted, &*name) {
+            if (wanted.starts_with('.') || !name.starts_with('.')) && fast_glob::glob_match(&*wanted, &*folded(&name)) {
                 files.push(entry.path());
             }
         }

@@ -1,5 +1,7 @@
 //! Globs over paths that count from the project's root.
 
+use tenter_core::paths::folded;
+
 /// Each `{a,b}` multiplies the work of one match, which no deadline can interrupt.
 const MAX_ALTERNATIVES: usize = 1024;
 const MAX_LENGTH: usize = 1024;
@@ -20,12 +22,12 @@ impl Glob {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        self.0 == path || fast_glob::glob_match(&self.0, path)
+        folded(&self.0) == folded(path) || is_match(&self.0, path)
     }
 
     /// Whether it matches all that this folder could hold.
     pub fn covers_folder(&self, folder: &str) -> bool {
-        self.0.strip_suffix("/**").is_some_and(|above| !folder.is_empty() && fast_glob::glob_match(above, folder))
+        self.0.strip_suffix("/**").is_some_and(|above| !folder.is_empty() && is_match(above, folder))
     }
 
     /// The leading part with no wildcard in it, and the rest.
@@ -39,9 +41,13 @@ impl Glob {
     /// Whether it could match something inside this folder.
     pub fn reaches_into(&self, folder: &str) -> bool {
         let (fixed, rest) = self.split();
-        let is_within = |inner: &str, outer: &str| std::path::Path::new(inner).starts_with(outer);
+        let is_within = |inner: &str, outer: &str| tenter_core::paths::below(inner.as_ref(), outer.as_ref()).is_some();
         let depth = |path: &str| path.split('/').count();
         let goes_deeper = rest.contains("**") || folder.is_empty() || depth(&self.0) > depth(folder);
         goes_deeper && (is_within(fixed, folder) || is_within(folder, fixed))
     }
+}
+
+fn is_match(glob: &str, path: &str) -> bool {
+    fast_glob::glob_match(&*folded(glob), &*folded(path))
 }

@@ -138,7 +138,8 @@ impl View {
 
     /// The short way, for a granted file with a tidy path that is no link itself. `None` for anything else.
     fn read_plain(&mut self, path: &str) -> Option<Result<Vec<u8>, ViewError>> {
-        let (folder, name) = path.rsplit_once('/').filter(|(_, name)| !name.contains('\\'))?;
+        // On Windows a file has further names, such as `.env.` and `ENV~1`, which only the long way sees through.
+        let (folder, name) = path.rsplit_once('/').filter(|_| !cfg!(windows))?;
         if !self.shows_file(path) {
             return None;
         }
@@ -180,8 +181,8 @@ fn read_file(dir: &Dir, path: &str, metadata: &Metadata) -> Result<Vec<u8>, View
 
 /// A path as globs see it; `None` if it leads out of the root.
 fn from_root(root: &Path, path: &str) -> Option<String> {
-    let path = paths::tidy(Path::new(path));
-    let relative = path.strip_prefix(root).unwrap_or(&path);
+    let path = paths::tidy(&paths::native(Path::new(path)));
+    let relative = paths::below(&path, root).unwrap_or(&path);
     let is_inside = relative.components().all(|part| matches!(part, Component::Normal(_)));
     if is_inside { Some(paths::text(relative)) } else { None }
 }

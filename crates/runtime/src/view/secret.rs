@@ -45,8 +45,8 @@ impl Secrets {
 
     /// For a file anywhere, by the name that a tool gives it and by what that leads to.
     pub fn hides_file(&self, cwd: &Path, named: &str) -> bool {
-        let path =
-            Path::new(named).strip_prefix("~").map_or_else(|_| cwd.join(named), |rest| self.home_folder.join(rest));
+        let named = paths::native(Path::new(named));
+        let path = named.strip_prefix("~").map_or_else(|_| cwd.join(&named), |rest| self.home_folder.join(rest));
         self.covers(&lower(&paths::tidy(&path))) || self.covers(&lower(&paths::resolve(&path)))
     }
 

@@ -24,6 +24,9 @@ use tenter_runtime::workspace::Workspace;
 pub struct Args {
     #[command(flatten)]
     subject: Subject,
+    /// The shell that would run the command, such as pwsh or cmd [default: bash or zsh]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["read", "write", "payload"])]
+    shell: Option<String>,
     /// Call every guest, whatever its interests say
     #[arg(long)]
     wake_all: bool,
@@ -52,7 +55,10 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let (decision, round, actions) = match decode(&args.subject)? {
         Decoded::Ignored => (Decision::pass(), None, Vec::new()),
         Decoded::Unreadable(reply_to, cause) => (Decision::host_fault(reply_to.event, &cause), None, Vec::new()),
-        Decoded::Event(reply_to, event) => {
+        Decoded::Event(reply_to, mut event) => {
+            if let Some((tool, shell)) = event.tool.as_mut().zip(args.shell.as_ref()) {
+                tool.action.run_by(shell);
+            }
             let project_dir = args.subject.payload.as_ref().and_then(|_| reply_to.project_dir());
             let workspace = Workspace::open(project_dir.as_deref(), &event.cwd, folders)?;
             let mut pipeline = Pipeline::new(workspace);

@@ -81,6 +81,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         edit.draft = draft;
         edit.save(&[], &mut pipeline)?;
     }
+    super::own_copy::keep(&wirings, workspace.locations(), false)?;
     wirings.iter().try_for_each(Plan::apply)?;
     for Move { source, after, record, .. } in &moves {
         record.save(&source.record_path(&workspace))?;

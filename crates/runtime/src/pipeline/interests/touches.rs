@@ -75,20 +75,21 @@ fn may_reach_place(touch: &Touch, places: &[String]) -> bool {
 
 /// As `project.resolve` gives it, unless it counts from the project's root.
 fn resolved(pattern: &str, workspace: &Workspace) -> String {
-    if !pattern.starts_with('~') && !Path::new(pattern).has_root() {
+    if !pattern.starts_with('~') && !paths::is_rooted(pattern) {
         return pattern.to_owned();
     }
     workspace.resolve(pattern)
 }
 
 fn may_reach(touch: &Touch, pattern: &str) -> bool {
-    let own = if Path::new(pattern).has_root() { Some(&touch.path) } else { touch.relative.as_ref() };
-    let Some(own) = own else { return false };
+    let own = if paths::is_rooted(pattern) { Some(&touch.path) } else { touch.relative.as_ref() };
+    let Some(own) = own.map(|own| paths::folded(own)) else { return false };
+    let (own, pattern) = (&*own, &*paths::folded(pattern));
     let pattern = pattern.strip_suffix("/**").unwrap_or(pattern).trim_end_matches('/');
     if touch.glob || touch.recursive {
         return overlap(fixed_start(own), fixed_start(pattern));
     }
-    let mut folders = own.match_indices('/').map(|(at, _)| &own[..at]).chain([own.as_str()]);
+    let mut folders = own.match_indices('/').map(|(at, _)| &own[..at]).chain([own]);
     Path::new(own).starts_with(pattern)
         || (is_glob(pattern) && folders.any(|path| fast_glob::glob_match(pattern, path)))
 }

@@ -1,17 +1,31 @@
-//! Ending a program together with all that it has started.
+//! Starting a program apart from this process, and ending it together with all that it has started.
 
 use std::process::Command;
 
-/// Gives the command a process group of its own.
+/// Gives the command a process group of its own, and none of this process's streams but those that it is handed.
 pub fn set_apart(command: &mut Command) {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
+        ONCE.call_once(keep_streams_private);
+    }
 }
 
+/// On Windows a child inherits every handle that this process has inherited, and a harness waits until all who hold its
+/// pipes have closed them. So each stream gives way to a copy that is not inherited.
 #[cfg(windows)]
-const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+fn keep_streams_private() {
+    use filedescriptor::{FileDescriptor, StdioDescriptor};
+    use std::io::{stderr, stdin, stdout};
+
+    drop(FileDescriptor::redirect_stdio(&stdin(), StdioDescriptor::Stdin));
+    drop(FileDescriptor::redirect_stdio(&stdout(), StdioDescriptor::Stdout));
+    drop(FileDescriptor::redirect_stdio(&stderr(), StdioDescriptor::Stderr));
+}
 
 /// Makes this process the parent of each descendant whose own parent ends, where the system can do that.
 pub fn adopt_orphans() {
