@@ -35,10 +35,18 @@ keep_settings() {
     if [[ -z ${!1:-} && -f $2 ]]; then export "$1=$2"; fi
 }
 
+# from_conda FOLDER [OPTION...] PACKAGE...
+from_conda() {
+    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+}
+from_conda_for_windows() {
+    CONDA_OVERRIDE_WIN=10 from_conda "$1" --platform win-64 --no-deps "$2"
+}
+
 # The compiler for guests. `cargo xtask guests` refuses any other version.
 guest_rust_packages=(rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0)
 install_guest_rust() {
-    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${guest_rust_packages[@]}"
+    from_conda "$1" "${guest_rust_packages[@]}"
 }
 use_guest_rust() {
     provide guest-rust "${guest_rust_packages[*]}" install_guest_rust
@@ -81,7 +89,7 @@ use_recipe_tools() {
 
 linter_packages=(actionlint=1.7.12 cargo-deny=0.19.0 shellcheck=0.11.0 taplo=0.10.0)
 install_linters() {
-    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "${linter_packages[@]}"
+    from_conda "$1" "${linter_packages[@]}"
 }
 use_linters() {
     provide linters "${linter_packages[*]}" install_linters
@@ -100,7 +108,7 @@ use_agents() {
 
 go_package=go-nocgo=1.26.3
 install_go() {
-    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$go_package"
+    from_conda "$1" "$go_package"
 }
 use_go() {
     provide go "$go_package" install_go
@@ -114,6 +122,68 @@ install_tombi() {
 }
 use_tombi() {
     provide tombi "$tombi_package" install_tombi
+}
+
+# The compiler for other systems. conda-forge has only these standard libraries, so the others are built from source.
+cross_rust_packages=(rust=1.96.0 rust-src=1.96.0 rust-std-x86_64-unknown-linux-gnu=1.96.0
+    rust-std-aarch64-apple-darwin=1.96.0 rust-std-x86_64-pc-windows-msvc=1.96.0)
+install_cross_rust() {
+    from_conda "$1" --no-deps "${cross_rust_packages[@]}"
+}
+use_cross_rust() {
+    provide cross-rust "${cross_rust_packages[*]}" install_cross_rust
+    export TENTER_CROSS_RUST=$tools/cross-rust
+}
+
+packer_packages=(ziglang==0.17.1 cargo-zigbuild==0.24.1 uv==0.13.15)
+install_packers() {
+    python3 -m venv "$1"
+    "$1/bin/pip" install --quiet "${packer_packages[@]}"
+}
+use_packers() {
+    provide packers "${packer_packages[*]}" install_packers
+    export PATH=$tools/packers/bin:$PATH
+}
+
+# What `cargo xtask dist` needs.
+use_dist_tools() {
+    use_cross_rust
+    use_packers
+    use_debian gcc-mingw-w64-x86-64-win32 qemu-user valgrind
+}
+
+manager_packages=(pnpm@12.31.0 bun@1.5.0)
+install_managers() {
+    npm install --prefix "$1" --no-audit --no-fund "${manager_packages[@]}"
+}
+use_managers() {
+    provide managers "${manager_packages[*]}" install_managers
+    export PATH=$tools/managers/node_modules/.bin:$PATH
+}
+
+powershell_package=powershell=7.6.6
+install_powershell() {
+    from_conda "$1" "$powershell_package"
+}
+use_powershell() {
+    provide powershell "$powershell_package" install_powershell
+    export TENTER_PWSH=$tools/powershell/bin/pwsh
+}
+
+windows_powershell_package=powershell=7.5.4
+install_windows_powershell() {
+    from_conda_for_windows "$1" "$windows_powershell_package"
+}
+use_windows_powershell() {
+    provide powershell-windows "$windows_powershell_package" install_windows_powershell
+}
+
+windows_node_package=nodejs=22.22.2
+install_windows_node() {
+    from_conda_for_windows "$1" "$windows_node_package"
+}
+use_windows_node() {
+    provide node-windows "$windows_node_package" install_windows_node
 }
 
 as_root() {
@@ -145,7 +215,7 @@ use_unpacked() {
 # Git 2.45 brought the reftable format.
 git_package='git>=2.45'
 install_git() {
-    micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge "$git_package"
+    from_conda "$1" "$git_package"
 }
 use_recent_git() {
     if [[ $(git init -h 2>&1) == *--ref-format* ]]; then return; fi
@@ -155,8 +225,10 @@ use_recent_git() {
 
 install_all() {
     use_guest_rust
+    use_cross_rust
     use_recipe_tools
     use_agents
+    use_powershell
     use_biome
     use_linters
     use_go
@@ -164,9 +236,11 @@ install_all() {
     use_clang
     use_unpacked docker-registry
     use_unpacked mandoc
+    use_debian ruby
     use_unpacked libnss-myhostname
     use_unpacked libnss-systemd
     use_recent_git
+    use_debian zsh
 }
 
 # The tests of the binary, which also follow the manual.

@@ -1,10 +1,12 @@
-# UNTESTED: this workflow has never run. `bash .ci/run workflows archive` lints it and packs the archive for x86-64 Linux.
-# A tag vVERSION makes a draft release, to be tried before it is published. A run by hand only builds the archives.
+# UNTESTED: this workflow has never run. `bash .ci/run workflows` lints it, and docs/releasing.md describes it.
+# A tag vVERSION makes a draft release. Publishing that draft uploads its packages. A run by hand only builds and tries.
 name: Release
 
 on:
   push:
     tags: ["v[0-9]*"]
+  release:
+    types: [published]
   workflow_dispatch:
 
 permissions:
@@ -16,12 +18,8 @@ defaults:
 
 jobs:
   build:
-    strategy:
-      fail-fast: false
-      matrix:
-        # Each builds for itself: host/build/linking.rs links glibc statically only in a native build.
-        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
-    runs-on: ${{ matrix.runner }}
+    if: github.event_name != 'release'
+    runs-on: ubuntu-24.04
     env:
       RUSTUP_TOOLCHAIN: 1.95.0
     steps:
@@ -31,66 +29,102 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
+      - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
 
+      - name: Check the tag against the version, and tell the installers where the files will be
+        if: github.ref_type == 'tag'
+        run: |
+          grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+          echo "TENTER_DOWNLOAD_URL=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME" >>"$GITHUB_ENV"
+
+      # The tools come first, since installing them may upgrade glibc.
       - name: Fetch glibc's source, which the LGPL wants offered beside a static binary
-        if: runner.os == 'Linux'
         run: |
           sudo sed -i 's/^Types: deb$/Types: deb deb-src/' /etc/apt/sources.list.d/ubuntu.sources
           sudo apt-get update
           sudo apt-get install --yes libc6-dev
-          mkdir dist "$RUNNER_TEMP/glibc"
-          version=$(dpkg-query --show --showformat '${source:Version}' libc6-dev)
-          (cd "$RUNNER_TEMP/glibc" && apt-get source --download-only "glibc=$version")
-          tar --create --file "dist/glibc-source-$(uname -m).tar" --directory "$RUNNER_TEMP" glibc
+          # shellcheck source=/dev/null
+          source .ci/tools.sh
+          use_dist_tools
+          mkdir "$RUNNER_TEMP/glibc" && cd "$RUNNER_TEMP/glibc"
+          apt-get source --download-only "glibc=$(dpkg-query --show --showformat '${source:Version}' libc6-dev)"
 
-      - name: Link the C runtime statically, so that no Visual C++ package is needed
-        if: runner.os == 'Windows'
-        run: echo "RUSTFLAGS=-C target-feature=+crt-static" >>"$GITHUB_ENV"
-
-      - run: cargo build --release --locked
-
-      - name: Link it again, with what a hook touches side by side
-        if: runner.os == 'Linux' && runner.arch == 'X64'
+      - name: Build and pack
         run: |
-          sudo apt-get install --yes valgrind
-          mv "$(cargo xtask layout)" target/release/tenter
+          # shellcheck source=/dev/null
+          source .ci/tools.sh
+          use_dist_tools
+          cargo xtask dist
+          tar --create --file target/dist/glibc-source.tar --directory "$RUNNER_TEMP" glibc
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dist
+          path: target/dist
+          if-no-files-found: error
 
-      - name: Check the tag against the version
-        if: github.ref_type == 'tag'
-        run: test "$(target/release/tenter --version)" = "tenter ${GITHUB_REF_NAME#v}"
-
-      - name: Pass one call and refuse another
+  try:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: dist
+          path: dist
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Install the wheel, wire an agent, pass one call and refuse another
         run: |
-          export PATH=$PWD/target/release:$PATH
-          git init "$RUNNER_TEMP/project"
-          cd "$RUNNER_TEMP/project"
+          python -m pip install --no-index --find-links dist tenter
+          git init project && cd project
           tenter init
+          tenter install --harness claude
+          tenter doctor --harness claude
           tenter check "git status"
           refusal=$(tenter check --read .env) || true
           grep -F secrets.env-file <<<"$refusal"
 
-      - run: python .ci/archive.py "target/release/tenter$SUFFIX" dist
-        env:
-          SUFFIX: ${{ runner.os == 'Windows' && '.exe' || '' }}
-      - uses: actions/upload-artifact@v4
-        with:
-          name: ${{ matrix.runner }}
-          path: dist
-          if-no-files-found: error
-
   draft:
     if: github.ref_type == 'tag'
-    needs: build
+    needs: try
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v5
         with:
+          name: dist
           path: dist
-          merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes dist/*
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
+
+  publish:
+    if: github.event_name == 'release' && !github.event.release.prerelease
+    runs-on: ubuntu-24.04
+    environment: registries
+    permissions:
+      contents: read
+      # Both registries take this token in place of a stored secret.
+      id-token: write
+    steps:
+      - uses: actions/setup-node@v5
+        with:
+          node-version: "24"
+      - uses: astral-sh/setup-uv@v6
+      - run: |
+          gh release download "$GITHUB_REF_NAME"
+          sha256sum --check SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+      - run: uv publish --trusted-publishing always ./*.whl
+      - name: Publish to npm, the binaries before the package that needs them
+        # Provenance would need the packages to name their repository.
+        run: for package in ./tenter-[a-z]*.tgz ./tenter-[0-9]*.tgz; do npm publish --provenance=false "$package"; done

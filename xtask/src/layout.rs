@@ -6,6 +6,7 @@ use std::fmt::Write;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 use crate::release;
 use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
 
+pub const TARGET: &str = "x86_64-unknown-linux-gnu";
 /// Each output section to order, and where the script's part for it goes among the linker's own.
 const ORDERED: [(&str, &str); 3] =
     [(".text", "BEFORE .init"), (".rodata", "BEFORE .eh_frame_hdr"), (".data.rel.ro", "AFTER .init_array")];
@@ -37,7 +39,7 @@ struct Piece {
 pub fn build(checkout: &Path) -> Result<PathBuf> {
     let scratch = tempfile::tempdir()?;
     let (binary, map) = (scratch.path().join("tenter"), scratch.path().join("map"));
-    fs::copy(link(checkout, &format!("-Wl,-Map={}", map.display()))?, &binary)?;
+    fs::copy(release::link(&mut cargo(checkout, &format!("-Wl,-Map={}", map.display())), checkout)?, &binary)?;
     let pieces = read_map(&fs::read_to_string(map)?);
 
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
@@ -71,16 +73,20 @@ pub fn build(checkout: &Path) -> Result<PathBuf> {
     }
     let script_file = scratch.path().join("layout.ld");
     fs::write(&script_file, script(&groups)?)?;
-    let linked = link(checkout, &format!("-T{}", script_file.display()))?;
+    let code = scratch.path().join("code");
+    release::compile_guests(Command::new(&binary), TARGET, &code)?;
+    let mut ordering = cargo(checkout, &format!("-T{}", script_file.display()));
+    let linked = release::link(release::carry(&mut ordering, &code), checkout)?;
     let ordered = linked.with_file_name("ordered").join("tenter");
     fs::create_dir_all(linked.with_file_name("ordered"))?;
     fs::copy(linked, &ordered)?;
     Ok(ordered)
 }
 
-fn link(checkout: &Path, argument: &str) -> Result<PathBuf> {
-    let argument = format!("-Clink-arg={argument}");
-    release::build(checkout, "rustc", &["--locked", "--package=tenter", "--bin=tenter", "--", &argument])
+fn cargo(checkout: &Path, link_argument: &str) -> Command {
+    let mut cargo = release::cargo("cargo", checkout);
+    cargo.arg("--").arg(format!("-Clink-arg={link_argument}"));
+    cargo
 }
 
 /// By start address, with the end address. The lines of LLD's map are `ADDRESS ADDRESS SIZE ALIGNMENT FILE:(NAME)`.

@@ -2,6 +2,7 @@
 
 mod calls;
 mod cases;
+mod packages;
 mod replay;
 mod report;
 mod repositories;
@@ -22,10 +23,7 @@ const SAMPLE_ROUNDS: usize = 20;
 /// Times this binary, or else the checkout's ordered release build, and prints Markdown tables. Given a file of recorded
 /// calls, it times only those and the ordinary ones.
 pub fn run(checkout: &Path, binary: Option<&str>, recorded: Option<&str>) -> Result<()> {
-    let binary = match binary {
-        Some(binary) => std::path::absolute(binary)?,
-        None => build_ordered_binary()?,
-    };
+    let binary = given_or_built(binary)?;
     let scratch = tempfile::tempdir()?;
     let stage = Stage { checkout, binary: &binary, scratch: scratch.path() };
     let ordinary = calls::measure(&stage, &calls::ordinary()?, SAMPLE_ROUNDS)?;
@@ -45,8 +43,17 @@ pub fn run(checkout: &Path, binary: Option<&str>, recorded: Option<&str>) -> Res
     Ok(())
 }
 
+/// The same binary as uv and npm install it, beside itself.
+pub fn run_packages(checkout: &Path, binary: Option<&str>) -> Result<()> {
+    let (binary, scratch) = (given_or_built(binary)?, tempfile::tempdir()?);
+    packages::compare(&Stage { checkout, binary: &binary, scratch: scratch.path() }, ROUNDS)
+}
+
 /// Linking runs in a process of its own. It takes 100 MB, and every process that this one starts would report that peak.
-fn build_ordered_binary() -> Result<PathBuf> {
+fn given_or_built(binary: Option<&str>) -> Result<PathBuf> {
+    if let Some(binary) = binary {
+        return Ok(std::path::absolute(binary)?);
+    }
     let printed = output(Command::new(std::env::current_exe()?).arg("layout"))?;
     Ok(PathBuf::from(printed.trim_end()))
 }

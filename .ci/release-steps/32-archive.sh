@@ -1,1 +1,0 @@
-source .ci/steps/81-archive.sh
