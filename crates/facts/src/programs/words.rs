@@ -5,13 +5,14 @@ use crate::place::MAX_PATH_BYTES;
 
 /// Stands for text that is known only at run time. In a script, too, it reads as a variable with no known value.
 pub const UNKNOWN: &str = "${unknown}";
+pub const WILDCARDS: [char; 3] = ['*', '?', '['];
 
 /// A word made from part of another.
 pub fn part(word: &Word, text: &str) -> Word {
     Word {
         text: text.to_owned(),
         literal: word.literal || !text.contains(['$', '`', '{', '(']),
-        glob: word.glob && text.contains(['*', '?', '[']),
+        glob: word.glob && text.contains(WILDCARDS),
     }
 }
 

@@ -119,5 +119,5 @@ fn edit_path(path: &Text, edit: impl for<'p> Fn(&'p str) -> &'p str) -> Option<T
     let word = path.word();
     let trimmed = Some(word.text.trim_end_matches('/')).filter(|trimmed| word.literal && !trimmed.is_empty())?;
     let edited = edit(trimmed);
-    Some(Text::new(if word.glob && edited.contains(['*', '?', '[']) { Kind::Pattern } else { Kind::Literal }, edited))
+    Some(Text::edited(edited, word.glob))
 }

@@ -8,6 +8,7 @@ use super::state::{ARGUMENTS, USUAL_SEPARATORS};
 use super::syntax::{Parameter, Part};
 use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
+use crate::programs::words::WILDCARDS;
 use tenter_core::paths;
 
 impl Walker<'_> {
@@ -121,7 +122,7 @@ impl Walker<'_> {
         let mut operand = Text::default();
         for part in parts {
             match part {
-                Part::Bare(text) if operator.starts_with(['#', '%', '/']) && text.contains(['*', '?', '[']) => {
+                Part::Bare(text) if operator.starts_with(['#', '%', '/']) && text.contains(WILDCARDS) => {
                     operand.push(Kind::Pattern, text);
                 }
                 _ => operand.append(&self.text(std::slice::from_ref(part), context)?),
@@ -182,6 +183,5 @@ pub fn edit(value: &Text, operator: &str, pattern: &Text, replacement: &Text) ->
         "%%" => compile(format!("{regex}$"))?.replace(&text, ""),
         _ => compile(regex)?.replacen(&text, usize::from(operator == "/"), NoExpand(replacement.known()?)),
     };
-    let is_pattern = value.has(Kind::Pattern) && edited.contains(['*', '?', '[']);
-    Some(Text::new(if is_pattern { Kind::Pattern } else { Kind::Literal }, edited))
+    Some(Text::edited(&edited, value.has(Kind::Pattern)))
 }

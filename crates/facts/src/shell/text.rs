@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Result;
 use super::limits::{MAX_WORDS, too_many_words};
 use crate::Word;
+use crate::programs::words::WILDCARDS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -40,6 +41,11 @@ impl Text {
 
     pub fn literal(text: impl Into<String>) -> Self {
         Self::new(Kind::Literal, text)
+    }
+
+    /// What an edit has left of known text. A pattern stays one as long as it has a wildcard.
+    pub fn edited(text: &str, was_pattern: bool) -> Self {
+        Self::new(if was_pattern && text.contains(WILDCARDS) { Kind::Pattern } else { Kind::Literal }, text)
     }
 
     /// Text of which nothing is known.

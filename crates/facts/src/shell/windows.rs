@@ -7,6 +7,7 @@ use super::syntax::{hole_index, hole_mark};
 use super::text::{Kind, Piece, Text};
 use super::walker::{Context, Walker};
 use crate::drives;
+use crate::programs::words::WILDCARDS;
 
 /// A script that another command has built may have parts that are not known. A mark stands for each while the script
 /// is parsed.
@@ -74,7 +75,7 @@ impl Walker<'_> {
             if index == 0 && (text == "~" || text.starts_with("~/")) {
                 text.replace_range(..1, &paths::text(self.scene.home));
             }
-            let is_pattern = has_wildcards && text.contains(['*', '?', '[']);
+            let is_pattern = has_wildcards && text.contains(WILDCARDS);
             path.push(if is_pattern { Kind::Pattern } else { *kind }, &text);
         }
         path

@@ -5,7 +5,7 @@ use super::items::WRITERS;
 use super::session::Session;
 use super::value::{self, Item, Values, concatenated};
 use crate::place;
-use crate::programs::words::looks_like_file;
+use crate::programs::words::{WILDCARDS, looks_like_file};
 use crate::shell::Result;
 use crate::shell::text::{Kind, Text};
 use crate::shell::walker::Context;
@@ -112,7 +112,7 @@ pub fn without_last_star(path: &Text) -> Option<Text> {
     let mut folder = path.clone();
     let last = folder.pieces.last_mut().filter(|last| last.kind == Kind::Pattern)?;
     last.text.truncate(last.text.strip_suffix('*').filter(|rest| rest.is_empty() || rest.ends_with('/'))?.len());
-    if !last.text.contains(['*', '?', '[']) {
+    if !last.text.contains(WILDCARDS) {
         last.kind = Kind::Literal;
     }
     Some(folder)
@@ -145,7 +145,7 @@ pub fn split_path(path: &Text) -> (Text, Text) {
     let (mut folder, mut left) = (Text::default().fed_by(path), cut.max(1));
     for piece in &path.pieces {
         let kept = &piece.text[..left.min(piece.text.len())];
-        let is_plain = piece.kind == Kind::Pattern && !kept.contains(['*', '?', '[']);
+        let is_plain = piece.kind == Kind::Pattern && !kept.contains(WILDCARDS);
         folder.push(if is_plain { Kind::Literal } else { piece.kind }, kept);
         left -= kept.len();
     }

@@ -3,7 +3,7 @@
 use super::super::Result;
 use super::super::printf;
 use super::super::syntax::zsh::Modifier;
-use super::super::text::{Kind, Text};
+use super::super::text::Text;
 use super::super::walker::Walker;
 use crate::place;
 
@@ -31,8 +31,7 @@ impl Walker<'_> {
                     None => return Ok(Text::opaque().fed_by(&value)),
                 },
             };
-            let is_pattern = word.glob && text.contains(['*', '?', '[']);
-            value = Text::new(if is_pattern { Kind::Pattern } else { Kind::Literal }, text).fed_by(&value);
+            value = Text::edited(&text, word.glob).fed_by(&value);
         }
         Ok(value)
     }
