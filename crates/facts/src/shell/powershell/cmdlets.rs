@@ -111,7 +111,7 @@ impl Session<'_, '_> {
             Item::Text(method) if name == "-Method" && method.known().is_some() => {
                 Text::literal(method.written().to_uppercase())
             }
-            _ => Text { partial: false, listing: false, ..item.text() },
+            _ => item.word(),
         };
         let mut argv = vec![Text::literal(bound.name)];
         for (name, values) in bound.named.iter().filter(|(name, _)| !OPERANDS.contains(name)) {

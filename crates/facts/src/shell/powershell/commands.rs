@@ -152,6 +152,14 @@ impl Session<'_, '_> {
         Ok(output)
     }
 
+    /// Lists a command without following it. Returns what it prints.
+    pub fn list_call(&mut self, name: &str, arguments: &[Item], context: &Context) -> Result<Item> {
+        let words = arguments.iter().map(|item| Text { partial: false, ..item.text() });
+        let argv = Vec::from_iter([Text::literal(name)].into_iter().chain(words));
+        let index = self.walker.list(&argv, &context.reading(Text::opaque()))?;
+        Ok(Item::Text(Text::opaque().printed_by(index)))
+    }
+
     /// Hands a command to the walker. Returns what it prints.
     pub fn invoke(&mut self, argv: &[Text], input: Option<Values>, context: &Context) -> Result<Text> {
         let stdin = input.map_or_else(Text::opaque, |values| value::lines(&values));
@@ -190,7 +198,6 @@ fn splatted(name: &str, item: Item) -> Vec<Given> {
 
 /// As a program gets them.
 pub fn words(given: &[Given]) -> Vec<Text> {
-    let word = |item: &Item| Text { partial: false, listing: false, ..item.text() };
     let mut words = Vec::new();
     for argument in given {
         match argument {
@@ -203,7 +210,7 @@ pub fn words(given: &[Given]) -> Vec<Text> {
                 text.append(&Text { partial: false, ..value::joined(values, ",") });
                 words.push(text);
             }
-            Given::Value(values) => words.extend(values.iter().map(word)),
+            Given::Value(values) => words.extend(values.iter().map(Item::word)),
         }
     }
     words

@@ -122,10 +122,7 @@ impl Session<'_, '_> {
         };
         let (open, mut others): (Values, Values) = values.into_iter().partition(is_open);
         if !open.is_empty() {
-            let words = open.iter().map(|item| Text { partial: false, ..item.text() });
-            let argv = Vec::from_iter([Text::literal("Write-Output")].into_iter().chain(words));
-            let index = self.walker.list(&argv, &context.undecided().reading(Text::opaque()))?;
-            others.push(Item::Text(Text::opaque().printed_by(index)));
+            others.push(self.list_call("Write-Output", &open, &context.undecided())?);
         }
         Ok(others)
     }

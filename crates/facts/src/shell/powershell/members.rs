@@ -119,11 +119,8 @@ impl Session<'_, '_> {
     /// Code that tenter does not know is listed like a program that it does not know.
     pub fn unknown_call(&mut self, name: &str, arguments: &[Item], context: &Context) -> Result<Values> {
         self.run_blocks(arguments, &[], context)?;
-        let words = arguments.iter().map(|item| Text { partial: false, ..item.text() });
-        let argv = Vec::from_iter([Text::literal(name)].into_iter().chain(words));
         self.walker.facts.complete = false;
-        let index = self.walker.list(&argv, &context.reading(Text::opaque()))?;
-        Ok(vec![Item::Text(Text::opaque().printed_by(index))])
+        Ok(vec![self.list_call(name, arguments, context)?])
     }
 }
 

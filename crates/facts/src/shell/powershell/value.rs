@@ -66,6 +66,11 @@ impl Item {
         }
     }
 
+    /// As one word of a command, even if it stands for many.
+    pub fn word(&self) -> Text {
+        Text { partial: false, listing: false, ..self.text() }
+    }
+
     /// About how many bytes it takes as text.
     pub fn size(&self) -> usize {
         match self {
