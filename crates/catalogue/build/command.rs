@@ -23,7 +23,10 @@ const OPERANDS: [&str; 14] = [
     "rewrite-here",
     "scripts",
 ];
-const SWITCHES: [&str; 6] = [
+const HOSTS: [&str; 4] = ["none", "operands", "first-operand", "remote-paths"];
+const PROVEN: [&str; 5] = ["paths", "trees", "text", "any-words", "none"];
+const SWITCHES: [&str; 7] = [
+    "takes-packages",
     "spares-contents",
     "options-come-first",
     "options-follow-separator",
@@ -102,6 +105,9 @@ impl Node {
         code += &format!("operands: {},", fields.variant("operands", "Operands", &OPERANDS)?);
         code += &format!("effects: {},", effects(&mut fields)?);
         code += &format!("handler: {:?}, starts_tool: {:?},", fields.text("handler")?, fields.text("starts-tool")?);
+        code += &format!("hosts: {},", fields.variant("hosts", "Hosts", &HOSTS)?);
+        let proof = fields.table("proof")?.map(|table| proof(table, &known_options)).transpose()?;
+        code += &format!("proof: {},", optional(proof));
         code += "cases: &[";
         for entry in fields.tables("cases")? {
             code += &case(entry, &known_options)?;
@@ -145,6 +151,16 @@ fn case(mut fields: Fields, known_options: &[String]) -> Result<String> {
         optional(files),
         optional(effects)
     ))
+}
+
+fn proof(mut fields: Fields, known_options: &[String]) -> Result<String> {
+    let (unless, also) = (fields.texts("unless")?, fields.texts("also")?);
+    if let Some(unknown) = unless.iter().find(|name| !known_options.contains(name)) {
+        return Err(format!("its proof names `{unknown}`, which is not the first spelling of a declared option"));
+    }
+    let operands = fields.variant("operands", "Proven", &PROVEN)?;
+    fields.finish()?;
+    Ok(format!("Proof {{ operands: {operands}, unless: &{unless:?}, also: &{also:?} }}"))
 }
 
 fn wrapper(mut fields: Fields) -> Result<String> {

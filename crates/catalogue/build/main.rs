@@ -79,7 +79,7 @@ fn program(file: &Path, index: usize, names: &mut Names) -> Result<String> {
     for key in ["script-variables", "separate-values", "positional"] {
         code += &format!("{}: &{:?},", fields::field_name(key), fields.texts(key)?);
     }
-    code += &format!("package: {:?},", fields.text("package")?);
+    code += &format!("package: {:?}, registry: {:?},", fields.text("package")?, fields.text("registry")?);
     let root = Node::tree(name, fields)?;
     Ok(format!("{code} is_cmdlet: {is_cmdlet}, may_wrap: {}, root: {} }}", root.may_wrap(), root.code(&[])?))
 }

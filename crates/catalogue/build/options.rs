@@ -6,7 +6,7 @@ use crate::fields::{Fields, Result, variant};
 const KINDS: [(&str, &str); 5] =
     [("flags", "None"), ("values", "One"), ("attached", "Attached"), ("pairs", "NameAndValue"), ("lists", "List")];
 /// The keys that give options a role, with the value that those take unless they are declared otherwise.
-const ROLES: [(&str, &str); 19] = [
+const ROLES: [(&str, &str); 22] = [
     ("reads", "One"),
     ("writes", "One"),
     ("replaces", "One"),
@@ -26,6 +26,9 @@ const ROLES: [(&str, &str); 19] = [
     ("leaves-folder", "None"),
     ("runs-input", "None"),
     ("ends-options", "None"),
+    ("names-host", "One"),
+    ("names-package", "One"),
+    ("adds-package", "One"),
 ];
 
 pub struct Spec {

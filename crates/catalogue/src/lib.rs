@@ -9,9 +9,11 @@ mod parsed;
 mod program;
 
 pub use effects::{Effect, EffectSet};
-pub use parse::parse;
+pub use parse::{parse, parse_exactly};
 pub use parsed::{Given, Operand, Parsed, Span};
-pub use program::{Case, Command, Operands, OptionSpec, Place, Program, Role, Syntax, Takes, Value, Wrapper};
+pub use program::{
+    Case, Command, Hosts, Operands, OptionSpec, Place, Program, Proof, Proven, Role, Syntax, Takes, Value, Wrapper,
+};
 
 include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 
@@ -36,8 +38,9 @@ pub fn find(name: &str) -> Option<(&'static Program, &str)> {
     if let Some((_, canonical, program)) = look_up(name) {
         return Some((program, canonical));
     }
-    let (_, _, program) = look_up(name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'))?;
-    program.versioned.then_some((program, name))
+    let (_, canonical, program) =
+        look_up(name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'))?;
+    program.versioned.then_some((program, canonical))
 }
 
 /// The cmdlet that PowerShell knows by this name or alias, which is in lower case, and the cmdlet's own name.

@@ -35,10 +35,20 @@ struct Parser<'a> {
     /// The words that follow belong to a script or a wrapped command.
     options_ended: bool,
     has_code: bool,
+    is_exact: bool,
 }
 
 /// `words` come after the program's name.
 pub fn parse(program: Option<&'static Program>, words: &[&str]) -> Parsed {
+    parse_as(program, words, false)
+}
+
+/// For a proof, which must not guess: an option that is cut short is unknown, and one that is switched off again stays.
+pub fn parse_exactly(program: &'static Program, words: &[&str]) -> Parsed {
+    parse_as(Some(program), words, true)
+}
+
+fn parse_as(program: Option<&'static Program>, words: &[&str], is_exact: bool) -> Parsed {
     let mut parser = Parser {
         words,
         at: 0,
@@ -50,6 +60,7 @@ pub fn parse(program: Option<&'static Program>, words: &[&str]) -> Parsed {
         cancelled: Vec::new(),
         options_ended: false,
         has_code: false,
+        is_exact,
     };
     parser.first_word();
     while parser.at < words.len() {
@@ -202,7 +213,7 @@ impl Parser<'_> {
 
     fn known(&mut self, spec: &'static OptionSpec, attached: Option<Span>) {
         let needs_no_value = matches!(spec.value, Value::None | Value::Attached);
-        if needs_no_value && attached.is_some_and(|span| OFF.contains(&self.text(span))) {
+        if !self.is_exact && needs_no_value && attached.is_some_and(|span| OFF.contains(&self.text(span))) {
             return self.negated(spec);
         }
         let value = match (spec.value, attached) {
@@ -259,7 +270,7 @@ impl Parser<'_> {
 
     /// Leaves out the options that a later one switched off.
     fn finish(mut self) -> Parsed {
-        if self.cancelled.is_empty() {
+        if self.is_exact || self.cancelled.is_empty() {
             return self.parsed;
         }
         let mut new_indexes = Vec::new();
@@ -314,7 +325,7 @@ impl Parser<'_> {
 
     /// None if it could be the start of several.
     fn abbreviated(&self, name: &str) -> Option<&'static OptionSpec> {
-        if self.syntax != Syntax::Abbreviations {
+        if self.is_exact || self.syntax != Syntax::Abbreviations {
             return None;
         }
         let mut fitting = self.specs().filter(|spec| spec.spellings.iter().any(|spelling| spelling.starts_with(name)));

@@ -9,6 +9,7 @@ pub struct Program {
     pub toolchain: bool,
     pub bundled_first: bool,
     pub package: Option<&'static str>,
+    pub registry: Option<&'static str>,
     pub script_variables: &'static [&'static str],
     pub separate_values: &'static [&'static str],
     pub is_cmdlet: bool,
@@ -48,6 +49,35 @@ pub struct Command {
     pub spares_contents: bool,
     pub starts_tool: Option<&'static str>,
     pub wraps: Option<Wrapper>,
+    pub hosts: Hosts,
+    pub takes_packages: bool,
+    pub proof: Option<Proof>,
+}
+
+/// The operands that name a machine even without a URL's scheme.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hosts {
+    None,
+    Operands,
+    FirstOperand,
+    RemotePaths,
+}
+
+/// What it takes to prove that a command only reads.
+#[derive(Debug, PartialEq)]
+pub struct Proof {
+    pub operands: Proven,
+    pub unless: &'static [&'static str],
+    pub also: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proven {
+    Paths,
+    Trees,
+    Text,
+    AnyWords,
+    None,
 }
 
 /// What a command does instead, if it meets all of the conditions.
@@ -117,6 +147,9 @@ pub enum Role {
     LeavesFolder,
     RunsInput,
     EndsOptions,
+    NamesHost,
+    NamesPackage,
+    AddsPackage,
 }
 
 #[derive(Debug, PartialEq)]

@@ -8,14 +8,16 @@ mod model;
 pub mod patch;
 mod place;
 mod programs;
+pub mod proof;
 pub mod recipe;
 mod shell;
+pub mod targets;
 
 pub use invocation::Invocation;
 pub use machine::{Machine, ThisMachine};
 pub use model::{Command, Facts, Scene, Touch};
 pub use programs::is_stream;
-pub use shell::is_syntax_error;
+pub use shell::{PlainCommand, is_syntax_error, plain_commands};
 pub use tenter_core::action::{Access, Action, FileUse, Hunk, Recipe, Replacement, Source, Word, Writing};
 
 use tenter_core::paths;

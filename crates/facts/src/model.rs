@@ -23,6 +23,8 @@ pub struct Scene<'a> {
 pub struct Facts {
     pub commands: Vec<Command>,
     pub invocations: Vec<Invocation>,
+    /// The wrappers that can fetch a package, such as `npx`, each with the index of the command that it starts.
+    pub launchers: Vec<Invocation>,
     pub touches: Vec<Touch>,
     pub remote_touches: Vec<Touch>,
     pub complete: bool,

@@ -3,6 +3,7 @@
 use crate::files::Files;
 use crate::harnesses::{Harness, SPECS};
 use crate::protocol::Protocol;
+use crate::servers::Servers;
 use crate::wiring::{Borrowed, Site};
 use tenter_core::event::EventName;
 use tenter_core::text;
@@ -12,6 +13,7 @@ pub struct Spec {
     pub title: &'static str,
     pub protocol: Protocol,
     pub files: Files,
+    pub servers: Servers,
     /// `None` if it has no settings of its own for hooks.
     pub site: Option<&'static Site>,
     /// The other harnesses whose hooks it runs.

@@ -66,6 +66,14 @@ impl Questions {
         Ok(paths)
     }
 
+    /// Those that are added or changed. This also works before the first commit.
+    pub fn staged_files(&self) -> Result<BTreeSet<PathBuf>> {
+        let options = ["-z", "--name-only", "--no-renames", "--no-relative", "--diff-filter=d", "--ignore-submodules"];
+        let names = self.0.ask([&["diff", "--cached"][..], &options].concat())?;
+        let names = names.split(|byte| *byte == 0).filter(|name| !name.is_empty());
+        Ok(names.map(|name| self.0.top().join(&*String::from_utf8_lossy(name))).collect())
+    }
+
     pub fn unique_commits(&self, name: &str) -> Result<u32> {
         let full_name = self.full_name(name).with_context(|| format!("`{name}` names no branch or tag"))?;
         let left_out = [full_name.as_str(), "refs/stash", "refs/remotes/*/HEAD"].map(|it| format!("--exclude={it}"));

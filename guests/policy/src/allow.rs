@@ -9,7 +9,9 @@ use crate::writes;
 /// An allow skips the prompt for the whole call, so `git status` must not carry another command through.
 pub fn cover_the_call(allows: &[(String, &Rule)], event: &Event, project: &Project) -> Result<bool> {
     let rules = || allows.iter().map(|(_, rule)| *rule);
-    if rules().any(|rule| !rule.is_about_commands() && !rule.is_about_files()) {
+    // A host or a package says nothing of the rest of a shell call.
+    let is_partial = |rule: &Rule| rule.is_about_targets() && event.shell().is_some();
+    if rules().any(|rule| !rule.is_about_commands() && !rule.is_about_files() && !is_partial(rule)) {
         return Ok(true);
     }
     let subject = Subject::new(event, project);
@@ -20,13 +22,15 @@ pub fn cover_the_call(allows: &[(String, &Rule)], event: &Event, project: &Proje
     let is_allowed = |(index, command): (usize, &Command)| {
         let is_plain =
             command.wrappers.is_empty() && command.env.is_empty() && command.argv.iter().all(|it| it.literal);
-        let is_named = |call| rules().any(|rule| allows_command(rule, call, commands));
+        let is_named =
+            |call| rules().any(|rule| allows_command(rule, call, commands) && rule.fits_in_call(call, subject));
         is_plain && (command.argv[0].text == "cd" || event.invocation(index).is_some_and(is_named))
     };
     let scratch = Scratch::of(project);
     // A redirection is no part of the command that a rule names.
     let is_expected = |touch: &Touch| {
-        let names_it = |call| rules().any(|rule| allows_change(rule, touch, call, commands));
+        let names_it =
+            |call| rules().any(|rule| allows_change(rule, touch, call, commands) && rule.fits_in_call(call, subject));
         !text.contains('>') && touch.command.and_then(|index| event.invocation(index)).is_some_and(names_it)
     };
     Ok(commands.iter().enumerate().all(is_allowed)

@@ -35,6 +35,10 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
         checked.map_err(|error| error.context(format!("setting `rules[{index}]`")))?;
         let agents = rule.agent.iter().flatten().map(|pattern| pattern.strip_prefix('!').unwrap_or(pattern));
         manifest = manifest.rule(name, message(rule)).agents(agents.filter(|pattern| *pattern != "main"));
+        manifest = manifest.reads(rule.reads());
+        for (key, flaw) in rule.flaws() {
+            manifest = manifest.flaw(&format!("rules[{index}].{key}"), &format!("this can never match: {flaw}"));
+        }
     }
     if !settings.rules.is_empty() && settings.rules.iter().all(|rule| rule.answer() == Answer::Warn) {
         manifest = manifest.only_warns();
@@ -44,16 +48,27 @@ fn manifest(settings: &Settings) -> Result<Manifest> {
     let mut kinds = kinds.unwrap_or_default().concat();
     kinds.sort_unstable();
     kinds.dedup();
+    // The host looks at each one at every call.
+    let mut interests = Vec::new();
+    for interest in settings.rules.iter().flat_map(Rule::interests) {
+        if !interests.contains(&interest) {
+            interests.push(interest);
+        }
+    }
     Ok(manifest
         .events(any(|rule| rule.prompt.is_none(), "pre-tool"))
         .events(any(|rule| rule.prompt.is_some(), "prompt"))
         .tool_kinds(kinds)
-        .interests(settings.rules.iter().flat_map(Rule::interests))
+        .interests(interests)
         .wants(any(|rule| rule.answer() == Answer::Allow, "approve"))
         .wants(any(|rule| rule.answer() == Answer::Rewrite, "rewrite")))
 }
 
 fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Verdict>> {
+    let explains = event.detail("explain").is_some();
+    if explains {
+        settings.named().try_for_each(|(name, rule)| explain(&name, rule, Subject::new(event, project)))?;
+    }
     let (mut verdicts, mut allows, mut rewrites) = (Vec::new(), Vec::new(), Vec::new());
     let (mut warning_steps, mut other_steps) = (REGEX_STEPS, REGEX_STEPS);
     for (name, rule) in settings.named() {
@@ -71,11 +86,21 @@ fn check(event: &Event, project: &Project, settings: &Settings) -> Result<Vec<Ve
     }
     if !allows.is_empty() && allow::cover_the_call(&allows, event, project)? {
         verdicts.extend(allows.into_iter().map(|(name, rule)| Verdict::allow(name, message(rule))));
+    } else if !allows.is_empty() && explains {
+        debug!("The allow rules do not cover all of this call, so none of them counts.");
     }
     if !rewrites.is_empty() {
-        verdicts.extend(rewrite::verdicts(&rewrites, event)?);
+        verdicts.extend(rewrite::verdicts(&rewrites, Subject::new(event, project))?);
     }
     Ok(verdicts)
+}
+
+fn explain(name: &str, rule: &Rule, subject: Subject<'_>) -> Result<()> {
+    match rule.failed_condition(subject)? {
+        Some(key) => debug!("{name} does not apply: its `{key}` does not hold"),
+        None => debug!("{name} applies"),
+    }
+    Ok(())
 }
 
 fn message(rule: &Rule) -> String {

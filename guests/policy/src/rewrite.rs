@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rule_language::{Pattern, Rule};
+use rule_language::{Pattern, Rule, Subject};
 use tenter_sdk::prelude::*;
 
 use crate::{message, source};
@@ -10,13 +10,17 @@ use crate::{message, source};
 type Edit = (Range<usize>, String);
 
 /// All rules give the same text, since the host denies two rewrites that differ.
-pub fn verdicts(rules: &[(String, &Rule)], event: &Event) -> Result<Vec<Verdict>> {
-    let (commands, mut text) = (event.commands()?, event.shell().unwrap_or_default());
-    let calls = Vec::from_iter((0..commands.len()).filter_map(|index| event.invocation(index)));
+pub fn verdicts(rules: &[(String, &Rule)], subject: Subject<'_>) -> Result<Vec<Verdict>> {
+    let event = subject.event;
+    let mut text = event.shell().unwrap_or_default();
+    let calls = Vec::from_iter(event.invocations()?);
     let (mut all, mut applied, mut verdicts) = (Vec::<Edit>::new(), Vec::new(), Vec::new());
     for (name, rule) in rules {
         let overlaps = |(own, _): &Edit| all.iter().any(|(other, _)| own.start < other.end && other.start < own.end);
-        match edits(rule, commands, &calls, &text).filter(|edits| !edits.iter().any(overlaps)) {
+        let calls = Vec::from_iter(
+            calls.iter().copied().filter(|call| rule.looks_at(call, event) && rule.fits_in_call(call, subject)),
+        );
+        match edits(rule, event, &calls, &text).filter(|edits| !edits.iter().any(overlaps)) {
             Some(edits) if edits.is_empty() => {}
             Some(edits) => {
                 all.extend(edits);
@@ -38,7 +42,8 @@ pub fn verdicts(rules: &[(String, &Rule)], event: &Event) -> Result<Vec<Verdict>
 }
 
 /// None unless every command that meets the rule can be changed.
-fn edits(rule: &Rule, commands: &[Command], calls: &[&Invocation], text: &str) -> Option<Vec<Edit>> {
+fn edits(rule: &Rule, event: &Event, calls: &[&Invocation], text: &str) -> Option<Vec<Edit>> {
+    let commands = event.commands().ok()?;
     let new = Pattern::parse(rule.rewrite.as_deref()?)?;
     // The host does not say which words were a wrapper's.
     let needs_wrapper_changed =
@@ -51,6 +56,10 @@ fn edits(rule: &Rule, commands: &[Command], calls: &[&Invocation], text: &str) -
     for call in calls {
         let Some(old) = rule.pattern_for(call, commands) else { continue };
         let (command, flags) = (&commands[call.command], rule.flags_of(call));
+        // In `python -m pip`, the rule's words do not start the command.
+        if !old.names_program(event.invocation(call.command)?) {
+            return None;
+        }
         // A replacement that only adds words meets its own rule.
         let only_adds = old.words.iter().all(|word| new.words.contains(word));
         if only_adds && new.fit(&flags, true).is_some() {
@@ -86,6 +95,8 @@ fn swap(old: &[String], new: &[String], places: &[Range<usize>], text: &str) -> 
     let added = new[front..new.len() - back].iter().map(quoted).collect::<Option<Vec<_>>>()?.join(" ");
     let kept = places[front.saturating_sub(1)].clone();
     Some(match &places[front..old.len() - back] {
+        // `uv pip` is a command, and `uv pip3` is none.
+        [] if front == 0 && text[kept.clone()].starts_with(&old[0]) => vec![(kept, format!("{added} {}", old[0]))],
         [] if front == 0 => vec![(kept.clone(), format!("{added} {}", &text[kept]))],
         [] => vec![(kept.clone(), format!("{} {added}", &text[kept]))],
         [first, rest @ ..] => {

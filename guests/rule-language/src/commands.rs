@@ -46,11 +46,9 @@ impl Rule {
     }
 
     pub(crate) fn find_commands<'a>(&self, subject: Subject<'a>, most: usize) -> Result<Vec<Found<'a>>> {
-        let calls = match subject.built_in {
-            Some(all) => Vec::from_iter(all),
-            None => (0..subject.event.commands()?.len()).filter_map(|index| subject.event.invocation(index)).collect(),
-        };
-        let found = calls.into_iter().filter_map(|call| {
+        let calls = subject.built_in.map_or_else(|| subject.event.invocations(), Ok)?;
+        let counts = |call: &&Invocation| subject.built_in.is_some() || self.looks_at(call, subject.event);
+        let found = calls.iter().filter(counts).filter_map(|call| {
             Some(Found { call: Some(call), touch: None, words: self.words_that_meet(call, subject)? })
         });
         Ok(found.take(most).collect())
@@ -59,12 +57,29 @@ impl Rule {
     pub(crate) fn words_that_meet(&self, call: &Invocation, subject: Subject<'_>) -> Option<Vec<String>> {
         let commands = subject.event.commands().ok()?;
         if subject.built_in.is_none() {
-            return (self.pattern_for(call, commands).is_some() || self.names_wrapped(call, commands)).then(Vec::new);
+            let is_named = self.pattern_for(call, commands).is_some() || self.names_wrapped(call, commands);
+            return (is_named && self.fits_in_call(call, subject)).then(Vec::new);
         }
         let flags = self.flags_of(call);
         let words = self.patterns().wanted.iter().find_map(|pattern| pattern.fit(&flags, false))?;
         let is_met = !call.dry_run && self.has_details(call, commands, false);
         is_met.then(|| words.into_iter().chain(lists::wanted(&self.flags)).map(String::from).collect())
+    }
+
+    /// `python -m pip` is `pip` to a rule that names it. What follows `pnpm` may be only a script's name.
+    pub fn looks_at(&self, call: &Invocation, event: &Event) -> bool {
+        let Some(starter) = event.invocation(call.command).filter(|first| !std::ptr::eq(*first, call)) else {
+            return true;
+        };
+        let Patterns { wanted, unwanted, .. } = self.patterns();
+        starter.has("-m")
+            && wanted.iter().all(|pattern| pattern.program() != "*")
+            && unwanted.iter().all(|pattern| pattern.fit(&self.flags_of(starter), true).is_none())
+    }
+
+    /// The conditions on a command that depend on more than its own words.
+    pub fn fits_in_call(&self, call: &Invocation, subject: Subject<'_>) -> bool {
+        self.has_targets(subject.event, Some(call.command)).unwrap_or(false) && self.fits_repository(call, subject)
     }
 
     pub fn flags_of<'a>(&'a self, call: &'a Invocation) -> Flags<'a> {
@@ -102,6 +117,8 @@ impl Rule {
             && lists::any(&self.effect, |effect| call.has_effect(effect))
             && lists::any(&self.env, |setting| sets(command, setting))
             && lists::any(&self.text, |text| holds_text(command, text))
+            && lists::any(&self.wrapper, |wanted| command.wrappers.iter().any(|own| is_like(wanted, own)))
+            && self.has_commit_message(call, command)
             && self.meets_regexes(call)
     }
 

@@ -67,7 +67,21 @@ impl Rule {
     }
 
     fn has_content(&self, touch: &Touch, event: &Event) -> bool {
+        let after = || event.change(touch)?.after;
         self.content.as_ref().is_none_or(|it| event.new_text(touch).is_some_and(|text| self.finds(it, &text)))
+            && (self.after.is_empty() || after().is_some_and(|text| self.finds_all(&self.after, &text)))
+    }
+
+    /// The globs of the files whose text it must see.
+    pub fn reads(&self) -> Vec<String> {
+        match lists::wanted(&self.path).next() {
+            _ if self.after.is_empty() => Vec::new(),
+            None => vec!["**".into()],
+            Some(_) => {
+                let globs = lists::wanted(&self.path).filter_map(from_root).flatten();
+                globs.flat_map(|glob| [format!("{glob}/**"), glob]).collect()
+            }
+        }
     }
 
     fn globs(&self, project: &Project) -> Globs {

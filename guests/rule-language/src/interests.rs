@@ -14,6 +14,9 @@ impl Rule {
             return Vec::new();
         }
         let mut base = Interest::new();
+        for (kind, _) in self.target_lists() {
+            base = base.target([kind]);
+        }
         if self.is_about_files() {
             base = base.access(ACCESSES.into_iter().filter(|access| self.takes_access(access)));
             let globs = lists::wanted(&self.path).flat_map(|it| from_root(it).unwrap_or_else(|| vec![it.into()]));
@@ -21,6 +24,9 @@ impl Rule {
         }
         if !self.is_about_commands() {
             return vec![with_any(base, "kind", self.tool_kinds().unwrap_or_default())];
+        }
+        for (list, subcommand) in [(&self.push_to, "push"), (&self.commit_message, "commit")] {
+            base = if list.is_empty() { base } else { base.word([subcommand]) };
         }
         base = with_any(base, "effect", lists::wanted(&self.effect).collect());
         base = with_any(base, "text", lists::wanted(&self.text).collect());

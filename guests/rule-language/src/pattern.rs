@@ -36,7 +36,9 @@ impl Pattern {
     }
 
     pub fn names_program(&self, call: &Invocation) -> bool {
-        is_like(self.program(), &call.program) || is_like(self.program(), &call.as_written[0])
+        // PowerShell ignores letter case, and so do the file systems of Windows and macOS.
+        let is_named = |name: &String| is_like(self.program(), name) || self.program().eq_ignore_ascii_case(name);
+        is_named(&call.program) || is_named(&call.as_written[0])
     }
 
     /// The call's words that meet the pattern, if it is met. With `values_count`, an option's value may stand for an

@@ -25,7 +25,17 @@ mod with_engine {
         }
     }
 
+    impl Clone for LazyRegex {
+        fn clone(&self) -> Self {
+            self.text.clone().into()
+        }
+    }
+
     impl LazyRegex {
+        pub fn text(&self) -> &str {
+            &self.text
+        }
+
         pub fn validate(&self) -> Result<()> {
             Regex::new(&self.text).map(drop)
         }
@@ -55,6 +65,7 @@ mod without_engine {
     use tenter_sdk::prelude::*;
 
     #[settings]
+    #[derive(Clone)]
     #[serde(from = "String")]
     pub struct LazyRegex;
 
@@ -65,6 +76,10 @@ mod without_engine {
     }
 
     impl LazyRegex {
+        pub fn text(&self) -> &str {
+            ""
+        }
+
         pub fn validate(&self) -> Result<()> {
             Err("this guest is built without regexes; use a glob".into())
         }

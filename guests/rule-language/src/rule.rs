@@ -1,6 +1,7 @@
 //! One rule, and what in an event meets its conditions.
 
 use std::cell::{Cell, OnceCell};
+use std::collections::BTreeMap;
 
 use tenter_sdk::prelude::*;
 
@@ -41,10 +42,19 @@ pub struct Rule {
     pub text: Strings,
     pub env: Strings,
     pub effect: Strings,
+    pub wrapper: Strings,
+    pub push_to: Strings,
+    pub commit_message: Strings,
+    pub host: Strings,
+    pub package: Strings,
+    pub server: Strings,
+    pub adds_server: Strings,
+    pub input: BTreeMap<String, String>,
     #[serde(alias = "paths")]
     pub path: Strings,
     pub access: Strings,
     pub content: Option<LazyRegex>,
+    pub after: Strings,
     pub branch: Strings,
     pub tool: Option<LazyRegex>,
     pub kind: Strings,
@@ -55,9 +65,9 @@ pub struct Rule {
     pub(crate) patterns: OnceCell<Patterns>,
     /// What its regexes may still spend on backtracking.
     #[serde(skip)]
-    steps: Cell<u64>,
+    pub(crate) steps: Cell<u64>,
     #[serde(skip)]
-    gave_up: Cell<bool>,
+    pub(crate) gave_up: Cell<bool>,
 }
 
 /// What rules are compared with.
@@ -96,11 +106,17 @@ impl Rule {
     }
 
     pub fn is_about_commands(&self) -> bool {
-        !(self.command.is_empty() && self.program.is_empty() && self.effect.is_empty())
+        let lists = [&self.command, &self.program, &self.effect, &self.wrapper, &self.push_to, &self.commit_message];
+        lists.iter().any(|list| !list.is_empty())
     }
 
     pub fn is_about_files(&self) -> bool {
-        !(self.path.is_empty() && self.access.is_empty() && self.content.is_none())
+        !(self.path.is_empty() && self.access.is_empty() && self.content.is_none() && self.after.is_empty())
+    }
+
+    /// It has a condition on what a call names, or on a tool's input.
+    pub fn is_about_targets(&self) -> bool {
+        self.target_lists().next().is_some() || !self.input.is_empty()
     }
 
     /// None for all.
@@ -108,6 +124,7 @@ impl Rule {
         match self {
             _ if !self.kind.is_empty() => Some(KINDS.into_iter().filter(|kind| self.takes_kind(kind)).collect()),
             _ if self.is_about_commands() => Some(vec!["shell"]),
+            _ if !self.server.is_empty() => Some(vec!["mcp"]),
             _ if self.is_about_files() && !self.takes_access("read") => Some(vec!["shell", "write", "mcp", "other"]),
             _ => None,
         }
@@ -139,6 +156,22 @@ impl Rule {
         regex.is_match(text, &self.steps).map_or_else(|| self.give_up(), |is_match| !is_match)
     }
 
+    /// Each wanted regex matches the text, and no unwanted one.
+    pub(crate) fn finds_all(&self, regexes: &[String], text: &str) -> bool {
+        let regex = |source: &str| LazyRegex::from(source.to_owned());
+        lists::wanted(regexes).all(|it| self.finds(&regex(it), text))
+            && lists::unwanted(regexes).all(|it| self.misses(&regex(it), text))
+    }
+
+    /// One of several things is enough for a rule that objects. An allow must hold for them all.
+    pub(crate) fn holds_for<T>(&self, items: &[T], test: impl Fn(&T) -> bool) -> bool {
+        if self.answer() == Answer::Allow {
+            !items.is_empty() && items.iter().all(test)
+        } else {
+            items.iter().any(test)
+        }
+    }
+
     /// A regex that cannot finish neither approves a call nor lets one slip past a rule.
     fn give_up(&self) -> bool {
         self.gave_up.set(self.answer() != Answer::Allow);
@@ -147,7 +180,7 @@ impl Rule {
 
     pub(crate) fn find<'a>(&self, subject: Subject<'a>, most: usize) -> Result<Vec<Found<'a>>> {
         let event = subject.event;
-        if !self.is_in_scope(subject) {
+        if !self.is_in_scope(subject) || !self.has_input(event) || !self.has_targets(event, None)? {
             return Ok(Vec::new());
         }
         let is_met = match &self.prompt {
@@ -165,6 +198,11 @@ impl Rule {
             && self.agent.as_ref().is_none_or(|agents| !agents.is_empty() && lists::any(agents, is_agent))
             && (self.kind.is_empty() || event.tool_kind().is_some_and(|kind| self.takes_kind(&kind)))
             && self.tool.as_ref().is_none_or(|pattern| event.tool().is_some_and(|tool| self.finds(pattern, &tool)))
-            && (self.branch.is_empty() || project.branch().is_some_and(|it| glob::matches_any(&self.branch, &it)))
+            // An earlier command may change the branch, so that is compared for each command.
+            && (self.branch.is_empty() || self.is_about_commands() || self.is_on(project.branch()))
+    }
+
+    pub(crate) fn is_on(&self, branch: Option<String>) -> bool {
+        branch.is_some_and(|branch| glob::matches_any(&self.branch, &branch))
     }
 }

@@ -21,11 +21,17 @@ fn check_values(rule: &Rule) -> Result<()> {
     for text in rule.command.iter().chain(&rule.program).chain(&rule.subcommand).chain(&rule.rewrite) {
         Pattern::parse(text).ok_or_else(|| format!("`{text}` is not one command, such as `git push --force`"))?;
     }
-    rule.path.iter().chain(&rule.branch).try_for_each(|pattern| glob::validate(pattern))?;
+    rule.path.iter().chain(&rule.branch).chain(&rule.push_to).try_for_each(|pattern| glob::validate(pattern))?;
     for (key, regex) in [("content", &rule.content), ("tool", &rule.tool), ("prompt", &rule.prompt)] {
         regex.iter().try_for_each(LazyRegex::validate).map_err(|error| error.context(format!("`{key}`")))?;
     }
-    for (key, list) in [("args-regex", &*rule.args_regex), ("agent", rule.agent.as_deref().unwrap_or_default())] {
+    for (key, list) in [
+        ("args-regex", &*rule.args_regex),
+        ("agent", rule.agent.as_deref().unwrap_or_default()),
+        ("commit-message", &rule.commit_message),
+        ("after", &rule.after),
+        ("input", &Vec::from_iter(rule.input.values().cloned())),
+    ] {
         let validate = |text: &str| LazyRegex::from(text.to_owned()).validate();
         entries(list).try_for_each(validate).map_err(|error| error.context(format!("`{key}`")))?;
     }
@@ -43,7 +49,8 @@ fn entries(list: &[String]) -> impl Iterator<Item = &str> {
 }
 
 fn check_combination(rule: &Rule) -> Result<()> {
-    let on_calls = rule.is_about_commands() || rule.is_about_files() || rule.tool.is_some() || !rule.kind.is_empty();
+    let on_tools = rule.is_about_targets() || rule.tool.is_some() || !rule.kind.is_empty();
+    let on_calls = rule.is_about_commands() || rule.is_about_files() || on_tools;
     let has_condition = on_calls || rule.prompt.is_some() || rule.agent.is_some() || !rule.branch.is_empty();
     let narrows = !(rule.flags.is_empty() && rule.unless_flags.is_empty() && rule.args.is_empty());
     let looks_closer = !(rule.args_regex.is_empty() && rule.text.is_empty() && rule.env.is_empty());

@@ -2,7 +2,9 @@ use std::cell::OnceCell;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Change, Command, Error, Invocation, Loss, Lost, Result, Touch, backend};
+use crate::{
+    Change, Command, Doubt, Error, EventName, Invocation, Loss, Lost, Result, Target, ToolKind, Touch, backend,
+};
 
 /// What the coding agent is doing, in the same words for every harness. Nothing is fetched until it is asked for.
 pub struct Event {
@@ -77,6 +79,11 @@ impl Event {
         self.name.get_or_init(|| self.raw.name())
     }
 
+    /// Whether it is this event.
+    pub fn is(&self, name: EventName) -> bool {
+        self.name() == name.as_str()
+    }
+
     /// The agent's name for `--harness`, such as `claude` or `codex`; or `neutral` for a plugin's own payload.
     pub fn harness(&self) -> String {
         self.raw.harness()
@@ -125,6 +132,11 @@ impl Event {
     /// The same in every harness: `shell`, `read`, `write`, `search`, `delegate`, `mcp` or `other`.
     pub fn tool_kind(&self) -> Option<String> {
         self.raw.tool_kind()
+    }
+
+    /// [`Event::tool_kind`] as a type. A kind that only a later tenter knows is [`ToolKind::Other`].
+    pub fn kind(&self) -> Option<ToolKind> {
+        self.tool_kind().map(|name| ToolKind::named(&name).unwrap_or(ToolKind::Other))
     }
 
     /// The tool's input, as a type of yours or a `serde_json::Value`.
@@ -287,6 +299,33 @@ impl Event {
     /// If it cannot run: there is no such action, it is not trusted or not granted, or its program is missing.
     pub fn action(&self, name: &str) -> Result<Option<ActionRun>> {
         backend::action(&self.raw, name).map_err(Error)
+    }
+
+    /// What the call names of one kind: `host`, `package`, `server`, `added-server` or `staged-file`. The WIT says what
+    /// each is.
+    ///
+    /// ```
+    /// let event = tenter_sdk::testing::FakeEvent::shell("curl example.com").target("host", "example.com").build();
+    /// assert_eq!(event.targets("host")?[0].name, "example.com");
+    /// assert!(event.targets("package")?.is_empty());
+    /// # Ok::<(), tenter_sdk::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Event::commands`].
+    pub fn targets(&self, kind: &str) -> Result<Vec<Target>> {
+        backend::targets(&self.raw, kind).map_err(Error)
+    }
+
+    /// Empty only if the host proves that all of the call just reads the project.
+    ///
+    /// ```
+    /// # use tenter_sdk::testing::FakeEvent;
+    /// assert!(FakeEvent::shell("ls").only_reads().build().doubts().is_empty());
+    /// assert_eq!(FakeEvent::shell("make all").build().doubts()[0].words, ["make", "all"]);
+    /// ```
+    pub fn doubts(&self) -> Vec<Doubt> {
+        backend::doubts(&self.raw)
     }
 
     /// The command that makes a touch; none for a file tool or a patch.

@@ -45,6 +45,7 @@ macro_rules! export {
             fn __tenter_describe(settings: &str) -> $crate::Result<$crate::Manifest> {
                 $crate::__private::Description::new(settings)
                     $(.$key($function)?)+
+                    .package(::std::env!("CARGO_PKG_VERSION"), ::std::env!("CARGO_PKG_REPOSITORY"))
                     .finish(::std::env!("CARGO_PKG_DESCRIPTION"))
             }
             $crate::__export!(about, __tenter_describe);
@@ -190,6 +191,14 @@ impl<'a> Description<'a> {
         self.takes_settings |= F::TAKES_SETTINGS;
         self.manifest = function.describe(self.settings)?;
         Ok(self)
+    }
+
+    pub fn package(mut self, version: &str, repository: &str) -> Self {
+        self.manifest.version.get_or_insert_with(|| version.into());
+        if !repository.is_empty() {
+            self.manifest.source.get_or_insert_with(|| repository.into());
+        }
+        self
     }
 
     pub fn finish(mut self, default_summary: &str) -> Result<Manifest> {

@@ -64,6 +64,10 @@ impl Interest {
         event,
         /// With `possible`, the call deletes or overwrites something, or is a git command that can drop work.
         loss,
+        /// The call has a [target](crate::Event::targets) of the kind `host`, `package`, `server` or `added-server`.
+        target,
+        /// With `none`, the host has no [doubts](crate::Event::doubts) that the call only reads the project.
+        doubts,
         /// The tool is of one of these kinds.
         kind,
         /// The tool's name holds one of these texts, in any letter case.

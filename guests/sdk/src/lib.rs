@@ -31,6 +31,7 @@
 //! | judge a shell call | [`Event::invocations`], [`Invocation`], [`Command`] |
 //! | sleep through the calls that do not concern it | [`Interest`] |
 //! | judge the files that any tool touches | [`Event::touches`], [`Touch`], [`path`], [`glob`] |
+//! | judge hosts, packages and MCP servers | [`Event::targets`], [`Target`] |
 //! | know what a call would destroy, and have a copy kept | [`Event::loss`], [`Event::keep`] |
 //! | have the host run an action of the configuration | [`Event::action`] |
 //! | read the project, or ask git about it | [`Project`] |
@@ -55,6 +56,7 @@ mod interest;
 mod invocation;
 mod loss;
 mod manifest;
+mod names;
 pub mod path;
 mod project;
 #[cfg(feature = "regex")]
@@ -62,6 +64,7 @@ mod regex;
 mod scratch;
 mod settings;
 mod state;
+mod target;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
 mod touch;
@@ -78,12 +81,14 @@ pub use interest::Interest;
 pub use invocation::{GivenOption, Invocation, Operand};
 pub use loss::{GitVersion, Loss, Lost, Outlook};
 pub use manifest::{Manifest, Rule};
+pub use names::{EventName, ToolKind};
 pub use project::{Metadata, Project, ViewError, ViewErrorKind};
 #[cfg(feature = "regex")]
 pub use regex::Regex;
 pub use scratch::Scratch;
 pub use settings::Strings;
 pub use state::State;
+pub use target::{Doubt, Target};
 pub use touch::{Access, Change, Touch};
 pub use {serde, serde_json};
 
@@ -114,8 +119,9 @@ pub mod prelude {
     pub use serde_json::json;
 
     pub use crate::{
-        Access, Args, Command, Error, Event, Finding, Interest, Invocation, Manifest, Note, Outcome, Project, Result,
-        State, Strings, Touch, Verdict, VerdictKind, Word, debug, export, glob, path, scaffold, settings,
+        Access, Args, Command, Error, Event, EventName, Finding, Interest, Invocation, Manifest, Note, Outcome,
+        Project, Result, State, Strings, ToolKind, Touch, Verdict, VerdictKind, Word, debug, export, glob, path,
+        scaffold, settings,
     };
 }
 

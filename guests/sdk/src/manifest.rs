@@ -1,6 +1,6 @@
 use crate::Interest;
 
-/// What a guest says about itself. Every method but [`Manifest::summary`] adds to what is there.
+/// What a guest says about itself. A method for a list adds to what is there.
 ///
 /// ```
 /// let manifest = tenter_sdk::Manifest::new()
@@ -32,6 +32,18 @@ pub struct Manifest {
     pub agents: Vec<String>,
     /// The tool calls that it is woken for; none for all. It is always woken for one that cannot be parsed.
     pub interests: Option<Vec<Interest>>,
+    /// By default, the `version` in `Cargo.toml`.
+    pub version: Option<String>,
+    /// Where its source code is. By default, the `repository` in `Cargo.toml`.
+    pub source: Option<String>,
+    /// The milliseconds that it needs for one event. Asking raises nothing: `tenter add` offers to.
+    pub time_ms: Option<u32>,
+    /// Likewise, its megabytes of memory.
+    pub memory_mb: Option<u32>,
+    /// A JSON Schema of its settings, for editors.
+    pub settings_schema: Option<String>,
+    /// Settings that can have no effect, which `tenter add` and `tenter doctor` report as errors.
+    pub flaws: Vec<String>,
 }
 
 /// A rule that a guest can name in a verdict or a finding.
@@ -55,16 +67,34 @@ macro_rules! adders {
     )+};
 }
 
+macro_rules! setters {
+    ($($field:ident: $type:ty),+) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(self, value: $type) -> Self {
+            Self { $field: Some(value.into()), ..self }
+        }
+    )+};
+}
+
 impl Manifest {
     /// The defaults.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Sets the summary.
+    setters!(summary: impl Into<String>, version: impl Into<String>, source: impl Into<String>);
+    setters!(time_ms: u32, memory_mb: u32, settings_schema: impl Into<String>);
+
+    /// Says that a setting, such as `rules[2].host`, can have no effect. Unlike an error, this lets the guest run.
+    ///
+    /// ```
+    /// assert_eq!(tenter_sdk::Manifest::new().flaw("hosts", "it is empty").flaws, ["setting `hosts`: it is empty"]);
+    /// ```
     #[must_use]
-    pub fn summary(self, summary: impl Into<String>) -> Self {
-        Self { summary: Some(summary.into()), ..self }
+    pub fn flaw(mut self, setting: &str, message: &str) -> Self {
+        self.flaws.push(format!("setting `{setting}`: {message}"));
+        self
     }
 
     /// Names events, in place of the default ones. Every role is called for each of them.

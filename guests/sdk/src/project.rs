@@ -47,7 +47,9 @@ impl fmt::Display for ViewError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cause = match self.kind {
             ViewErrorKind::NotFound => "does not exist",
-            ViewErrorKind::NotGranted => "is not covered by this guest's `grant.read`",
+            ViewErrorKind::NotGranted => {
+                "is not covered by this guest's `grant.read`, or is a secret file, which also needs `grant.secrets`"
+            }
             ViewErrorKind::TooLarge => "is too large",
             ViewErrorKind::Unreadable => "cannot be read",
         };

@@ -35,6 +35,8 @@ pub fn is_the_persons(call: &Invocation, command: &Command) -> bool {
             let names = call.options.iter().map(|option| option.name.trim_start_matches('-'));
             !call.dry_run && names.chain(call.operand_texts()).any(|word| matches!(word, "reset" | "clear"))
         }
+        // A proposal changes nothing until the person accepts it.
+        "add" if call.has("--propose") => false,
         name => FOR_THE_PERSON.contains(&name) && !call.dry_run,
     }
 }

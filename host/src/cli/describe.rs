@@ -63,7 +63,7 @@ pub fn choices(instance: &Instance) -> Vec<String> {
     if instance.limits() != Limits::default() {
         lines.push(format!("limits {}", json!(instance.limits())));
     }
-    if instance.settings != "{}" {
+    if &*instance.settings != "{}" {
         lines.push(format!("settings {}", instance.settings));
     }
     lines

@@ -17,7 +17,7 @@ pub use stamp::stamp;
 
 const EXTENSIONS: [&str; 7] = ["about", "bundle", "cwasm", "digest", "lock", "outline", "seal"];
 /// A bundled record does not name its fields, so one of another layout could be misread. Raise this when one changes.
-const LAYOUT: u8 = 1;
+const LAYOUT: u8 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Cache {
@@ -127,7 +127,7 @@ fn bundled_key([first, second]: [&[u8]; 2], extension: &str) -> Digest {
 
 #[cfg(test)]
 mod tests {
-    use crate::guest::{Description, Interests, Manifest, Role, Rule};
+    use crate::guest::{Description, Details, Interests, Manifest, Role, Rule};
 
     #[test]
     fn a_description_keeps_its_bytes_for_as_long_as_the_layout_keeps_its_number() {
@@ -144,6 +144,7 @@ mod tests {
             rules: vec![Rule { name: "rule".into(), summary: "about it".into() }],
             agents: list("agents"),
             interests: Some(interests),
+            details: Details { version: Some("1".into()), time_ms: Some(2), flaws: list("flaw"), ..Details::default() },
         };
         let bytes = postcard::to_allocvec(&Description { roles: Role::ALL.to_vec(), manifest: Ok(manifest) }).unwrap();
         assert_eq!((super::LAYOUT, super::Digest::of(bytes).short().as_str()), (1, "88aec1c2f75a47d60820fc741053795c"));

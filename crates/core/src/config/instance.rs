@@ -1,6 +1,7 @@
 //! One guest as it will run: its table, cut down to what its file is trusted with.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::file::{ConfigFile, Entry, Layer, Location};
 use super::schema::{Grant, Limits, Mode, OnError, Override, Table};
@@ -28,7 +29,7 @@ pub struct Instance {
     pub observes: bool,
     pub overrides: BTreeMap<String, Override>,
     /// As JSON.
-    pub settings: String,
+    pub settings: Arc<str>,
     pub max_blocks: u32,
     asked_grant: Grant,
     asked_limits: Limits,
@@ -78,7 +79,7 @@ impl Instance {
             on_error,
             observes: mode == Some(Mode::Observe),
             overrides,
-            settings: json(toml::Value::Table(settings)).to_string(),
+            settings: settings.0,
             max_blocks: super::DEFAULT_MAX_BLOCKS,
             asked_grant: grant,
             asked_limits: limits,
@@ -161,18 +162,5 @@ impl Grant {
         let actions =
             text::distinct(manifest.wants.iter().filter_map(|it| it.strip_prefix("action:")).map(String::from));
         Self { read, create, secrets, approve, rewrite, redact, wiring, actions }
-    }
-}
-
-/// Not serde's own conversion, which would hand a guest a date as a private table.
-fn json(value: toml::Value) -> serde_json::Value {
-    match value {
-        toml::Value::String(text) => text.into(),
-        toml::Value::Integer(number) => number.into(),
-        toml::Value::Float(number) => number.into(),
-        toml::Value::Boolean(flag) => flag.into(),
-        toml::Value::Datetime(date) => date.to_string().into(),
-        toml::Value::Array(items) => items.into_iter().map(json).collect(),
-        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, json(value))).collect(),
     }
 }

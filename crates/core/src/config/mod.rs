@@ -8,6 +8,7 @@ mod instance;
 mod list;
 mod outline;
 mod schema;
+mod settings;
 mod trigger;
 mod when;
 
@@ -18,6 +19,7 @@ pub use file::{ConfigFile, Entry, Fault, Layer, Location};
 pub use instance::Instance;
 pub use list::List;
 pub use schema::{Document, Grant, Limits, Mode, OnError, Override, Table};
+pub use settings::Settings;
 pub use trigger::Trigger;
 pub use when::{Pattern, When};
 

@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::action::ActionTable;
 use super::schema::{Document, FORMAT, Shell, Table};
+use super::settings::Settings;
 use crate::cache::Cache;
 use crate::text;
 use crate::toml_text::{Mistake, TomlText};
@@ -50,26 +51,34 @@ impl Outline {
             return Self::parse(text);
         }
         let inputs = [text.as_bytes(), &FORMAT.to_le_bytes()];
-        let recalled = cache.recall_bundled::<String>(inputs, EXTENSION);
-        if let Some(outline) = recalled.and_then(|json| serde_json::from_str(&json).ok()) {
+        if let Some((json, settings)) = cache.recall_bundled::<(String, Vec<String>)>(inputs, EXTENSION)
+            && let Ok(mut outline) = serde_json::from_str::<Self>(&json)
+        {
+            for ((.., table), settings) in outline.guests.iter_mut().zip(settings) {
+                table.settings = Settings(settings.into());
+            }
             return Ok(outline);
         }
         let outline = Self::parse(text)?;
         if let Some(json) = outline.as_json(text) {
-            cache.remember_bundled(inputs, EXTENSION, &json);
+            let settings = Vec::from_iter(outline.guests.iter().map(|(.., table)| &*table.settings.0));
+            cache.remember_bundled(inputs, EXTENSION, &(json, settings));
         }
         Ok(outline)
     }
 
-    /// `None` if JSON would not give every value back, as with an infinite number.
+    /// Without the guests' settings, which are JSON already. `None` if JSON would not give every value back.
     fn as_json(&self, text: &str) -> Option<String> {
         let document: toml::Table = text::without_bom(text).parse().ok()?;
-        let plain = Plain {
+        let mut plain = Plain {
             max_blocks: self.max_blocks,
             wrappers: self.wrappers.clone(),
             guests: as_data(&self.guests, document.get("guests"))?,
             actions: as_data(&self.actions, document.get("actions"))?,
         };
+        for (.., table) in &mut plain.guests {
+            table.as_table_mut()?.remove("settings");
+        }
         serde_json::to_string(&plain).ok().filter(|json| serde_json::from_str(json).ok().as_ref() == Some(&plain))
     }
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::action::ActionTable;
+use super::settings::Settings;
 use super::when::When;
 use crate::digest::Digest;
 use crate::guest::Role;
@@ -67,8 +68,8 @@ pub struct Table {
     #[serde(rename = "override")]
     pub overrides: BTreeMap<String, Override>,
     /// The guest's own settings.
-    #[schemars(with = "serde_json::Map<String, serde_json::Value>")]
-    pub settings: toml::Table,
+    #[schemars(with = "serde_json::Map<String, serde_json::Value>", extend("default" = {}))]
+    pub settings: Settings,
 }
 
 /// What the guest may do. A standard guest also gets what its manifest asks for.

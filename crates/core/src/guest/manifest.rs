@@ -35,6 +35,19 @@ pub struct Manifest {
     pub agents: Vec<String>,
     /// `None` if it wants every tool call.
     pub interests: Option<Interests>,
+    pub details: Details,
+}
+
+/// `wit/hook.wit` documents the fields.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Details {
+    pub version: Option<String>,
+    pub source: Option<String>,
+    pub time_ms: Option<u32>,
+    pub memory_mb: Option<u32>,
+    pub settings_schema: Option<String>,
+    pub flaws: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -10,5 +10,5 @@ pub mod standard;
 pub use address::{Address, is_loopback};
 pub use artifact::{Artifact, SIZE_LIMIT};
 pub use interests::{Condition, Interests};
-pub use manifest::{Description, Manifest, Role, Rule};
+pub use manifest::{Description, Details, Manifest, Role, Rule};
 pub use source::Source;

@@ -18,7 +18,7 @@ pub struct Checkout {
     pub top: PathBuf,
     pub git_dir: PathBuf,
     /// The git directory that all worktrees share.
-    common_dir: PathBuf,
+    pub(super) common_dir: PathBuf,
 }
 
 impl Checkout {
@@ -68,7 +68,7 @@ impl Checkout {
         let link = self.git_dir.join("commondir");
         let shared = if link.exists() { pointer(&link, "")? } else { self.git_dir.clone() };
         let own = disk::read_text(&self.git_dir.join("config.worktree"), MEGABYTE).ok()?;
-        Some(disk::read_text(&shared.join("config"), MEGABYTE).ok()?? + &own.unwrap_or_default())
+        Some(disk::read_text(&shared.join("config"), MEGABYTE).ok()?? + "\n" + &own.unwrap_or_default())
     }
 
     /// False only if git surely has none, so that it need not be started to say so.

@@ -1,6 +1,7 @@
 //! Finding the project that an event belongs to.
 
 mod checkout;
+mod programs;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;

@@ -22,6 +22,7 @@ mod multiplying;
 mod options;
 mod output;
 mod parameters;
+mod plain;
 mod powershell;
 mod printf;
 mod redirect;
@@ -42,6 +43,7 @@ mod zsh;
 
 use super::programs::Effects;
 use super::{Facts, Scene};
+pub use plain::{PlainCommand, plain_commands};
 pub use syntax::is_syntax_error;
 use tenter_core::text::without_bom;
 use text::Text;

@@ -8,7 +8,7 @@ use super::state::{Shell, unknown_directory};
 use super::text::Text;
 use super::variables::split_assignment;
 use super::walker::{Context, Walker};
-use crate::{Access, FileUse, Word};
+use crate::{Access, FileUse, Invocation, Word};
 
 /// A wrapper's arguments, taken apart.
 struct Wrapped<'t> {
@@ -93,6 +93,11 @@ impl Walker<'_> {
         let runs_nothing = script.is_none() && command.iter().all(|word| split_assignment(word).is_some());
         if runs_nothing || wrapped.is_idle() {
             return Ok(None);
+        }
+        if wrapped.options.parsed.program.is_some_and(|program| program.registry.is_some()) {
+            let words = Vec::from_iter(argv.iter().map(Text::word));
+            let launcher = Invocation { command: self.next_index(), ..Invocation::new(&words[0], &words[1..]) };
+            self.facts.launchers.push(launcher);
         }
         let waits = !wrapper.detached && !wrapped.options.has_role(Role::Detaches);
         let mut inner = if waits { context.clone() } else { context.undecided() };

@@ -11,6 +11,7 @@ mod transcript;
 pub mod wiring;
 
 use crate::files::{Files, Managed, UserFolder, Variable};
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 
 pub static SPEC: Spec = Spec {
@@ -28,6 +29,12 @@ pub static SPEC: Spec = Spec {
             has_drop_ins: true,
         }),
         commands: Some(&commands::FORM),
+    },
+    servers: Servers {
+        prefix: "mcp__",
+        naming: Naming::Joined("__"),
+        built_in: &[],
+        settings: &[".mcp.json", "~/.claude.json"],
     },
     site: Some(&wiring::SITE),
     borrows: &[],

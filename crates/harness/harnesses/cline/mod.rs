@@ -5,6 +5,7 @@ mod protocol;
 mod wiring;
 
 use crate::files::{Files, UserFolder, Variable};
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 
 pub static SPEC: Spec = Spec {
@@ -16,6 +17,12 @@ pub static SPEC: Spec = Spec {
         user: Some(&USER),
         managed: None,
         commands: None,
+    },
+    servers: Servers {
+        prefix: "",
+        naming: Naming::Joined("__"),
+        built_in: &[],
+        settings: &["~/.cline/data/settings/cline_mcp_settings.json"],
     },
     site: Some(&wiring::SITE),
     borrows: &[],

@@ -7,6 +7,7 @@ mod transcript;
 mod wiring;
 
 use crate::files::{Files, Managed, UserFolder, Variable};
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 
 pub static SPEC: Spec = Spec {
@@ -24,6 +25,12 @@ pub static SPEC: Spec = Spec {
             has_drop_ins: false,
         }),
         commands: Some(&commands::FORM),
+    },
+    servers: Servers {
+        prefix: "mcp__",
+        naming: Naming::Joined("__"),
+        built_in: &[],
+        settings: &[".codex/config.toml", "~/.codex/config.toml"],
     },
     site: Some(&wiring::SITE),
     borrows: &[],

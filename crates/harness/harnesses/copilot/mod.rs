@@ -6,6 +6,7 @@ pub mod wiring;
 
 use crate::files::{Files, Managed, UserFolder, Variable};
 use crate::harnesses::claude;
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 use crate::wiring::{Borrowed, Scope};
 
@@ -28,6 +29,12 @@ pub static SPEC: Spec = Spec {
             has_drop_ins: false,
         }),
         commands: None,
+    },
+    servers: Servers {
+        prefix: "",
+        naming: Naming::Joined("-"),
+        built_in: &["github-mcp-server"],
+        settings: &[".mcp.json", ".github/mcp.json", "~/.copilot/mcp-config.json"],
     },
     site: Some(&wiring::SITE),
     borrows: &[Borrowed {

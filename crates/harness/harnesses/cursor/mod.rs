@@ -6,6 +6,7 @@ mod wiring;
 
 use crate::files::{Files, Managed, UserFolder};
 use crate::harnesses::claude;
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 use crate::wiring::{Borrowed, Scope};
 
@@ -24,6 +25,12 @@ pub static SPEC: Spec = Spec {
             has_drop_ins: false,
         }),
         commands: None,
+    },
+    servers: Servers {
+        prefix: "MCP:",
+        naming: Naming::ToolOnly,
+        built_in: &[],
+        settings: &[".cursor/mcp.json", "~/.cursor/mcp.json"],
     },
     site: Some(&wiring::SITE),
     borrows: &[Borrowed { lender: &claude::wiring::SITE, scopes: &[Scope::Project, Scope::User], check: None }],

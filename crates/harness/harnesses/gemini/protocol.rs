@@ -3,12 +3,12 @@
 use serde_json::{Map, Value, json};
 
 use super::paths;
-use crate::ReplyTo;
 use crate::payload::common::{self, SubagentsCalls};
 use crate::payload::fields::Fields;
 use crate::payload::response::Response;
 use crate::payload::tools::{SYSTEM_SHELL, Shape};
 use crate::protocol::{Dialect, Form, Marks, Protocol, Tools};
+use crate::{ReplyTo, servers};
 use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::event::{APPROVAL_WAITS, Event, EventName, Outcome, Subagent, ToolCall, ToolKind};
 use tenter_core::text;
@@ -105,6 +105,7 @@ fn fill(payload: &Value, event: &mut Event) -> bool {
     if let Some(tool) = &mut event.tool {
         if payload.has("mcp_context") {
             tool.kind = ToolKind::Mcp;
+            event.details.extend(payload["mcp_context"].owned("server_name").map(|name| (servers::NAMED, name)));
         }
         if event.name == EventName::PostTool {
             tool.outcome = outcome(tool, &payload["tool_response"]).into();

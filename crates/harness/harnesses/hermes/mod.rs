@@ -6,6 +6,7 @@ mod protocol;
 mod wiring;
 
 use crate::files::{Files, Profiles, UserFolder, Variable};
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 
 /// `hermes profile use` saves a name in this file.
@@ -20,6 +21,12 @@ pub static SPEC: Spec = Spec {
         user: Some(&USER),
         managed: None,
         commands: Some(&commands::FORM),
+    },
+    servers: Servers {
+        prefix: "mcp__",
+        naming: Naming::Joined("__"),
+        built_in: &[],
+        settings: &["~/.hermes/config.yaml"],
     },
     site: Some(&wiring::SITE),
     borrows: &[],

@@ -3,6 +3,7 @@
 use crate::files::Files;
 use crate::payload::neutral::{self, named};
 use crate::protocol::Marks;
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 use tenter_core::event::EventName;
 
@@ -10,6 +11,7 @@ pub static SPEC: Spec = Spec {
     title: "The neutral payload",
     protocol: neutral::protocol(EVENTS, Marks { are_on: neutral::has_marks, weight: 4, comes_as: &[] }, None),
     files: Files { project_settings: &[], project_notes: &[], user: None, managed: None, commands: None },
+    servers: Servers { prefix: "mcp__", naming: Naming::Joined("__"), built_in: &[], settings: &[] },
     site: None,
     borrows: &[],
 };

@@ -5,6 +5,7 @@ mod protocol;
 mod wiring;
 
 use crate::files::{Files, UserFolder, Variable};
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 
 pub static SPEC: Spec = Spec {
@@ -16,6 +17,19 @@ pub static SPEC: Spec = Spec {
         user: Some(&USER),
         managed: None,
         commands: None,
+    },
+    servers: Servers {
+        prefix: "",
+        naming: Naming::Joined("_"),
+        built_in: &[],
+        settings: &[
+            "opencode.json",
+            "opencode.jsonc",
+            ".opencode/opencode.json",
+            ".opencode/opencode.jsonc",
+            "~/.config/opencode/opencode.json",
+            "~/.config/opencode/opencode.jsonc",
+        ],
     },
     site: Some(&wiring::SITE),
     borrows: &[],

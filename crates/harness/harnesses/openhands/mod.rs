@@ -5,6 +5,7 @@ mod protocol;
 mod wiring;
 
 use crate::files::{Files, UserFolder};
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 
 pub static SPEC: Spec = Spec {
@@ -16,6 +17,12 @@ pub static SPEC: Spec = Spec {
         user: Some(&USER),
         managed: None,
         commands: None,
+    },
+    servers: Servers {
+        prefix: "",
+        naming: Naming::JoinedIfSeveral("_"),
+        built_in: &[],
+        settings: &["~/.openhands/mcp.json"],
     },
     site: Some(&wiring::SITE),
     borrows: &[],

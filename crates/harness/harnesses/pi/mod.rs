@@ -5,6 +5,7 @@ pub mod protocol;
 mod wiring;
 
 use crate::files::{Files, UserFolder, Variable};
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 
 pub static SPEC: Spec = Spec {
@@ -23,6 +24,12 @@ pub static SPEC: Spec = Spec {
         user: Some(&USER),
         managed: None,
         commands: None,
+    },
+    servers: Servers {
+        prefix: "mcp__",
+        naming: Naming::Joined("__"),
+        built_in: &[],
+        settings: &[".pi/mcp.json", "~/.pi/agent/mcp.json"],
     },
     site: Some(&wiring::SITE),
     borrows: &[],

@@ -5,6 +5,7 @@ mod protocol;
 mod wiring;
 
 use crate::files::{Files, Managed, UserFolder, Variable};
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 
 pub static SPEC: Spec = Spec {
@@ -22,6 +23,12 @@ pub static SPEC: Spec = Spec {
             has_drop_ins: false,
         }),
         commands: None,
+    },
+    servers: Servers {
+        prefix: "mcp__",
+        naming: Naming::Joined("__"),
+        built_in: &[],
+        settings: &[".qwen/settings.json", "~/.qwen/settings.json"],
     },
     site: Some(&wiring::SITE),
     borrows: &[],

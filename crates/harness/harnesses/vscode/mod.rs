@@ -5,6 +5,7 @@ mod protocol;
 use crate::files::Files;
 use crate::harnesses::copilot;
 use crate::health::probe::note_untested;
+use crate::servers::{Naming, Servers};
 use crate::spec::Spec;
 use crate::wiring::{Borrowed, Scope};
 
@@ -16,6 +17,12 @@ pub static SPEC: Spec = Spec {
     files: Files { project_settings: &[], project_notes: &[], user: None, managed: None, commands: None },
     // Its own folders of hooks are Copilot CLI's, so a second file there would make both run tenter twice. It reads
     // Claude Code's settings only if it is told to, so `doctor` does not count on those.
+    servers: Servers {
+        prefix: "mcp_",
+        naming: Naming::Joined("_"),
+        built_in: &[],
+        settings: &[".vscode/mcp.json", ".mcp.json"],
+    },
     site: None,
     borrows: &[Borrowed {
         lender: &copilot::wiring::SITE,

@@ -5,6 +5,7 @@ mod dialect;
 mod edits;
 pub mod fields;
 pub mod globs;
+pub mod inputs;
 pub mod mcp;
 pub mod moved;
 pub mod neutral;

@@ -2,7 +2,8 @@
 
 use crate::view::ViewError;
 use tenter_core::decision::{Finding, Note, Verdict, VerdictKind};
-use tenter_core::guest::{Interests, Manifest, Rule};
+use tenter_core::guest::{Details, Interests, Manifest, Rule};
+use tenter_facts::targets::Target;
 use tenter_facts::{Access, Command, Invocation, Touch, Word};
 use tenter_loss::Loss;
 
@@ -13,6 +14,7 @@ wasmtime::component::bindgen!({
         world every-role {
             include tenter:hook/guard-guest@0.1.1;
             export tenter:hook/interests@0.1.1;
+            export tenter:hook/details@0.1.1;
             export tenter:hook/filter@0.1.1;
             export tenter:hook/validator@0.1.1;
             export tenter:hook/context-injector@0.1.1;
@@ -22,7 +24,7 @@ wasmtime::component::bindgen!({
     imports: { default: trappable },
 });
 
-pub use self::exports::tenter::hook::{about, context_injector, filter, guard, interests, validator};
+pub use self::exports::tenter::hook::{about, context_injector, details, filter, guard, interests, validator};
 pub use self::tenter::hook::{catalogue, debug, events, scaffold, state, view};
 
 impl From<&Word> for events::Word {
@@ -140,7 +142,32 @@ impl From<about::Manifest> for Manifest {
     fn from(manifest: about::Manifest) -> Self {
         let about::Manifest { summary, events, tool_kinds, reads, creates, wants, rules, agents } = manifest;
         let rules = rules.into_iter().map(|rule| Rule { name: rule.name, summary: rule.summary }).collect();
-        Self { summary, events, tool_kinds, reads, creates, wants, rules, agents, interests: None }
+        Self {
+            summary,
+            events,
+            tool_kinds,
+            reads,
+            creates,
+            wants,
+            rules,
+            agents,
+            interests: None,
+            details: Details::default(),
+        }
+    }
+}
+
+impl From<details::Declared> for Details {
+    fn from(declared: details::Declared) -> Self {
+        let details::Declared { version, source, time_ms, memory_mb, settings_schema, flaws } = declared;
+        Self { version, source, time_ms, memory_mb, settings_schema, flaws }
+    }
+}
+
+impl From<&Target> for events::Target {
+    fn from(target: &Target) -> Self {
+        let Target { name, literal, detail, command } = target.clone();
+        Self { name, literal, detail, command }
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 use wasmtime::component::{InstancePre, Resource};
 use wasmtime::{Error, Result, Store, Trap, UpdateDeadline, WasmBacktrace, ensure};
 
-use super::bindings::{about, context_injector, filter, guard, interests, interests_from, validator};
+use super::bindings::{about, context_injector, details, filter, guard, interests, interests_from, validator};
 use super::budget::Budget;
 use super::contract::Contract;
 use super::host::{Capabilities, Host};
@@ -54,6 +54,15 @@ impl Guest {
             let instance = self.linked.instantiate(&mut *store)?;
             let about = about::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
             let mut described = about.call_describe(&mut *store, settings)?.map(Manifest::from);
+            if self.contract.declares_details
+                && let Ok(manifest) = &mut described
+            {
+                let details = details::GuestIndices::new(&self.linked)?.load(&mut *store, &instance)?;
+                match details.call_declare(&mut *store, settings)? {
+                    Ok(declared) => manifest.details = declared.into(),
+                    Err(cause) => described = Err(cause),
+                }
+            }
             ensure!(serde_json::to_vec(&described)?.len() <= MANIFEST_BYTES, "its manifest is too large");
             // A filter is of no use without its grant, so exporting one is asking for it.
             if self.contract.filters

@@ -24,6 +24,7 @@ pub fn check_header(bytes: &[u8]) -> Result<()> {
 pub struct Contract {
     pub roles: Vec<Role>,
     pub declares_interests: bool,
+    pub declares_details: bool,
     pub filters: bool,
     pub imports: Vec<String>,
     pub exports: Vec<String>,
@@ -52,10 +53,10 @@ impl Contract {
                  context-injector and filter; start from `tenter new`"
             );
         }
-        let declares_interests = exported("interests");
         Ok(Self {
             roles,
-            declares_interests,
+            declares_interests: exported("interests"),
+            declares_details: exported("details"),
             filters,
             imports,
             exports: exports.into_iter().map(str::to_owned).collect(),

@@ -1,13 +1,16 @@
 //! One event in its workspace, shared by every guest that judges it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::wishes::Wishes;
+use crate::reading::{self, Doubt};
+use crate::targets::{self, TargetKind};
 use crate::view::credentials;
 use crate::workspace::Workspace;
 use tenter_core::event::{Event, EventName};
+use tenter_facts::targets::Target;
 use tenter_facts::{self as facts, Action, Facts, Scene};
 use tenter_loss::session::Session;
 use tenter_loss::{Call, Loss};
@@ -25,6 +28,8 @@ pub struct EventContext {
     loss: OnceLock<Loss>,
     branch: OnceLock<Option<String>>,
     credentials: OnceLock<Vec<Vec<&'static str>>>,
+    targets: [OnceLock<Vec<Target>>; TargetKind::ALL.len()],
+    doubts: OnceLock<Vec<Doubt>>,
 }
 
 impl EventContext {
@@ -46,6 +51,8 @@ impl EventContext {
             loss: OnceLock::new(),
             branch: OnceLock::new(),
             credentials: OnceLock::new(),
+            targets: Default::default(),
+            doubts: OnceLock::new(),
         })
     }
 
@@ -70,11 +77,24 @@ impl EventContext {
             if self.event.payload.len() > SHORT_PAYLOAD {
                 tenter_core::watchdog::wake();
             }
-            let places = &self.workspace.places;
-            let cwd =
-                tool.dir.as_ref().map_or_else(|| self.event.cwd.clone(), |dir| places.expand(&self.event.cwd, dir));
-            self.facts_in(&tool.action, &self.workspace.project.resolve(&cwd))
+            self.facts_in(&tool.action, &self.folder())
         })
+    }
+
+    /// Where the tool runs, resolved.
+    pub fn folder(&self) -> PathBuf {
+        let (places, cwd) = (&self.workspace.places, &self.event.cwd);
+        let dir = self.event.tool.as_ref().and_then(|tool| tool.dir.as_ref());
+        self.workspace.project.resolve(&dir.map_or_else(|| cwd.clone(), |dir| places.expand(cwd, dir)))
+    }
+
+    pub fn targets(&self, kind: TargetKind) -> &[Target] {
+        self.targets[kind as usize].get_or_init(|| targets::of(kind, self))
+    }
+
+    /// Why the call is not proven to only read the project.
+    pub fn doubts(&self) -> &[Doubt] {
+        self.doubts.get_or_init(|| reading::doubts(self))
     }
 
     fn facts_in(&self, action: &Action, cwd: &Path) -> Result<Facts, String> {

@@ -242,6 +242,29 @@ impl events::HostEvent for Host {
             .map(|run| run.map(|ActionRun { succeeded, output }| events::ActionRun { succeeded, output })))
     }
 
+    fn targets(&mut self, _: EventHandle, kind: String) -> Result<Result<Vec<events::Target>, String>> {
+        let commit = self.facts(|facts| {
+            let commit = facts.invocations.iter().find(|call| call.program == "git" && call.subcommand() == "commit");
+            commit.map(|call| call.command)
+        })?;
+        let event_context = self.capabilities()?.event_context.clone();
+        Ok(match (commit, kind.parse()) {
+            (Err(cause), _) => Err(cause),
+            (_, Ok(kind)) => Ok(self.budget.excuse(|| event_context.targets(kind)).iter().map(Into::into).collect()),
+            (Ok(command @ Some(_)), _) if kind == "staged-file" => self.ask_git(|git| {
+                let target = |name| events::Target { name, literal: true, detail: None, command };
+                Ok(git.staged_files()?.into_iter().map(target).collect())
+            })?,
+            _ => Ok(Vec::new()),
+        })
+    }
+
+    fn doubts(&mut self, _: EventHandle) -> Result<Vec<events::Doubt>> {
+        let event_context = self.capabilities()?.event_context.clone();
+        let doubts = self.budget.excuse(|| event_context.doubts()).iter().cloned();
+        Ok(doubts.map(|doubt| events::Doubt { reason: doubt.reason, words: doubt.words }).collect())
+    }
+
     fn drop(&mut self, _: EventHandle) -> Result<()> {
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! What git says of the project, cut down to a guest's grant.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -23,9 +25,8 @@ impl GitView<'_> {
     pub fn status(&self, path: &str) -> Result<String> {
         let root = &self.view.root;
         // A linked folder must not show what exists outside the project.
-        let is_inside = |file: &std::path::PathBuf| {
-            file == root || file.parent().is_some_and(|it| paths::resolve(it).starts_with(root))
-        };
+        let is_inside =
+            |file: &PathBuf| file == root || file.parent().is_some_and(|it| paths::resolve(it).starts_with(root));
         let file = from_root(root, path).map(|named| paths::tidy(&root.join(named))).filter(is_inside);
         Ok(self.questions()?.status(&file.with_context(|| format!("`{path}` is outside the project"))?)?.to_owned())
     }
@@ -39,10 +40,17 @@ impl GitView<'_> {
     }
 
     pub fn session_changes(&self) -> Result<Vec<String>> {
-        let changed = self.questions()?.session_changes(self.event_context.session().as_ref())?;
-        let named = changed.iter().filter_map(|path| Some(paths::text(path.strip_prefix(&self.view.root).ok()?)));
+        Ok(self.granted(self.questions()?.session_changes(self.event_context.session().as_ref())?))
+    }
+
+    pub fn staged_files(&self) -> Result<Vec<String>> {
+        Ok(self.granted(self.questions()?.staged_files()?))
+    }
+
+    fn granted(&self, files: BTreeSet<PathBuf>) -> Vec<String> {
+        let named = files.iter().filter_map(|path| Some(paths::text(path.strip_prefix(&self.view.root).ok()?)));
         let mut granted = Vec::from_iter(named.filter(|path| self.view.shows_file(path)));
         granted.sort();
-        Ok(granted)
+        granted
     }
 }

@@ -50,6 +50,11 @@ impl Secrets {
         self.covers(&lower(&paths::tidy(&path))) || self.covers(&lower(&paths::resolve(&path)))
     }
 
+    /// For an absolute path whose links need not be followed.
+    pub fn hides_resolved(&self, path: &Path) -> bool {
+        self.covers(&lower(path))
+    }
+
     fn covers(&self, path: &str) -> bool {
         let (is_folder, path) = (path.ends_with('/'), path.trim_end_matches('/'));
         let relative = below(path, &self.root);

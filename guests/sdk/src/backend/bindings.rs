@@ -9,6 +9,7 @@ pub mod base {
         inline: "package tenter:sdk-base; world sdk-base {
             include tenter:hook/base@0.1.1;
             include tenter:hook/interested@0.1.1;
+            include tenter:hook/detailed@0.1.1;
             import tenter:hook/events@0.1.1;
             import tenter:hook/view@0.1.1;
         }",

@@ -1,6 +1,6 @@
 //! The component's exports: each calls an author's function and turns its answer into the host's records.
 
-pub use super::bindings::base::exports::tenter::hook::{about, interests};
+pub use super::bindings::base::exports::tenter::hook::{about, details, interests};
 pub use super::bindings::filter::exports::tenter::hook::filter;
 pub use super::bindings::guard::exports::tenter::hook::guard;
 pub use super::bindings::injector::exports::tenter::hook::context_injector as injector;
@@ -27,6 +27,13 @@ macro_rules! __export {
                 settings: ::std::string::String,
             ) -> $crate::Result<$crate::__private::exports::Interests, ::std::string::String> {
                 $crate::__private::exports::declare($function, &settings)
+            }
+        }
+        impl $crate::__private::exports::details::Guest for __TenterGuest {
+            fn declare(
+                settings: ::std::string::String,
+            ) -> $crate::Result<$crate::__private::exports::details::Declared, ::std::string::String> {
+                $crate::__private::exports::detail($function, &settings)
             }
         }
         $crate::__private::bindings::base::export_about!(__TenterGuest with_types_in $crate::__private::bindings::base);
@@ -69,11 +76,17 @@ macro_rules! __export {
 
 pub fn describe(function: fn(&str) -> Result<Manifest>, settings: &str) -> Result<about::Manifest, String> {
     print_panics();
-    let Manifest { summary, events, tool_kinds, reads, creates, wants, rules, agents, interests: _ } =
+    let Manifest { summary, events, tool_kinds, reads, creates, wants, rules, agents, .. } =
         function(settings).map_err(|error| error.0)?;
     let rules = rules.into_iter().map(|Rule { name, summary }| about::Rule { name, summary }).collect();
     let (summary, events) = (summary.unwrap_or_default(), events.unwrap_or_default());
     Ok(about::Manifest { summary, events, tool_kinds, reads, creates, wants, rules, agents })
+}
+
+pub fn detail(function: fn(&str) -> Result<Manifest>, settings: &str) -> Result<details::Declared, String> {
+    let Manifest { version, source, time_ms, memory_mb, settings_schema, flaws, .. } =
+        function(settings).map_err(|error| error.0)?;
+    Ok(details::Declared { version, source, time_ms, memory_mb, settings_schema, flaws })
 }
 
 pub type Interests = Option<Vec<Vec<interests::Condition>>>;

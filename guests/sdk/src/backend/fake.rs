@@ -6,7 +6,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::testing::HOME;
 use crate::{
-    ActionRun, Change, Command, GitVersion, Loss, Metadata, Outcome, Output, Subagent, Touch, ViewErrorKind, glob, path,
+    ActionRun, Change, Command, Doubt, GitVersion, Loss, Metadata, Outcome, Output, Subagent, Target, Touch,
+    ViewErrorKind, glob, path,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -35,6 +36,8 @@ pub struct Event {
     pub credentials: Vec<Vec<String>>,
     pub changes: Vec<Option<Change>>,
     pub loss: Loss,
+    pub targets: BTreeMap<String, Vec<Target>>,
+    pub only_reads: bool,
     pub overrides: BTreeMap<String, String>,
     pub actions: BTreeMap<String, Result<ActionRun, String>>,
     pub unparsed: Option<String>,
@@ -98,6 +101,19 @@ pub fn change(event: &Event, touch: u32) -> Option<Change> {
 
 pub fn loss(event: &Event) -> Result<Loss, String> {
     event.unparsed.clone().map_or_else(|| Ok(event.loss.clone()), Err)
+}
+
+pub fn targets(event: &Event, kind: &str) -> Result<Vec<Target>, String> {
+    event.unparsed.clone().map_or_else(|| Ok(event.targets.get(kind).cloned().unwrap_or_default()), Err)
+}
+
+pub fn doubts(event: &Event) -> Vec<Doubt> {
+    let doubt = |words| Doubt { reason: "the test does not say that it only reads".into(), words };
+    match &event.commands[..] {
+        _ if event.only_reads => Vec::new(),
+        [] => vec![doubt(Vec::new())],
+        commands => commands.iter().map(|it| doubt(it.argv.iter().map(|word| word.text.clone()).collect())).collect(),
+    }
 }
 
 pub fn commands(event: &Event) -> Result<Vec<Command>, String> {

@@ -2,8 +2,8 @@
 
 use super::bindings::base::tenter::hook::{catalogue, debug, events, scaffold, state, view};
 use crate::{
-    Access, ActionRun, Change, Command, GitVersion, GivenOption, Invocation, Loss, Lost, Metadata, Operand, Outcome,
-    Outlook, Output, Subagent, Touch, ViewErrorKind, Word,
+    Access, ActionRun, Change, Command, Doubt, GitVersion, GivenOption, Invocation, Loss, Lost, Metadata, Operand,
+    Outcome, Outlook, Output, Subagent, Target, Touch, ViewErrorKind, Word,
 };
 
 pub use catalogue::global_options;
@@ -55,6 +55,20 @@ pub fn loss(event: &Event) -> Result<Loss, String> {
         parts: parts.into_iter().zip(0..).map(part).collect(),
         outlooks: outlooks.into_iter().map(outlook).collect(),
     })
+}
+
+pub fn targets(event: &Event, kind: &str) -> Result<Vec<Target>, String> {
+    let target = |events::Target { name, literal, detail, command }| Target {
+        name,
+        literal,
+        detail,
+        command: command.map(|index| index as usize),
+    };
+    Ok(event.targets(kind)?.into_iter().map(target).collect())
+}
+
+pub fn doubts(event: &Event) -> Vec<Doubt> {
+    event.doubts().into_iter().map(|events::Doubt { reason, words }| Doubt { reason, words }).collect()
 }
 
 pub fn git_read(project: &Project, version: GitVersion, path: &str) -> Result<Vec<u8>, view::ViewError> {

@@ -1,5 +1,5 @@
 use super::{FakeTouch, ROOT};
-use crate::{ActionRun, Command, Event, Lost, Outcome, Outlook, Output, Subagent, Touch, backend};
+use crate::{ActionRun, Command, Event, Lost, Outcome, Outlook, Output, Subagent, Target, Touch, backend};
 
 /// Builds an [`Event`], from Claude Code's main conversation unless it is told otherwise.
 #[derive(Clone, Debug)]
@@ -157,6 +157,19 @@ impl FakeEvent {
         let earlier = self.0.loss.outlooks.pop_if(|outlook| outlook.command == command).and_then(|it| it.doubt);
         self.0.loss.outlooks.push(Outlook { command, doubt: doubt.map(String::from).or(earlier) });
         self
+    }
+
+    /// Adds to [`Event::targets`] one that the last command names, if there is a command.
+    pub fn target(mut self, kind: &str, name: &str) -> Self {
+        let target =
+            Target { name: name.into(), literal: true, detail: None, command: self.0.commands.len().checked_sub(1) };
+        self.0.targets.entry(kind.into()).or_default().push(target);
+        self
+    }
+
+    /// Leaves [`Event::doubts`] empty. Otherwise each command is in doubt.
+    pub fn only_reads(self) -> Self {
+        Self(backend::Event { only_reads: true, ..self.0 })
     }
 
     /// Sets [`Event::override_of`] for one rule.

@@ -10,6 +10,7 @@ use tenter_loss::Loss;
 use tenter_runtime::actions::Due;
 use tenter_runtime::pipeline::Round;
 use tenter_runtime::sandbox::EventContext;
+use tenter_runtime::targets::TargetKind;
 use tenter_runtime::view::Change;
 
 pub fn document(decision: &Decision, round: Option<&Round>, actions: &[Due]) -> Value {
@@ -65,7 +66,7 @@ fn action(due: &Due, round: &Round) -> Value {
 fn facts(event_context: &EventContext) -> Value {
     let facts = event_context.facts();
     let known = facts.as_ref().ok();
-    let output = event_context.event.output.as_ref();
+    let (output, doubts) = (event_context.event.output.as_ref(), event_context.doubts().iter());
     let touches = known.into_iter().flat_map(|facts| &facts.touches).enumerate().map(|(index, it)| {
         let mut shown = touch(it);
         shown["credentials"] = event_context.credentials(index).into();
@@ -78,9 +79,17 @@ fn facts(event_context: &EventContext) -> Value {
         "invocations": known.into_iter().flat_map(|facts| &facts.invocations).map(invocation).collect::<Vec<_>>(),
         "remote-touches": known.into_iter().flat_map(|facts| &facts.remote_touches).map(touch).collect::<Vec<_>>(),
         "output": output.map(|output| json!({ "text": output.texts.text(), "exit-code": output.exit_code.get() })),
+        "targets": Value::from_iter(TargetKind::ALL.iter().map(|kind| (kind.name(), targets(*kind, event_context)))),
+        "doubts": Value::from_iter(doubts.map(|doubt| json!({ "reason": doubt.reason, "words": doubt.words }))),
         "complete": known.is_some_and(|facts| facts.complete),
         "error": facts.as_ref().err(),
     })
+}
+
+fn targets(kind: TargetKind, event_context: &EventContext) -> Value {
+    let all = event_context.targets(kind).iter();
+    all.map(|it| json!({ "name": it.name, "literal": it.literal, "detail": it.detail, "command": it.command }))
+        .collect()
 }
 
 fn loss(loss: &Loss) -> Value {

@@ -10,6 +10,7 @@ use tenter_loss::Loss;
 use tenter_runtime::actions::Due;
 use tenter_runtime::pipeline::Round;
 use tenter_runtime::sandbox::EventContext;
+use tenter_runtime::targets::TargetKind;
 use tenter_runtime::view::Change;
 
 const OUTPUT_SHOWN: usize = 8 << 10;
@@ -80,6 +81,12 @@ fn print_facts(facts: &Facts, event_context: &EventContext) {
     }
     for touch in &facts.remote_touches {
         print_touch(touch, "  (remote)");
+    }
+    for kind in TargetKind::ALL {
+        for target in event_context.targets(*kind) {
+            let doubt = if target.literal { "" } else { "  (not known for sure)" };
+            say!("names     {kind} {}{doubt}", one_line(&text::clip(&target.name, 300)));
+        }
     }
     if !facts.complete {
         say!("          …and may do more than tenter can tell");

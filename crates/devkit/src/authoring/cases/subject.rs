@@ -54,7 +54,8 @@ impl Subject {
 }
 
 fn alone(source: &Source, settings: &toml::Table, pipeline: &mut Pipeline) -> Result<Config> {
-    let instance = |grant| Instance::alone(source, Table { settings: settings.clone(), grant, ..Table::default() });
+    let instance =
+        |grant| Instance::alone(source, Table { settings: settings.clone().into(), grant, ..Table::default() });
     // If it cannot describe itself, the case reports that.
     let described = pipeline.prepare(&instance(Grant::default()));
     let grant = described.map(|prepared| Grant::asked_by(&prepared.manifest)).unwrap_or_default();
@@ -70,7 +71,7 @@ fn with_settings(mut file: ConfigFile, settings: &toml::Table) -> Result<Config>
         }
         let default = standard::default_named(name);
         let source = Source::Standard(default.with_context(|| format!("`settings` names no guest `{name}`"))?);
-        let table = Table { settings: own.clone(), ..Table::default() };
+        let table = Table { settings: own.clone().into(), ..Table::default() };
         file.entries.push(Entry {
             name: name.clone(),
             line: 1,

@@ -9,6 +9,7 @@ pub fn merge(mut main: Facts, mut other: Facts) -> Facts {
     let (of_main, of_other, added) = align(&keys(&main), &keys(&other));
     let is_added = |index: u32| added[index as usize];
     other.invocations.retain(|call| is_added(call.command));
+    other.launchers.retain(|call| added.get(call.command as usize) == Some(&true));
     other.touches.retain(|touch| touch.command.is_some_and(is_added));
     other.remote_touches.retain(|touch| touch.command.is_some_and(is_added));
     renumber(&mut main, &of_main);
@@ -20,6 +21,7 @@ pub fn merge(mut main: Facts, mut other: Facts) -> Facts {
     let further = of_other.into_iter().zip(other.commands).zip(&added).filter(|(_, is_added)| **is_added);
     let commands = of_main.into_iter().zip(main.commands).chain(further.map(|(numbered, _)| numbered));
     main.invocations.extend(other.invocations);
+    main.launchers.extend(other.launchers);
     main.invocations.sort_by_key(|call| call.command);
     Facts {
         commands: BTreeMap::from_iter(commands).into_values().collect(),
@@ -72,6 +74,10 @@ fn renumber(facts: &mut Facts, numbers: &[u32]) {
     let calls = facts.invocations.iter_mut().flat_map(|call| call.code_from.iter_mut().chain([&mut call.command]));
     let touches = facts.touches.iter_mut().chain(&mut facts.remote_touches).flat_map(|touch| &mut touch.command);
     fed_by.chain(calls).chain(touches).for_each(|index| *index = numbers[*index as usize]);
+    // A launcher's script may start no command.
+    for launcher in &mut facts.launchers {
+        launcher.command = numbers.get(launcher.command as usize).copied().unwrap_or(u32::MAX);
+    }
 }
 
 /// Each list keeps its own order.

@@ -21,7 +21,7 @@ pub fn program_names(facts: &Facts) -> BTreeSet<&str> {
 /// False only if the interest names programs, and surely none of these.
 pub fn may_name<'a>(mut interest: impl Iterator<Item = Condition<'a>>, names: &BTreeSet<&str>) -> bool {
     let Some(programs) = interest.find(|condition| condition.kind == "program") else { return true };
-    programs.any_of().any(|pattern| names.contains(pattern) || is_glob(pattern))
+    programs.any_of().any(|pattern| names.iter().any(|name| name.eq_ignore_ascii_case(pattern)) || is_glob(pattern))
 }
 
 pub fn meet(interest: &[Condition], facts: &Facts) -> bool {
@@ -36,7 +36,8 @@ pub fn meet(interest: &[Condition], facts: &Facts) -> bool {
 
 fn is_met_by(interest: &[Condition], call: &Invocation, command: &Command) -> bool {
     let is_program = |pattern: &str| {
-        is_like(pattern, &call.program) || call.as_written().next().is_some_and(|name| is_like(pattern, name))
+        let is_named = |name: &str| is_like(pattern, name) || pattern.eq_ignore_ascii_case(name);
+        is_named(&call.program) || call.as_written().next().is_some_and(is_named)
     };
     all_hold(interest, "program", is_program)
         && all_hold(interest, "effect", |wanted| call.effects.names().any(|name| name == wanted))

@@ -43,6 +43,8 @@ impl Call<'_> {
             && holds("tool", &|text| self.tool.name.to_lowercase().contains(&text.to_lowercase()))
             && invocations::meet(interest, self.facts)
             && touches::meet(&self.unmet_by_output(interest), self.facts, self.event_context)
+            && holds("target", &|kind| kind.parse().map_or(true, |kind| !self.event_context.targets(kind).is_empty()))
+            && holds("doubts", &|count| count != "none" || self.event_context.doubts().is_empty())
             && holds("loss", &|_| {
                 self.event_context.workspace.with_ground(|it| tenter_loss::may_destroy(self.facts, it))
             })
