@@ -5,6 +5,8 @@ mod actions;
 mod adapters;
 mod audit;
 mod authoring;
+#[cfg(unix)]
+mod auto_approve;
 mod bad_input;
 mod by_hand;
 mod cache;
@@ -21,6 +23,8 @@ mod distribution;
 mod doctor;
 mod editing;
 mod every_wiring;
+#[cfg(unix)]
+mod exceptions;
 mod failures;
 mod filters;
 #[cfg(unix)]

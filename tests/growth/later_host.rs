@@ -45,6 +45,14 @@ impl events::HostEvent for Host {
         Ok(Vec::new())
     }
 
+    fn targets(&mut self, _: Resource<events::Event>, _: String) -> Result<Vec<events::Target>, String> {
+        Ok(Vec::new())
+    }
+
+    fn doubts(&mut self, _: Resource<events::Event>) -> Vec<events::Doubt> {
+        Vec::new()
+    }
+
     fn remote_touches(&mut self, _: Resource<events::Event>) -> Result<Vec<events::Touch>, String> {
         Ok(Vec::new())
     }

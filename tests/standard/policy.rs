@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::payload::{self, with};
 use crate::support::{Fixture, no_default_guards};
 
-fn with_rules(rules: &str) -> Fixture {
+pub fn with_rules(rules: &str) -> Fixture {
     let fixture = Fixture::new();
     fixture.user_config(&format!("{}[guests.policy]\nsettings.rules = [{rules}]\n", no_default_guards()));
     fixture

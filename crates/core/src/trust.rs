@@ -19,6 +19,8 @@ use crate::stored::{self, Unusable};
 use crate::{event, paths, text};
 
 const FORMAT: u32 = 1;
+/// Enough for the branches that one person works on.
+const EARLIER_LIMIT: usize = 16;
 
 /// The trust given in one repository, which its worktrees share.
 pub struct Trust {
@@ -35,6 +37,9 @@ struct Record {
     project: String,
     /// The accepted content of each configuration file, by its path.
     files: BTreeMap<String, Content>,
+    /// What was accepted before that, latest first, so that a change of branch needs no new review.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    earlier: Vec<Content>,
     /// The tables that the person wrote through tenter into a file that is not trusted, by layer and guest.
     #[serde(default)]
     tables: BTreeMap<String, Content>,
@@ -66,23 +71,26 @@ pub struct Content {
 
 impl Content {
     pub fn of(file: &ConfigFile, cache: &Cache) -> Self {
-        Self::new(&file.text, &file.entries, cache)
+        Self::new(Digest::of(&file.text), &file.entries, cache)
+    }
+
+    /// The guests on disk that are not the same in the other.
+    pub fn changed_guests<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a String> {
+        let is_changed = |(name, digest): &(&String, _)| other.guests.get(*name).is_some_and(|old| old != *digest);
+        self.guests.iter().filter(is_changed).map(|(name, _)| name)
     }
 
     /// From the table's values, so that a change elsewhere in the file leaves it alone.
     fn of_table(document: &toml::Table, entry: &Entry, cache: &Cache) -> Option<Self> {
         let mut table = serde_json::to_value(document.get("guests")?.get(&entry.name)?).ok()?;
         table.sort_all_objects();
-        Some(Self::new(&table.to_string(), std::slice::from_ref(entry), cache))
+        Some(Self::new(Digest::of(table.to_string()), std::slice::from_ref(entry), cache))
     }
 
-    fn new(text: &str, entries: &[Entry], cache: &Cache) -> Self {
+    fn new(sha256: Digest, entries: &[Entry], cache: &Cache) -> Self {
         let on_disk = entries.iter().filter(|entry| matches!(entry.source, Source::File(_)));
         let digest = |source| Artifact::find(source, None, cache).ok().map(|artifact| artifact.digest());
-        Self {
-            sha256: Digest::of(text),
-            guests: on_disk.map(|entry| (entry.name.clone(), digest(&entry.source))).collect(),
-        }
+        Self { sha256, guests: on_disk.map(|entry| (entry.name.clone(), digest(&entry.source))).collect() }
     }
 }
 
@@ -107,12 +115,13 @@ impl Trust {
     }
 
     fn apply_record(&self, file: &mut ConfigFile, cache: &Cache) {
-        let Ok(Record { files, tables, .. }) = self.read() else { return };
+        let Ok(Record { files, earlier, tables, .. }) = self.read() else { return };
+        let accepted = || files.values().chain(&earlier);
         // The text comes first: a stranger's file could name enough to hash to use up the event's time.
         let sha256 = Digest::of(&file.text);
-        let is_known = files.values().any(|accepted| accepted.sha256 == sha256);
-        let content = is_known.then(|| Content::of(file, cache));
-        file.trusted = files.values().any(|accepted| Some(accepted) == content.as_ref());
+        let is_known = accepted().any(|accepted| accepted.sha256 == sha256);
+        let content = is_known.then(|| Content::new(sha256, &file.entries, cache));
+        file.trusted = accepted().any(|accepted| Some(accepted) == content.as_ref());
         if file.trusted
             && let Some(Content { guests, .. }) = content
         {
@@ -139,8 +148,27 @@ impl Trust {
         })
     }
 
-    pub fn accept(&self, file: &Path, content: Content) -> Result<()> {
-        self.update(|record| drop(record.files.insert(paths::text(file), content)))
+    pub fn accept(&self, file: &ConfigFile, content: Content) -> Result<()> {
+        self.update(|record| {
+            record.earlier.retain(|earlier| *earlier != content);
+            record.earlier.splice(..0, record.files.remove(&paths::text(&file.path)).filter(|old| *old != content));
+            record.earlier.truncate(EARLIER_LIMIT);
+            record.files.insert(paths::text(&file.path), content);
+        })?;
+        // It lies apart from the record, which every event reads.
+        Ok(disk::write_private(&self.text_file(&file.path), file.text.as_bytes())?)
+    }
+
+    /// What was last accepted of this file. The text is missing if an earlier release accepted it.
+    pub fn last_accepted(&self, file: &Path) -> Option<(Content, Option<String>)> {
+        let content = self.read().ok()?.files.remove(&paths::text(file))?;
+        let bytes = disk::read(&self.text_file(file), 2 * MEGABYTE).ok().flatten();
+        let text = bytes.and_then(|it| String::from_utf8(it).ok()).filter(|text| Digest::of(text) == content.sha256);
+        Some((content, text))
+    }
+
+    fn text_file(&self, file: &Path) -> PathBuf {
+        self.path.with_file_name(format!("texts/{}.toml", Digest::of_path(file).short()))
     }
 
     pub fn accept_code(&self) -> Result<()> {
@@ -157,7 +185,7 @@ impl Trust {
         {
             earlier.revoke()?;
         }
-        self.update(|record| (record.files, record.tables, record.code) = Default::default())
+        self.update(|record| (record.files, record.earlier, record.tables, record.code) = Default::default())
     }
 
     fn update(&self, change: impl FnOnce(&mut Record)) -> Result<()> {
@@ -179,6 +207,7 @@ impl Trust {
                 format: FORMAT,
                 project: self.project.clone(),
                 files: BTreeMap::new(),
+                earlier: Vec::new(),
                 tables: BTreeMap::new(),
                 code: None,
             });

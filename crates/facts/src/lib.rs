@@ -1,6 +1,7 @@
 //! What a tool call would run and touch. Knows shell syntax and programs, and nothing of policy.
 
 mod drives;
+mod hiding;
 mod hunks;
 mod invocation;
 mod machine;
@@ -13,6 +14,7 @@ pub mod recipe;
 mod shell;
 pub mod targets;
 
+pub use hiding::Parts;
 pub use invocation::Invocation;
 pub use machine::{Machine, ThisMachine};
 pub use model::{Command, Facts, Scene, Touch};

@@ -16,6 +16,7 @@ use tenter_core::places::{Folders, Places};
 use tenter_core::project::{CONFIG, LOCAL_CONFIG, Project};
 use tenter_core::trust::Trust;
 use tenter_core::{event, paths};
+use tenter_facts::{Facts, Scene, ThisMachine};
 use tenter_harness as harness;
 use tenter_harness::wiring::Locations;
 use tenter_loss::Ground;
@@ -175,6 +176,13 @@ impl Workspace {
         let mut both = Vec::from_iter(places.iter().flat_map(|it| [resolver.resolve_folder(it), resolver.resolve(it)]));
         both.dedup_by(|one, next| one.as_os_str() == next.as_os_str());
         both
+    }
+
+    /// `cwd` is resolved.
+    pub fn facts_of(&self, action: &tenter_facts::Action, cwd: &Path) -> Result<Facts, String> {
+        let Self { project, places, config, .. } = self;
+        let (home, temp, roots, wrappers) = (&places.home, &places.temp, &project.roots, &config.wrappers);
+        tenter_facts::of(action, Scene { cwd, home, temp, roots, wrappers, machine: &ThisMachine })
     }
 
     pub fn with_ground<T>(&self, work: impl FnOnce(Ground<'_>) -> T) -> T {

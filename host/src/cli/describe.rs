@@ -64,9 +64,16 @@ pub fn choices(instance: &Instance) -> Vec<String> {
         lines.push(format!("limits {}", json!(instance.limits())));
     }
     if &*instance.settings != "{}" {
-        lines.push(format!("settings {}", instance.settings));
+        lines.push("settings".to_owned());
+        lines.extend(settings(&instance.settings).lines().filter(|it| !it.is_empty()).map(|line| format!("  {line}")));
     }
     lines
+}
+
+/// As TOML, in which the person would write them. That has no null, which stands for a number such as `inf`.
+fn settings(json: &str) -> String {
+    let table = serde_json::from_str::<serde_json::Value>(json).ok();
+    table.and_then(|table| toml::to_string(&table).ok()).unwrap_or_else(|| json.to_owned())
 }
 
 /// Its command comes whole, on as many lines as it has.

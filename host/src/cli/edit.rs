@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::output::say;
-use tenter_core::config::{ConfigFile, Draft, Entry, Instance, Layer};
+use super::output::{self, say};
+use tenter_core::config::{ConfigFile, Draft, Entry, Instance, Layer, Location, lines};
 use tenter_core::digest::Digest;
-use tenter_core::guest::standard;
+use tenter_core::guest::{Manifest, standard};
 use tenter_core::project::{CONFIG, LOCAL_CONFIG};
 use tenter_core::trust::Content;
 use tenter_core::{disk, paths};
@@ -97,10 +97,50 @@ impl Edit {
     /// Has the guest look at its table as it now stands.
     pub fn try_out(&self, guest: &str, pipeline: &mut Pipeline) -> Result<(Instance, Prepared)> {
         let file = self.parsed()?;
-        let entry = file.entry(guest).context("the guest has no table")?;
-        let instance = Instance::on_trial(entry, &file);
+        let instance = match file.entry(guest) {
+            Some(entry) => Instance::on_trial(entry, &file),
+            None => Instance::default_guard(standard::default_named(guest).context("the guest has no table")?),
+        };
         let prepared = pipeline.prepare(&instance).map_err(anyhow::Error::msg).context(guest.to_owned())?;
         Ok((instance, prepared))
+    }
+
+    /// Fails if a setting or an exception in the guest's table can have no effect.
+    pub fn refuse_flaws(&self, instance: &Instance, manifest: &Manifest, pipeline: &mut Pipeline) -> Result<()> {
+        let (file, name) = (self.parsed()?, &instance.name);
+        let at = |key: Option<String>| Location {
+            file: self.path.clone(),
+            line: key.and_then(|key| lines::line_of_key(&file.text, name, &key)),
+        };
+        let settings = manifest.details.flaws.iter();
+        let mut flaws = Vec::from_iter(settings.map(|flaw| format!("{}: {flaw}", at(lines::key_of_message(flaw)))));
+        let mut guests = pipeline.workspace.config.guests.clone();
+        guests.retain(|other| other.name == *name && other.layer != instance.layer);
+        guests.push(instance.clone());
+        for exception in file.exceptions.iter().filter(|exception| exception.guest == *name) {
+            let place = at(Some(format!("except[{}]", exception.index)));
+            let flaw = pipeline.flaw_of(exception, &guests);
+            flaws.extend(flaw.map(|flaw| format!("{place}: this exception has no effect: {flaw}")));
+        }
+        ensure!(flaws.is_empty(), "{}\nNothing was changed.", flaws.join("\n"));
+        Ok(())
+    }
+
+    /// A table with nothing but exceptions runs no guest, so one that is to run must say so.
+    pub fn enable_if_needed(&mut self, guest: &str) -> Result<()> {
+        if standard::is_default(guest) || self.parsed()?.entry(guest).is_some() {
+            return Ok(());
+        }
+        self.draft.set(guest, &["enabled"], true)
+    }
+
+    /// Likewise, if the file ran the guest before this edit.
+    pub fn keep_running(&mut self, guest: &str) -> Result<()> {
+        if self.existing(guest).is_some() { self.enable_if_needed(guest) } else { Ok(()) }
+    }
+
+    pub fn show_change(&self) {
+        output::diff(&self.path, self.before.as_ref().map(|before| before.text.as_str()), Some(&self.draft.text()));
     }
 
     /// What the person wrote is trusted. Whatever else an untrusted file holds stays as it was.
@@ -108,7 +148,12 @@ impl Edit {
         let (file, workspace) = (self.parsed()?, pipeline.workspace.clone());
         let was_harmless =
             |entry: &Entry| entry.trusted || self.before.as_ref().is_some_and(|it| !loosens(entry, it, pipeline));
-        let are_own_tables = guests.iter().filter_map(|guest| self.existing(guest)).all(was_harmless);
+        let mut exceptions = self.before.iter().flat_map(|before| &before.exceptions);
+        let has_strangers_exception = exceptions.any(|exception| {
+            guests.contains(&exception.guest.as_str()) && !self.existing(&exception.guest).is_some_and(|it| it.trusted)
+        });
+        let are_own_tables =
+            !has_strangers_exception && guests.iter().filter_map(|guest| self.existing(guest)).all(was_harmless);
         disk::write_users(&self.path, file.text.as_bytes())
             .with_context(|| format!("cannot write {}", self.path.display()))?;
         let tables = if guests.is_empty() { String::new() } else { format!(" for {}", guests.join(", ")) };
@@ -128,7 +173,7 @@ impl Edit {
             if has_new_action {
                 workspace.trust().accept_code()?;
             }
-            return workspace.trust().accept(&self.path, Content::of(&file, &workspace.cache));
+            return workspace.trust().accept(&file, Content::of(&file, &workspace.cache));
         }
         if has_new_action {
             say!("None of the actions in this file runs until you trust it.");

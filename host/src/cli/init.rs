@@ -1,14 +1,15 @@
 //! `tenter init`.
 
 use std::collections::BTreeMap;
+use std::io::IsTerminal;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
 use super::edit::{Edit, Scope, ensure_in_project};
-use super::generated;
 use super::output::{self, say};
+use super::{add, generated};
 use tenter_core::config::Draft;
 use tenter_core::places::Folders;
 use tenter_core::project::CONFIG;
@@ -19,13 +20,27 @@ use tenter_runtime::workspace::Workspace;
 /// Beside the configuration and committed with it, so that editors find it offline and in every clone.
 const SCHEMA: &str = "config.schema.json";
 
-const ACTION_PRESETS: [(&str, &str); 5] = [
-    ("format", include_str!("../../presets/format.toml")),
-    ("lint", include_str!("../../presets/lint.toml")),
-    ("notify", include_str!("../../presets/notify.toml")),
-    ("test", include_str!("../../presets/test.toml")),
-    ("test-before-commit", include_str!("../../presets/test-before-commit.toml")),
-];
+const AUTO_APPROVE: &str = "auto-approve";
+
+macro_rules! presets {
+    ($($name:literal),+) => {
+        &[$(($name, include_str!(concat!("../../presets/", $name, ".toml")))),+]
+    };
+}
+
+/// Those that are only a configuration.
+const PRESETS: &[(&str, &str)] = presets!(
+    "conventional-commits",
+    "egress",
+    "format",
+    "lint",
+    "notify",
+    "pnpm",
+    "protect-main",
+    "test",
+    "test-before-commit",
+    "uv"
+);
 
 const STARTER: &str = r#"# tenter's configuration, for every coding agent that works in this project.
 # With no tables here, four guards run: careful, secrets, tamper and freeze.
@@ -41,8 +56,9 @@ format = 1
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Add actions: format, lint, test, test-before-commit or notify. Or add a whole workflow: safety, memory,
-    /// review-team, verified-tasks or gated-phases. No file is overwritten
+    /// Add actions: format, lint, test, test-before-commit or notify. Add rules: protect-main, uv, pnpm,
+    /// conventional-commits or egress. Or add a whole workflow: safety, memory, review-team, verified-tasks or
+    /// gated-phases. No file is overwritten
     #[arg(long, value_name = "NAME")]
     preset: Option<String>,
     /// The file to create or add to
@@ -92,12 +108,28 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
             say!("Your actions run in each project in which you have run `tenter trust`.");
         }
     }
+    let has_it = pipeline.workspace.config.guests.iter().any(|guest| guest.name == AUTO_APPROVE);
+    if args.preset.is_none() && !has_it {
+        return offer_auto_approve(folders);
+    }
+    output::exit(true)
+}
+
+/// Which prompts to skip is each person's own choice, so it goes into the file that is not committed.
+fn offer_auto_approve(folders: &Folders) -> Result<ExitCode> {
+    let what = "skip your agent's prompt for calls that provably only read the project";
+    if std::io::stdin().is_terminal() && output::confirm(&format!("Should tenter {what}?"))? {
+        return add::for_this_clone(AUTO_APPROVE, folders);
+    }
+    say!("To {what}, run `tenter add {AUTO_APPROVE} --scope local`.");
     output::exit(true)
 }
 
 fn preset(name: &str) -> Result<Files> {
     let mut all: BTreeMap<String, Files> = serde_json::from_str(include_str!("../../embedded/presets.json"))?;
-    all.extend(ACTION_PRESETS.map(|(name, config)| (name.to_owned(), [(CONFIG.to_owned(), config.to_owned())].into())));
+    all.extend(
+        PRESETS.iter().map(|&(name, config)| (name.to_owned(), [(CONFIG.to_owned(), config.to_owned())].into())),
+    );
     let names = text::joined(all.keys(), ", ");
     all.remove(&name.to_lowercase()).with_context(|| format!("there is no preset `{name}`; there are: {names}"))
 }

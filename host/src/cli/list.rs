@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::describe;
 use super::output::{self, one_line, say};
-use tenter_core::config::{Action, Config, Fault, Instance};
+use tenter_core::config::{Action, Config, Exception, Fault, Instance};
 use tenter_core::guest::standard;
 use tenter_core::places::Folders;
 use tenter_core::{event, text};
@@ -35,16 +35,22 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     if let Some(name) = args.guest.as_ref().filter(|_| guests.is_empty() && actions.is_empty()) {
         return Err(config.unknown_guest(name));
     }
+    let is_chosen = |exception: &&Exception| args.guest.as_ref().is_none_or(|name| *name == exception.guest);
+    let exceptions = Vec::from_iter(config.exceptions.iter().filter(is_chosen));
     if args.json {
         let pauses = workspace.pauses.iter().filter(|pause| pause.holds_at(event::now()));
         output::print_json(&json!({
             "guests": guests.iter().map(|(instance, prepared)| as_json(instance, prepared)).collect::<Vec<_>>(),
+            "exceptions": exceptions.iter().map(|it| exception_as_json(it)).collect::<Vec<_>>(),
             "actions": actions.iter().map(|action| action_as_json(action, &workspace)).collect::<Vec<_>>(),
             "pauses": pauses.map(pause_as_json).collect::<Vec<_>>(),
             "errors": config.faults.iter().map(fault_as_json).collect::<Vec<_>>(),
         }))?;
     } else {
         guests.iter().for_each(|(instance, prepared)| show(instance, prepared, args.guest.is_some()));
+        for Exception { guest, layer, location, except, .. } in exceptions {
+            say!("except {guest}.{}  ({layer}, {location})", one_line(&except.to_string()));
+        }
         actions.iter().for_each(|action| show_action(action, workspace.lets_run(action)));
         if args.guest.is_none() {
             show_the_rest(config);
@@ -129,6 +135,10 @@ fn as_json(instance: &Instance, prepared: &Result<Prepared, String>) -> Value {
         "settings": serde_json::from_str::<Value>(&instance.settings).ok(),
         "error": error,
     })
+}
+
+fn exception_as_json(Exception { guest, layer, location, except, .. }: &Exception) -> Value {
+    json!({ "guest": guest, "layer": layer, "file": location.file.to_string_lossy(), "except": except })
 }
 
 fn action_as_json(action: &Action, workspace: &Workspace) -> Value {

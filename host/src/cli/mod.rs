@@ -7,6 +7,7 @@ mod check;
 mod describe;
 mod doctor;
 mod edit;
+mod excepting;
 mod fetch;
 mod generated;
 mod hook;
@@ -78,13 +79,13 @@ enum Command {
     Remove(remove::Args),
     /// Show the guests and actions that run, and where each is configured
     List(list::Args),
-    /// Change the verdict of one rule
+    /// Change the verdict of one rule, or lift it for one command, path or tool
     Override(overriding::Args),
     /// Speak to a guest, as in `tenter run freeze src/api`
     Run(run::Args),
     /// Review and accept this project's configuration
     Trust(trust::Args),
-    /// Let one refused call through, where the agent could not ask you
+    /// Let a refused call through, once, for its session or always, or accept a proposed rule
     Approve(approve::Args),
     /// List the copies that were kept before calls destroyed something, or bring one back
     Undo(undo::Args),

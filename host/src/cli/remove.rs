@@ -38,7 +38,8 @@ pub fn main(Args { guest, scope }: &Args, folders: &Folders) -> Result<ExitCode>
         edit.draft.set(guest, &["enabled"], false)?;
         "Switched off the default guard"
     } else {
-        ensure!(edit.existing(guest).is_some(), "{} has no guest `{guest}`", path.display());
+        let has_exceptions = edit.parsed()?.exceptions.iter().any(|exception| exception.guest == *guest);
+        ensure!(edit.existing(guest).is_some() || has_exceptions, "{} has no guest `{guest}`", path.display());
         edit.draft.remove(guest);
         "Removed"
     };

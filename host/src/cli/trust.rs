@@ -10,7 +10,7 @@ use tenter_core::config::{Action, ConfigFile, Entry, Instance, Table};
 use tenter_core::digest::Digest;
 use tenter_core::guest::{Artifact, Manifest, standard};
 use tenter_core::places::Folders;
-use tenter_core::trust::Content;
+use tenter_core::trust::{Content, Trust};
 use tenter_core::{paths, text};
 use tenter_runtime::pipeline::Pipeline;
 use tenter_runtime::workspace::Workspace;
@@ -56,7 +56,10 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     }
     // Taken before the question, so that a change while it is open is not accepted unseen.
     let contents: Vec<_> = files.iter().map(|file| Content::of(file, &workspace.cache)).collect();
-    files.iter().for_each(|file| show(file, &mut pipeline));
+    for (file, content) in files.iter().zip(&contents) {
+        show(file, &mut pipeline);
+        show_changes(file, content, &trust);
+    }
     if !waiting.is_empty() {
         say!("These actions would run in {project}, and can load its code:");
         waiting.into_iter().for_each(show_action);
@@ -71,7 +74,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         trust.accept_code()?;
     }
     for (file, content) in files.iter().zip(contents) {
-        trust.accept(&file.path, content)?;
+        trust.accept(file, content)?;
         workspace
             .note_loosening("trust", &format!("Trusted {}, sha256 {}.", file.path.display(), Digest::of(&file.text)));
     }
@@ -92,7 +95,7 @@ fn show_action(action: &Action) {
 
 fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
     // Every field is named, so that a new key does not compile until it is shown.
-    let ConfigFile { path, max_blocks, wrappers, entries, actions, layer: _, text: _, trusted: _ } = file;
+    let ConfigFile { path, max_blocks, wrappers, entries, exceptions, actions, layer: _, text: _, trusted: _ } = file;
     say!("{} asks for:", path.display());
     if path.is_symlink() {
         say!("  (it is a link to {})", paths::resolve(path).display());
@@ -109,7 +112,22 @@ fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
             say!("    {}", one_line(&request));
         }
     }
+    for exception in exceptions {
+        say!("  EXCEPTS {}.{}", exception.guest, one_line(&exception.except.to_string()));
+    }
     actions.iter().for_each(show_action);
+}
+
+fn show_changes(file: &ConfigFile, content: &Content, trust: &Trust) {
+    let Some((accepted, text)) = trust.last_accepted(&file.path) else { return };
+    say!("Since you last trusted it:");
+    match text {
+        Some(text) => {
+            output::diff(&file.path, Some(&text.replace("\r\n", "\n")), Some(&file.text.replace("\r\n", "\n")))
+        }
+        None => say!("  (the text that you trusted was not kept)"),
+    }
+    content.changed_guests(&accepted).for_each(|guest| say!("  {guest} is a different component"));
 }
 
 fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<String> {
@@ -126,6 +144,7 @@ fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<St
         limits: _,
         mode: _,
         overrides: _,
+        except: _,
         settings: _,
     } = &*entry.table;
     let instance = Instance::on_trial(entry, file);

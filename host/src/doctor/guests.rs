@@ -11,7 +11,7 @@ use tenter_harness::Harness;
 use tenter_harness::health::{Findings, Level, Setup};
 use tenter_runtime::pipeline::{Pipeline, Prepared};
 
-use super::named_actions;
+use super::{idle, named_actions};
 
 /// Gives tenter's name for a harness's, or for one in the wrong case.
 type Meant = fn(&str) -> Option<&'static str>;
@@ -31,6 +31,7 @@ pub fn check(pipeline: &mut Pipeline, wired: &[&Setup], agents: &BTreeSet<String
                 held_back |= guest.is_held_back(&manifest);
                 loaded.push(workspace.config.label(&guest.name, guest.layer));
                 check_reach(guest, &manifest, wired, agents, findings);
+                idle::check_guest(guest, &manifest, pipeline, findings);
                 named.extend(named_actions::check_guest(guest, &manifest, actions, findings));
             }
             Err(cause) => {
@@ -38,6 +39,7 @@ pub fn check(pipeline: &mut Pipeline, wired: &[&Setup], agents: &BTreeSet<String
             }
         }
     }
+    idle::check_exceptions(pipeline, findings);
     named_actions::check_unnamed(actions, &named, findings);
     for pause in workspace.current_pauses() {
         findings.note("paused", pause, "`tenter resume` ends it sooner.");

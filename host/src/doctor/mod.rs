@@ -5,6 +5,7 @@ mod activity;
 mod agents;
 mod coverage;
 mod guests;
+mod idle;
 mod named_actions;
 mod probe;
 mod search_path;
@@ -14,6 +15,7 @@ mod stored;
 
 use std::path::PathBuf;
 
+pub use idle::outranking;
 use tenter_core::config::Instance;
 use tenter_core::guest::Manifest;
 use tenter_harness::Harness;

@@ -6,8 +6,10 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Va
 use crate::text;
 
 /// The keys of a guest's table. Any other key that a person sets is one of the guest's settings.
-const TABLE_KEYS: [&str; 11] =
-    ["enabled", "source", "sha256", "roles", "when", "grant", "on-error", "limits", "mode", "override", "settings"];
+const TABLE_KEYS: [&str; 12] = [
+    "enabled", "source", "sha256", "roles", "when", "grant", "on-error", "limits", "mode", "override", "except",
+    "settings",
+];
 const LIST_KEYS: [&str; 5] = ["roles", "grant.read", "grant.create", "when.events", "when.kinds"];
 
 const GUESTS: &str = "guests";
@@ -87,9 +89,71 @@ impl Draft {
         Ok(())
     }
 
-    /// From `KEY=VALUE`, where the value is TOML or else plain text.
-    pub fn assign(&mut self, guest: &str, assignment: &str) -> Result<()> {
+    /// Adds to a list, which it makes if there is none.
+    pub fn append(&mut self, guest: &str, keys: &[&str], mut value: Value) -> Result<()> {
+        value.decor_mut().clear();
+        let mut list = match (self.get_mut(guest, keys), &value) {
+            (Some(Item::ArrayOfTables(tables)), Value::InlineTable(table)) => {
+                tables.push(table.clone().into_table());
+                return Ok(());
+            }
+            (Some(Item::Value(Value::Array(items))), _) => items.clone(),
+            (Some(Item::Value(Value::String(one))), _) => Array::from_iter([one.value()]),
+            (Some(_), _) => bail!("`{}` is no list that this value could be added to", keys.join(".")),
+            (None, _) => Array::new(),
+        };
+        // A table is long, so each gets a line. What follows the last comma may be a comment on the line before.
+        if value.is_inline_table() {
+            let comment = list.trailing().as_str().unwrap_or_default().trim_end().to_owned();
+            value.decor_mut().set_prefix(comment + "\n    ");
+            list.push_formatted(value);
+            list.set_trailing_comma(true);
+            list.set_trailing("\n");
+        } else {
+            list.push(value);
+        }
+        self.set(guest, keys, list)
+    }
+
+    /// Whether [`Self::assign`] would only add to one of the guest's own settings.
+    pub fn adds_to_setting(assignment: &str) -> bool {
+        let key = assignment.split_once('=').and_then(|(key, _)| key.strip_suffix('+'));
+        let first = key.and_then(|key| Key::parse(key.trim()).ok()?.into_iter().next());
+        first.is_some_and(|first| first.get() == "settings" || !TABLE_KEYS.contains(&first.get()))
+    }
+
+    fn get_mut(&mut self, guest: &str, keys: &[&str]) -> Option<&mut Item> {
+        let mut path = [GUESTS, guest].into_iter().chain(keys.iter().copied());
+        path.try_fold(self.document.as_item_mut(), |item, key| item.as_table_like_mut()?.get_mut(key))
+    }
+
+    /// Takes out the item at this place of a list, and then the list if it is empty.
+    pub fn remove_item(&mut self, guest: &str, key: &str, index: usize) -> Result<()> {
+        let is_empty = match self.get_mut(guest, &[key]) {
+            Some(Item::ArrayOfTables(tables)) => {
+                tables.remove(index);
+                tables.is_empty()
+            }
+            Some(Item::Value(Value::Array(items))) => {
+                items.remove(index);
+                items.is_empty()
+            }
+            _ => false,
+        };
+        if is_empty { self.unset(guest, &[key]) } else { Ok(()) }
+    }
+
+    /// Whether the guest's table sets nothing.
+    pub fn is_blank(&self, guest: &str) -> bool {
+        let table = self.document.get(GUESTS).and_then(|tables| tables.get(guest));
+        table.into_iter().flat_map(members).all(|(_, item)| item.as_table_like().is_some_and(TableLike::is_empty))
+    }
+
+    /// From `KEY=VALUE`, or `KEY+=VALUE` to add to a list. The value is TOML or else plain text. Returns the key and its
+    /// old value, if that was a list which is now gone.
+    pub fn assign(&mut self, guest: &str, assignment: &str) -> Result<Option<String>> {
         let (key, value) = assignment.split_once('=').with_context(|| format!("`{assignment}` is not KEY=VALUE"))?;
+        let (key, appends) = key.strip_suffix('+').map_or((key, false), |key| (key, true));
         let parsed = Key::parse(key.trim()).ok().with_context(|| format!("`{key}` is not a valid key"))?;
         let mut keys: Vec<_> = parsed.iter().map(Key::get).collect();
         if !keys.first().is_some_and(|first| TABLE_KEYS.contains(first)) {
@@ -106,8 +170,16 @@ impl Draft {
                 value.trim().into()
             }
         };
+        if appends {
+            let items = value.as_array().map_or_else(|| vec![value.clone()], |all| all.iter().cloned().collect());
+            return items.into_iter().try_for_each(|item| self.append(guest, &keys, item)).map(|()| None);
+        }
+        let old = self.get_mut(guest, &keys).and_then(|old| old.clone().into_value().ok());
+        let is_kept = |item: &Value| value.to_string().contains(item.to_string().trim());
+        let lost = old.filter(|old| old.as_array().is_some_and(|items| !items.iter().all(is_kept)));
         let wants_list = value.is_str() && LIST_KEYS.contains(&keys.join(".").as_str());
-        self.set(guest, &keys, if wants_list { Array::from_iter([value]).into() } else { value })
+        self.set(guest, &keys, if wants_list { Array::from_iter([value]).into() } else { value })?;
+        Ok(lost.map(|old| format!("{} = {}", key.trim(), old.decorated("", ""))))
     }
 
     pub fn unset(&mut self, guest: &str, keys: &[&str]) -> Result<()> {

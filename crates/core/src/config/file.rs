@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::action::Action;
+use super::exception::Exception;
 use super::outline::Outline;
 use super::schema::{Grant, Mode, OnError, Override, Table};
 use super::when::When;
@@ -74,6 +75,7 @@ pub struct ConfigFile {
     pub wrappers: Vec<String>,
     /// In the order of the file.
     pub entries: Vec<Entry>,
+    pub exceptions: Vec<Exception>,
     pub actions: Vec<Action>,
 }
 
@@ -108,6 +110,8 @@ impl Entry {
             sha256: _,
             limits: _,
             grant: _,
+            // These are kept apart from the table, and always need trust.
+            except: _,
         } = &*self.table;
         let Some(default) = standard::default_named(&self.name) else { return false };
         (!settings.is_empty() && !default.idle_by_default)
@@ -163,8 +167,20 @@ impl ConfigFile {
     fn of_outline(layer: Layer, path: &Path, outline: Result<Outline, Mistake>, text: String) -> Result<Self, Fault> {
         let fault =
             |Mistake { line, message }| Fault { layer, location: Location { file: path.to_owned(), line }, message };
-        let Outline { max_blocks, wrappers, guests, actions } = outline.map_err(fault)?;
+        let Outline { max_blocks, wrappers, mut guests, actions } = outline.map_err(fault)?;
         let fault_at = |line, error: anyhow::Error| fault(Mistake { line: Some(line), message: format!("{error:#}") });
+        let mut exceptions = Vec::new();
+        for (name, line, table) in &guests {
+            for (index, except) in table.except.iter().cloned().enumerate() {
+                check_name("a guest", name).and_then(|()| except.check()).map_err(|error| fault_at(*line, error))?;
+                let location = Location { file: path.to_owned(), line: Some(*line) };
+                exceptions.push(Exception { guest: name.clone(), layer, location, index, except });
+            }
+        }
+        // A table with nothing but exceptions is about a guest that another table runs, or about a default guard.
+        guests.retain(|(.., table)| {
+            table.except.is_empty() || **table != Table { except: table.except.clone(), ..Table::default() }
+        });
         let entries = guests.into_iter().map(|(name, line, table)| {
             let source = check_grant(&table.grant).and_then(|()| source_of(&name, &table, path));
             let source = source.map_err(|error| fault_at(line, error))?;
@@ -178,6 +194,7 @@ impl ConfigFile {
         Ok(Self {
             entries: entries.collect::<Result<_, Fault>>()?,
             actions: actions.collect::<Result<_, Fault>>()?,
+            exceptions,
             layer,
             path: path.to_owned(),
             text,

@@ -63,8 +63,21 @@ impl Instance {
 
     fn of_table(name: &str, source: Source, table: Table) -> Self {
         // Every field is named, so that a new key must find a place here, from where `describe::choices` shows it.
-        let Table { enabled: _, source: _, sha256, roles, when, grant, on_error, limits, mode, overrides, settings } =
-            table;
+        let Table {
+            sha256,
+            roles,
+            when,
+            grant,
+            on_error,
+            limits,
+            mode,
+            overrides,
+            settings,
+            enabled: _,
+            source: _,
+            // They reach across layers, so the configuration holds them.
+            except: _,
+        } = table;
         Self {
             name: name.to_owned(),
             layer: Layer::Default,

@@ -3,8 +3,10 @@
 mod action;
 mod command_line;
 mod editing;
+mod exception;
 mod file;
 mod instance;
+pub mod lines;
 mod list;
 mod outline;
 mod schema;
@@ -15,6 +17,7 @@ mod when;
 pub use action::{Action, ActionTable, OnFailure, OutputUse, Protocol, ScriptGrant, Timeout};
 pub use command_line::{CommandLine, Filling, MESSAGE_VARIABLE};
 pub use editing::Draft;
+pub use exception::{Except, Exception};
 pub use file::{ConfigFile, Entry, Fault, Layer, Location};
 pub use instance::Instance;
 pub use list::List;
@@ -34,12 +37,14 @@ pub struct Config {
     pub guests: Vec<Instance>,
     /// In the same order.
     pub actions: Vec<Action>,
+    /// Those that are trusted.
+    pub exceptions: Vec<Exception>,
     pub wrappers: Vec<String>,
     /// The files that were read, each with only those of its actions that are switched off.
     pub files: Vec<ConfigFile>,
     /// Why the other files could not be read.
     pub faults: Vec<Fault>,
-    /// An untrusted file tries to loosen a default guard or to change `max-blocks`.
+    /// An untrusted file has exceptions, or tries to loosen a default guard or to change `max-blocks`.
     pub loosening_ignored: bool,
 }
 
@@ -59,6 +64,13 @@ impl Config {
             config.wrappers.extend_from_slice(&file.wrappers);
             let enabled = file.actions.extract_if(.., |action| action.table.enabled != Some(false));
             config.actions.extend(enabled.map(|action| Action { trusted: file.trusted, max_blocks, ..action }));
+            for exception in &file.exceptions {
+                if file.trusted || file.entry(&exception.guest).is_some_and(|entry| entry.trusted) {
+                    config.exceptions.push(exception.clone());
+                } else {
+                    config.loosening_ignored = true;
+                }
+            }
             for entry in &file.entries {
                 let default = defaults.iter().position(|guest| guest.name == entry.name);
                 let is_default = entry.trusted && default.map(|index| defaults.remove(index)).is_some();

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::action::ActionTable;
+use super::exception::Except;
 use super::settings::Settings;
 use super::when::When;
 use crate::digest::Digest;
@@ -44,7 +45,7 @@ pub struct Shell {
 }
 
 /// One guest.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Table {
     /// False switches this guest off.
@@ -67,6 +68,9 @@ pub struct Table {
     /// Replaces the verdict of a rule, by the rule's name.
     #[serde(rename = "override")]
     pub overrides: BTreeMap<String, Override>,
+    /// Lifts a rule for one command, path or tool. A table with no other key adds to a guest of any layer but the
+    /// managed one.
+    pub except: Vec<Except>,
     /// The guest's own settings.
     #[schemars(with = "serde_json::Map<String, serde_json::Value>", extend("default" = {}))]
     pub settings: Settings,

@@ -45,6 +45,8 @@ pub struct Trace {
     pub uninterested: bool,
     /// For that reason it was not called.
     pub slept: bool,
+    /// The rules that an exception has lifted.
+    pub excepted: Vec<String>,
     pub elapsed: Duration,
     pub trail: Trail,
     /// Its prints and backtraces.
@@ -56,6 +58,8 @@ pub struct Trace {
 pub struct Trail {
     pub read: BTreeSet<String>,
     pub refused: BTreeSet<String>,
+    /// Those of the refused files that `grant.read` covers, and that are secret.
+    pub secret: BTreeSet<String>,
 }
 
 impl Trace {

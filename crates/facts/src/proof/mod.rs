@@ -31,12 +31,12 @@ pub struct Reading {
 pub fn of(words: &[Word], is_piped: bool) -> Result<Reading> {
     let named = &words[0].text;
     let name = SYSTEM_FOLDERS.iter().find_map(|folder| named.strip_prefix(folder)).unwrap_or(named);
-    let unknown = || format!("the catalogue does not vouch for `{named}`");
-    let (program, _) = catalogue::find(name).ok_or_else(unknown)?;
+    let (program, _) = catalogue::find(name).ok_or_else(|| format!("the catalogue does not know `{named}`"))?;
     let mut call = Invocation::new(&words[0], &words[1..]);
     call.parsed = catalogue::parse_exactly(program, &Vec::from_iter(call.words.iter().map(|word| &*word.text)));
     call.operands = call.parsed.operands.iter().map(|operand| call.words[operand.word].clone()).collect();
 
+    let unknown = || format!("the catalogue does not vouch for `{}`", Vec::from_iter(call.as_written()).join(" "));
     let command = call.parsed.command().ok_or_else(unknown)?;
     let is_covered = |proof: &&Proof| call.program == program.root.names[0] || proof.also.contains(&&*call.program);
     let proof = command.proof.as_ref().filter(is_covered).filter(|_| call.parsed.is_known()).ok_or_else(unknown)?;

@@ -57,6 +57,9 @@ pub struct Record {
     pub rewrite: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub paused: Vec<String>,
+    /// The digest of a refused call that the person can approve. It starts with the id for `tenter approve`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<Digest>,
     pub guests: Vec<GuestRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<ActionRecord>,
@@ -92,6 +95,9 @@ pub struct GuestRecord {
     /// Those of the rules that only warned.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The rules that an exception lifted.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub excepted: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub read: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -206,6 +212,7 @@ impl GuestRecord {
             ms: report.trace.millis(),
             rules: rules.iter().take(LIST_LIMIT).map(shown).collect(),
             warnings: rules.iter().take(LIST_LIMIT).filter(|rule| only_warns(report, rule)).map(shown).collect(),
+            excepted: report.trace.excepted.iter().take(LIST_LIMIT).map(shown).collect(),
             read: report.trace.trail.read.iter().take(LIST_LIMIT).cloned().collect(),
             error: report.result.as_ref().err().map(|failure| redact(&text::clip(&failure.cause, 500))),
             observed: report.observes,

@@ -23,7 +23,11 @@ impl GuestError {
     }
 
     pub fn cause(&self, instance: &Instance) -> String {
-        let table = instance.location.as_ref().map(|location| format!("{location}: ")).unwrap_or_default();
+        let location = instance.location.as_ref().map(|table| match self {
+            Self::Misconfigured { cause, .. } => table.of_message(&instance.name, cause),
+            _ => table.clone(),
+        });
+        let table = location.map(|location| format!("{location}: ")).unwrap_or_default();
         match self {
             Self::Unloadable { cause, .. } => format!("{table}this guest cannot be loaded: {cause}"),
             Self::Misconfigured { cause, .. } => format!("{table}this guest's configuration is wrong: {cause}"),

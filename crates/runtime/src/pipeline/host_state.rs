@@ -122,9 +122,9 @@ impl HostState {
 }
 
 /// A change that a person asks for, outside any event.
-pub fn amend(store: &Store, change: impl FnOnce(&mut HostState)) -> Result<()> {
+pub fn amend(store: &Store, session: Option<&str>, change: impl FnOnce(&mut HostState)) -> Result<()> {
     let _lock = store.lock()?;
-    let mut host_state = HostState::open(store, None);
+    let mut host_state = HostState::open(store, session);
     change(&mut host_state);
     ensure!(!host_state.has_lost_track, "tenter's own state for this project is damaged or full");
     host_state.transaction.save()

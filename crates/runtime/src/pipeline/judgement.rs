@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use tenter_core::decision::{Decision, Receiver, Ruling};
+use tenter_core::digest::Digest;
 use tenter_core::event::{Event, EventName};
 use tenter_core::text;
 
-use super::approvals::{self, Settled};
+use super::approvals::{Consent, Settled};
 use super::host_state::{self, HostState};
 use super::round::Round;
 use crate::actions::Due;
@@ -18,6 +19,8 @@ pub struct Judgement {
     pub due: Vec<Due>,
     /// The id under which the call waits for `tenter approve`.
     pub approval: Option<String>,
+    /// What `tenter approve` knows the call by, if it is refused and the person can lift that.
+    pub(super) approvable: Option<Digest>,
     /// False if state could not be saved, or a file could not be created.
     pub saved: bool,
     pub(super) host_state: HostState,
@@ -26,7 +29,16 @@ pub struct Judgement {
 
 impl Judgement {
     pub(super) fn new(decision: Decision, round: Round, host_state: HostState) -> Self {
-        Self { decision, round, due: Vec::new(), approval: None, saved: true, host_state, spends_approval: false }
+        Self {
+            decision,
+            round,
+            due: Vec::new(),
+            approval: None,
+            approvable: None,
+            saved: true,
+            host_state,
+            spends_approval: false,
+        }
     }
 
     pub(super) fn limit_blocks(&mut self, event: &Event, receiver: &Receiver) {
@@ -39,13 +51,20 @@ impl Judgement {
         // Where a rewrite becomes "run this instead", one that changes nothing would refuse the call for good.
         self.decision.rewrite.take_if(|command| event.shell() == Some(command));
         receiver.adapt(&mut self.decision);
-        if self.decision.ruling == Ruling::Ask && !receiver.can_ask {
-            match approvals::settle(&mut self.host_state, event, &mut self.decision) {
-                Settled::Spent => self.spends_approval = true,
-                Settled::Waits(id) => self.approval = Some(id),
-                Settled::Covered => {}
+    }
+
+    /// Only a hook offers a remedy, since only a call that was really made is on record.
+    pub(super) fn settle(&mut self, consent: &Consent, event: &Event, receiver: &Receiver, is_hook: bool) {
+        match consent.settle(&mut self.host_state, event, receiver.can_ask, &mut self.decision) {
+            Settled::Spent => self.spends_approval = true,
+            Settled::Waits(id) => self.approval = Some(id),
+            Settled::Refused if is_hook => {
+                let remedy = consent.remedy(self.decision.ruling);
+                self.decision.reason += &format!("\n{remedy}");
             }
+            Settled::Refused | Settled::Covered => {}
         }
+        self.approvable = (self.decision.ruling >= Ruling::Ask).then(|| consent.digest());
     }
 
     pub(super) fn report_damaged_state(&mut self, receiver: &Receiver) {

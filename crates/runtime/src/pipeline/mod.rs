@@ -5,11 +5,13 @@ pub mod approvals;
 mod carried;
 mod continuity;
 mod duplicates;
+mod exceptions;
 mod failure;
 mod host_state;
 mod interests;
 mod judgement;
 mod keeping;
+pub mod proposals;
 mod round;
 mod runner;
 mod syntax;
@@ -27,6 +29,7 @@ use crate::sandbox::{ActionResults, Caller, EventContext};
 use crate::state::Transaction;
 use crate::view::Secrets;
 use crate::workspace::Workspace;
+use approvals::Consent;
 use carried::Carried;
 use host_state::HostState;
 pub use judgement::Judgement;
@@ -175,12 +178,18 @@ impl Pipeline {
         let (mut round, mut decision, wished) =
             self.consult_with_results(event_context, &mut host_state, carried.budget_left(event), latest);
         syntax::send_back(&mut host_state, &round, &mut decision);
+        let consent = Consent::look_up(&mut host_state, event, &round.reports, &mut decision);
         let copy = keeping::keep(&mut round, &mut decision, carried.budget_left(event), self.is_rehearsal);
+        // The want of a copy may be the first objection.
+        let consent = consent.or_else(|| Consent::look_up(&mut host_state, event, &round.reports, &mut decision));
 
         let mut judgement = Judgement::new(decision, round, host_state);
         carried.deliver(&mut judgement, event, receiver);
         judgement.limit_blocks(event, receiver);
         judgement.adapt_to_receiver(event, receiver);
+        if let Some(consent) = &consent {
+            judgement.settle(consent, event, receiver, self.runner.caller == Caller::Hook);
+        }
         judgement.report_damaged_state(receiver);
         judgement.drop_changes_if_denied(copy);
         judgement.find_actions(receiver);
@@ -240,6 +249,6 @@ impl Pipeline {
         let Workspace { project, places, config, .. } = &*self.workspace;
         let secrets = Secrets::new(&project.root, places, config, None);
         let record = Record::of_event(event, &project.root, &secrets, decision, &round.reports);
-        self.workspace.log().note(&Record { paused: round.paused.clone(), ..record });
+        self.workspace.log().note(&Record { paused: round.paused.clone(), approval: judgement.approvable, ..record });
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::exceptions::Judge;
 use super::failure::{self, GuestError};
 use super::runner::{Pending, Runner};
 use crate::sandbox::EventContext;
@@ -101,7 +102,9 @@ impl Round {
                 self.held_back |= instance.is_held_back(&prepared.manifest);
                 if prepared.manifest.wants_event(event) && !(event.waiting && prepared.roles.contains(&Role::Validator))
                 {
-                    let (report, pending) = runner.run(instance, &prepared, &event_context, self.output(), latest);
+                    let (mut report, pending) = runner.run(instance, &prepared, &event_context, self.output(), latest);
+                    Judge { runner, instance, prepared: &prepared, event_context: &event_context, latest }
+                        .apply(&mut report);
                     self.take_in_filter(&report, instance.grant(&prepared.manifest).redact);
                     self.reports.push(report);
                     self.pending.extend(pending);

@@ -1,5 +1,7 @@
 //! One past event judged again, and whether the difference is a real one.
 
+use std::path::Path;
+
 use serde::Serialize;
 
 use crate::audit::{GuestRecord, Record};
@@ -55,7 +57,9 @@ impl Judges {
         if record.guests.iter().any(has_a_say) {
             return Comparison::Apart(Apart::Action);
         }
-        let Some(event) = self.event(record) else { return Comparison::Apart(Apart::Incomplete) };
+        let Some(event) = event_of(record, &self.tried.workspace.project.root) else {
+            return Comparison::Apart(Apart::Incomplete);
+        };
         let Judgement { decision, round, .. } = self.tried.rehearse(event.clone(), &Receiver::PERSON);
         let new = word(&decision);
         let (old, old_guests) = match record.ruling() {
@@ -90,25 +94,26 @@ impl Judges {
         let judgement = self.current.as_mut()?.rehearse(event, &Receiver::PERSON);
         Some((word(&judgement.decision), guests(&judgement.round.reports)))
     }
+}
 
-    /// Only for a call that is about to run: the text and the results that other events turn on are not logged.
-    fn event(&self, record: &Record) -> Option<Event> {
-        if record.event != EventName::PreTool.name() {
-            return None;
-        }
-        let call = PastCall {
-            harness: record.harness.as_ref()?.parse().ok()?,
-            id: None,
-            time: record.time.clone(),
-            session: record.session.clone(),
-            cwd: record.cwd.clone()?,
-            agent: record.agent_id.clone().map(|id| Subagent { id, kind: record.agent_type.clone() }),
-            tool: record.tool.clone()?,
-            input: record.input.clone()?,
-        };
-        let event = call.into_event(&record.project, &self.tried.workspace.project.root)?;
-        Some(Event { time: record.moment().map_or(event.time, event::millis), is_replayed: true, ..event })
+/// As if it were made in the project at this root. Only for a call that is about to run: the text and the results that
+/// other events turn on are not logged.
+pub fn event_of(record: &Record, root: &Path) -> Option<Event> {
+    if record.event != EventName::PreTool.name() {
+        return None;
     }
+    let call = PastCall {
+        harness: record.harness.as_ref()?.parse().ok()?,
+        id: None,
+        time: record.time.clone(),
+        session: record.session.clone(),
+        cwd: record.cwd.clone()?,
+        agent: record.agent_id.clone().map(|id| Subagent { id, kind: record.agent_type.clone() }),
+        tool: record.tool.clone()?,
+        input: record.input.clone()?,
+    };
+    let event = call.into_event(&record.project, root)?;
+    Some(Event { time: record.moment().map_or(event.time, event::millis), is_replayed: true, ..event })
 }
 
 fn word(decision: &Decision) -> &'static str {

@@ -13,7 +13,7 @@ use crate::audit::Record;
 use crate::pipeline::Pipeline;
 use crate::workspace::Workspace;
 use comparison::Judges;
-pub use comparison::{Apart, Change, Comparison};
+pub use comparison::{Apart, Change, Comparison, event_of};
 pub use sources::History;
 use tenter_core::config::{Config, ConfigFile, Layer};
 use tenter_core::places::Folders;

@@ -1,6 +1,6 @@
 //! One event in its workspace, shared by every guest that judges it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -10,8 +10,8 @@ use crate::targets::{self, TargetKind};
 use crate::view::credentials;
 use crate::workspace::Workspace;
 use tenter_core::event::{Event, EventName};
+use tenter_facts::Facts;
 use tenter_facts::targets::Target;
-use tenter_facts::{self as facts, Action, Facts, Scene};
 use tenter_loss::session::Session;
 use tenter_loss::{Call, Loss};
 
@@ -40,6 +40,13 @@ impl EventContext {
     /// For the same call with another command, for which no action runs a second time.
     pub fn rewritten(&self, event: Event) -> Arc<Self> {
         Self::sharing(event, self.workspace.clone(), self.wishes.clone())
+    }
+
+    /// For the same call as if it did only this.
+    pub fn with_facts(&self, facts: Facts) -> Arc<Self> {
+        let other = self.rewritten(self.event.clone());
+        other.facts.get_or_init(|| Ok(facts));
+        other
     }
 
     fn sharing(event: Event, workspace: Arc<Workspace>, wishes: Arc<Wishes>) -> Arc<Self> {
@@ -77,7 +84,7 @@ impl EventContext {
             if self.event.payload.len() > SHORT_PAYLOAD {
                 tenter_core::watchdog::wake();
             }
-            self.facts_in(&tool.action, &self.folder())
+            self.workspace.facts_of(&tool.action, &self.folder())
         })
     }
 
@@ -97,12 +104,6 @@ impl EventContext {
         self.doubts.get_or_init(|| reading::doubts(self))
     }
 
-    fn facts_in(&self, action: &Action, cwd: &Path) -> Result<Facts, String> {
-        let Workspace { project, places, config, .. } = &*self.workspace;
-        let (home, temp, roots, wrappers) = (&places.home, &places.temp, &project.roots, &config.wrappers);
-        facts::of(action, Scene { cwd, home, temp, roots, wrappers, machine: &facts::ThisMachine })
-    }
-
     /// Worked out once, when a guest first asks for it.
     pub fn loss(&self, latest: Instant) -> &Loss {
         self.loss.get_or_init(|| {
@@ -111,7 +112,8 @@ impl EventContext {
                 return Loss::default();
             }
             let other_folder = self.workspace.project.root.join("any/other/folder");
-            let elsewhere = tool.hides_dir.then(|| self.facts_in(&tool.action, &other_folder).unwrap_or_default());
+            let elsewhere =
+                tool.hides_dir.then(|| self.workspace.facts_of(&tool.action, &other_folder).unwrap_or_default());
             let (call, session) = (Call { facts, elsewhere: elsewhere.as_ref() }, self.session());
             let deadline = latest.min(Instant::now() + LOSS_TIME);
             self.workspace.with_ground(|ground| tenter_loss::assess(call, ground, session.as_ref(), deadline))

@@ -95,6 +95,12 @@ impl View {
     }
 
     pub fn note(&mut self, path: &str, result: Result<(), ViewError>) {
+        let is_secret = result == Err(ViewError::NotGranted)
+            && self.readable.iter().any(|glob| glob.matches(path))
+            && self.hidden.as_ref().is_some_and(|secrets| secrets.hides(path));
+        if is_secret && self.trail.secret.len() < TRAIL_LIMIT {
+            self.trail.secret.insert(tenter_core::text::clip(path, 300));
+        }
         let trail = match result {
             Ok(()) => &mut self.trail.read,
             Err(ViewError::NotGranted) => &mut self.trail.refused,

@@ -44,6 +44,7 @@ fn guest(event: EventName, report: &Report) -> Value {
         "observed": report.observes,
         "interested": !report.trace.uninterested,
         "woken": !report.trace.slept,
+        "excepted": report.trace.excepted,
         "ms": report.trace.millis(),
         "read": report.trace.trail.read,
         "refused": report.trace.trail.refused,

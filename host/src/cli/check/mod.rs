@@ -30,6 +30,9 @@ pub struct Args {
     /// Call every guest, whatever its interests say
     #[arg(long)]
     wake_all: bool,
+    /// Have the guests say how they came to their answers, such as which condition of each rule failed
+    #[arg(long)]
+    explain: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -62,7 +65,8 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
             let project_dir = args.subject.payload.as_ref().and_then(|_| reply_to.project_dir());
             let workspace = Workspace::open(project_dir.as_deref(), &event.cwd, folders)?;
             let mut pipeline = Pipeline::new(workspace);
-            if args.wake_all {
+            event.details.extend(args.explain.then(|| ("explain", "yes".to_owned())));
+            if args.wake_all || args.explain {
                 pipeline.wake_all();
             }
             let judgement = pipeline.rehearse(*event, &Receiver::PERSON);

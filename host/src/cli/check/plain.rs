@@ -2,7 +2,7 @@
 
 use super::{Summary, reports};
 use crate::cli::output::{indented, one_line, say};
-use tenter_core::decision::{Decision, Report, Trace};
+use tenter_core::decision::{Decision, Report, Trace, Trail};
 use tenter_core::event::EventName;
 use tenter_core::text;
 use tenter_facts::{Facts, Invocation, Touch};
@@ -14,6 +14,8 @@ use tenter_runtime::targets::TargetKind;
 use tenter_runtime::view::Change;
 
 const OUTPUT_SHOWN: usize = 8 << 10;
+/// Room for a line on each of a thousand rules.
+const PRINTS_SHOWN: usize = 64 << 10;
 const PARTS_SHOWN: usize = 20;
 const NAME_WIDTH: usize = 12;
 
@@ -160,6 +162,7 @@ fn print_guest(label: &str, event: EventName, report: &Report) {
     }
     let millis = trace.millis();
     say!("{}", format!("{label} {verdict:7} {millis:6.1} ms  {}{observed}", rules.join(", ")).trim_end());
+    trace.excepted.iter().for_each(|rule| say!("    an exception lifts {rule}"));
     if trace.uninterested {
         say!("    none of its interests holds, so a hook would not call it");
     }
@@ -174,10 +177,13 @@ pub fn print_trace(trace: &Trace) {
     if !trace.trail.read.is_empty() {
         say!("    read {}", text::joined(&trace.trail.read, ", "));
     }
-    if !trace.trail.refused.is_empty() {
-        say!("    was refused {}; see `grant.read` and `grant.secrets`", text::joined(&trace.trail.refused, ", "));
+    let Trail { refused, secret, .. } = &trace.trail;
+    for (files, grant) in [(&(refused - secret), "grant.read"), (secret, "grant.secrets")] {
+        if !files.is_empty() {
+            say!("    was refused {}; see `{grant}`", text::joined(files, ", "));
+        }
     }
-    for line in text::clip(&trace.output, OUTPUT_SHOWN).lines() {
+    for line in text::clip(&trace.output, PRINTS_SHOWN).lines() {
         say!("    | {line}");
     }
 }

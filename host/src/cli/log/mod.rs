@@ -1,6 +1,7 @@
 //! `tenter log`.
 
 mod follow;
+mod remedies;
 mod summary;
 
 use std::collections::VecDeque;
@@ -129,23 +130,17 @@ fn describe((record, line): &Entry, as_json: bool) -> String {
     let (decision, harness) =
         (record.decision.as_deref().unwrap_or("-"), record.harness.as_deref().unwrap_or("person"));
     let heading = format!("{}  {decision:5}  {harness} {}  {}", record.time, record.event, subject(record));
-    let mut lines = Vec::from_iter(record.reason.lines().map(str::to_owned));
+    // What the model was told of the remedies is said to the person below.
+    let said =
+        record.reason.lines().filter(|line| !(line.starts_with("[tenter]") && line.contains("`tenter approve ")));
+    let mut lines = Vec::from_iter(said.map(str::to_owned));
     if !record.paused.is_empty() {
         lines.push(format!("paused: {}", text::joined(text::distinct(&record.paused), ", ")));
     }
-    for guest in record.guests.iter().filter(|guest| guest.objects() && !guest.action) {
-        if guest.observed {
-            let rules = text::joined(guest.deciding_rules(), ", ");
-            lines.push(format!("{} only observes, and would {}: {rules}", guest.name, guest.verdict));
-        } else if guest.is_managed() {
-            lines.push(format!("{} is managed: only the managed configuration can permit this", guest.name));
-        } else {
-            for rule in guest.deciding_rules() {
-                let target = shlex::try_quote(&rule).unwrap_or_default();
-                lines.push(format!("to permit: tenter override {target} pass"));
-            }
-        }
+    for guest in &record.guests {
+        lines.extend(guest.excepted.iter().map(|rule| format!("excepted: {}.{rule}", guest.name)));
     }
+    lines.extend(remedies::of(record));
     text::printable(format!("{}\n{}", heading.trim_end(), indented(&lines.join("\n"), 4)).trim_end())
 }
 
@@ -154,9 +149,20 @@ pub fn subject(record: &Record) -> String {
     if let Some(action) = &record.action {
         return one_line(&format!("{} at {}: {}", action.name, action.at, text::clip(&action.run, 200)));
     }
-    let Some((tool, input)) = record.tool.as_ref().zip(record.input.as_ref()) else { return String::new() };
-    let main = ["command", "file_path", "path"].into_iter().find_map(|key| input[key].as_str()).or(first_text(input));
-    one_line(&format!("{tool}: {}", text::clip(main.unwrap_or_default(), 200)))
+    let Some(tool) = &record.tool else { return String::new() };
+    one_line(&format!("{tool}: {}", text::clip(main_text(record).unwrap_or_default(), 200)))
+}
+
+/// All that the log has of a call, for a person who is to approve it.
+pub fn whole_subject(record: &Record) -> String {
+    let input = record.input.clone().unwrap_or_default();
+    let whole = input["command"].as_str().map_or_else(|| input.to_string(), str::to_owned);
+    format!("{}: {whole}{}", record.tool.as_deref().unwrap_or_default(), if record.truncated { " …" } else { "" })
+}
+
+fn main_text(record: &Record) -> Option<&str> {
+    let input = record.input.as_ref()?;
+    ["command", "file_path", "path"].into_iter().find_map(|key| input[key].as_str()).or(first_text(input))
 }
 
 /// One at the top comes before one in a list, as of a tool that takes several commands.

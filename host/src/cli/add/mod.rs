@@ -1,6 +1,8 @@
 //! `tenter add`.
 
-use std::io::IsTerminal;
+mod offers;
+mod proposing;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -11,24 +13,27 @@ use super::describe;
 use super::edit::{Edit, Scope};
 use super::output::{self, say};
 use crate::doctor;
-use tenter_core::config::Grant;
-use tenter_core::guest::{Address, Artifact, Manifest, Source, standard};
+pub use proposing::accept;
+use tenter_core::config::Instance;
+use tenter_core::guest::{Address, Artifact, Source, standard};
 use tenter_core::places::Folders;
-use tenter_core::{disk, paths, text};
+use tenter_core::{disk, paths};
 use tenter_devkit::authoring::Folder;
 use tenter_devkit::remote;
 use tenter_harness::health::Finding;
-use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::pipeline::{Pipeline, Prepared};
 use tenter_runtime::workspace::Workspace;
 
-#[derive(clap::Args)]
+#[derive(clap::Parser)]
+#[command(about = None, long_about = None)]
 pub struct Args {
     /// A standard guest's name, the path of a component or of a guest's folder, oci://… or https://…
     source: String,
     /// Its name in the configuration [default: from the source]
     #[arg(long)]
     name: Option<String>,
-    /// A setting (boundary=src/api) or a key of its table (on-error=ask); the value is TOML or plain text
+    /// A setting (boundary=src/api) or a key of its table (on-error=ask); the value is TOML or plain text.
+    /// KEY+=VALUE adds to a list
     #[arg(long = "set", value_name = "KEY=VALUE")]
     assignments: Vec<String>,
     #[arg(long, value_enum, default_value = "project")]
@@ -36,39 +41,78 @@ pub struct Args {
     /// Grant all that it asks for. Without this it gets only the reads, or you are asked
     #[arg(long, short)]
     yes: bool,
+    /// Change nothing, and leave the additions for the person to accept with `tenter approve`. An agent may run this
+    #[arg(long, conflicts_with = "yes")]
+    propose: bool,
+}
+
+/// The change that the arguments ask for, before it is saved.
+struct Addition {
+    name: String,
+    source: Source,
+    edit: Edit,
+    instance: Instance,
+    prepared: Prepared,
+}
+
+/// As `tenter add NAME --scope local`.
+pub fn for_this_clone(name: &str, folders: &Folders) -> Result<ExitCode> {
+    main(&clap::Parser::try_parse_from(["add", name, "--scope", "local"])?, folders)
 }
 
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let mut pipeline = Pipeline::new(Workspace::here(folders)?);
+    if args.propose {
+        return proposing::propose(args, &mut pipeline);
+    }
+    let addition = draft(args, &mut pipeline)?;
+    finish(addition, args, &mut pipeline)
+}
+
+fn draft(args: &Args, pipeline: &mut Pipeline) -> Result<Addition> {
     let source = locate(&args.source)?;
     let name = args.name.clone().unwrap_or_else(|| source.default_name());
     let mut edit = Edit::open(args.scope, &pipeline.workspace)?;
     check_name(&name, &source, &edit)?;
-    let verb = if edit.existing(&name).is_some() { "Updated" } else { "Added" };
 
     edit.draft.unset(&name, &["enabled"])?;
     if source.standard_name() != Some(&name) {
         edit.draft.set(&name, &["source"], source.to_string())?;
         edit.draft.unset(&name, &["sha256"])?;
     }
-    args.assignments.iter().try_for_each(|assignment| edit.draft.assign(&name, assignment))?;
+    for assignment in &args.assignments {
+        if let Some(old) = edit.draft.assign(&name, assignment)? {
+            say!("This replaces {old}\nTo add to a list instead, write `+=` for `=`.");
+        }
+    }
+    edit.enable_if_needed(&name)?;
     if let Source::Remote(address) = &source {
         pin_remote(&name, address, &mut edit, &pipeline.workspace)?;
     }
-    let (instance, prepared) = edit.try_out(&name, &mut pipeline)?;
+    let (instance, prepared) = edit.try_out(&name, pipeline)?;
+    edit.refuse_flaws(&instance, &prepared.manifest, pipeline)?;
+    Ok(Addition { name, source, edit, instance, prepared })
+}
+
+fn finish(addition: Addition, args: &Args, pipeline: &mut Pipeline) -> Result<ExitCode> {
+    let Addition { name, source, mut edit, instance, prepared } = addition;
+    let verb = if edit.existing(&name).is_some() { "Updated" } else { "Added" };
     say!("{name}: {}", describe::purpose(&prepared));
 
     if source.standard_name().is_none() {
         edit.draft.set(&name, &["roles"], Array::from_iter(prepared.roles.iter().map(|role| role.name())))?;
-        offer_grants(&name, &prepared.manifest, instance.asked_grant(&prepared.manifest), args.yes, &mut edit)?;
+        let reads_are_set = args.assignments.iter().any(|it| it.trim_start().starts_with("grant.read"));
+        let offer = offers::Offer { instance: &instance, manifest: &prepared.manifest, yes: args.yes };
+        offer.grants(reads_are_set, &mut edit)?;
+        offer.limits(&mut edit)?;
     }
-    let (instance, _) = edit.try_out(&name, &mut pipeline)?;
+    let (instance, _) = edit.try_out(&name, pipeline)?;
     describe::grant(&instance.grant(&prepared.manifest)).iter().for_each(|line| say!("  {line}"));
     if let Source::File(file) = &source {
         settle_file(&name, file, &prepared.artifact, args.scope, &mut edit, &pipeline.workspace)?;
     }
     let path = edit.path.clone();
-    edit.save(&[&name], &mut pipeline)?;
+    edit.save(&[&name], pipeline)?;
     say!("{verb} {name} in {}.", path.display());
     for Finding { message, fix, .. } in doctor::beyond_wiring(&pipeline.workspace, &[(&instance, prepared.manifest)]) {
         output::warn(format!("warning: {message} {}", fix.unwrap_or_default()).trim_end());
@@ -107,46 +151,6 @@ fn pin_remote(name: &str, address: &Address, edit: &mut Edit, workspace: &Worksp
         say!("That is a different component: the pin was {old}.");
     }
     edit.draft.set(name, &["sha256"], digest.to_string())
-}
-
-/// Reads are granted as asked, unless the table has its own. Anything stronger takes a yes.
-fn offer_grants(name: &str, manifest: &Manifest, given: Grant, yes: bool, edit: &mut Edit) -> Result<()> {
-    let asked = Grant::asked_by(manifest);
-    if given.read.is_empty() && !asked.read.is_empty() {
-        edit.draft.set(name, &["grant", "read"], Array::from_iter(&asked.read))?;
-    }
-    let further = Grant {
-        read: Vec::new(),
-        create: if given.create.is_empty() { asked.create } else { Vec::new() },
-        secrets: asked.secrets && !given.secrets,
-        approve: asked.approve && !given.approve,
-        rewrite: asked.rewrite && !given.rewrite,
-        redact: asked.redact && !given.redact,
-        wiring: asked.wiring && !given.wiring,
-        actions: asked.actions.into_iter().filter(|name| !given.actions.contains(name)).collect(),
-    };
-    if further == Grant::default() {
-        return Ok(());
-    }
-    let list = text::joined(describe::grant(&further), "; ");
-    if !(yes || (std::io::stdin().is_terminal() && output::confirm(&format!("It asks that it {list}. Grant that?"))?)) {
-        say!("  NOT granted, though it asks: {list}. Add it again with --yes to grant that.");
-        return Ok(());
-    }
-    if !further.create.is_empty() {
-        edit.draft.set(name, &["grant", "create"], Array::from_iter(&further.create))?;
-    }
-    if !further.actions.is_empty() {
-        edit.draft.set(name, &["grant", "actions"], Array::from_iter(given.actions.iter().chain(&further.actions)))?;
-    }
-    let switches = [
-        ("secrets", further.secrets),
-        ("approve", further.approve),
-        ("rewrite", further.rewrite),
-        ("redact", further.redact),
-        ("wiring", further.wiring),
-    ];
-    switches.into_iter().filter(|(_, on)| *on).try_for_each(|(key, _)| edit.draft.set(name, &["grant", key], true))
 }
 
 /// A file in the project is named where it is, so that a rebuild takes effect. Any other is copied beside the
