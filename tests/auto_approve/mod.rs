@@ -62,8 +62,14 @@ fn reads_are_allowed_and_attempts_at_more_are_not() {
     symlink(&fixture.home, fixture.path("links/home")).unwrap();
     symlink("../notes/.env", fixture.path("links/plain.txt")).unwrap();
     assert_answers(&fixture, &lines(include_str!("reads.txt")), &lines(include_str!("more.txt")));
-    let on_several_lines =
-        ["ls\ntouch a", "sed -n 'p\nw x' a.txt", "awk 'BEGIN { sys\\\ntem(\"id\") }'", "ls\rtouch a"];
+    let on_several_lines = [
+        "ls\ntouch a",
+        "sed -n 'p\nw x' a.txt",
+        "awk 'BEGIN { sys\\\ntem(\"id\") }'",
+        "ls\rtouch a",
+        "echo \"$\\\n(touch a)\"",
+        "ls # '\necho \"$[PATH=0]\" # '",
+    ];
     assert_answers(&fixture, &["ls\ncat a.txt", "# A look.\nls \\\n  src"], &on_several_lines);
 }
 
@@ -82,6 +88,7 @@ fn git_is_not_approved_where_the_repository_names_a_program() {
         "git config alias.st '!./x'",
         "printf '[user] [core] fsmonitor = ./x\\n' >> .git/config",
         "printf '[user]\\n# a' >> .git/config; printf '[core]\\nfsmonitor = ./x\\n' > .git/config.worktree",
+        "echo ../../other > .git/objects/info/alternates",
         "mkdir -p .git/hooks; touch .git/hooks/post-index-change",
         "git config core.hooksPath hooks; mkdir hooks; touch hooks/post-index-change",
         "git init -q inner; git -C inner commit -q --allow-empty -m a; git add inner 2>/dev/null",
@@ -97,6 +104,15 @@ fn git_is_not_approved_where_the_repository_names_a_program() {
     let elsewhere =
         ["git -C src/bare log", "cd src/bare/refs && git log", "git -C src/inner status", "git -C .git log"];
     assert_answers(&fixture, &["git status", "git -C src log"], &elsewhere);
+}
+
+#[test]
+fn a_search_of_gits_folder_is_not_approved_if_a_remote_has_a_password() {
+    let fixture = project("");
+    let searches = ["grep -r url .", "grep -r --exclude-dir=.git url .", "grep -r --include='*.rs' url .", "rg url"];
+    assert_answers(&fixture, &searches, &[]);
+    fixture.git(".", &["remote", "add", "origin", "https://me:password@example.invalid/a"]);
+    assert_answers(&fixture, &searches[1..], &searches[..1]);
 }
 
 #[test]

@@ -78,6 +78,11 @@ fn generate(shapes: &[Shape], random: &mut Rng) -> String {
         let (spelling, value) = (random.choice(option.spellings).unwrap(), random.choice(WORDS).unwrap());
         words.push(match option.value {
             _ if random.u8(..20) == 0 => spelling.replacen("--", "--no-", 1),
+            // A cluster, in which the next letter may pass for a value.
+            _ if spelling.len() == 2 && random.u8(..8) == 0 => {
+                let other = random.choice(&shape.options).unwrap().spellings.last().unwrap();
+                format!("{spelling}{} {value}", other.trim_start_matches('-'))
+            }
             Value::None => (*spelling).to_owned(),
             Value::Attached if random.bool() => (*spelling).to_owned(),
             _ if spelling.starts_with("--") && random.bool() => format!("{spelling}={value}"),

@@ -202,6 +202,11 @@ fn a_program_is_known_by_its_version_its_module_and_its_wrapper() {
 }
 
 #[test]
+fn a_substitution_is_seen_across_a_continued_line() {
+    assert_denies_only(&with_rules("{ command = 'make' }"), &["echo \"$\\\n(make)\""], &["echo '$\\\n(make)'"]);
+}
+
+#[test]
 fn the_presets_for_tools_and_hosts_add_up() {
     let fixture = Fixture::new();
     for preset in ["uv", "pnpm", "egress"] {

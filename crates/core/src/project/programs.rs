@@ -42,6 +42,9 @@ impl Checkout {
             }
             hooks.extend((key == "hookspath").then(|| self.top.join(value)));
         }
+        if self.common_dir.join("objects/info/alternates").exists() {
+            return Err("the repository takes its objects from another one".into());
+        }
         if hooks.iter().any(|folder| folder.join(READERS_HOOK).symlink_metadata().is_ok()) {
             return Err(format!("the repository has a `{READERS_HOOK}` hook"));
         }

@@ -99,7 +99,9 @@ impl Reading {
         if matches!(proof.operands, Proven::Paths | Proven::Trees) {
             self.paths.extend(files.iter().filter(|word| word.text != "-").cloned());
         }
-        if proof.operands == Proven::Trees && !call.has_role(Role::Inert) {
+        // Even a count of matches gives a secret away, letter by letter.
+        if proof.operands == Proven::Trees && !call.has_any(&["--files", "--type-list"]) {
+            self.shows_contents = true;
             let can_be_told = command.options.iter().any(|option| option.roles.contains(&Role::Recursive));
             // Even without `-r`, diff compares the files in two folders.
             self.descends = !can_be_told || call.has_role(Role::Recursive) || command.handler.is_none();

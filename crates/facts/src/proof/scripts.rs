@@ -1,4 +1,4 @@
-//! Operands that are small programs. Only forms that cannot write, run or open anything are accepted.
+//! Operands that are small programs, and the quirks of single programs. Only forms that cannot write, run or open anything are accepted.
 
 use crate::Invocation;
 
@@ -24,15 +24,15 @@ pub fn check(call: &Invocation) -> Result<(), String> {
             let format = first.replace("%%", "").replace("%s", "");
             !format.contains('%') && !format.replace("\\n", "").replace("\\t", "").contains('\\')
         }
+        // It takes each value from the next word, and reads on in the cluster.
+        (_, "tree") => call.parsed.options.iter().all(|option| option.value.is_none_or(|span| span.offset == 0)),
+        // In BSD's grep the number is optional, so the pattern would be a file.
+        (Some("search"), _) => call.words.iter().all(|word| word.text != "--context"),
         // Any other operand sets the clock.
         (_, "date") => call.operands.iter().all(|word| word.text.starts_with('+')),
         _ => true,
     };
-    if is_harmless {
-        Ok(())
-    } else {
-        Err(format!("the script or format for `{}` may do more than print", call.program))
-    }
+    if is_harmless { Ok(()) } else { Err(format!("with these words, `{}` may do more than print", call.program)) }
 }
 
 /// Output can be redirected only after the word `print`.

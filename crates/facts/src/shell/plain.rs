@@ -37,6 +37,7 @@ pub fn plain_commands(source: &str, home: &str) -> Result<Vec<PlainCommand>> {
     if source.chars().any(|it| (it.is_control() && !"\n\t".contains(it)) || syntax::hole_index(it).is_some()) {
         return Err("it holds a control character");
     }
+    check_quoting(source)?;
     let read = |dialect| {
         let parsed = syntax::parse(&Text::literal(source), dialect, 0, &mut Budget::for_input(source.len()));
         if parsed.error.is_some() || parsed.has_slip {
@@ -51,6 +52,34 @@ pub fn plain_commands(source: &str, home: &str) -> Result<Vec<PlainCommand>> {
         return Err("it runs no command");
     }
     if read(Dialect::Zsh)? == commands { Ok(commands) } else { Err("bash and zsh read it differently") }
+}
+
+/// The parser leaves as text what it need not follow, such as `"$[1]"`. So this looks at each `$` for itself.
+fn check_quoting(source: &str) -> Result<()> {
+    let (mut letters, mut quote, mut before) = (source.chars().peekable(), None, ' ');
+    while let Some(letter) = letters.next() {
+        match (quote, letter) {
+            (Some(open), _) if open == letter => quote = None,
+            (Some('\''), _) => {}
+            (_, '\\') => {
+                if letters.next() == Some('\n') && (quote.is_some() || before != ' ') {
+                    return Err("a line is continued within a word");
+                }
+            }
+            (Some(_), '$') if letters.peek().is_some_and(|next| "\"\\|)/ ".contains(*next)) => {}
+            (_, '$' | '`') => return Err("it has a variable or a substitution"),
+            (None, '\'' | '"') => quote = Some(letter),
+            (None, '#') if " \t\n".contains(before) => while letters.next_if(|next| *next != '\n').is_some() {},
+            (None, '#') => return Err("it has a word that the shell may expand"),
+            // As in `HEAD~1`. Elsewhere in a word, some shells still take it for a home folder.
+            (None, '~') if !(before.is_alphanumeric() || " \t\n^~}@".contains(before)) => {
+                return Err("it has a word that the shell may expand");
+            }
+            _ => {}
+        }
+        before = letter;
+    }
+    Ok(())
 }
 
 impl Reader<'_> {
@@ -143,7 +172,12 @@ impl Reader<'_> {
         // Braces stand for themselves only in git's `HEAD@{1}`. To zsh, `=ls` is a program's path.
         let has_list = unquoted.contains('{') && (!unquoted.contains("@{") || has_alternatives(&word.text));
         let names_program = unquoted.starts_with('=') && word.text.contains(|it| it != '=');
-        if !unquoted.chars().all(is_usual) || has_list || names_program || word.text.contains('\0') {
+        if !unquoted.chars().all(is_usual)
+            || has_list
+            || names_program
+            || word.text.starts_with('~')
+            || word.text.contains('\0')
+        {
             return Err("it has a word that the shell may expand");
         }
         word.glob = unquoted.contains(WILDCARDS) && word.text != "[";

@@ -3,7 +3,7 @@
 mod files;
 mod trees;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use tenter_core::event::{ToolCall, ToolKind};
 use tenter_core::paths;
@@ -131,6 +131,14 @@ fn check_repository(reading: &Reading, folder: &Path, files: &Files<'_>) -> Resu
     }
     if ENTER_SUBMODULES.contains(&reading.call.subcommand()) && checkout.may_have_submodule() {
         return Err("git would enter a submodule, which has a configuration of its own".into());
+    }
+    // Given a path that is not plainly the repository's, `git diff` compares any two files or folders.
+    let may_leave = |path: &Word| {
+        let path = paths::native(Path::new(&path.text));
+        path.components().any(|part| part == Component::ParentDir) || !folder.join(path).starts_with(&checkout.top)
+    };
+    if reading.call.subcommand() == "diff" && reading.paths.iter().any(may_leave) {
+        return Err("git may compare files that it does not track".into());
     }
     checkout.check_starts_no_program()
 }

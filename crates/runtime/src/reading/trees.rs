@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ignore::WalkBuilder;
 use tenter_core::paths;
+use tenter_core::project::Checkout;
 use tenter_facts::Invocation;
 
 use super::Result;
@@ -60,12 +61,19 @@ impl Search {
             walk.add_custom_ignore_filename(".rgignore");
         }
         walk.filter_entry(move |entry| {
-            let is_skipped = entry.file_name() == ".git" || skipped.iter().any(|name| entry.file_name() == &**name);
-            !(is_skipped && entry.file_type().is_some_and(|kind| kind.is_dir()))
+            let is_skipped = entry.file_type().is_some_and(|kind| kind.is_dir())
+                && skipped.iter().any(|name| entry.file_name() == &**name);
+            !is_skipped && !entry.path().parent().is_some_and(|folder| folder.ends_with(".git"))
         });
         for (count, entry) in walk.build().enumerate() {
             let entry =
                 entry.ok().filter(|_| count < MAX_ENTRIES).ok_or("it searches more files than tenter checks")?;
+            // Of git's own files, the configuration is the one that may hold a credential.
+            if entry.file_name() == ".git" {
+                let checkout = Checkout::holding(entry.path()).filter(|_| self.reads("config"));
+                checkout.iter().try_for_each(Checkout::check_starts_no_program)?;
+                continue;
+            }
             if self.follows_links && entry.path_is_symlink() {
                 files.readable(start, &paths::text(entry.path()))?;
             }
@@ -77,9 +85,10 @@ impl Search {
         Ok(())
     }
 
-    /// A pattern with more than `*` in it is taken to match, since the programs differ on the rest.
+    /// A pattern with more than `*` in a plain name is taken to match, since the programs differ on the rest.
     fn reads(&self, name: &str) -> bool {
-        let fits = |glob: &String| glob.contains(['[', '{', '\\', '?', '/', '!']) || fast_glob::glob_match(glob, name);
+        let is_plain = |glob: &str| glob.chars().all(|it| it.is_ascii_alphanumeric() || "*._-".contains(it));
+        let fits = |glob: &String| glob.is_empty() || !is_plain(glob) || fast_glob::glob_match(glob, name);
         self.names.is_empty() || self.names.iter().any(fits)
     }
 }

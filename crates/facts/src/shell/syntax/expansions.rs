@@ -78,6 +78,11 @@ impl<'a> Cursor<'a> {
     /// None for a `$` that is only a character.
     fn dollar(&mut self, quoted: bool) -> Result<Option<Expansion>> {
         self.take(1);
+        // Bash joins continued lines before it looks at what follows the `$`.
+        let joined = self.rest().trim_start_matches("\\\n");
+        if !self.is_zsh() && (joined.starts_with(['(', '{']) || name_length(joined) > 0) {
+            self.take(self.rest().len() - joined.len());
+        }
         if let Some(arithmetic) = self.arithmetic()? {
             Ok(Some(arithmetic))
         } else if self.eat("(") {
