@@ -1,7 +1,9 @@
 //! `tenter test`.
 
 mod git;
+mod junit;
 mod project;
+mod watch;
 
 use std::fs::File;
 use std::time::{Duration, SystemTime};
@@ -48,6 +50,7 @@ fn every_expectation_can_fail_and_shows_both_sides() {
         ("rewrite = 'ls'", "expected  \"ls\"", "actual    none"),
         ("creates = ['a']", "expected  a", "actual    none"),
         ("kept = ['a']", "expected  a", "actual    none"),
+        ("woken = false", "expected  no guest runs", "actual    a guest ran"),
         ("error = 'trapped'", "\"trapped\"", "actual    none"),
     ] {
         let run = test(&(DENIES_RM.to_owned() + &one_case(&format!("command = 'rm a'\n{expectation}"))));
@@ -123,4 +126,33 @@ fn a_filter_chooses_cases_and_must_find_one() {
     fixture.write("cases.toml", include_str!("guest.toml"));
     assert_has(&fixture.run(&["test", "--filter", "REWRITE"]).exits(0).stdout, &["\n1 passed"]);
     assert_has(&fixture.run(&["test", "--filter", "absent"]).exits(2).stderr, &["no case"]);
+}
+
+#[test]
+fn no_expectation_holds_at_an_event_that_no_guest_wants() {
+    let at_stop =
+        |expectation: &str| test(&one_case(&format!("settings.events = ['prompt']\nevent = 'stop'\n{expectation}")));
+    for empty in ["expect = 'pass'", "rules = []", "findings = []", "notes = []", "creates = []", "kept = []"] {
+        assert_has(&at_stop(empty).exits(1).stdout, &["no guest wants `stop`", "`woken = false`"]);
+    }
+    assert_has(&at_stop("expect = 'pass'\nwoken = false").exits(0).stdout, &["ok    only\n"]);
+    let prepares = "settings.events = ['prompt']\nstep = [{ event = 'stop' }, { prompt = 'go', expect = 'pass' }]";
+    assert_has(&test(&one_case(prepares)).exits(0).stdout, &["ok    only\n"]);
+}
+
+#[test]
+fn a_pass_for_which_no_guest_was_woken_says_so() {
+    let fixture = Fixture::new();
+    let run = |lines: &str| {
+        fixture.write("cases.toml", one_case(lines));
+        fixture.run(&["test", "--guest", "std:careful"])
+    };
+    // It sleeps through the one, and does not want the other's kind of tool.
+    for call in ["command = 'ls'", "tool = 'Agent'"] {
+        let passed = run(&format!("{call}\nexpect = 'pass'"));
+        assert_has(&passed.exits(0).stdout, &["ok    only (no guest was woken)\n"]);
+        assert_has(&run(&format!("{call}\nwoken = true")).exits(1).stdout, &["actual    no guest was woken"]);
+    }
+    let steps = "step = [\n{ command = 'git push -f', woken = true },\n{ command = 'ls', expect = 'pass' },\n]";
+    assert_has(&run(steps).exits(0).stdout, &["ok    only (no guest was woken at line 5)\n"]);
 }

@@ -74,3 +74,26 @@ fn no_link_leads_out_of_the_project() {
     fixture.link(".tenter/config.toml", &outside);
     assert_has(&fixture.run(&["test"]).exits(2).stderr, &["leads outside the project"]);
 }
+
+#[test]
+fn a_named_managed_configuration_stands_above_the_project() {
+    let fixture = Fixture::new();
+    fixture.project_config("guests.careful.override.force-push = 'pass'");
+    let managed = fixture.write("../managed.toml", "guests.careful.override.force-push = 'deny'\n[guests.freeze]");
+    let cases = [
+        "command = 'git push -f'\nexpect = 'deny'".to_owned(),
+        "write = 'b/c'\nsettings.freeze.boundary = ['a']\nexpect = 'deny'".to_owned(),
+        format!("write = '{}'\nexpect = 'deny'", managed.display()),
+    ];
+    fixture.write(".tenter/cases.toml", cases.map(|lines| one_case(&lines)).concat());
+    assert_has(&fixture.run(&["test"]).exits(1).stdout, &["1 passed, 2 failed"]);
+    let args = ["test", "--managed-config", "../managed.toml"];
+    assert_has(&fixture.run(&args).exits(0).stdout, &["config.toml, under ", "managed.toml\n", "3 passed"]);
+
+    let alone = fixture.run(&[&args[..], &["--guest", "std:careful"]].concat());
+    assert_has(&alone.exits(2).stderr, &["`--managed-config` would have no effect"]);
+    fixture.write("../managed.toml", "guests.careful.overide = {}");
+    assert_has(&fixture.run(&args).exits(2).stderr, &["managed.toml:1", "`override`"]);
+    std::fs::remove_file(managed).unwrap();
+    assert_has(&fixture.run(&args).exits(2).stderr, &["managed.toml", "does not exist"]);
+}

@@ -1,6 +1,7 @@
 //! Remote guests: `add`, `fetch` and `push`. `.ci/steps/70-registry.sh` does the same with a real registry.
 
 mod login;
+mod looking;
 mod proxies;
 mod registry;
 mod server;

@@ -21,8 +21,13 @@ pub struct Args {
 }
 
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
+    build(&Folder::at(&args.folder)?, folders)?;
+    output::exit(true)
+}
+
+pub fn build(folder: &Folder, folders: &Folders) -> Result<()> {
     let cache = Workspace::here(folders)?.cache;
-    let file = Folder::at(&args.folder)?.build()?;
+    let file = folder.build()?;
     let artifact = Artifact::find(&Source::File(file.clone()), None, &cache)?;
     let mut sandbox = Sandbox::new(cache, Caller::Person)?;
     let guest = sandbox.load(&artifact, true).with_context(|| file.display().to_string())?;
@@ -32,5 +37,5 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let roles = guest.contract.roles.iter().map(|role| role.name());
     let roles = text::joined(roles.chain(guest.contract.filters.then_some("filter")), ", ");
     say!("Built {} ({roles}, {} kB).", file.display(), file.metadata()?.len().div_ceil(1000));
-    output::exit(true)
+    Ok(())
 }

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
+use super::downloaded::Downloaded;
 use super::output::{self, indented, say};
 use super::{describe, masked};
 use tenter_core::config::{Config, Grant, Instance, Table};
@@ -19,7 +20,7 @@ use tenter_runtime::workspace::Workspace;
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 for a guest that this tenter can run, 2 for anything else.")]
 pub struct Args {
-    /// A component's path, a guest's folder, std:NAME, or a guest's name in the configuration
+    /// A component's path, a guest's folder, std:NAME, oci://…, https://…, or a guest's name in the configuration
     #[arg(required_unless_present = "masked")]
     guest: Option<String>,
     /// Print a file with its secrets masked instead, such as a .env file with only its names
@@ -36,31 +37,34 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         return masked::show(file, &workspace);
     }
     let (mut pipeline, guest) = (Pipeline::new(workspace), args.guest.as_deref().unwrap_or_default());
-    let instance = locate(guest, &pipeline.workspace.config)?;
-    let inspection = pipeline.inspect(&instance).with_context(|| format!("cannot use {guest}"))?;
+    let config = &pipeline.workspace.config;
+    // A configured guest describes itself with its settings, and any other with none.
+    let (source, inspection) = match config.guests.iter().find(|instance| instance.name == guest).cloned() {
+        Some(instance) => (instance.source.clone(), pipeline.inspect(&instance)),
+        None => {
+            let found = Downloaded::of(locate(guest, config)?, &pipeline.workspace)?;
+            (found.named.clone(), pipeline.inspect(&Instance::alone(&found.local, Table::default())))
+        }
+    };
+    let inspection = inspection.with_context(|| format!("cannot use {guest}"))?;
     if args.json {
-        output::print_json(&as_json(&instance.source, &inspection))?;
+        output::print_json(&as_json(&source, &inspection))?;
     } else {
-        show(&instance.source, &inspection);
+        show(&source, &inspection);
     }
     output::exit(true)
 }
 
-/// A configured guest describes itself with its settings, and any other with none.
-fn locate(typed: &str, config: &Config) -> Result<Instance> {
-    if let Some(instance) = config.guests.iter().find(|instance| instance.name == typed) {
-        return Ok(instance.clone());
-    }
+fn locate(typed: &str, config: &Config) -> Result<Source> {
     let path = Path::new(typed);
-    let source = match standard::named(typed) {
-        Some(guest) => Source::Standard(guest),
-        None if path.is_dir() => Source::File(Folder::at(path)?.built()?),
+    match standard::named(typed) {
+        Some(guest) => Ok(Source::Standard(guest)),
+        None if path.is_dir() => Ok(Source::File(Folder::at(path)?.built()?)),
         None if path.exists() || typed.contains(['/', '\\', '.', ':']) => {
-            Source::parse(typed, &std::env::current_dir()?)?
+            Source::parse(typed, &std::env::current_dir()?)
         }
-        None => return Err(config.unknown_guest(typed)),
-    };
-    Ok(Instance::alone(&source, Table::default()))
+        None => Err(config.unknown_guest(typed)),
+    }
 }
 
 fn show(source: &Source, Inspection { digest, size, roles, imports, manifest }: &Inspection) {

@@ -6,6 +6,7 @@ mod build;
 mod check;
 mod describe;
 mod doctor;
+mod downloaded;
 mod edit;
 mod excepting;
 mod fetch;

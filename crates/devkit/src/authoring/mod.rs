@@ -10,6 +10,7 @@ mod javascript;
 mod language;
 mod python;
 mod rust;
+mod sources;
 pub mod template;
 mod tool;
 mod vendored;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::file::Case;
 use tenter_core::decision::Ruling;
+use tenter_core::event::EventName;
 use tenter_core::names::named_enum;
 use tenter_core::output::Texts;
 use tenter_core::text;
@@ -43,13 +44,17 @@ pub struct Actual {
     /// What all the copies hold, as `tenter undo` names it.
     kept: BTreeSet<String>,
     errors: BTreeSet<String>,
+    event: EventName,
+    /// Some guest's manifest names the event.
+    is_wanted: bool,
+    pub is_woken: bool,
     /// What the model and the user are told.
     pub said: Vec<String>,
 }
 
 impl Actual {
     /// `unusable` has the name of each guest that could not be loaded, and the cause.
-    pub fn of(Judgement { decision, round, .. }: &Judgement, unusable: &[(String, String)]) -> Self {
+    pub fn of(Judgement { decision, round, .. }: &Judgement, unusable: &[(String, String)], is_wanted: bool) -> Self {
         let (mut rules, mut findings) = (BTreeSet::new(), BTreeSet::new());
         let (mut reasons, mut notes) = (vec![decision.reason.clone()], Vec::new());
         let mut errors: BTreeSet<_> = unusable.iter().map(|(guest, cause)| format!("{guest}: {cause}")).collect();
@@ -95,6 +100,9 @@ impl Actual {
             filtered,
             creates,
             kept: copies.iter().flat_map(|copy| copy.names()).collect(),
+            event: round.event_context.event.name,
+            is_wanted: is_wanted || !errors.is_empty(),
+            is_woken: round.reports.iter().any(|report| !report.trace.slept) || !errors.is_empty(),
             errors,
             said,
         }
@@ -114,6 +122,16 @@ impl Actual {
             return mismatches;
         }
 
+        // Whatever a step expects to be absent is absent if nobody listens, so it would test nothing.
+        if let Some(expected) = step.woken.or((step.has_expectation() && !self.is_wanted).then_some(true)) {
+            let actual = match (self.is_woken, self.is_wanted) {
+                (true, _) => "a guest ran".to_owned(),
+                (false, true) => "no guest was woken".to_owned(),
+                (false, false) => format!("no guest wants `{}`; to expect that, write `woken = false`", self.event),
+            };
+            let said = if expected { "a guest runs" } else { "no guest runs" };
+            require("woken", expected == self.is_woken, said.to_owned(), actual);
+        }
         if let Some(expect) = step.expect {
             require("expect", expect == self.verdict, expect.to_string(), self.verdict.to_string());
         }

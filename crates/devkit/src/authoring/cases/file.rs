@@ -92,6 +92,7 @@ pub struct Case {
     pub creates: Option<Vec<String>>,
     pub kept: Option<Vec<String>>,
     pub error: Option<String>,
+    pub woken: Option<bool>,
 }
 
 named_enum! {
@@ -156,6 +157,12 @@ impl CaseFile {
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }
+
+    /// The files that hold its payloads.
+    pub(super) fn payloads(&self) -> Vec<PathBuf> {
+        let texts = self.cases.iter().flat_map(Case::steps).filter_map(|step| step.payload.as_ref()?.as_str());
+        texts.filter(|text| !text.trim_start().starts_with('{')).map(|name| self.folder().join(name)).collect()
+    }
 }
 
 impl Case {
@@ -176,7 +183,7 @@ impl Case {
         ensure!(
             self.steps().iter().any(Self::has_expectation),
             "this case expects nothing; give it `expect`, `rules`, `findings`, `reason`, `notes`, `rewrite`, \
-             `filtered`, `creates`, `kept` or `error`"
+             `filtered`, `creates`, `kept`, `woken` or `error`"
         );
         Ok(())
     }
@@ -201,8 +208,9 @@ impl Case {
         action::check(self)
     }
 
-    fn has_expectation(&self) -> bool {
+    pub(super) fn has_expectation(&self) -> bool {
         self.expect.is_some()
+            || self.woken.is_some()
             || [&self.rules, &self.findings, &self.notes, &self.creates, &self.kept].iter().any(|list| list.is_some())
             || [&self.reason, &self.rewrite, &self.filtered, &self.error].iter().any(|text| text.is_some())
     }

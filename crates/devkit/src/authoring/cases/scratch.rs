@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::file::{Case, Files, Inside};
 use tenter_core::cache::Cache;
-use tenter_core::config::Config;
+use tenter_core::config::{Config, Layer};
 use tenter_core::places::Places;
 use tenter_core::project::Project;
 use tenter_core::{disk, paths};
@@ -38,7 +38,9 @@ impl Scratch {
     }
 
     pub fn workspace(&self, config: Config, cache: &Cache) -> Workspace {
-        let places = Places::under(&self.home);
+        let mut places = Places::under(&self.home);
+        let managed = config.files.iter().filter(|file| file.layer == Layer::Managed);
+        places.managed.extend(managed.map(|file| file.path.clone()));
         let store = Store::new(&places.state, &self.root);
         Workspace { project: Project::at(&self.root), places, cache: cache.clone(), store, config, pauses: Vec::new() }
     }

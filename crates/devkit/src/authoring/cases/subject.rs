@@ -12,8 +12,12 @@ use tenter_runtime::workspace::Workspace;
 
 pub enum Subject {
     Guest(Source),
-    /// Marked as trusted. Empty if the project has no configuration.
-    Project(ConfigFile),
+    Project {
+        /// Marked as trusted. Empty if the project has no configuration.
+        own: ConfigFile,
+        /// The one that `--managed-config` names.
+        managed: Option<ConfigFile>,
+    },
 }
 
 impl Subject {
@@ -21,7 +25,7 @@ impl Subject {
     pub fn folder<'a>(&self, file: &'a CaseFile, real: &'a Workspace) -> &'a Path {
         match self {
             Self::Guest(_) => file.folder(),
-            Self::Project(_) => &real.project.root,
+            Self::Project { .. } => &real.project.root,
         }
     }
 
@@ -29,7 +33,7 @@ impl Subject {
     pub fn lay_over(&self, settings: &mut toml::Table, further: &toml::Table) {
         for (key, value) in further.clone() {
             match (self, settings.get_mut(&key), value) {
-                (Self::Project(_), Some(toml::Value::Table(own)), toml::Value::Table(more)) => own.extend(more),
+                (Self::Project { .. }, Some(toml::Value::Table(own)), toml::Value::Table(more)) => own.extend(more),
                 (_, _, value) => drop(settings.insert(key, value)),
             }
         }
@@ -38,7 +42,7 @@ impl Subject {
     pub fn config(&self, settings: &toml::Table, pipeline: &mut Pipeline) -> Result<Config> {
         match self {
             Self::Guest(source) => alone(source, settings, pipeline),
-            Self::Project(file) => with_settings(file.clone(), settings),
+            Self::Project { own, managed } => with_settings(own.clone(), managed.clone(), settings),
         }
     }
 
@@ -47,7 +51,7 @@ impl Subject {
         if let Some(name) = step.guest.as_ref().filter(|name| config.guests.iter().all(|it| it.name != **name)) {
             return Err(config.unknown_guest(name));
         }
-        let is_unaddressed = step.args.is_some() && step.guest.is_none() && matches!(self, Self::Project(_));
+        let is_unaddressed = step.args.is_some() && step.guest.is_none() && matches!(self, Self::Project { .. });
         ensure!(!is_unaddressed, "`args` needs `guest`, the name of the guest that they are for");
         Ok(step.guest.clone())
     }
@@ -62,10 +66,11 @@ fn alone(source: &Source, settings: &toml::Table, pipeline: &mut Pipeline) -> Re
     Ok(Config { guests: vec![instance(grant)], ..Config::default() })
 }
 
-fn with_settings(mut file: ConfigFile, settings: &toml::Table) -> Result<Config> {
+fn with_settings(mut file: ConfigFile, mut managed: Option<ConfigFile>, settings: &toml::Table) -> Result<Config> {
     for (name, own) in settings {
         let own = own.as_table().with_context(|| format!("a project's settings go by guest: settings.GUEST.{name}"))?;
-        if let Some(entry) = file.entries.iter_mut().find(|entry| entry.name == *name) {
+        let mut entries = file.entries.iter_mut().chain(managed.iter_mut().flat_map(|managed| &mut managed.entries));
+        if let Some(entry) = entries.find(|entry| entry.name == *name) {
             entry.table.settings.extend(own.clone());
             continue;
         }
@@ -81,5 +86,5 @@ fn with_settings(mut file: ConfigFile, settings: &toml::Table) -> Result<Config>
             trusted_digest: None,
         });
     }
-    Ok(Config::combine(vec![file], Vec::new()))
+    Ok(Config::combine(managed.into_iter().chain([file]).collect(), Vec::new()))
 }

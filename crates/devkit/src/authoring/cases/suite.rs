@@ -14,8 +14,7 @@ use tenter_core::project::CONFIG;
 use tenter_runtime::workspace::Workspace;
 
 const GUEST_CASES: &str = "cases.toml";
-const PROJECT_CASES: &str = ".tenter/cases.toml";
-const SOURCE_EXTENSIONS: [&str; 9] = ["rs", "ts", "js", "mjs", "py", "c", "h", "go", "wit"];
+pub(super) const PROJECT_CASES: &str = ".tenter/cases.toml";
 
 pub struct Suite {
     pub file: CaseFile,
@@ -27,27 +26,33 @@ pub struct Suite {
 impl Suite {
     /// `path` is a folder or a file of cases, and `real` the workspace around it.
     pub fn find(path: &Path, guest: Option<Source>, cwd: &Path, real: &Workspace) -> Result<Self> {
-        let named = (!path.is_dir()).then(|| path.to_owned());
-        let of_guest = |source, newer_source| {
-            let file = CaseFile::read(&named.clone().unwrap_or(path.join(GUEST_CASES)))?;
-            Ok(Self { file, subject: Subject::Guest(source), newer_source })
+        let of_guest = |source| {
+            ensure!(
+                managed_path(real).is_none(),
+                "a guest is tested alone, so `--managed-config` would have no effect; test a project with it"
+            );
+            Ok(Self { file: CaseFile::read(&guest_cases(path))?, subject: Subject::Guest(source), newer_source: None })
         };
         if let Some(source) = guest {
-            return of_guest(source, None);
+            return of_guest(source);
         }
         if let Some(folder) = guest_folder(path, cwd) {
-            let component = folder.built()?;
-            let newer_source = changed_since(&folder.path, &component);
-            return of_guest(Source::File(component), newer_source);
+            let suite = of_guest(Source::File(folder.built()?))?;
+            return Ok(Self { newer_source: folder.newer_source(&suite.file.payloads()), ..suite });
         }
-        let cases = named.map_or_else(|| inside(real, real.project.config_file(PROJECT_CASES)), Ok)?;
-        let subject = Subject::Project(project_config(real)?);
+        let cases = if path.is_dir() { inside(real, real.project.config_file(PROJECT_CASES))? } else { path.into() };
+        let managed = managed_path(real).map(|path| ConfigFile::read(Layer::Managed, path)).transpose()?.flatten();
+        let subject = Subject::Project { own: project_config(real)?, managed };
         Ok(Self { file: CaseFile::read(&cases)?, subject, newer_source: None })
     }
 }
 
+pub(super) fn guest_cases(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(GUEST_CASES) } else { path.to_owned() }
+}
+
 /// A file of cases is about the guest beside it, or else the one in the working directory.
-fn guest_folder(path: &Path, cwd: &Path) -> Option<Folder> {
+pub(super) fn guest_folder(path: &Path, cwd: &Path) -> Option<Folder> {
     let candidates = if path.is_dir() { vec![path] } else { vec![path.parent()?, cwd] };
     let is_guest = |folder: &Folder| {
         let has = |name| folder.path.join(name).exists();
@@ -59,12 +64,9 @@ fn guest_folder(path: &Path, cwd: &Path) -> Option<Folder> {
     candidates.filter_map(|folder| Folder::at(folder).ok()).find(is_guest)
 }
 
-fn changed_since(folder: &Path, component: &Path) -> Option<PathBuf> {
-    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
-    let built = modified(component)?;
-    let is_source = |path: &Path| SOURCE_EXTENSIONS.iter().any(|known| path.extension() == Some(known.as_ref()));
-    let files = ignore::WalkBuilder::new(folder).require_git(false).build().flatten().map(ignore::DirEntry::into_path);
-    files.filter(|path| is_source(path)).find(|path| modified(path) > Some(built))
+/// Only one that is named. The system's would make the result depend on the machine.
+pub(super) fn managed_path(real: &Workspace) -> Option<&PathBuf> {
+    real.places.managed.get(1)
 }
 
 /// The file may be a stranger's. It is trusted with the throw-away project, and with nothing outside the real one.
