@@ -10,6 +10,7 @@ mod javascript;
 mod language;
 mod python;
 mod rust;
+mod rustflags;
 mod sources;
 pub mod template;
 mod tool;

@@ -8,14 +8,14 @@ use serde::Deserialize;
 
 use super::template::Files;
 use super::tool::{self, Tool};
-use super::{Folder, Language};
+use super::{Folder, Language, rustflags};
 
 pub const RUST: Language = Language { name: "rust", aliases: &["rs"], marker: "Cargo.toml", vendored: sdk, build };
 
-const TARGET: &str = "wasm32-unknown-unknown";
+pub(super) const TARGET: &str = "wasm32-unknown-unknown";
 const INSTALL: &str = "curl --proto '=https' -sSf https://sh.rustup.rs | sh -s -- --target wasm32-unknown-unknown";
-const CARGO: Tool = Tool { program: "cargo", install: INSTALL };
-const RUSTC: Tool = Tool { program: "rustc", install: INSTALL };
+pub(super) const CARGO: Tool = Tool { program: "cargo", install: INSTALL };
+pub(super) const RUSTC: Tool = Tool { program: "rustc", install: INSTALL };
 
 /// Cargo's message about a crate that it has built.
 #[derive(Deserialize)]
@@ -44,6 +44,7 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
         Path::new(library.trim_end()).is_dir(),
         "Rust's {TARGET} target is missing; install it with: rustup target add {TARGET}"
     );
+    rustflags::hide_folders(&mut cargo, folder, Path::new(library.trim_end()))?;
     // Cargo is asked where the module is, since its configuration can put that anywhere.
     cargo.args(["build", "--release", "--lib", "--target", TARGET, "--message-format", "json-render-diagnostics"]);
     let messages = tool::run(&mut cargo)?;
