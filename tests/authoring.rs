@@ -185,3 +185,80 @@ fn a_failed_build_names_its_cause_and_keeps_the_last_component() {
         assert_eq!(fixture.text("mine/mine.wasm"), "the last one");
     }
 }
+
+/// How often the fake tools have been told to install, after one more build. That fails later, for want of a component.
+#[cfg(unix)]
+fn installations(fixture: &Fixture) -> usize {
+    run_with_own_tools(fixture, &["build", "mine"]).exits(2);
+    fixture.text("mine/calls").lines().filter(|call| call.contains("install")).count()
+}
+
+#[cfg(unix)]
+#[test]
+fn python_packages_are_installed_again_when_their_list_changes() {
+    let fixture = Fixture::with_own_cache();
+    fixture.run(&["new", "mine", "--lang", "python"]).exits(0);
+    for program in ["python", "pip", "componentize-py"] {
+        fixture.script(format!("mine/.venv/bin/{program}"), r#"echo "$*" >>calls; [ ! -e broken ]"#);
+    }
+    assert_eq!([installations(&fixture), installations(&fixture)], [1, 1]);
+    fixture.write("mine/requirements.txt", "idna\n");
+    let broken = fixture.write("mine/broken", "");
+    assert_eq!(installations(&fixture), 2);
+    fs::remove_file(broken).unwrap();
+    assert_eq!([installations(&fixture), installations(&fixture)], [3, 3]);
+    assert_has(&fixture.text("mine/calls"), &["-r requirements.txt componentize-py=="]);
+    fixture.write("mine/requirements.txt", "-r ../shared.txt\n");
+    assert_eq!([installations(&fixture), installations(&fixture)], [4, 5]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_packer_on_the_path_serves_only_a_python_guest_without_packages() {
+    let fixture = Fixture::with_own_cache();
+    fixture.run(&["new", "mine", "--lang", "python"]).exits(0);
+    fixture.script("bin/componentize-py", "exit 7");
+    assert_has(&run_with_own_tools(&fixture, &["build", "mine"]).exits(2).stderr, &["`componentize-py` failed"]);
+    fixture.write("mine/requirements.txt", fixture.text("mine/requirements.txt") + "idna\n");
+    assert_has(&run_with_own_tools(&fixture, &["build", "mine"]).exits(2).stderr, &["Installing", "`python3` is not"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn npm_packages_are_installed_again_when_their_list_changes() {
+    let fixture = Fixture::with_own_cache();
+    fixture.run(&["new", "mine", "--lang", "js"]).exits(0);
+    let listed: serde_json::Value = serde_json::from_str(&fixture.text("mine/package.json")).unwrap();
+    for name in listed["devDependencies"].as_object().unwrap().keys() {
+        fixture.folder(format!("mine/node_modules/{name}"));
+    }
+    fixture.script("bin/node", "");
+    fixture.script("bin/npm", r#"echo "$*" >>calls"#);
+    assert_eq!([installations(&fixture), installations(&fixture)], [1, 1]);
+    assert!(!fixture.text("mine/calls").contains("--no-save"));
+    fixture.write("mine/package.json", r#"{ "dependencies": { "semver": "7" } }"#);
+    assert_eq!([installations(&fixture), installations(&fixture)], [2, 2]);
+    assert_has(&fixture.text("mine/calls"), &["--no-save", " esbuild@"]);
+    fixture.write("mine/package-lock.json", "{}");
+    assert_eq!(installations(&fixture), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_builders_folders_are_renamed_and_the_authors_own_flags_stay() {
+    let fixture = Fixture::with_own_cache();
+    fixture.write("mine/Cargo.toml", "");
+    fixture.write("mine/.cargo/config.toml", "build.rustflags = '--cfg filed'");
+    let library = fixture.folder("rustlib/wasm/lib");
+    fixture.folder("rustlib/src/rust");
+    fixture.script("bin/rustc", &format!("[ $1 = -vV ] && echo 'commit-hash: abc' || echo '{}'", library.display()));
+    let metadata = r#"{"workspace_root":"/mine","packages":[{"manifest_path":"/ann/index/a-1/Cargo.toml"}]}"#;
+    fixture.script("bin/cargo", &format!("echo '{metadata}'; echo \"$* $CARGO_ENCODED_RUSTFLAGS\" >call"));
+    let renamed = ["--remap-path-prefix=/ann/index=/crates", "rustlib/src/rust=/rustc/abc"];
+
+    run_with_own_tools(&fixture, &["build", "mine"]).exits(2);
+    assert_has(&fixture.text("mine/call"), &[&renamed[..], &["\"--cfg\", \"filed\""]].concat());
+    let mut command = fixture.command(&["build", "mine"]);
+    Run::of(command.env("PATH", fixture.path("bin")).env("RUSTFLAGS", "--cfg typed"), "").exits(2);
+    assert_has(&fixture.text("mine/call"), &[&renamed[..], &["--cfg\x1ftyped\x1f"]].concat());
+}

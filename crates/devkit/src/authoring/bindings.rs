@@ -12,9 +12,9 @@ pub const FILTER: &str = "filter";
 /// What a guest may be, in any number.
 pub const ROLES: [&str; 4] = ["guard", "validator", "injector", FILTER];
 
-/// The names of the worlds that a guest includes. `interests` is the file of its helpers that implements that export.
-/// An earlier release's helpers lack it, and have no filter either.
-pub fn worlds(folder: &Folder, roles: &[&str], interests: &str) -> Vec<String> {
+/// The names of the worlds that a guest includes. `interests` and `details` are the files of its helpers that implement
+/// those exports. An earlier release's helpers lack them, and have no filter either.
+pub fn worlds(folder: &Folder, roles: &[&str], [interests, details]: [&str; 2]) -> Vec<String> {
     let mut worlds = Vec::from_iter(roles.iter().filter(|role| **role != FILTER).map(|role| format!("{role}-guest")));
     if worlds.is_empty() {
         worlds.push("base".to_owned());
@@ -23,6 +23,7 @@ pub fn worlds(folder: &Folder, roles: &[&str], interests: &str) -> Vec<String> {
         worlds.push("interested".to_owned());
         worlds.extend(roles.contains(&FILTER).then(|| "filtering".to_owned()));
     }
+    worlds.extend(folder.path.join(details).exists().then(|| "detailed".to_owned()));
     worlds
 }
 

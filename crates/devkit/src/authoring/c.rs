@@ -7,11 +7,10 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::bindings::{self, ROLES, World};
-use super::template::Files;
-use super::{Folder, Language, tool};
+use super::{Folder, Language, names, tool};
 use tenter_core::text;
 
-pub const C: Language = Language { name: "c", aliases: &[], marker: FLAGS, vendored: || Ok(Files::new()), build };
+pub const C: Language = Language { name: "c", aliases: &[], marker: FLAGS, vendored: || Ok(names::c()), build };
 
 /// One flag a line, as clangd reads it.
 const FLAGS: &str = "compile_flags.txt";
@@ -62,7 +61,7 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
 }
 
 fn generate_bindings(folder: &Folder, roles: &[&str]) -> Result<()> {
-    let world = World::of(folder, &bindings::worlds(folder, roles, "tenter/interests.c"))?;
+    let world = World::of(folder, &bindings::worlds(folder, roles, ["tenter/interests.c", "tenter/details.c"]))?;
     // So that a function is `debug_print`, not `tenter_hook_debug_print`.
     let rename = world.interfaces().into_iter().map(|(full, short)| (full, short.replace('-', "_"))).collect();
     world.generate(wit_bindgen_c::Opts { rename, ..Default::default() }.build(), folder)

@@ -6,12 +6,11 @@ use anyhow::{Result, ensure};
 use wit_bindgen_go::{Format, Opts};
 
 use super::bindings::{self, ROLES, World};
-use super::template::Files;
 use super::tool::{self, Tool};
-use super::{Folder, Language};
+use super::{Folder, Language, names};
 
 pub const GO: Language =
-    Language { name: "go", aliases: &["golang"], marker: "go.mod", vendored: || Ok(Files::new()), build };
+    Language { name: "go", aliases: &["golang"], marker: "go.mod", vendored: || Ok(names::go()), build };
 
 const COMPILER: Tool = Tool { program: "go", install: "brew install go, or the installer at https://go.dev/dl" };
 /// The import path of the vendored helpers.
@@ -48,5 +47,5 @@ fn generate_bindings(folder: &Folder, roles: &[&str]) -> Result<()> {
 }
 
 fn world(folder: &Folder, roles: &[&str]) -> Result<World> {
-    World::of(folder, &bindings::worlds(folder, roles, "tenter/interest.go"))
+    World::of(folder, &bindings::worlds(folder, roles, ["tenter/interest.go", "tenter/details.go"]))
 }

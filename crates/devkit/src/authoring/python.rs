@@ -6,12 +6,18 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::bindings::{self, FILTER, ROLES};
+use super::installed::Installed;
 use super::tool::{self, Tool};
-use super::{Folder, Language, global_options, vendored};
+use super::{Folder, Language, global_options, names, vendored};
 use tenter_core::text;
 
-pub const PYTHON: Language =
-    Language { name: "python", aliases: &["py"], marker: "guest.py", vendored: || Ok(global_options::python()), build };
+pub const PYTHON: Language = Language {
+    name: "python",
+    aliases: &["py"],
+    marker: "guest.py",
+    vendored: || Ok(global_options::python().into_iter().chain(names::python()).collect()),
+    build,
+};
 
 const INTERPRETER: Tool = if cfg!(windows) {
     Tool { program: "python", install: "winget install Python.Python.3.13" }
@@ -21,6 +27,8 @@ const INTERPRETER: Tool = if cfg!(windows) {
     Tool { program: "python3", install: "sudo apt install python3 python3-venv" }
 };
 const COMPONENTIZE: Tool = Tool { program: "componentize-py", install: "pipx install componentize-py==0.25.1" };
+const REQUIREMENTS: &str = "requirements.txt";
+const PINNED: &str = include_str!("../../templates/python/vendored/requirements.txt");
 
 fn build(folder: &Folder) -> Result<Vec<u8>> {
     let source = fs::read_to_string(folder.path.join(PYTHON.marker)).context("cannot read guest.py")?;
@@ -39,7 +47,7 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
     let component = scratch.path().join("guest.wasm");
     // componentize-py can merge worlds itself, but panics when they share a resource.
     let wit = scratch.path().join("guest.wit");
-    let worlds = bindings::worlds(folder, &roles, "tenter/interest.py");
+    let worlds = bindings::worlds(folder, &roles, ["tenter/interest.py", "tenter/details.py"]);
     let includes = String::from_iter(worlds.iter().flat_map(|world| ["include ", world, "; "]));
     fs::write(
         &wit,
@@ -55,7 +63,11 @@ fn build(folder: &Folder) -> Result<Vec<u8>> {
 
 fn componentize(folder: &Folder) -> Result<Command> {
     let environment = folder.path.join(".venv");
+    let listed = fs::read_to_string(folder.path.join(REQUIREMENTS)).context("cannot read requirements.txt")?;
+    let lines = text::without_bom(&listed).lines().map(str::trim);
+    let required = Vec::from_iter(lines.filter(|line| !line.is_empty() && !line.starts_with('#')));
     if !environment.exists()
+        && required.iter().all(|line| line.starts_with(COMPONENTIZE.program))
         && let Ok(command) = COMPONENTIZE.command(&folder.path)
     {
         return Ok(command);
@@ -66,11 +78,20 @@ fn componentize(folder: &Folder) -> Result<Command> {
         python.current_dir(&folder.path).env("VIRTUAL_ENV", &environment).args(arguments);
         python
     };
-    if which::which(programs.join(COMPONENTIZE.program)).is_err() {
-        eprintln!("Installing the packages of requirements.txt into .venv.");
-        tool::run(INTERPRETER.command(&folder.path)?.args(["-m", "venv", ".venv"]))
-            .with_context(|| format!("cannot make a virtual environment; try: {}", INTERPRETER.install))?;
-        tool::run(&mut python(&["-m", "pip", "install", "--disable-pip-version-check", "-r", "requirements.txt"]))?;
+    let has = |program| which::which(programs.join(program)).is_ok();
+    let installed = Installed::of(folder, &[REQUIREMENTS], ".venv");
+    // Such a line names another list or a folder, which can change while this list does not.
+    let leads_elsewhere = required.iter().any(|line| line.starts_with(['-', '.', '/']));
+    if leads_elsewhere || !installed.is_current() || !has(COMPONENTIZE.program) {
+        eprintln!("Installing the packages of {REQUIREMENTS} into .venv.");
+        if !has("python") || !has("pip") {
+            tool::run(INTERPRETER.command(&folder.path)?.args(["-m", "venv", ".venv"]))
+                .with_context(|| format!("cannot make a virtual environment; try: {}", INTERPRETER.install))?;
+        }
+        let mut pip = python(&["-m", "pip", "install", "--disable-pip-version-check", "-r", REQUIREMENTS]);
+        // An author may have written the list before the first build, and with only the guest's own packages.
+        pip.args((!listed.contains(COMPONENTIZE.program)).then_some(PINNED.trim()));
+        installed.renew(|| tool::run(&mut pip).map(drop))?;
     }
     // Its own script names the interpreter by an absolute path, which is wrong once the folder has been moved.
     Ok(python(&["-I", "-c", "import sys, componentize_py; sys.exit(componentize_py.script())"]))

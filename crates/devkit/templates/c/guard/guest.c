@@ -1,11 +1,13 @@
 #include "tenter/invocations.h"
+#include "tenter/names.h"
 #include "tenter/tenter.h"
 
 Manifest describe(void) {
     return (Manifest){
+        .version = "0.1.0",
         .summary = "Denies forced pushes",
-        .events = LIST("pre-tool"),
-        .tool_kinds = LIST("shell"),
+        .events = EVENTS(EVENT_PRE_TOOL),
+        .tool_kinds = TOOL_KINDS(TOOL_SHELL),
         .interests = INTERESTS({.program = LIST("git"), .word = LIST("push")}),
         .rules = LIST("force-push", "git push with --force"),
     };

@@ -1,9 +1,11 @@
+#include "tenter/names.h"
 #include "tenter/tenter.h"
 
 Manifest describe(void) {
     return (Manifest){
+        .version = "0.1.0",
         .summary = "Shows NOTES.md at the start of a session",
-        .events = LIST("session-start"),
+        .events = EVENTS(EVENT_SESSION_START),
         .reads = LIST("NOTES.md"),
     };
 }

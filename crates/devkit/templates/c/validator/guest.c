@@ -1,9 +1,11 @@
+#include "tenter/names.h"
 #include "tenter/tenter.h"
 
 Manifest describe(void) {
     return (Manifest){
+        .version = "0.1.0",
         .summary = "Requires a changelog",
-        .events = LIST("stop"),
+        .events = EVENTS(EVENT_STOP),
         .reads = LIST("CHANGELOG.md"),
         .rules = LIST("no-changelog", "CHANGELOG.md is missing"),
     };

@@ -8,8 +8,8 @@ import (
 func describe(tenter.NoSettings) (tenter.Manifest, error) {
 	return tenter.Manifest{
 		Summary:   "Denies forced pushes",
-		Events:    []string{"pre-tool"},
-		ToolKinds: []string{"shell"},
+		Events:    tenter.Names(tenter.EventPreTool),
+		ToolKinds: tenter.Names(tenter.ToolShell),
 		Rules:     []tenter.Rule{{Name: "force-push", Summary: "git push with --force"}},
 	}, nil
 }
@@ -31,6 +31,7 @@ func check(event *tenter.Event, _ *tenter.Project, _ tenter.NoSettings) (verdict
 
 func init() {
 	tenter.Describe(describe)
+	tenter.Declare(func(tenter.NoSettings) tenter.Details { return tenter.Details{Version: "0.1.0"} })
 	tenter.Interests(interests)
 	guard.Register(check)
 }

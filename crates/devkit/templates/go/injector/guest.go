@@ -11,7 +11,7 @@ import (
 func describe(tenter.NoSettings) (tenter.Manifest, error) {
 	return tenter.Manifest{
 		Summary: "Shows NOTES.md at the start of a session",
-		Events:  []string{"session-start"},
+		Events:  tenter.Names(tenter.EventSessionStart),
 		Reads:   []string{"NOTES.md"},
 	}, nil
 }
@@ -26,6 +26,7 @@ func inject(_ *tenter.Event, project *tenter.Project, _ tenter.NoSettings) ([]in
 
 func init() {
 	tenter.Describe(describe)
+	tenter.Declare(func(tenter.NoSettings) tenter.Details { return tenter.Details{Version: "0.1.0"} })
 	injector.Register(inject)
 }
 

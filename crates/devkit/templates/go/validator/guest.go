@@ -8,7 +8,7 @@ import (
 func describe(tenter.NoSettings) (tenter.Manifest, error) {
 	return tenter.Manifest{
 		Summary: "Requires a changelog",
-		Events:  []string{"stop"},
+		Events:  tenter.Names(tenter.EventStop),
 		Reads:   []string{"CHANGELOG.md"},
 		Rules:   []tenter.Rule{{Name: "no-changelog", Summary: "CHANGELOG.md is missing"}},
 	}, nil
@@ -24,6 +24,7 @@ func validate(_ *tenter.Event, project *tenter.Project, _ tenter.NoSettings) ([]
 
 func init() {
 	tenter.Describe(describe)
+	tenter.Declare(func(tenter.NoSettings) tenter.Details { return tenter.Details{Version: "0.1.0"} })
 	validator.Register(validate)
 }
 

@@ -1,10 +1,11 @@
 /** @import { Event, Manifest } from "./tenter/index.ts" */
-import { deny } from "./tenter/index.ts";
+import { deny, ToolKind } from "./tenter/index.ts";
 
 /** @type {Manifest} */
 export const manifest = {
+  version: "0.1.0",
   summary: "Denies forced pushes",
-  toolKinds: ["shell"],
+  toolKinds: [ToolKind.Shell],
   interests: [{ program: ["git"], word: ["push"] }],
   rules: { "force-push": "git push with --force" },
 };

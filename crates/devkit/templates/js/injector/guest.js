@@ -3,6 +3,7 @@ import { note } from "./tenter/index.ts";
 
 /** @type {Manifest} */
 export const manifest = {
+  version: "0.1.0",
   summary: "Starts each session with NOTES.md",
   reads: ["NOTES.md"],
 };

@@ -3,6 +3,7 @@ import { error } from "./tenter/index.ts";
 
 /** @type {Manifest} */
 export const manifest = {
+  version: "0.1.0",
   summary: "Keeps the agent working until there is a changelog",
   reads: ["CHANGELOG.md"],
   rules: { "no-changelog": "CHANGELOG.md is missing" },

@@ -1,8 +1,9 @@
-from tenter import Event, Interest, Manifest, Verdict, deny
+from tenter import Event, Interest, Manifest, ToolKind, Verdict, deny
 
 manifest = Manifest(
+    version="0.1.0",
     summary="Denies forced pushes",
-    tool_kinds=["shell"],
+    tool_kinds=[ToolKind.SHELL],
     interests=[Interest(program=["git"], word=["push"])],
     rules={"force-push": "git push with --force"},
 )

@@ -1,6 +1,6 @@
 from tenter import Event, Manifest, Note, Project, note
 
-manifest = Manifest(summary="Starts each session with NOTES.md", reads=["NOTES.md"])
+manifest = Manifest(version="0.1.0", summary="Starts each session with NOTES.md", reads=["NOTES.md"])
 
 
 def injector(event: Event, project: Project) -> Note | None:

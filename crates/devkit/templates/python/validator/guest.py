@@ -1,6 +1,7 @@
 from tenter import Event, Finding, Manifest, Project, error
 
 manifest = Manifest(
+    version="0.1.0",
     summary="Keeps the agent working until there is a changelog",
     reads=["CHANGELOG.md"],
     rules={"no-changelog": "CHANGELOG.md is missing"},

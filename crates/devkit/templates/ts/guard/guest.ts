@@ -1,8 +1,9 @@
-import { deny, type Event, type Manifest, type Verdict } from "./tenter/index.ts";
+import { deny, type Event, type Manifest, ToolKind, type Verdict } from "./tenter/index.ts";
 
 export const manifest: Manifest = {
+  version: "0.1.0",
   summary: "Denies forced pushes",
-  toolKinds: ["shell"],
+  toolKinds: [ToolKind.Shell],
   interests: [{ program: ["git"], word: ["push"] }],
   rules: { "force-push": "git push with --force" },
 };

@@ -1,6 +1,7 @@
 import { type Event, type Manifest, type Note, note, type Project } from "./tenter/index.ts";
 
 export const manifest: Manifest = {
+  version: "0.1.0",
   summary: "Starts each session with NOTES.md",
   reads: ["NOTES.md"],
 };

@@ -1,6 +1,7 @@
 import { type Event, error, type Finding, type Manifest, type Project } from "./tenter/index.ts";
 
 export const manifest: Manifest = {
+  version: "0.1.0",
   summary: "Keeps the agent working until there is a changelog",
   reads: ["CHANGELOG.md"],
   rules: { "no-changelog": "CHANGELOG.md is missing" },
