@@ -23,11 +23,8 @@ git init --quiet "$scratch/project"
 cd "$scratch/project"
 echo "[workspace]" >Cargo.toml
 
-mkdir guard-rust
-cp -R "$checkout"/examples/guard-rust/{Cargo.toml,src} guard-rust
-tenter build guard-rust
-tenter test "$checkout/examples/guard-cases.toml" --guest guard-rust/guard-rust.wasm
-(cd guard-rust && cargo clippy --quiet -- -D warnings)
+builds_alike "$checkout/examples/staged-secrets" tenter
+(cd "$scratch/someone/else/staged-secrets" && cargo clippy --quiet -- -D warnings)
 
 for role in guard validator injector; do
     tenter new "my-$role" --lang rust --role "$role"
@@ -40,6 +37,7 @@ for role in guard validator injector; do
         tenter test
     )
 done
+tenter test "$force_push_cases" --guest my-guard/my-guard.wasm
 
 # `add` builds a folder that has no component.
 rm my-guard/my-guard.wasm

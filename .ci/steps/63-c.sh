@@ -18,18 +18,19 @@ build() {
     "$TENTER" build "$1"
 }
 
-mkdir guard-c helpers
-cp "$checkout"/examples/guard-c/{guest.c,compile_flags.txt} guard-c
-build guard-c
-"$TENTER" test "$checkout/examples/guard-cases.toml" --guest guard-c/guard-c.wasm
-says 2 'unknown setting `branch`' "$TENTER" add ./guard-c --set 'branch={a=[1,"}"],b={}}'
-says 2 '`branches` must be a list of strings' "$TENTER" add ./guard-c --set 'branches=["a",1]'
+mkdir prompt-injection helpers
+cp "$checkout"/examples/prompt-injection/{guest.c,compile_flags.txt} prompt-injection
+build prompt-injection
+builds_alike "$PWD/prompt-injection" "$TENTER"
+says 2 'unknown setting `phrase`' "$TENTER" add ./prompt-injection --set 'phrase={a=[1,"}"],b={}}'
+says 2 '`phrases` must be a list of strings' "$TENTER" add ./prompt-injection --set 'phrases=["a",1]'
 
 for role in guard validator injector; do
     "$TENTER" new "my-$role" --lang c --role "$role"
     build "my-$role"
     (cd "my-$role" && "$TENTER" test)
 done
+"$TENTER" test "$force_push_cases" --guest my-guard/my-guard.wasm
 "$TENTER" add ./my-guard
 says 1 my-guard.force-push "$TENTER" check "git push -f"
 says 1 unparsed "$TENTER" check "git push 'open"

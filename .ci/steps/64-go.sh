@@ -1,4 +1,4 @@
-# A Go author's path, outside the checkout: a new project for each role, and the guard against the examples' cases.
+# A Go author's path, outside the checkout: a new project for each role, and the helpers.
 use_go
 use_tenter
 source tests/manual/steps.sh
@@ -32,6 +32,8 @@ for role in guard validator injector; do
     "$TENTER" build "my-$role"
     (cd "my-$role" && "$TENTER" test && GOOS=wasip1 GOARCH=wasm go vet . ./tenter "./tenter/$role")
 done
+"$TENTER" test "$force_push_cases" --guest my-guard/my-guard.wasm
+builds_alike "$PWD/my-guard" "$TENTER"
 "$TENTER" add ./my-guard
 checked=$("$TENTER" check "git push -f") || true
 grep -F my-guard.force-push <<<"$checked"
@@ -40,7 +42,9 @@ sleeps my-guard "$TENTER" check
 tenter new branches --lang go
 cp "$checkout"/tests/languages/go/*.go branches
 "$TENTER" build branches
-"$TENTER" test "$checkout/examples/guard-cases.toml" --guest branches/branches.wasm
+for cases in "$force_push_cases" "$checkout/tests/languages/go/branches.toml"; do
+    "$TENTER" test "$cases" --guest branches/branches.wasm
+done
 "$TENTER" test "$report_cases" --guest branches/branches.wasm
 knows_facts branches/branches.wasm "$TENTER"
 (cd branches && GOOS=wasip1 GOARCH=wasm go vet . ./tenter/filter)

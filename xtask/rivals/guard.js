@@ -1,4 +1,4 @@
-// The guard of examples/guard-ts as an ordinary hook. It splits the command at operators and parses no further.
+// The TypeScript template's guard as an ordinary hook. It only splits the command at operators.
 
 /** @param {string[]} words */
 function isForcedPush(words) {

@@ -1,4 +1,4 @@
-"""The guard of examples/guard-python as an ordinary hook. It splits the command at operators and parses no further."""
+"""The Python template's guard as an ordinary hook. It splits the command at operators and parses no further."""
 
 import json
 import re

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The guard of examples/guard-rust as an ordinary hook: one pattern.
+# The Rust template's guard as an ordinary hook: one pattern.
 command=$(jq -r '.tool_input.command // ""')
 forced='git[^;&|]* push[^;&|]* (--force|-[a-z]*f[a-z]*)($|[ ;&|])'
 if [[ $command =~ $forced ]]; then

@@ -2,7 +2,9 @@
 #include "tenter/action.h"
 #include "tenter/git.h"
 #include "tenter/loss.h"
+#include "tenter/names.h"
 #include "tenter/output.h"
+#include "tenter/targets.h"
 #include "tenter/touches.h"
 
 #include <stdlib.h>
@@ -30,8 +32,21 @@ static void say_action(const char *name) {
     warn("probe", "<action|%s|%s>", run.output ? flag(run.succeeded) : "-", or_dash(run.output));
 }
 
+static void say_targets(void) {
+    for (const Target *it = event_targets(TARGET_HOST); it->name; it++)
+        warn("probe", "<host|%s|%s|%s|%s>", it->name, flag(it->literal), or_dash(it->detail),
+             number(it->command >= 0, it->command));
+    for (const Doubt *it = event_doubts(); it->reason; it++) {
+        char words[256] = "";
+        for (Strings word = it->words; *word; word++) strcat(strcat(words, *words ? "," : ""), *word);
+        warn("probe", "<doubt|%s|%s>", flag(*it->reason), words);
+    }
+}
+
 void say_facts(void) {
     warn("probe", "<override|%s>", or_dash(event_override_of("other")));
+    warn("probe", "<names|%s|%s>", flag(event_is(EVENT_PRE_TOOL)), flag(event_kind() == TOOL_SHELL));
+    say_targets();
     Output output = event_output();
     if (output.text) warn("probe", "<output|%s|%s>", output.text, number(output.has_exit_code, output.exit_code));
     for (const Touch *touch = event_touches(); touch->path; touch++) {

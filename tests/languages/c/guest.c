@@ -1,5 +1,6 @@
 // Uses the helpers that the templates do not, in all roles at once.
 #include "tenter/invocations.h"
+#include "tenter/names.h"
 #include "tenter/tenter.h"
 #include "tenter/touches.h"
 
@@ -22,11 +23,18 @@ Manifest describe(void) {
         manifest.interests = INTERESTS({.program = LIST("git"), .word = LIST("push")},
                                        {.access = LIST("write"), .path = LIST("docs")});
     if (!setting_flag("facts", false)) return manifest;
-    manifest.events = LIST("pre-tool", "post-tool");
+    manifest.events = EVENTS(EVENT_PRE_TOOL, EVENT_POST_TOOL);
+    manifest.version = "1.2.3";
+    manifest.source = "https://example.org/probe";
+    manifest.time_ms = 2000;
+    manifest.memory_mb = 200;
+    manifest.settings_schema = "{\"properties\": {\"facts\": {\"type\": \"boolean\"}}}";
+    manifest.flaws = LIST("a flaw");
     manifest.wants = LIST("redact", "session-record", "action:tests");
     if (setting_flag("narrow", false))
         manifest.interests = INTERESTS({.loss = LIST("possible")}, {.event = LIST("post-tool"), .tool = LIST("probe")},
-                                       {.text = LIST("wake")});
+                                       {.text = LIST("wake")}, {.target = LIST("package")},
+                                       {.doubts = LIST("none"), .program = LIST("wc")});
     return manifest;
 }
 

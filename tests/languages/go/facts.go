@@ -21,6 +21,14 @@ func facts(event *tenter.Event, project *tenter.Project) (verdicts []guard.Verdi
 		verdicts = append(verdicts, guard.Warn("probe", "<"+name+">"))
 	}
 	say("override", orDash(event.OverrideOf("other")))
+	say("names", tenter.Is(event, tenter.EventPreTool), tenter.Kind(event) == tenter.ToolShell)
+	hosts, hostsErr := tenter.Targets(event, tenter.TargetHost)
+	for _, it := range hosts {
+		say("host", it.Name, it.Literal, orDash(it.Detail), orDash(it.Command))
+	}
+	for _, it := range event.Doubts() {
+		say("doubt", it.Reason != "", strings.Join(it.Words, ","))
+	}
 	if output := event.Output(); output.IsSome() {
 		say("output", output.Some().Text, orDash(output.Some().ExitCode))
 	}
@@ -57,7 +65,7 @@ func facts(event *tenter.Event, project *tenter.Project) (verdicts []guard.Verdi
 		return verdicts, err
 	}
 	if len(words) != 3 || words[0] != "ask-git" {
-		return verdicts, cmp.Or(touchesErr, lossErr)
+		return verdicts, cmp.Or(hostsErr, touchesErr, lossErr)
 	}
 	status, statusErr := tenter.GitStatus(project, words[1])
 	head, headErr := dashIfMissing(tenter.GitText(project, tenter.GitHead, words[1]))
@@ -67,6 +75,17 @@ func facts(event *tenter.Event, project *tenter.Project) (verdicts []guard.Verdi
 	changes, changesErr := tenter.SessionChanges(project)
 	say("refs", count, orDash(project.Upstream()), strings.Join(changes, ","))
 	return verdicts, cmp.Or(statusErr, headErr, indexErr, countErr, changesErr)
+}
+
+func details(settings) tenter.Details {
+	return tenter.Details{
+		Version:        "1.2.3",
+		Source:         "https://example.org/probe",
+		TimeMs:         2000,
+		MemoryMb:       200,
+		SettingsSchema: `{"properties": {"facts": {"type": "boolean"}}}`,
+		Flaws:          []string{"a flaw"},
+	}
 }
 
 func orDash[T any](option wit.Option[T]) any {

@@ -1,4 +1,4 @@
-// The guard of the examples, with typed settings and a print. With `report` or `facts`, it is the probe instead.
+// A force-push guard, with typed settings and a print. With `report` or `facts`, it is the probe instead.
 package main
 
 import (
@@ -45,6 +45,7 @@ func check(event *tenter.Event, project *tenter.Project, settings settings) (ver
 func init() {
 	tenter.Describe(describe)
 	tenter.Interests(interests)
+	tenter.Declare(details)
 	guard.Register(check)
 	filter.Register(redact)
 }

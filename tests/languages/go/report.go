@@ -18,6 +18,8 @@ func interests(settings settings) []tenter.Interest {
 			{Loss: []string{"possible"}},
 			{Event: []string{"post-tool"}, Tool: []string{"probe"}},
 			{Text: []string{"wake"}},
+			{Target: tenter.Names(tenter.TargetPackage)},
+			{Doubts: []string{"none"}, Program: []string{"wc"}},
 		}
 	}
 	return []tenter.Interest{

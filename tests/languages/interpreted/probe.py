@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import tenter
+from packaging.version import Version
 from tenter import Event, Project, glob, state
 
 
@@ -30,8 +31,19 @@ assert tenter.Command(ARGV, [], [], True, None, None, []).matches("git push") is
 def manifest(settings: Settings) -> tenter.Manifest:
     if settings.facts:
         own = [tenter.Interest(loss="possible"), tenter.Interest(event="post-tool", tool="probe")]
-        narrow = [*own, tenter.Interest(text="wake")] if settings.narrow else None
-        return tenter.Manifest(reads=["*.md"], wants=["redact", "session-record", "action:tests"], interests=narrow)
+        own += [tenter.Interest(text="wake"), tenter.Interest(target=tenter.TargetKind.PACKAGE)]
+        own += [tenter.Interest(doubts="none", program="wc")]
+        return tenter.Manifest(
+            events=["pre-tool", tenter.EventName.POST_TOOL],
+            reads=["*.md"],
+            wants=["redact", "session-record", "action:tests"],
+            interests=own if settings.narrow else None,
+            version=str(Version("v1.2.3")),
+            source="https://example.org/probe",
+            time_ms=2000,
+            memory_mb=200,
+            flaws=["a flaw"],
+        )
     interests = [tenter.Interest(program=["git"], word="push"), tenter.Interest(access="write", path=["docs"])]
     return tenter.Manifest(reads=["*.md"], interests=interests if settings.narrow else None)
 
@@ -65,6 +77,10 @@ def line(*values: object) -> str:
 
 def facts(event: Event, project: Project) -> Iterator[str]:
     yield line("override", event.override_of("other"))
+    yield line("names", event.is_(tenter.EventName.PRE_TOOL), event.kind() is tenter.ToolKind.SHELL)
+    for target in event.targets(tenter.TargetKind.HOST):
+        yield line("host", target.name, target.literal, target.detail, target.command)
+    yield from (line("doubt", bool(doubt.reason), ",".join(doubt.words)) for doubt in event.doubts())
     if output := event.output():
         yield line("output", output.text, output.exit_code)
     for index in range(len(event.touches())):
@@ -114,6 +130,11 @@ def guard(event: Event, project: Project, settings: Settings) -> Iterator[tenter
             args = rest.with_values("-o")
             operands = ",".join(word.text for word in args.operands())
             yield say(f"{name}|{'f' if args.has('-f') else ''}|{args.value('-o', '--out') or ''}|{operands}")
+
+
+def mistyped(event: Event) -> bool:
+    """Never called. The type check fails if a mistyped name is accepted."""
+    return event.is_("pretool")  # type: ignore[arg-type]
 
 
 def validator(event: Event) -> list[tenter.Finding]:

@@ -20,8 +20,17 @@ if (!new tenter.Command(fields).matches("git push")) throw new Error("global opt
 
 export function manifest({ narrow, facts }: Settings): tenter.Manifest {
   if (facts) {
-    const interests = [{ loss: "possible" }, { event: "post-tool", tool: "probe" }, { text: "wake" }];
+    const interests: tenter.Interest[] = [{ loss: "possible" }, { event: "post-tool", tool: "probe" }];
+    interests.push({ text: "wake" }, { target: tenter.TargetKind.Package }, { doubts: "none", program: "wc" });
+    // A released guest may have its names as plain strings.
+    const events: string[] = ["pre-tool", tenter.EventName.PostTool];
     return {
+      events,
+      version: "1.2.3",
+      source: "https://example.org/probe",
+      timeMs: 2000,
+      memoryMb: 200,
+      flaws: ["a flaw"],
       reads: ["*.md"],
       wants: ["redact", "session-record", "action:tests"],
       interests: narrow ? interests : undefined,
@@ -57,6 +66,11 @@ function* reported(event: tenter.Event) {
 function* factsOf(event: tenter.Event, project: tenter.Project) {
   const line = (...values: unknown[]) => values.map((value) => value ?? "-").join("|");
   yield line("override", event.overrideOf("other"));
+  yield line("names", event.is(tenter.EventName.PreTool), event.kind() === tenter.ToolKind.Shell);
+  for (const it of event.targets(tenter.TargetKind.Host)) {
+    yield line("host", it.name, it.literal, it.detail, it.command);
+  }
+  for (const it of event.doubts()) yield line("doubt", it.reason !== "", it.words);
   const output = event.output();
   if (output) yield line("output", output.text, output.exitCode);
   for (const index of event.touches().keys()) {
@@ -110,6 +124,12 @@ export function* guard(event: tenter.Event, project: tenter.Project, { globs, re
       yield say(`${name}|${args.has("-f") ? "f" : ""}|${args.value("-o", "--out") ?? ""}|${operands}`);
     }
   }
+}
+
+/** Never called. The build's type check fails if a mistyped name is accepted. */
+export function mistyped(event: tenter.Event) {
+  // @ts-expect-error
+  return event.is("pretool") || event.kind() === "Bash";
 }
 
 export function validator(event: tenter.Event) {

@@ -10,13 +10,23 @@ tenter() {
     "$TENTER" "$@" --config-dir "$scratch/config" --cache-dir "$scratch/cache" --state-dir "$scratch/state"
 }
 
+# share_packages FROM TO: saves installing the toolchain again, and shows that an installed one may move.
+share_packages() {
+    local packages
+    for packages in "$1"/{node_modules,package-lock.json,.venv}; do
+        if [[ -e $packages ]]; then cp -a "$packages" "$2"; fi
+    done
+}
+
 # walk_through LANGUAGE: the manual's steps for each role, leaving $scratch/LANGUAGE-ROLE.
 walk_through() (
     cd "$scratch"
     for role in guard validator injector; do
         tenter new "$1-$role" --lang "$1" --role "$role"
+        if [[ $role != guard ]]; then share_packages "$1-guard" "$1-$role"; fi
         (cd "$1-$role" && tenter build && tenter test)
     done
+    tenter test "$force_push_cases" --guest "$1-guard/$1-guard.wasm"
     git init --quiet "$1-project"
     cd "$1-project"
     tenter add "../$1-guard"
@@ -31,9 +41,10 @@ probe() (
     line=$(grep -n 'private detail' "$source" | cut -d: -f1)
     git init --quiet "$scratch/probing"
     cd "$scratch/probing"
-    mkdir probe
+    mkdir -p probe
     cp "$source" "probe/guest.$1"
     tenter build probe
+    names_no_folder probe/probe.wasm
     tenter test "$checkout/tests/languages/interpreted/cases.toml" --guest probe/probe.wasm
     tenter test "$report_cases" --guest probe/probe.wasm
     knows_facts probe/probe.wasm tenter

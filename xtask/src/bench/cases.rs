@@ -3,12 +3,13 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
+use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::timing::Case;
-use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, tool_call};
+use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
 
 pub const UNWANTED: &str = "An event that no guest wants";
 pub const ON_HARMLESS: &str = "Default guards, harmless command";
@@ -28,7 +29,7 @@ const DEFAULT_GUARDS: [&str; 4] = ["careful", "secrets", "tamper", "freeze"];
 pub fn all(stage: &Stage) -> Result<Vec<Case>> {
     ["plain", "cold", "actions"].into_iter().try_for_each(|home| stage.initialise(home))?;
     stage.add_actions("actions")?;
-    let example = |name, example| alone(stage, name, &[built_example(stage, example)?]);
+    let example = |name, language| alone(stage, name, &[built_template(stage, language)?]);
     let copies = distinct_copies(stage)?;
     let cold = hook(stage, "First call, empty cache", "cold", shell(DANGEROUS), ASKS)?;
     Ok(vec![
@@ -39,12 +40,12 @@ pub fn all(stage: &Stage) -> Result<Vec<Case>> {
         write(stage, SMALL_WRITE, 1_000_000)?,
         write(stage, LARGE_WRITE, 10_000_000)?,
         every_standard_guest(stage)?,
-        example(ONE_GUEST, "guard-rust")?,
+        example(ONE_GUEST, "rust")?,
         alone(stage, MANY_GUESTS, &copies)?,
         sleeping(stage, &copies)?,
-        example("One C guest", "guard-c")?,
-        example("One JavaScript guest", "guard-ts")?,
-        example("One Python guest", "guard-python")?,
+        example("One C guest", "c")?,
+        example("One JavaScript guest", "ts")?,
+        example("One Python guest", "python")?,
         recall(stage, "Recall among 5,000 notes, one a file", "files", |note| format!("notes/{note}.md"))?,
         recall(stage, "Recall among 5,000 notes in one file", "file", |_| "notes.md".into())?,
         Case { emptied: Some(stage.scratch.join("cold/.cache")), every: 20, ..cold },
@@ -88,7 +89,7 @@ fn alone(stage: &Stage, name: &'static str, components: &[PathBuf]) -> Result<Ca
     hook(stage, name, name, shell(DANGEROUS), "[example-0.force-push]")
 }
 
-/// The example's interest is in `git push`.
+/// The template's interest is in `git push`.
 fn sleeping(stage: &Stage, components: &[PathBuf]) -> Result<Case> {
     stage.initialise("sleeping")?;
     stage.configure("sleeping", &tables(components))?;
@@ -100,15 +101,26 @@ fn tables(components: &[PathBuf]) -> String {
     components.iter().enumerate().map(table).collect()
 }
 
-fn built_example(stage: &Stage, name: &str) -> Result<PathBuf> {
-    let component = stage.checkout.join(format!("examples/{name}/{name}.wasm"));
-    ensure!(component.is_file(), "{} is missing; run `tenter build examples/{name}`", component.display());
+/// The force-push guard that `tenter new` writes. It is kept between runs, since a build takes up to a minute.
+fn built_template(stage: &Stage, language: &str) -> Result<PathBuf> {
+    let folder = stage.checkout.join(format!("target/bench-guests/guard-{language}"));
+    let component = folder.join(format!("guard-{language}.wasm"));
+    if !component.is_file() {
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        // The toolchains need the real environment, so only tenter's cache is moved aside.
+        succeed(Command::new(stage.binary).args(["new", "--lang", language]).arg(&folder))?;
+        succeed(
+            Command::new(stage.binary).arg("build").arg(&folder).arg("--cache-dir").arg(stage.scratch.join("built")),
+        )?;
+    }
     Ok(component)
 }
 
 /// Each ends in a custom section of its own, so that no two share compiled code.
 fn distinct_copies(stage: &Stage) -> Result<Vec<PathBuf>> {
-    let component = fs::read(built_example(stage, "guard-rust")?)?;
+    let component = fs::read(built_template(stage, "rust")?)?;
     let copy = |number: usize| {
         let (path, section) = (stage.scratch.join(format!("copy-{number}.wasm")), [0, 3, 1, b'n', number as u8]);
         fs::write(&path, [component.as_slice(), &section].concat())?;
