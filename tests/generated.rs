@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Fixture, assert_has, repository, subcommands};
+use crate::support::{Fixture, assert_has, puppet, repository, subcommands};
 
 const SCHEMA: &str = ".tenter/config.schema.json";
 
@@ -55,4 +55,14 @@ fn init_keeps_a_schema_that_is_there() {
     let schema = fixture.write(SCHEMA, "{}");
     fixture.run(&["init"]).exits(0);
     assert_eq!(fs::read_to_string(schema).unwrap(), "{}");
+}
+
+#[test]
+fn guests_that_declare_no_schema_or_cannot_be_loaded_change_nothing_in_it() {
+    let fixture = Fixture::new();
+    let general = fixture.run(&["schema"]).exits(0).stdout.clone();
+    fixture.user_config(&(puppet("plain", "") + "\n[guests.absent]\nsource = 'absent.wasm'"));
+    let run = fixture.run(&["schema"]);
+    assert!(run.exits(0).stdout == general, "{run}");
+    assert_has(&run.stderr, &["the settings of absent are left out", "absent.wasm is missing"]);
 }

@@ -26,6 +26,7 @@ fn a_file_or_its_folder_shows_what_the_component_is() {
         assert_has(&fixture.run(&["inspect", typed]).exits(0).stdout, &parts);
     }
     let shown = fixture.run(&["inspect", "--json", "mine"]).exits(0).json();
+    assert_eq!([&shown["details"]["version"], &shown["details"]["flaws"]], [&json!(null), &json!([])]);
     assert_eq!([&shown["size"], &shown["sha256"]], [&json!(bytes.len()), &json!(digest)]);
 }
 

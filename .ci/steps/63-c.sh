@@ -18,6 +18,10 @@ build() {
     "$TENTER" build "$1"
 }
 
+cp -R "$checkout/tests/languages/details" .
+build details
+source details/steps.sh
+
 mkdir prompt-injection helpers
 cp "$checkout"/examples/prompt-injection/{guest.c,compile_flags.txt} prompt-injection
 build prompt-injection

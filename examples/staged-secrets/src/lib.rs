@@ -5,7 +5,7 @@ mod tokens;
 use std::collections::BTreeSet;
 
 use tenter_sdk::prelude::*;
-use tenter_sdk::{GitVersion, Invocation, ViewErrorKind, glob};
+use tenter_sdk::{GitVersion, ViewErrorKind};
 
 #[settings]
 struct Settings {

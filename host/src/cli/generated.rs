@@ -8,8 +8,10 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::Value;
 
-use super::output;
+use super::{output, settings_schemas};
 use tenter_core::config::Document;
+use tenter_core::places::Folders;
+use tenter_runtime::workspace::Workspace;
 
 pub fn completions(shell: clap_complete::Shell, mut cli: clap::Command) -> Result<ExitCode> {
     let mut script = Vec::new();
@@ -18,17 +20,26 @@ pub fn completions(shell: clap_complete::Shell, mut cli: clap::Command) -> Resul
     output::exit(true)
 }
 
-pub fn schema() -> Result<ExitCode> {
-    output::print_raw(&json_schema()?);
+pub fn schema(folders: &Folders) -> Result<ExitCode> {
+    let mut schema = general_schema();
+    // A package's build may run this where there is no home folder, and so no configuration.
+    if let Ok(workspace) = Workspace::here(folders) {
+        settings_schemas::add(&mut schema, workspace);
+    }
+    output::print_json(&schema)?;
     output::exit(true)
 }
 
 pub fn json_schema() -> Result<String> {
+    Ok(serde_json::to_string_pretty(&general_schema())?)
+}
+
+fn general_schema() -> Schema {
     // Draft 7 is what TOML editors understand.
     let mut settings = SchemaSettings::draft07();
     settings.inline_subschemas = true;
     let generator = settings.with_transform(RecursiveTransform(fit_toml)).into_generator();
-    Ok(serde_json::to_string_pretty(&generator.into_root_schema_for::<Document>())?)
+    generator.into_root_schema_for::<Document>()
 }
 
 /// TOML has no null, which editors would offer and name in their messages, and they know no `uint32`.

@@ -10,7 +10,7 @@ use super::downloaded::Downloaded;
 use super::output::{self, indented, say};
 use super::{describe, masked};
 use tenter_core::config::{Config, Grant, Instance, Table};
-use tenter_core::guest::{Condition, Interests, Manifest, Source, standard};
+use tenter_core::guest::{Condition, Details, Interests, Manifest, Source, standard};
 use tenter_core::places::Folders;
 use tenter_core::text;
 use tenter_devkit::authoring::Folder;
@@ -76,6 +76,7 @@ fn show(source: &Source, Inspection { digest, size, roles, imports, manifest }: 
     match manifest {
         Ok(manifest) => {
             row("summary", &manifest.summary);
+            details(&manifest.details).iter().for_each(|(label, value)| row(label, value));
             row("events", &manifest.events.join(", "));
             row("tools", &if manifest.tool_kinds.is_empty() { "all".into() } else { manifest.tool_kinds.join(", ") });
             row("wakes", &interests(manifest));
@@ -88,6 +89,23 @@ fn show(source: &Source, Inspection { digest, size, roles, imports, manifest }: 
     row("imports", &imports.join("\n"));
     row("size", &format!("{size} bytes"));
     row("sha256", &digest.to_string());
+}
+
+/// Only what the guest declares gets a row.
+fn details(Details { version, source, time_ms, memory_mb, settings_schema, flaws }: &Details) -> Vec<(&str, String)> {
+    let limits = [time_ms.map(|time| format!("{time} ms")), memory_mb.map(|memory| format!("{memory} MB"))];
+    let schema = |text: &String| match serde_json::from_str::<Value>(text) {
+        Ok(Value::Object(_)) => "declared; `tenter schema` includes it once the guest is configured".to_owned(),
+        _ => "declared, but it is no JSON object".to_owned(),
+    };
+    let rows = [
+        ("version", version.clone().unwrap_or_default()),
+        ("code", source.clone().unwrap_or_default()),
+        ("needs", text::joined(limits.into_iter().flatten(), ", ")),
+        ("schema", settings_schema.as_ref().map(schema).unwrap_or_default()),
+        ("flaws", flaws.join("\n")),
+    ];
+    rows.into_iter().filter(|(_, value)| !value.is_empty()).collect()
 }
 
 fn interests(manifest: &Manifest) -> String {
@@ -111,10 +129,22 @@ fn as_json(source: &Source, Inspection { digest, size, roles, imports, manifest 
         "interests": manifest.and_then(|it| it.interests.as_ref()).map(interests_as_json),
         "grant": manifest.map(Grant::asked_by),
         "rules": manifest.map(|it| &it.rules),
+        "details": manifest.map(|it| details_as_json(&it.details)),
         "imports": imports,
         "size": size,
         "sha256": digest,
         "error": error,
+    })
+}
+
+fn details_as_json(Details { version, source, time_ms, memory_mb, settings_schema, flaws }: &Details) -> Value {
+    json!({
+        "version": version,
+        "source": source,
+        "time-ms": time_ms,
+        "memory-mb": memory_mb,
+        "settings-schema": settings_schema.as_ref().and_then(|text| serde_json::from_str::<Value>(text).ok()),
+        "flaws": flaws,
     })
 }
 

@@ -30,6 +30,7 @@ mod push;
 mod remove;
 mod replay;
 mod run;
+mod settings_schemas;
 mod slash;
 mod state;
 mod test;
@@ -114,7 +115,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, in roff
     Man,
-    /// Print the JSON Schema of a configuration file
+    /// Print the JSON Schema of a configuration file, with the settings of the configured guests
     Schema,
     #[command(hide = true, name = tenter_runtime::sandbox::background::SUBCOMMAND)]
     Precompile(precompile::Args),
@@ -176,7 +177,7 @@ fn dispatch(Cli { command, folders }: Cli) -> anyhow::Result<ExitCode> {
         Command::Replay(args) => replay::main(&args, &folders),
         Command::State(args) => state::main(&args, &folders),
         Command::Man => man::main(Cli::command()),
-        Command::Schema => generated::schema(),
+        Command::Schema => generated::schema(&folders),
         Command::Run(args) => run::main(args, &folders),
         Command::Approve(args) => approve::main(&args, &folders),
         Command::Undo(args) => undo::main(&args, &folders),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::file::{Case, CaseFile};
 use tenter_core::config::{Config, ConfigFile, Entry, Grant, Instance, Table};
 use tenter_core::guest::{Source, standard};
-use tenter_runtime::pipeline::Pipeline;
+use tenter_runtime::pipeline::{Pipeline, Prepared};
 use tenter_runtime::workspace::Workspace;
 
 pub enum Subject {
@@ -58,12 +58,14 @@ impl Subject {
 }
 
 fn alone(source: &Source, settings: &toml::Table, pipeline: &mut Pipeline) -> Result<Config> {
-    let instance =
-        |grant| Instance::alone(source, Table { settings: settings.clone().into(), grant, ..Table::default() });
+    let mut table = Table { settings: settings.clone().into(), ..Table::default() };
     // If it cannot describe itself, the case reports that.
-    let described = pipeline.prepare(&instance(Grant::default()));
-    let grant = described.map(|prepared| Grant::asked_by(&prepared.manifest)).unwrap_or_default();
-    Ok(Config { guests: vec![instance(grant)], ..Config::default() })
+    if let Ok(Prepared { manifest, .. }) = pipeline.prepare(&Instance::alone(source, table.clone())) {
+        table.grant = Grant::asked_by(&manifest);
+        table.limits.time_ms = manifest.details.time_ms.unwrap_or(table.limits.time_ms);
+        table.limits.memory_mb = manifest.details.memory_mb.unwrap_or(table.limits.memory_mb);
+    }
+    Ok(Config { guests: vec![Instance::alone(source, table)], ..Config::default() })
 }
 
 fn with_settings(mut file: ConfigFile, mut managed: Option<ConfigFile>, settings: &toml::Table) -> Result<Config> {

@@ -3,7 +3,7 @@ use tenter_sdk::prelude::*;
 fn manifest() -> Manifest {
     Manifest::new()
         .summary("Denies forced pushes")
-        .tool_kinds(["shell"])
+        .tool_kinds([ToolKind::Shell])
         .interests([Interest::new().program(["git"]).word(["push"])])
         .rule("force-push", "git push with --force")
 }
