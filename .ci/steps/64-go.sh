@@ -22,7 +22,10 @@ cd "$scratch/a project"
 
 tenter() {
     "$TENTER" "$@" || return
-    if [[ $1 == new ]]; then go -C "$2" mod edit -replace "go.bytecodealliance.org/pkg=$support"; fi
+    [[ $1 == new ]] || return 0
+    # Go writes a replacement's path into the component, so it is a relative one.
+    ln -s "$support" "$2/support"
+    go -C "$2" mod edit -replace go.bytecodealliance.org/pkg=./support
 }
 
 follow_manual go

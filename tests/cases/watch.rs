@@ -81,8 +81,8 @@ fn a_guest_is_built_when_its_source_changes_and_only_then() {
     crate::support::Run::of(fixture.command(&["build", "mine"]).env("PATH", ""), "").exits(2);
     fixture.install("puppet", "mine/target/built.wasm");
     fixture.script("bin/rustc", "echo /");
-    let builds = r#"read -r line <src/lib.rs; [ "$line" = good ] || exit 1; echo "{\"filenames\":[\"$PWD/target/built.wasm\"]}""#;
-    fixture.script("bin/cargo", builds);
+    let names_module = r#"echo "{\"filenames\":[\"$PWD/target/built.wasm\"]}""#;
+    fixture.script("bin/cargo", &format!("read -r line <src/lib.rs; [ $line = good ] && {names_module}"));
     fixture.write("mine/src/lib.rs", "good\n");
     fixture.write("mine/cases.toml", one_case("command = 'a'\nexpect = 'pass'"));
 
