@@ -164,7 +164,7 @@ fn a_command_that_is_nested_too_deeply_is_one_ask() {
     let fixture = Fixture::new();
     for command in commands {
         let envelope = fixture.shell(&command);
-        assert_eq!(envelope.is("ask").because(".unparsed]").reason().lines().count(), 1, "{}", envelope.run);
+        assert_eq!(envelope.is("ask").because(".unparsed]").findings().lines().count(), 1, "{}", envelope.run);
     }
 }
 

@@ -125,14 +125,14 @@ fn no_variable_puts_compiled_code_in_the_repository() {
 #[test]
 fn a_recalled_configuration_is_the_one_that_was_parsed() {
     let settings = "when = 2026-01-02T03:04:05Z\nsmall = 0.1\nwhole = 1.0\nlist = [1, 'é', { a = true }]";
-    for (more, is_cached) in [("", true), ("endless = inf", false)] {
+    for more in ["", "endless = inf"] {
         let fixture = Fixture::with_own_cache();
         let off = crate::support::no_default_guards();
         let action = "[actions.z]\nwhen = { events = 'stop', paths = '*.py' }\nrun = 'a {files}'\ntimeout = '2m'";
         let padding = format!("# {}\r\n", "x".repeat(2000));
         fixture.user_config(&format!("\u{feff}{padding}max-blocks = 2\n{off}{action}\n[guests.b]\nsource = 'gone.wasm'\n[guests.b.settings]\n{settings}\n{more}"));
         let parsed = fixture.run(&["list", "--json"]).stdout;
-        assert_eq!(fixture.cached("outline").len(), usize::from(is_cached));
+        assert_eq!(fixture.cached("outline").len(), 1);
         assert_eq!(fixture.run(&["list", "--json"]).stdout, parsed);
         assert!(parsed.contains("2026-01-02T03:04:05Z") && parsed.contains("a {files}"), "{parsed}");
     }

@@ -144,6 +144,7 @@ fn each_event_is_answered_in_the_form_that_claude_code_reads() {
     for (name, decoded) in cases() {
         // A session each, so that no context is carried over from another event.
         let payload = payload::with(fixture.captured(&format!("claude/{name}")), json!({ "session_id": name }));
+        let envelope = fixture.hook(&payload);
         let context = |text| json!({ "hookEventName": payload["hook_event_name"], "additionalContext": text });
         let expected = match decoded.split(' ').next().unwrap() {
             _ if name == "Stop-background" => json!({}),
@@ -153,7 +154,8 @@ fn each_event_is_answered_in_the_form_that_claude_code_reads() {
                 json!({ "decision": "block", "reason": reason, "hookSpecificOutput": context("note") })
             }
             "pre-tool" => {
-                let refusal = json!({ "permissionDecision": "deny", "permissionDecisionReason": reason });
+                assert_eq!(envelope.findings(), reason, "{name}");
+                let refusal = json!({ "permissionDecision": "deny", "permissionDecisionReason": envelope.reason() });
                 // Claude Code drops context before a skill's inline shell, so it waits for the next event.
                 let rest =
                     if name == "PreSkillShellCommand" { json!({ "hookEventName": name }) } else { context("note") };
@@ -161,6 +163,6 @@ fn each_event_is_answered_in_the_form_that_claude_code_reads() {
             }
             _ => json!({ "decision": "block", "reason": reason }),
         };
-        assert_eq!(fixture.hook(&payload).json, expected, "{name}");
+        assert_eq!(envelope.json, expected, "{name}");
     }
 }

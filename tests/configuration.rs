@@ -66,7 +66,7 @@ fn a_mistake_is_named_with_its_file_its_line_and_the_nearest_right_word() {
         ("[guests.careful]\nwhen.events = ['pretool']", 2, "did you mean `pre-tool`"),
         ("[guests.careful]\nmode = 'Observe'", 2, "did you mean `observe`"),
         ("\n[guests.carefull]", 2, "did you mean `careful`"),
-        ("[guests.careful]\noverride.force-psuh = 'pass'", 1, "did you mean `force-push`"),
+        ("[guests.careful]\noverride.force-psuh = 'pass'", 2, "did you mean `force-push`"),
         ("[guests.careful]\nsettings.disposible = []", 1, "disposable"),
         ("[guests.careful]\nenabled = 'no'", 2, "expected a boolean"),
         ("[guests.careful]\nwhen.agents = '('", 2, "not a valid regex"),

@@ -157,11 +157,11 @@ fn remove_takes_the_table_and_leaves_the_comments() {
 }
 
 #[test]
-fn an_override_says_when_a_higher_layer_still_objects() {
+fn an_override_is_refused_when_a_higher_layer_would_still_object() {
     let fixture = Fixture::new();
     fixture.user_config("[guests.careful]\n");
     let run = fixture.run(&["override", "careful.force-push", "pass", "--scope", "local"]);
-    assert_has(&run.exits(0).stdout, &["also runs from the user layer"]);
+    assert_has(&run.exits(2).stderr, &["no effect", "user"]);
     fixture.shell(FORCE_PUSH).is("ask");
 }
 

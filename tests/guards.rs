@@ -36,7 +36,7 @@ fn reasons_are_joined_in_the_order_of_the_file() {
     let tables =
         [saying("z", "ask", ""), saying("y", "allow", APPROVE), saying("x", "deny", ""), saying("w", "warn", "")];
     let envelope = judged(&tables);
-    assert_eq!(envelope.is("deny").reason(), "[z.r] says ask\n[x.r] says deny");
+    assert_eq!(envelope.is("deny").findings(), "[z.r] says ask\n[x.r] says deny");
     assert_eq!(envelope.context(), "[w.r] says warn");
 }
 

@@ -182,6 +182,7 @@ fn every_key_of_a_file_changes_what_the_person_is_shown() {
         ("limits", "{ time-ms = 9 }"),
         ("mode", "'observe'"),
         ("override", "{ force-push = 'pass' }"),
+        ("except", "[{ rule = 'force-push', command = 'git push --force' }]"),
         ("settings", "{ disposable = ['src'] }"),
     ];
     let of_the_file = [("max-blocks", "0"), ("shell", "{ wrappers = ['x'] }")];

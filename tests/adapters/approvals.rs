@@ -31,7 +31,7 @@ fn an_approval_lets_the_call_through_once() {
         assert_has(&fixture.run(&["approve"]).exits(0).stdout, &[id, RISKY, "[careful."]);
         fixture.run(&["approve", id]).exits(0);
         agent.send(&call).is_silent();
-        assert_has(&fixture.run(&["approve", id]).stderr, &["no refused call"]);
+        assert!(!fixture.run(&["approve"]).stdout.contains(id));
         agent.send(&call).is("refuse");
     }
 }
@@ -58,12 +58,12 @@ fn an_approval_is_for_the_exact_call_in_the_same_place() {
 }
 
 #[test]
-fn an_approval_never_outranks_a_deny() {
+fn an_approval_never_outranks_a_deny_that_the_person_has_not_seen() {
     let fixture = Fixture::new();
     let codex = Codex.at(&fixture);
     get_approved(&codex, &codex.shell(RISKY));
     fixture.user_config(&guard("a", "{}", ""));
-    assert!(!codex.send(&codex.shell(RISKY)).is("refuse").reason.contains("tenter approve"));
+    assert!(!codex.send(&codex.shell(RISKY)).is("refuse").reason.contains("needs the user's consent"));
 }
 
 #[test]

@@ -9,7 +9,8 @@ use crate::support::{Fixture, payload, puppet, reporter};
 /// Where a relative path starts, from the project's root.
 fn place(hermes: &Agent, session: &str) -> String {
     let heard = hermes.send(&payload::with(hermes.write("a", "one"), json!({ "session_id": session })));
-    let touches: Value = serde_json::from_str(heard.reason.strip_prefix("[a.puppet] ").unwrap()).unwrap();
+    let finding = heard.reason.lines().next().unwrap();
+    let touches: Value = serde_json::from_str(finding.strip_prefix("[a.puppet] ").unwrap()).unwrap();
     touches[0]["relative"].as_str().unwrap().trim_end_matches('a').to_owned()
 }
 

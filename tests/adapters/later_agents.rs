@@ -73,7 +73,7 @@ fn a_reset_is_held_back_however_the_hook_was_wired() {
             let [decision, reason] = later.hears(&fixture, &args, &call.replace("echo hello", "git reset --hard"));
             assert_eq!(decision, if later.holds_an_ask { "ask" } else { "deny" }, "{} {args:?}", later.name);
             assert_has(&reason, &["[careful.hard-reset]"]);
-            assert_eq!(reason.contains("tenter approve"), !later.holds_an_ask, "{reason}");
+            assert_eq!(reason.contains("needs the user's consent"), !later.holds_an_ask, "{reason}");
         }
     }
 }

@@ -105,7 +105,7 @@ def test_harmful_calls_do_not_run_and_the_model_learns_why(office: Scratch, wiri
 
 def test_an_ask_that_nobody_answers_does_not_run(agent: str, day: Session) -> None:
     assert day.calls["ask"].was_refused_with("Is that wanted?")
-    assert ("`tenter approve " in day.calls["ask"].result) == (agent not in OWN_DIALOG.split())
+    assert ("needs the user's consent" in day.calls["ask"].result) == (agent not in OWN_DIALOG.split())
     assert "out/asked" not in day.files
 
 
@@ -130,7 +130,7 @@ def test_a_yes_in_the_agents_dialog_runs_the_call(agent: str, scratch: Scratch) 
     session = scratch.play(every.ASKED, typed="Do the task.", answer=answer, until_file="out/asked")
 
     assert re.search(answer["when"], session.user_saw)
-    assert "tenter approve" not in session.user_saw
+    assert "needs the user's consent" not in session.user_saw
 
 
 @at_a_glance("Rewrite", all_but(NO_REWRITE))

@@ -34,7 +34,6 @@ NAMES = {
     "opencode": "{}_show",
     "copilot": "{}-show",
     "cline": "{}__show",
-    "openclaw": "{}__show",
     "droid": "{}___show",
 }
 
@@ -65,6 +64,8 @@ def call(agent, server) -> Step:
         return tool(server, "show") | {"namespace": f"mcp__{plain}"}
     if agent == "openhands":
         return tool(server, f"{server}_show", security_risk="LOW")
+    if agent == "openclaw":
+        return tool(server, "tool_call", id=f"{server}__show", args={})
     if agent == "vibe":
         return tool(server, "run_typescript", code=f"async function main() {{ return tools.mcp_{plain}.show({{}}); }}")
     return tool(server, NAMES.get(agent, "mcp__{}__show").format(plain if agent in ("hermes", "pi") else server))

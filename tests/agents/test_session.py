@@ -165,7 +165,7 @@ def test_a_cd_that_does_not_last_is_forgotten(first: Session) -> None:
 @shows("Before a tool", "Ask", "claude", "its own; refused when headless")
 def test_an_ask_that_nobody_answers_is_refused(first: Session) -> None:
     assert first.calls["ask"].was_refused_with("Is that wanted?")
-    assert "tenter approve" not in first.calls["ask"].result
+    assert "needs the user's consent" not in first.calls["ask"].result
     assert "out/asked" not in first.files
 
 

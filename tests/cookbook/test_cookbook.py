@@ -192,10 +192,8 @@ def test_secrets(project):
 
 @recipe("Rules for commit messages")
 def test_messages(project):
-    project.sh("git commit --allow-empty -m stuff")
-    assert says(project.ran("git commit -m stuff"), "pass", "\nAmend the commit")
-    project.sh("git commit --allow-empty -m 'fix(api): mend it'")
-    assert project.ran("git commit -m 'fix(api): mend it'") == SILENT
+    assert says(project.ask("Bash", command="git commit -am stuff"), "deny", "Start the message with a type")
+    assert project.decides("git commit -m 'fix(api): mend it'") == "pass"
 
 
 @recipe("Enforce uv or pnpm")
@@ -208,7 +206,9 @@ def test_managers(project):
 
 @recipe("Rules for MCP and web tools")
 def test_mcp(project):
-    assert [project.ask(f"mcp__github__{it}")[0] for it in ["merge_pull_request", "list_issues"]] == ["ask", "pass"]
+    assert [project.ask(f"mcp__{it}__list_issues")[0] for it in ["github", "other"]] == ["pass", "deny"]
+    merges = [project.ask("mcp__github__merge_pull_request", merge_method=it)[0] for it in ["squash", "rebase"]]
+    assert merges == ["pass", "ask"]
     hosts = ["docs.rs", "docs.rs.example.invalid"]
     assert [project.ask("WebFetch", url=f"https://{host}/a")[0] for host in hosts] == ["pass", "deny"]
 
@@ -220,11 +220,8 @@ def test_prompt(project):
 
 @recipe("Approve safe commands")
 def test_approve(project):
-    assert [project.decides(it) for it in ["npm test", "npm test && touch a", "npm publish --dry-run"]] == [
-        "allow",
-        "pass",
-        "pass",
-    ]
+    assert {project.decides(it) for it in ["npm test", "cargo test -q | tail -5", "git log -3"]} == {"allow"}
+    assert {project.decides(it) for it in ["npm test && touch a", "npm publish --dry-run"]} == {"pass"}
 
 
 @recipe("Give it rules")

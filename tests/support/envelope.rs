@@ -19,6 +19,14 @@ impl Envelope {
         self.first_text(&["/hookSpecificOutput/permissionDecisionReason", "/reason"]).unwrap_or_default()
     }
 
+    /// The reason, without the last line that says how the person can let the call through.
+    pub fn findings(&self) -> &str {
+        match self.reason().rsplit_once("\n[tenter] ") {
+            Some((findings, last)) if last.contains("`tenter approve ") => findings,
+            _ => self.reason(),
+        }
+    }
+
     /// What the model is told.
     pub fn context(&self) -> &str {
         self.first_text(&["/hookSpecificOutput/additionalContext"]).unwrap_or_default()

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::release;
-use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
+use crate::stage::{APPROVING, DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
 
 pub const TARGET: &str = "x86_64-unknown-linux-gnu";
 /// Each output section to order, and where the script's part for it goes among the linker's own.
@@ -20,6 +20,7 @@ const ORDERED: [(&str, &str); 3] =
     [(".text", "BEFORE .init"), (".rodata", "BEFORE .eh_frame_hdr"), (".data.rel.ro", "AFTER .init_array")];
 /// Valgrind's processor lacks these extensions, so the code that a real one picks is never traced.
 const UNTRACED: &str = "*libc.a:*evex*(.text*) *libc.a:*avx512*(.text*) *libsha2-*(.text*)";
+const READING: &str = "git status --short | head -20; grep -rn a .";
 /// Uses the parts of the shell that ordinary calls do. It is never run.
 const VARIED: &str = r#"cd src && grep -rn "a" . 2>/dev/null | sed -n '1,9p' > /tmp/a; find . -name '*.rs' || cat a.rs
 for f in a *.rs; do A=1 npm test "$f" 2>&1; done; python3 -c 'print(1)'; git commit -m "$(cat <<'END'
@@ -49,7 +50,8 @@ pub fn build(checkout: &Path) -> Result<PathBuf> {
     // Under Valgrind, on a busy machine, the guest that is woken needs more than its usual second.
     let unhurried = "[guests.careful]\nlimits.time-ms = 10000";
     stage.configure("traced", &format!("[guests.from-a-file]\nsource = {guest}\n{unhurried}\n"))?;
-    for home in ["traced", "acting"] {
+    stage.configure("approving", &format!("{APPROVING}limits.time-ms = 10000\n"))?;
+    for home in ["traced", "acting", "approving"] {
         // Valgrind's processor needs compiled code of its own, and compiling it during a trace could pass the deadline.
         succeed(stage.command(home, "valgrind")?.arg("--tool=none").arg(&binary).args(["check", "--wake-all", "ls"]))?;
         // The first event in a project does more than the later ones.
@@ -66,6 +68,7 @@ pub fn build(checkout: &Path) -> Result<PathBuf> {
         ("traced", shell(VARIED), "{}"),
         ("traced", tool_call("Edit", edit), "{}"),
         ("traced", tool_call("Read", json!({ "file_path": "src/main.rs" })), "{}"),
+        ("approving", shell(READING), "[auto-approve.only-reads]"),
         ("traced", shell(DANGEROUS), "[careful.force-push]"),
     ] {
         let touched = trace(&stage, home, payload, expected, &pieces)?;

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 pub const HARMLESS: &str = "git status --short | head -20";
 pub const DANGEROUS: &str = "rm -rf src && git push --force origin main";
+pub const APPROVING: &str = "[guests.auto-approve]\n";
 /// As `tenter install` writes it.
 pub const WIRED: [&str; 5] = ["hook", "--harness", "claude", "--wiring", "project"];
 

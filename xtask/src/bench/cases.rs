@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::timing::Case;
-use crate::stage::{DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
+use crate::stage::{APPROVING, DANGEROUS, HARMLESS, Stage, WIRED, shell, succeed, tool_call};
 
 pub const UNWANTED: &str = "An event that no guest wants";
 pub const ON_HARMLESS: &str = "Default guards, harmless command";
@@ -20,6 +20,9 @@ pub const ONE_GUEST: &str = "One Rust guest";
 pub const MANY_GUESTS: &str = "50 different Rust guests";
 pub const SLEEPING_GUESTS: &str = "Default guards and those 50, harmless command";
 pub const IDLE_ACTIONS: &str = "Default guards and 20 actions that do not match, harmless command";
+pub const IDLE_RULES: &str = "Default guards and 500 policy rules that do not match, harmless command";
+pub const APPROVED: &str = "Default guards and `auto-approve`, which allows the harmless command";
+pub const APPROVED_READ: &str = "The same for reading a file with `grep`";
 pub const MANY: usize = 50;
 
 pub const SILENT: &str = "{}";
@@ -36,6 +39,9 @@ pub fn all(stage: &Stage) -> Result<Vec<Case>> {
         hook(stage, UNWANTED, "plain", json!({ "hook_event_name": "Stop" }), SILENT)?,
         hook(stage, ON_HARMLESS, "plain", shell(HARMLESS), SILENT)?,
         hook(stage, IDLE_ACTIONS, "actions", shell(HARMLESS), SILENT)?,
+        idle_rules(stage)?,
+        approved(stage, APPROVED, HARMLESS)?,
+        approved(stage, APPROVED_READ, "grep -n total README.md | head -20")?,
         hook(stage, ON_DANGEROUS, "plain", shell(DANGEROUS), ASKS)?,
         write(stage, SMALL_WRITE, 1_000_000)?,
         write(stage, LARGE_WRITE, 10_000_000)?,
@@ -72,14 +78,38 @@ fn write(stage: &Stage, name: &'static str, bytes: usize) -> Result<Case> {
     Ok(case)
 }
 
+/// Each rule is about something else, by each of the usual conditions in turn.
+fn idle_rules(stage: &Stage) -> Result<Case> {
+    let rule = |number: usize| {
+        let condition = match number % 5 {
+            0 => format!("command = 'tool-{number} deploy'"),
+            1 => format!("command = 'git push mirror-{number}'"),
+            2 => format!("path = 'area-{number}/**'"),
+            3 => format!("host = '*.host-{number}.example'"),
+            _ => format!("package = 'npm:package-{number}'"),
+        };
+        format!("[[guests.policy.settings.rules]]\nname = 'rule-{number}'\n{condition}\nmessage = 'Not here.'\n")
+    };
+    stage.initialise("rules")?;
+    stage.configure("rules", &String::from_iter((0..500).map(rule)))?;
+    hook(stage, IDLE_RULES, "rules", shell(HARMLESS), SILENT)
+}
+
+fn approved(stage: &Stage, name: &'static str, command: &str) -> Result<Case> {
+    stage.initialise(name)?;
+    fs::write(stage.project(name)?.join("README.md"), "The total is rounded down.\n")?;
+    stage.configure(name, APPROVING)?;
+    hook(stage, name, name, shell(command), "[auto-approve.only-reads]")
+}
+
 /// The presets supply settings, without which several guests would want no event.
 fn every_standard_guest(stage: &Stage) -> Result<Case> {
-    let mut config = "[guests.plugin-lint]\n".to_owned();
+    let mut config = format!("{APPROVING}[guests.plugin-lint]\n");
     for preset in ["safety", "memory", "review-team", "gated-phases", "verified-tasks"] {
         config += &fs::read_to_string(stage.checkout.join(format!("examples/{preset}/.tenter/config.toml")))?;
     }
     stage.configure("standard", &config)?;
-    hook(stage, "All thirteen standard guests, dangerous command", "standard", shell(DANGEROUS), ASKS)
+    hook(stage, "All fourteen standard guests, dangerous command", "standard", shell(DANGEROUS), ASKS)
 }
 
 /// These components with no default guard beside them.

@@ -2,8 +2,8 @@
 
 use super::calls::Distribution;
 use super::cases::{
-    IDLE_ACTIONS, LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS, ONE_GUEST, SLEEPING_GUESTS, SMALL_WRITE,
-    UNWANTED,
+    APPROVED, APPROVED_READ, IDLE_ACTIONS, IDLE_RULES, LARGE_WRITE, MANY, MANY_GUESTS, ON_DANGEROUS, ON_HARMLESS,
+    ONE_GUEST, SLEEPING_GUESTS, SMALL_WRITE, UNWANTED,
 };
 use super::repositories::{
     CLEAN_DELETE, CLEAN_RESET, GIT_START, LARGE_DELETE, LARGE_PROJECT, LARGE_RESET, LARGE_STATUS, LOSING_RESET,
@@ -50,6 +50,16 @@ pub fn print(all: &[Figures], ordinary: &Distribution) {
             "A call beside 20 actions that do not match, × one beside none",
             time(IDLE_ACTIONS) / time(ON_HARMLESS),
             Bound::AtMost(1.1),
+        ),
+        (
+            "What 500 policy rules that do not match add, × `/bin/true`",
+            (time(IDLE_RULES) - time(ON_HARMLESS)) / time(TRUE),
+            Bound::AtMost(1.0),
+        ),
+        (
+            "The slower call that `auto-approve` allows, × `/bin/true`",
+            time(APPROVED).max(time(APPROVED_READ)) / time(TRUE),
+            Bound::AtMost(3.0),
         ),
         ("Default guards, harmless command, × `/bin/true`", time(ON_HARMLESS) / time(TRUE), Bound::AtMost(3.0)),
         ("Default guards, dangerous command, × `/bin/true`", guarded / time(TRUE), Bound::AtMost(3.0)),

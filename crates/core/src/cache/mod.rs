@@ -147,6 +147,6 @@ mod tests {
             details: Details { version: Some("1".into()), time_ms: Some(2), flaws: list("flaw"), ..Details::default() },
         };
         let bytes = postcard::to_allocvec(&Description { roles: Role::ALL.to_vec(), manifest: Ok(manifest) }).unwrap();
-        assert_eq!((super::LAYOUT, super::Digest::of(bytes).short().as_str()), (1, "88aec1c2f75a47d60820fc741053795c"));
+        assert_eq!((super::LAYOUT, super::Digest::of(bytes).short().as_str()), (2, "b85cbd7635bef9be19216f7d03fd91d4"));
     }
 }

@@ -23,6 +23,9 @@ pub(super) const DAY_MS: u64 = 24 * 3600 * 1000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {
+    /// The key under which it is stored has this.
+    #[serde(skip)]
+    id: String,
     digest: Digest,
     /// When it was last asked about or approved.
     pub time: u64,
@@ -41,11 +44,11 @@ pub struct Request {
 impl Request {
     pub fn new(digest: Digest, time: u64, call: String, dir: String, reason: String) -> Self {
         let not_before = time.saturating_sub(DAY_MS);
-        Self { digest, time, not_before, call, dir, reason, approved: false, denials: Vec::new() }
+        Self { id: id_of(digest), digest, time, not_before, call, dir, reason, approved: false, denials: Vec::new() }
     }
 
     pub fn id(&self) -> String {
-        id_of(self.digest)
+        self.id.clone()
     }
 
     pub fn is_live(&self, now: u64) -> bool {
@@ -231,5 +234,9 @@ pub fn forget(store: &Store, request: &Request) -> Result<()> {
 
 fn requests(host_state: &mut HostState) -> Vec<Request> {
     let keys = host_state.transaction.keys(Scope::Project, PREFIX).unwrap_or_default();
-    keys.iter().filter_map(|key| host_state.get_json(Scope::Project, key)).collect()
+    let read = |key: &String| {
+        let id = key.strip_prefix(PREFIX)?.to_owned();
+        Some(Request { id, ..host_state.get_json(Scope::Project, key)? })
+    };
+    keys.iter().filter_map(read).collect()
 }
