@@ -90,7 +90,7 @@ reads     a
 
 a            deny TIME  no
     read NOTES.md
-    was refused other; see `grant.read` and `grant.secrets`
+    was refused other; see `grant.read`
     | thinking
 
 decision  deny
