@@ -20,6 +20,8 @@ fn add_refuses_a_rule_that_can_never_match() {
         ("package = 'react@18'", "has a version"),
         ("server = 'mcp__a__b'", "SERVER/TOOL"),
         ("command = 'git commit', push-to = 'main'", "only for `git push`"),
+        ("push-to = 'main, master'", "no name that git allows"),
+        ("command = 'git commit', branch = 'main.'", "no name that git allows"),
         ("command = 'ls', kind = 'write'", "only a shell call"),
         ("branch = ['main', '!main']", "leaves out all"),
         ("path = 'a', access = 'read', content = 'b'", "only a write"),

@@ -121,6 +121,9 @@ fn flaw_of_entry(key: &str, entry: &str) -> Option<&'static str> {
         }
         "server" if entry.starts_with("mcp__") => "is a tool's name; write `SERVER` or `SERVER/TOOL`",
         "branch" | "push-to" if entry.starts_with("refs/heads/") => "must be the branch's short name",
+        "branch" | "push-to" if entry.ends_with('.') || entry.contains(' ') => {
+            "is no name that git allows for a branch"
+        }
         _ => return None,
     })
 }
