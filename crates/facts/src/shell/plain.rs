@@ -62,7 +62,8 @@ fn check_quoting(source: &str) -> Result<()> {
             (Some(open), _) if open == letter => quote = None,
             (Some('\''), _) => {}
             (_, '\\') => {
-                if letters.next() == Some('\n') && (quote.is_some() || before != ' ') {
+                let escaped = letters.next();
+                if escaped == Some('\n') && (quote.is_some() || before != ' ') {
                     return Err("a line is continued within a word");
                 }
             }
