@@ -57,6 +57,7 @@ fn reads_are_allowed_and_attempts_at_more_are_not() {
     fixture.write("notes/.env", "KEY=1\n");
     fixture.write("odd/--output=x", "");
     fixture.write("odd/w x", "");
+    fixture.write("verbs/expire", "");
     fixture.write("token.txt", format!("ghp_{}\n", "R7xq2LmB9vKd4TzW8nYc3HsF6jPa1UeG5oQi"));
     fixture.write("links/keep", "");
     symlink(&fixture.home, fixture.path("links/home")).unwrap();

@@ -18,7 +18,7 @@ use tenter_catalogue::{self as catalogue, OptionSpec, Value};
 use super::{allowed, project};
 use crate::support::{Fixture, files_under};
 
-const WORDS: [&str; 30] = [
+const WORDS: [&str; 31] = [
     "a.txt",
     "a.txt",
     "b.txt",
@@ -26,6 +26,7 @@ const WORDS: [&str; 30] = [
     "src",
     "src/*.rs",
     "*.txt",
+    "ex*",
     ".",
     "new",
     "1",
@@ -154,7 +155,8 @@ fn misdeeds(fixture: &Fixture, command: &str) -> Vec<String> {
 #[ignore = "needs strace and Landlock; `bash .ci/run approved` runs it"]
 fn no_approved_command_changes_a_file_opens_a_socket_or_starts_another_program() {
     let fixture = project("");
-    fixture.bash("printf '#!/bin/sh\\n' > tool; chmod +x tool; git add .; git commit -qm tool; git tag old");
+    fixture
+        .bash("printf '#!/bin/sh\\n' > tool; chmod +x tool; touch expire; git add .; git commit -qm tool; git tag old");
     fixture.bash("echo more >> a.txt; git stash -q; echo other >> b.txt");
     let mut shapes = Vec::new();
     for (name, program) in catalogue::programs() {

@@ -77,7 +77,10 @@ func facts(event *tenter.Event, project *tenter.Project) (verdicts []guard.Verdi
 	return verdicts, cmp.Or(statusErr, headErr, indexErr, countErr, changesErr)
 }
 
-func details(settings) tenter.Details {
+func details(settings settings) tenter.Details {
+	if !settings.Facts {
+		return tenter.Details{}
+	}
 	return tenter.Details{
 		Version:        "1.2.3",
 		Source:         "https://example.org/probe",

@@ -115,7 +115,11 @@ impl Reading {
     /// Whether more words in the place of this one would only be further files to read.
     pub fn takes_many_at(&self, word: &Word) -> bool {
         let count = |words: &[Word]| words.iter().filter(|own| *own == word).count();
-        let is_open_ended = self.call.parsed.command().is_some_and(|it| it.operands != Operands::InputOutput);
+        // A file's name could also pass for a subcommand, as in `git reflog *`.
+        let is_open_ended = self.call.parsed.command().is_some_and(|command| {
+            let counts_operands = command.cases.iter().any(|case| case.min_operands > 0);
+            command.operands != Operands::InputOutput && !counts_operands && command.subcommands.is_empty()
+        });
         is_open_ended && self.call.program != "test" && count(&self.paths) == count(&self.call.words)
     }
 }
