@@ -16,7 +16,7 @@ pub enum Subject {
         /// Marked as trusted. Empty if the project has no configuration.
         own: ConfigFile,
         /// The one that `--managed-config` names.
-        managed: Option<ConfigFile>,
+        managed: Option<Box<ConfigFile>>,
     },
 }
 
@@ -42,7 +42,7 @@ impl Subject {
     pub fn config(&self, settings: &toml::Table, pipeline: &mut Pipeline) -> Result<Config> {
         match self {
             Self::Guest(source) => alone(source, settings, pipeline),
-            Self::Project { own, managed } => with_settings(own.clone(), managed.clone(), settings),
+            Self::Project { own, managed } => with_settings(own.clone(), managed.as_deref().cloned(), settings),
         }
     }
 

@@ -42,7 +42,7 @@ impl Suite {
         }
         let cases = if path.is_dir() { inside(real, real.project.config_file(PROJECT_CASES))? } else { path.into() };
         let managed = managed_path(real).map(|path| ConfigFile::read(Layer::Managed, path)).transpose()?.flatten();
-        let subject = Subject::Project { own: project_config(real)?, managed };
+        let subject = Subject::Project { own: project_config(real)?, managed: managed.map(Box::new) };
         Ok(Self { file: CaseFile::read(&cases)?, subject, newer_source: None })
     }
 }
