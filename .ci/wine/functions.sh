@@ -1,6 +1,6 @@
 # Running programs for Windows under wine.
 
-wine=/usr/lib/wine/wine64
+wine=$PWD/.ci/wine/wine.sh
 
 # Makes a Windows that lasts as long as the step, and gives the step a throw-away HOME. Build before calling it.
 start_wine() {
