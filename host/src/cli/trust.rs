@@ -95,7 +95,8 @@ fn show_action(action: &Action) {
 
 fn show(file: &ConfigFile, pipeline: &mut Pipeline) {
     // Every field is named, so that a new key does not compile until it is shown.
-    let ConfigFile { path, max_blocks, wrappers, entries, exceptions, actions, layer: _, text: _, trusted: _ } = file;
+    let ConfigFile { path, max_blocks, wrappers, entries, exceptions, actions, team: _, layer: _, text: _, trusted: _ } =
+        file;
     say!("{} asks for:", path.display());
     if path.is_symlink() {
         say!("  (it is a link to {})", paths::resolve(path).display());

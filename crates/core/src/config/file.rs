@@ -7,6 +7,7 @@ use super::action::Action;
 use super::exception::Exception;
 use super::outline::Outline;
 use super::schema::{Grant, Mode, OnError, Override, Table};
+use super::team::TeamKeys;
 use super::when::When;
 use crate::cache::Cache;
 use crate::digest::Digest;
@@ -73,6 +74,7 @@ pub struct ConfigFile {
     pub trusted: bool,
     pub max_blocks: Option<u32>,
     pub wrappers: Vec<String>,
+    pub team: TeamKeys,
     /// In the order of the file.
     pub entries: Vec<Entry>,
     pub exceptions: Vec<Exception>,
@@ -167,7 +169,8 @@ impl ConfigFile {
     fn of_outline(layer: Layer, path: &Path, outline: Result<Outline, Mistake>, text: String) -> Result<Self, Fault> {
         let fault =
             |Mistake { line, message }| Fault { layer, location: Location { file: path.to_owned(), line }, message };
-        let Outline { max_blocks, wrappers, mut guests, actions } = outline.map_err(fault)?;
+        let Outline { max_blocks, wrappers, team, mut guests, actions } = outline.map_err(fault)?;
+        team.check(layer).map_err(|error| fault(Mistake { line: None, message: error.to_string() }))?;
         let fault_at = |line, error: anyhow::Error| fault(Mistake { line: Some(line), message: format!("{error:#}") });
         let mut exceptions = Vec::new();
         for (name, line, table) in &guests {
@@ -201,6 +204,7 @@ impl ConfigFile {
             trusted: !layer.needs_trust(),
             max_blocks,
             wrappers,
+            team,
         })
     }
 }

@@ -1,6 +1,7 @@
 //! Configuration: which guests and actions run, and with what. A lower layer adds, and never weakens a higher one.
 
 mod action;
+mod audit;
 mod command_line;
 mod editing;
 mod exception;
@@ -11,10 +12,14 @@ mod list;
 mod outline;
 mod schema;
 mod settings;
+mod team;
 mod trigger;
 mod when;
 
+use std::borrow::Cow;
+
 pub use action::{Action, ActionTable, OnFailure, OutputUse, Protocol, ScriptGrant, Timeout};
+pub use audit::Audit;
 pub use command_line::{CommandLine, Filling, MESSAGE_VARIABLE};
 pub use editing::Draft;
 pub use exception::{Except, Exception};
@@ -26,6 +31,7 @@ pub use settings::Settings;
 pub use trigger::Trigger;
 pub use when::{Pattern, When};
 
+use crate::digest::Digest;
 use crate::guest::standard;
 use crate::text;
 
@@ -40,6 +46,7 @@ pub struct Config {
     /// Those that are trusted.
     pub exceptions: Vec<Exception>,
     pub wrappers: Vec<String>,
+    pub audit: Audit,
     /// The files that were read, each with only those of its actions that are switched off.
     pub files: Vec<ConfigFile>,
     /// Why the other files could not be read.
@@ -51,7 +58,7 @@ pub struct Config {
 impl Config {
     /// `files` are highest first.
     pub fn combine(mut files: Vec<ConfigFile>, faults: Vec<Fault>) -> Self {
-        let mut config = Self { faults, ..Self::default() };
+        let mut config = Self { faults, audit: Audit::combine(&files), ..Self::default() };
         let mut defaults = standard::defaults();
         config.guests.reserve(defaults.len() + files.iter().map(|file| file.entries.len()).sum::<usize>());
         let mut max_blocks = DEFAULT_MAX_BLOCKS;
@@ -88,6 +95,17 @@ impl Config {
         Self { files, ..config }
     }
 
+    /// Names the configuration in force. It is the same wherever the same texts are in force, with any line endings.
+    pub fn digest(&self) -> Digest {
+        digest_of(self.files.iter())
+    }
+
+    /// The same for the managed layer alone, so that a fleet can compare machines. `None` if there is no such layer.
+    pub fn managed_digest(&self) -> Option<Digest> {
+        let mut managed = self.files.iter().filter(|file| file.layer == Layer::Managed).peekable();
+        managed.peek().is_some().then(|| digest_of(managed))
+    }
+
     /// Each guest that has a setting for further secret files, with what that lists.
     pub fn secret_paths(&self) -> impl Iterator<Item = (&Instance, Vec<String>)> {
         self.guests.iter().filter_map(|guest| {
@@ -110,4 +128,13 @@ impl Config {
         let faults: String = self.faults.iter().map(|fault| format!("\nA file is broken: {fault}")).collect();
         anyhow::anyhow!("no guest named `{name}` is configured; there are: {configured}{faults}")
     }
+}
+
+fn digest_of<'a>(files: impl Iterator<Item = &'a ConfigFile>) -> Digest {
+    Digest::of_parts(files.flat_map(|file| {
+        let trust = if file.trusted { "trusted" } else { "untrusted" };
+        let text = text::without_bom(&file.text);
+        let text = if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n")) } else { Cow::Borrowed(text) };
+        [file.layer.name().into(), trust.into(), text].map(|part| Digest::of(&*part).0)
+    }))
 }

@@ -9,6 +9,7 @@ use toml::Spanned;
 use super::action::ActionTable;
 use super::schema::{Document, FORMAT, Shell, Table};
 use super::settings::Settings;
+use super::team::TeamKeys;
 use crate::cache::Cache;
 use crate::text;
 use crate::toml_text::{Mistake, TomlText};
@@ -22,6 +23,7 @@ const EXTENSION: &str = "outline";
 pub struct Outline<G = Box<Table>, A = Box<ActionTable>> {
     pub max_blocks: Option<u32>,
     pub wrappers: Vec<String>,
+    pub team: TeamKeys,
     pub guests: Vec<Named<G>>,
     pub actions: Vec<Named<A>>,
 }
@@ -41,8 +43,9 @@ impl Outline {
             toml.check_format(FORMAT)?;
         }
         // Every field is named, so that a new key must find a place here, from where `tenter trust` shows it.
-        let Document { format: _, max_blocks, shell: Shell { wrappers }, guests, actions } = parsed?;
-        Ok(Self { max_blocks, wrappers, guests: in_order(guests, &toml), actions: in_order(actions, &toml) })
+        let Document { format: _, max_blocks, shell: Shell { wrappers }, audit, guests, actions } = parsed?;
+        let team = TeamKeys { audit };
+        Ok(Self { max_blocks, wrappers, team, guests: in_order(guests, &toml), actions: in_order(actions, &toml) })
     }
 
     /// Parsing twenty tables of TOML would add a seventh to an ordinary call, and JSON is much quicker to read.
@@ -73,6 +76,7 @@ impl Outline {
         let mut plain = Plain {
             max_blocks: self.max_blocks,
             wrappers: self.wrappers.clone(),
+            team: self.team.clone(),
             guests: as_data(&self.guests, document.get("guests"))?,
             actions: as_data(&self.actions, document.get("actions"))?,
         };

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::action::ActionTable;
+use super::audit::AuditTable;
 use super::exception::Except;
 use super::settings::Settings;
 use super::when::When;
@@ -28,6 +29,7 @@ pub struct Document {
     pub max_blocks: Option<u32>,
     #[schemars(with = "Option<Shell>")]
     pub shell: Shell,
+    pub audit: Option<AuditTable>,
     /// The guests to run, by name. A standard guest needs only its name.
     #[schemars(with = "Option<BTreeMap<String, Table>>")]
     pub guests: BTreeMap<Spanned<String>, Box<Table>>,
