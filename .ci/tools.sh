@@ -96,6 +96,15 @@ use_linters() {
     export PATH=$tools/linters/bin:$PATH
 }
 
+cosign_package=cosign=3.0.4
+install_cosign() {
+    from_conda "$1" "$cosign_package"
+}
+use_cosign() {
+    provide cosign "$cosign_package" install_cosign
+    export PATH=$tools/cosign/bin:$PATH
+}
+
 agent_runtime_packages=(nodejs=24.16.0 python=3.12.15 uv=0.12.21)
 install_agent_runtimes() {
     from_conda "$1" "${agent_runtime_packages[@]}"
@@ -248,6 +257,7 @@ install_all() {
     use_powershell
     use_biome
     use_linters
+    use_cosign
     use_go
     use_tombi
     use_clang
