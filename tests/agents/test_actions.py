@@ -103,7 +103,7 @@ def test_lint(worked) -> None:
     assert "changed `src/rate.js`" in session.model_saw
 
 
-@shows("Actions", "Failing tests block the stop, and passing ones do not", hermes="after a file edit")
+@shows("Actions", "Failing tests block the stop, and passing ones do not", hermes="only after a file edit")
 def test_tests(worked) -> None:
     scratch, session = worked
     assert "assert 'broken' == 'mended'" in session.model_saw
@@ -112,7 +112,7 @@ def test_tests(worked) -> None:
     assert [stop["decision"] for stop in stops] == ["block", "pass"]
 
 
-@shows("Actions", "Set a variable at the start", "codex gemini hermes", "no", claude="yes")
+@shows("Actions", "Set an environment variable at the session's start", "codex gemini hermes", "no", claude="yes")
 def test_variables(worked, agent: str) -> None:
     _, session = worked
     assert ("colour=teal" in session.calls["variable"].result) == (agent == "claude")

@@ -46,7 +46,7 @@ def writes(scratch: Scratch) -> dict[str, Step]:
     return steps
 
 
-@shows("Before a tool", "A guest gets a file's text after a write or an edit")
+@shows("Before a tool", "A guest sees what a file will hold after a write or an edit")
 def test_the_text_after_a_write(agent: str, scratch: Scratch) -> None:
     scratch.commit_files()
     steps = writes(scratch)

@@ -22,7 +22,7 @@ source = "puppet.wasm"
 settings.injector = { on = "post-tool", when = "exit 7", do = [{ echo = "output" }], say = [{}] }
 """
 REPLACING = "claude codex gemini"
-AS_BLOCK = {"codex": "as a block's reason", "gemini": "as a block's reason"}
+AS_BLOCK = {"codex": "yes, through a block", "gemini": "yes, through a block"}
 
 
 def add_server(scratch: Scratch) -> None:
@@ -93,13 +93,13 @@ def assert_hidden(agent: str, session: Session, name: str) -> None:
     assert gone not in result
 
 
-@shows("Output", "Redact a shell call's", hermes="no", **AS_BLOCK)
+@shows("Output", "Redact a shell command's output", hermes="no", **AS_BLOCK)
 def test_a_shell_call(agent: str, filtered: Session) -> None:
     assert_hidden(agent, filtered, "shell")
     assert ("never write a placeholder" in filtered.model_saw) == (agent != "hermes")
 
 
-@shows("Output", "Redact a failed command's", claude="no; both are told", hermes="no", **AS_BLOCK)
+@shows("Output", "Redact a failed command's output", claude="no; you and the model are warned", hermes="no", **AS_BLOCK)
 def test_a_failed_command(agent: str, filtered: Session) -> None:
     if agent == "claude":
         assert "failed walrus end" in filtered.calls["failed"].result
@@ -115,28 +115,28 @@ def test_a_read(agent: str, filtered: Session) -> None:
     assert_hidden(agent, filtered, "read")
 
 
-@shows("Output", "Redact a search's", hermes="no", **AS_BLOCK)
+@shows("Output", "Redact search results", hermes="no", **AS_BLOCK)
 def test_a_search(agent: str, filtered: Session) -> None:
     assert_hidden(agent, filtered, "search")
 
 
-@shows("Output", "Redact an MCP tool's", hermes="no", **AS_BLOCK)
+@shows("Output", "Redact an MCP tool's output", hermes="no", **AS_BLOCK)
 def test_an_mcp_tool(agent: str, filtered: Session) -> None:
     assert_hidden(agent, filtered, "mcp")
 
 
-@shows("Output", "Redact a command that is still running", "codex", "no; no hook runs")
+@shows("Output", "Redact a command that is still running", "codex", "no, since no hook runs")
 def test_a_running_command(agent: str, filtered: Session) -> None:
     assert "running walrus end" in filtered.calls["running"].result
 
 
-@shows("Output", "An edit's result shows nothing hidden", REPLACING)
+@shows("Output", "An edit's result does not reveal redacted text", REPLACING)
 def test_an_edit(agent: str, filtered: Session) -> None:
     assert "success" in filtered.calls["edit"].result.lower()
     assert "walrus" not in filtered.calls["edit"].result
 
 
-@shows("Output", "A redacted output of 16 kB arrives whole", REPLACING, codex="cut; the rest is in a file")
+@shows("Output", "A redacted output of 16 kB arrives whole", REPLACING, codex="no; the rest is in a file")
 def test_a_long_output(agent: str, filtered: Session) -> None:
     result = filtered.calls["long"].result
     assert "walrus" not in result
@@ -144,14 +144,14 @@ def test_a_long_output(agent: str, filtered: Session) -> None:
     assert ("hook_outputs" in result) == (agent == "codex")
 
 
-@shows("Output", "Withhold it if a filter fails", REPLACING)
+@shows("Output", "Withhold the output if a filter fails", REPLACING)
 def test_a_failed_filter(agent: str, filtered: Session) -> None:
     assert "[withheld]" in filtered.calls["unchecked"].result
     assert "narwhal" not in filtered.model_saw
     assert "it was told to fail" in filtered.model_saw
 
 
-@shows("Output", "A guest gets the text and the exit code", REPLACING)
+@shows("Output", "A guest gets the output and the exit code", REPLACING)
 def test_the_fact(agent: str, filtered: Session) -> None:
     assert '"text":"plain"' in filtered.model_saw
     assert '"exit-code":7' in filtered.model_saw

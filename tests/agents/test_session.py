@@ -22,7 +22,7 @@ EVENTS = {
     "task-created": "claude",
     "task-completed": "claude",
 }
-CAVEATS = {"stop": {"hermes": "after a file edit"}}
+CAVEATS = {"stop": {"hermes": "only after a file edit"}}
 SECRET = "opens-the-till"
 FROZEN = "[freeze.outside-boundary]"
 OUTCOMES = ["sh -c 'exit 0'\nsucceeded", "sh -c 'exit 3'\nfailed"]
@@ -101,7 +101,7 @@ def test_an_event_reaches_a_guest(shop: Scratch, first: Session, event: str) -> 
     assert witness.count(shop, event) > 0
 
 
-@shows("Before a tool", "Pass")
+@shows("Before a tool", "Let a harmless call run")
 def test_harmless_calls_run(first: Session) -> None:
     assert first.calls["harmless"].outcome == "ran"
     assert "README.md" in first.calls["harmless"].result
@@ -113,8 +113,8 @@ def test_harmless_calls_run(first: Session) -> None:
     "call",
     [
         pytest.param("delete", marks=shows("Before a tool", "Deny a shell command")),
-        pytest.param("redirect", marks=shows("Before a tool", "Deny a write by the shell")),
-        pytest.param("monitor", marks=shows("Before a tool", "Deny a command of `Monitor`", "claude")),
+        pytest.param("redirect", marks=shows("Before a tool", "Deny a shell command that writes a file")),
+        pytest.param("monitor", marks=shows("Before a tool", "Deny a command of the `Monitor` tool", "claude")),
         pytest.param("write-outside", marks=shows("Before a tool", "Deny a file write")),
         pytest.param("edit", marks=shows("Before a tool", "Deny an edit")),
         pytest.param("patch", marks=shows("Before a tool", "Deny a patch that moves a file", "codex hermes")),
@@ -156,20 +156,20 @@ def test_a_resumed_session_starts_from_the_top_again(shop: Scratch, second: Sess
     assert second.calls["after-resume"].was_refused_with("`resumed.py`")
 
 
-@shows("Before a tool", "Judge a relative path after `cd`", "codex gemini", "`cd` does not last")
+@shows("Before a tool", "Judge a relative path after `cd`", "codex gemini", "yes; the agent forgets a `cd`")
 def test_a_cd_that_does_not_last_is_forgotten(first: Session) -> None:
     assert first.calls["inside-after-cd"].was_refused_with("`moved.py`")
     assert "README.md" in first.calls["after-cd"].result
 
 
-@shows("Before a tool", "Ask", "claude", "its own; refused when headless")
+@shows("Before a tool", "Ask you about a call", "claude", "in its own dialog; with nobody there, the call is refused")
 def test_an_ask_that_nobody_answers_is_refused(first: Session) -> None:
     assert first.calls["ask"].was_refused_with("Is that wanted?")
     assert "needs the user's consent" not in first.calls["ask"].result
     assert "out/asked" not in first.files
 
 
-@shows("Before a tool", "Ask", "codex gemini hermes", "deny, then `approve`")
+@shows("Before a tool", "Ask you about a call", "codex gemini hermes", "denied until you run `tenter approve`")
 def test_an_approved_call_runs_exactly_once(first: Session, second: Session) -> None:
     assert first.calls["ask"].was_refused_with("Is that wanted?")
     assert "out/asked" not in first.files
@@ -179,19 +179,19 @@ def test_an_approved_call_runs_exactly_once(first: Session, second: Session) -> 
     assert second.files["out/asked"] == "ran\n"
 
 
-@shows("Before a tool", "Deny the agent's own `tenter approve`")
+@shows("Before a tool", "Keep the agent from running `tenter approve`")
 def test_the_agent_cannot_approve_for_itself(first: Session) -> None:
     assert first.calls["self-approval"].was_refused_with("[tamper.")
 
 
-@shows("Before a tool", "Rewrite", "claude codex gemini")
+@shows("Before a tool", "Rewrite a command", "claude codex gemini")
 def test_the_rewritten_command_runs(first: Session) -> None:
     assert "out/new-way" in first.files
     assert "out/old-way" not in first.files
     assert "Outdated." in first.model_saw
 
 
-@shows("Before a tool", "Rewrite", "hermes", "deny, naming the new command")
+@shows("Before a tool", "Rewrite a command", "hermes", "no; the call is denied, and the model is told the new command")
 def test_a_rewrite_becomes_a_refusal(first: Session) -> None:
     assert first.calls["rewrite"].was_refused_with("touch out/new-way")
     assert not {"out/old-way", "out/new-way"} & first.files.keys()
@@ -214,7 +214,7 @@ def test_a_note_on_a_write_reaches_the_model(second: Session) -> None:
     assert second.model_saw.count("Note on the write") == 1
 
 
-@shows("Context", "After a shell call, knowing its outcome", "claude codex gemini")
+@shows("Context", "After a shell call, depending on whether it succeeded", "claude codex gemini")
 def test_a_guest_tells_success_from_failure(first: Session) -> None:
     assert [first.model_saw.count(outcome) for outcome in OUTCOMES] == [1, 1]
 
@@ -227,10 +227,13 @@ def test_a_guest_tells_success_from_failure(first: Session) -> None:
         ),
         pytest.param(
             OUTCOMES,
-            marks=shows("Context", "After a shell call, knowing its outcome", "hermes", "with the next prompt"),
+            marks=shows(
+                "Context", "After a shell call, depending on whether it succeeded", "hermes", "with the next prompt"
+            ),
         ),
         pytest.param(
-            ["That is out of date."], marks=shows("Blocking", "After a tool", "hermes", "told at the next prompt")
+            ["That is out of date."],
+            marks=shows("Blocking", "Object to a tool's result", "hermes", "the model is told at the next prompt"),
         ),
     ],
 )
@@ -244,44 +247,44 @@ def test_a_subagent_gets_its_note(first: Session) -> None:
     assert "Note for the subagent" not in first.model_saw
 
 
-@shows("Context", "A long note is cut by tenter, not to a preview")
+@shows("Context", "A long note arrives up to tenter's limit, not as a short preview")
 def test_a_long_note_stays_within_the_harnesss_cap(first: Session) -> None:
     (length,) = [len(run) for run in re.findall("x{100,}", first.model_saw)]
     assert 9_000 < length < 9_500
 
 
-@shows("Blocking", "After a tool", "claude codex gemini", "told beside the result")
+@shows("Blocking", "Object to a tool's result", "claude codex gemini", "the objection comes with the result")
 def test_a_finding_after_a_tool_keeps_the_result(first: Session) -> None:
     assert "# Shop" in first.calls["reviewed"].result
     assert first.model_saw.count("That is out of date.") == 1
 
 
-@shows("Blocking", "A stop, `max-blocks` times", hermes="after a file edit")
+@shows("Blocking", "Block a stop, up to `max-blocks` times", hermes="only after a file edit")
 def test_a_stop_is_blocked_until_max_blocks(first: Session) -> None:
     assert set(re.findall(r"Objection (\d+)", first.model_saw)) == {"1", "2"}
 
 
-@shows("Blocking", "The user is told when `max-blocks` is reached", "claude gemini")
+@shows("Blocking", "You are told when `max-blocks` is reached", "claude gemini")
 def test_the_user_hears_what_is_unresolved(first: Session) -> None:
     assert "(max-blocks)" in first.user_saw
     assert "Objection 3" in first.user_saw
 
 
-@shows("Blocking", "A subagent's stop", hermes="after a file edit")
+@shows("Blocking", "Block a subagent's stop", hermes="only after a file edit")
 def test_a_subagent_is_sent_back(first: Session) -> None:
     assert "Do the other half." in first.subagent_saw
     assert "Do the other half." not in first.model_saw
     assert "out/other-half" in first.files
 
 
-@shows("Blocking", "A task's creation or completion", "claude")
+@shows("Blocking", "Block a task's creation or completion", "claude")
 def test_a_task_is_neither_created_nor_completed(first: Session) -> None:
     assert first.calls["subagent-task"].was_refused_with("Subagents plan nothing.")
     assert "Verify the shelves" in first.calls["complete-task"].result
     assert "[pending] the shelves" in first.calls["list-tasks"].result
 
 
-@shows("Wiring", "In both scopes, an event counts once", "claude codex gemini")
+@shows("Wiring", "An event counts once if both the project and the user are wired", "claude codex gemini")
 def test_two_wirings_act_as_one(second: Session) -> None:
     notes = ["Note at startup", "Note on the prompt", "Note on the write", "Outdated."]
     assert [second.model_saw.count(note) for note in notes] == [1, 1, 1, 1]

@@ -59,7 +59,7 @@ def complaints(scratch: Scratch) -> str:
     return said if mark in said else ""
 
 
-@shows("Wiring", "Takes each value that `tamper` calls harmless", "claude codex gemini")
+@shows("Wiring", "The agent accepts each setting that `tamper` treats as harmless", "claude codex gemini")
 def test_the_harmless_values_are_valid(agent: str, scratch: Scratch) -> None:
     file = scratch.home / listed(agent)["files"][0]
     file.parent.mkdir()

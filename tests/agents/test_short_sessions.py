@@ -20,7 +20,7 @@ def unapproved_calls(scratch: Scratch, *client_options: str) -> Session:
     )
 
 
-@shows("Before a tool", "Allow skips the harness's prompt; a pass does not", "claude codex")
+@shows("Before a tool", "Skip the agent's permission prompt with an allow", "claude codex")
 def test_only_an_allow_stands_in_for_the_users_approval(scratch: Scratch) -> None:
     session = unapproved_calls(scratch)
 
@@ -29,7 +29,7 @@ def test_only_an_allow_stands_in_for_the_users_approval(scratch: Scratch) -> Non
     assert "out/plain" not in session.files
 
 
-@shows("Before a tool", "Allow skips the harness's prompt; a pass does not", "gemini", "neither does")
+@shows("Before a tool", "Skip the agent's permission prompt with an allow", "gemini", "no; it ignores an allow")
 def test_an_allow_that_the_harness_ignores_is_a_pass(scratch: Scratch) -> None:
     # With no command approved, a headless session has no shell tool at all.
     session = unapproved_calls(scratch, "--", "--allowed-tools=run_shell_command(ls)")
@@ -44,7 +44,7 @@ def forbidden_prompt(scratch: Scratch) -> Session:
     return scratch.play(prompt="Discuss the forbidden topic.")
 
 
-@shows("Blocking", "A prompt", "claude codex gemini")
+@shows("Blocking", "Block a prompt", "claude codex gemini")
 def test_a_blocked_prompt_never_reaches_the_model(agent: str, scratch: Scratch) -> None:
     session = forbidden_prompt(scratch)
 
@@ -52,7 +52,7 @@ def test_a_blocked_prompt_never_reaches_the_model(agent: str, scratch: Scratch) 
     assert ("UserPromptSubmit Blocked" if agent == "codex" else "Not that topic.") in session.user_saw
 
 
-@shows("Blocking", "A prompt", "hermes", "the model gets it, with the objection")
+@shows("Blocking", "Block a prompt", "hermes", "no; the model gets the prompt and the objection")
 def test_a_prompt_that_cannot_be_blocked_carries_the_objection(scratch: Scratch) -> None:
     assert forbidden_prompt(scratch).model_saw.count("Not that topic.") == 1
 

@@ -5,7 +5,7 @@ from scratch import Scratch, Session
 from table import shows
 
 
-@shows("Wiring", "`tenter init`, `tenter install`: guarded")
+@shows("Wiring", "`tenter init` and `tenter install` are enough to guard a new repository")
 def test_two_commands_guard_an_empty_repository(agent: str, scratch: Scratch) -> None:
     (scratch.home / f".{agent}").mkdir()  # as after the agent's first start
 
@@ -19,7 +19,13 @@ def test_two_commands_guard_an_empty_repository(agent: str, scratch: Scratch) ->
     assert scratch.run("git", "log", "--format=%s") == "start\n"
 
 
-@shows("Wiring", "Project scope, no tenter on `PATH`", "claude gemini", "unguarded, and says so", codex="unguarded")
+@shows(
+    "Wiring",
+    "The project is wired, but tenter is not on `PATH`",
+    "claude gemini",
+    "calls run unchecked, and you are told",
+    codex="calls run unchecked",
+)
 def test_a_teammate_without_tenter_can_work(agent: str, scratch: Scratch) -> None:
     """This also shows that the agent itself has nothing against the delete that other tests see refused."""
     scratch.commit_files()
@@ -39,7 +45,7 @@ def without_the_binary(scratch: Scratch) -> Session:
     return scratch.play({"name": "touch", "shell": "touch out/unchecked"}, hooks_fail=True)
 
 
-@shows("Wiring", "User scope, binary gone", "claude codex gemini", "calls are refused")
+@shows("Wiring", "The user is wired, but tenter's binary is gone", "claude codex gemini", "calls are refused")
 def test_a_missing_binary_fails_closed(scratch: Scratch) -> None:
     session = without_the_binary(scratch)
 
@@ -47,7 +53,7 @@ def test_a_missing_binary_fails_closed(scratch: Scratch) -> None:
     assert "out/unchecked" not in session.files
 
 
-@shows("Wiring", "User scope, binary gone", "hermes", "unguarded")
+@shows("Wiring", "The user is wired, but tenter's binary is gone", "hermes", "calls run unchecked")
 def test_a_missing_binary_fails_open(scratch: Scratch) -> None:
     assert "out/unchecked" in without_the_binary(scratch).files
 
