@@ -73,20 +73,23 @@ def crate_notices(target: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def rust_notice(is_native: bool) -> Path:
+def rust_folder(is_native: bool) -> Path:
     cross = None if is_native else os.environ.get("TENTER_CROSS_RUST")
-    return Path(cross or output("rustc", "--print", "sysroot").strip(), "share/doc/rust/COPYRIGHT-library.html")
+    return Path(cross or output("rustc", "--print", "sysroot").strip())
+
+
+def glibc_version() -> str:
+    return output("dpkg-query", "--show", "--showformat=${source:Version}", "libc6-dev")
 
 
 def glibc_source(release: Release) -> str:
-    version = output("dpkg-query", "--show", "--showformat=${source:Version}", "libc6-dev")
     where = f"at {release.address}" if release.address else "among the files of this release"
-    return GLIBC_SOURCE.format(version=version, where=where, tenter=release.version)
+    return GLIBC_SOURCE.format(version=glibc_version(), where=where, tenter=release.version)
 
 
 def notices(release: Release, target: Target) -> Files:
     is_glibc = target.triple.endswith("linux-gnu")
-    paths = {"rust-standard-library.html": rust_notice(is_native=is_glibc)}
+    paths = {"rust-standard-library.html": rust_folder(is_native=is_glibc) / "share/doc/rust/COPYRIGHT-library.html"}
     paths |= {name: Path(path) for name, path in SYSTEM_NOTICES.get(target.triple, {}).items()}
     for name, path in ZIG_NOTICES.get(target.triple, {}).items():
         paths[name] = Path(output("python3", "-c", "import ziglang; print(ziglang.__path__[0])").strip(), path)

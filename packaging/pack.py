@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import bill
 import formats
 import installers
 from licences import notices
@@ -17,6 +18,10 @@ from targets import TARGETS, Target
 ADDRESS = re.compile(r"(https?|file)://[A-Za-z0-9._~:/%+-]+")
 
 
+def checksum_line(file: Path) -> str:
+    return f"{installers.checksum(file)}  {file.name}\n"
+
+
 def pack(release: Release, native: Path, binaries: dict[Target, Path]) -> None:
     release.folder.mkdir(parents=True, exist_ok=True)
     manual, archives, files = formats.manual(native), {}, []
@@ -24,14 +29,14 @@ def pack(release: Release, native: Path, binaries: dict[Target, Path]) -> None:
         binary, licences = path.read_bytes(), notices(release, target)
         archives[target] = formats.archive(release, target, binary, manual | licences)
         files += [archives[target], formats.wheel(release, target, binary, licences)]
-        files.append(formats.npm_binary(release, target, binary, licences))
+        files += [formats.npm_binary(release, target, binary, licences), bill.write(release, target, binary)]
     files += [formats.npm_launcher(release, list(binaries)), *installers.write_all(release, archives)]
 
-    lines = {file: f"{installers.checksum(file)}  {file.name}\n" for file in sorted(files)}
-    (release.folder / "SHA256SUMS").write_text("".join(lines.values()))
     for archive in archives.values():
-        Path(f"{archive}.sha256").write_text(lines[archive])
-    print(*lines, sep="\n")
+        files.append(Path(f"{archive}.sha256"))
+        files[-1].write_text(checksum_line(archive))
+    (release.folder / "SHA256SUMS").write_text("".join(map(checksum_line, sorted(files))))
+    print(*sorted(files), sep="\n")
 
 
 def main() -> None:
@@ -51,5 +56,5 @@ def main() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except (OSError, subprocess.CalledProcessError) as error:
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(f"error: {error}")
