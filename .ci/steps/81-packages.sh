@@ -2,6 +2,8 @@
 use_unpacked mandoc
 use_linters
 use_powershell
+use_cosign
+use_python_tools
 use_debian curl ruby
 use_tenter
 
@@ -12,8 +14,14 @@ strip -o "$scratch/binary" "$TENTER"
 # Not by way of `cargo xtask dist`, since the other lane has Cargo's lock.
 TENTER_DOWNLOAD_URL=file://$scratch/dist python3 packaging/pack.py --native "$TENTER" \
     --binary x86_64-unknown-linux-gnu "$scratch/binary" "$scratch/dist"
+TENTER_DIST=$scratch/dist pytest --quiet tests/packages/test_bills.py
+shellcheck packaging/signature.sh
+source tests/packages/signing.sh
+check_signing "$scratch/dist"
+
 cd "$scratch/dist"
-sha256sum --check SHA256SUMS ./*.sha256
+sha256sum --check --ignore-missing SHA256SUMS
+sha256sum --check ./*.sha256
 shellcheck install.sh
 ruby -wc tenter.rb
 has tenter.rb "url \"file://$(echo "$PWD"/*.tar.gz)\"" "sha256 \"$(cut -d ' ' -f 1 ./*.sha256)\""
