@@ -1,5 +1,6 @@
 # UNTESTED: this workflow has never run. `bash .ci/run workflows` lints it, and docs/releasing.md describes it.
-# A tag vVERSION makes a draft release. Publishing that draft uploads its packages. A run by hand only builds and tries.
+# A tag vVERSION makes a signed draft release. Publishing that draft uploads its packages.
+# A run by hand only builds and tries.
 name: Release
 
 on:
@@ -11,6 +12,10 @@ on:
 
 permissions:
   contents: read
+
+env:
+  # Whom the signature's certificate names: this file, at the release's tag.
+  SIGNER: ${{ github.server_url }}/${{ github.repository }}/.github/workflows/release.yml@${{ github.ref }}
 
 defaults:
   run:
@@ -50,13 +55,14 @@ jobs:
           mkdir "$RUNNER_TEMP/glibc" && cd "$RUNNER_TEMP/glibc"
           apt-get source --download-only "glibc=$(dpkg-query --show --showformat '${source:Version}' libc6-dev)"
 
-      - name: Build and pack
+      - name: Build and pack, with a bill of materials for each binary
         run: |
           # shellcheck source=/dev/null
           source .ci/tools.sh
           use_dist_tools
           cargo xtask dist
           tar --create --file target/dist/glibc-source.tar --directory "$RUNNER_TEMP" glibc
+          cd target/dist && sha256sum glibc-source.tar >>SHA256SUMS
       - uses: actions/upload-artifact@v4
         with:
           name: dist
@@ -89,9 +95,39 @@ jobs:
           refusal=$(tenter check --read .env) || true
           grep -F secrets.env-file <<<"$refusal"
 
-  draft:
-    if: github.ref_type == 'tag'
+  # It is a job of its own, so that no dependency's build script can ask for the workflow's identity.
+  sign:
+    if: github.event_name == 'push'
     needs: try
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      # Sigstore takes this token in place of a stored key.
+      id-token: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/download-artifact@v5
+        with:
+          name: dist
+          path: dist
+      - name: Sign the checksums, and verify the signature
+        run: |
+          # shellcheck source=/dev/null
+          source .ci/tools.sh
+          use_cosign
+          bash packaging/signature.sh sign dist --keyless
+          bash packaging/signature.sh verify dist --identity "$SIGNER"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: signature
+          path: dist/SHA256SUMS.sigstore.json
+          if-no-files-found: error
+
+  draft:
+    needs: sign
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -99,6 +135,10 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           name: dist
+          path: dist
+      - uses: actions/download-artifact@v5
+        with:
+          name: signature
           path: dist
       - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes dist/*
         env:
@@ -114,17 +154,27 @@ jobs:
       # Both registries take this token in place of a stored secret.
       id-token: write
     steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
       - uses: actions/setup-node@v5
         with:
           node-version: "24"
       - uses: astral-sh/setup-uv@v6
-      - run: |
-          gh release download "$GITHUB_REF_NAME"
-          sha256sum --check SHA256SUMS
+      - run: gh release download "$GITHUB_REF_NAME" --dir dist
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
+      - name: Refuse a release whose files have changed since they were signed
+        run: |
+          # shellcheck source=/dev/null
+          source .ci/tools.sh
+          use_cosign
+          bash packaging/signature.sh verify dist --identity "$SIGNER"
       - run: uv publish --trusted-publishing always ./*.whl
+        working-directory: dist
       - name: Publish to npm, the binaries before the package that needs them
         # Provenance would need the packages to name their repository.
         run: for package in ./tenter-[a-z]*.tgz ./tenter-[0-9]*.tgz; do npm publish --provenance=false "$package"; done
+        working-directory: dist
