@@ -35,9 +35,9 @@ pub fn assert_has(text: &str, parts: &[&str]) {
     }
 }
 
-/// The first word of each line that `--help` lists under "Commands:".
+/// The first word of each line that `--help` lists under a heading of commands.
 pub fn subcommands(help: &str) -> Vec<&str> {
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed = help.split("\n\n").filter(|part| part.starts_with("Commands")).flat_map(|part| part.lines().skip(1));
     listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect()
 }
 

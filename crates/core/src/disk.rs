@@ -85,13 +85,42 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 
 /// Replaces one of tenter's own files in one step: a reader sees the old file or the new one, even after a power cut.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = parent(path)?;
-    create_private_dir(folder)?;
+    create_private_dir(parent(path)?)?;
+    put_in_place(write_beside(path, bytes)?, path)
+}
+
+/// Like [`write_private`], for a file that every account must be able to read, whatever the writer's umask.
+pub fn write_shared(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    create_shared_dir(parent(path)?)?;
+    let file = write_beside(path, bytes)?;
+    set_mode(file.path(), 0o644)?;
+    put_in_place(file, path)
+}
+
+/// The folders that are already there keep their modes.
+pub fn create_shared_dir(path: &Path) -> io::Result<()> {
+    let missing = Vec::from_iter(path.ancestors().take_while(|folder| !folder.exists()));
+    create_private_dir(path)?;
+    missing.into_iter().try_for_each(|folder| set_mode(folder, 0o755))
+}
+
+#[cfg(unix)]
+fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
+}
+
+/// A file takes its folder's access list.
+#[cfg(not(unix))]
+fn set_mode(_: &Path, _: u32) -> io::Result<()> {
+    Ok(())
+}
+
+fn write_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     // An unnamed file would need /proc to get its name, and a hook must save state where there is none.
-    let mut file = NamedTempFile::new_in(folder)?;
+    let mut file = NamedTempFile::new_in(parent(path)?)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
-    put_in_place(file, path)
+    Ok(file)
 }
 
 /// Gives a finished file its name, in the place of any file that has it.

@@ -13,6 +13,11 @@ pub const MANAGED_CONFIG: &str = "/etc/tenter/config.toml";
 /// Any account can make a folder in `C:\ProgramData`, and only an administrator can make one here.
 #[cfg(not(unix))]
 pub const MANAGED_CONFIG: &str = r"C:\Program Files\tenter\config.toml";
+#[cfg(unix)]
+const STORE: &str = "/var/lib/tenter";
+#[cfg(not(unix))]
+const STORE: &str = r"C:\Program Files\tenter\store";
+const DROP_INS: &str = "d";
 /// Under the home folder on Windows.
 pub const LOCAL_APP_DATA: &str = r"AppData\Local";
 
@@ -34,6 +39,9 @@ pub struct Folders {
     /// A further managed configuration, which runs after the system's and never in its place
     #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
     pub managed_config: Option<PathBuf>,
+    /// The administrator's folder for the managed guests of all accounts [default: /var/lib/tenter]
+    #[arg(long, global = true, value_name = "DIR", hide_short_help = true)]
+    pub store_dir: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +51,10 @@ pub struct Places {
     pub config: PathBuf,
     pub cache: PathBuf,
     pub state: PathBuf,
+    /// The system's managed file, and then the one that `--managed-config` names.
     pub managed: Vec<PathBuf>,
+    /// The one that `--store-dir` names.
+    pub named_store: Option<PathBuf>,
     /// What the environment asked for and did not get, in words for the person.
     pub warnings: Vec<String>,
 }
@@ -94,14 +105,28 @@ impl Places {
         let state = folder(&named.state_dir, "XDG_STATE_HOME", ".local/state")?;
         let further = named.managed_config.as_ref().map(std::path::absolute).transpose()?;
         let managed = [MANAGED_CONFIG.into()].into_iter().chain(further).collect();
-        Ok(Self { temp: find_temp(project, &home), home, config, cache, state, managed, warnings })
+        let named_store = named.store_dir.as_ref().map(std::path::absolute).transpose()?;
+        Ok(Self { temp: find_temp(project, &home), home, config, cache, state, managed, named_store, warnings })
     }
 
     /// The usual folders of a made-up home, whatever the environment says.
     pub fn under(home: &Path) -> Self {
         let [config, cache, state] = [".config", ".cache", ".local/state"].map(|usual| home.join(usual).join("tenter"));
         let (temp, managed) = (usual_temp(home), vec![MANAGED_CONFIG.into()]);
-        Self { home: home.to_owned(), temp, config, cache, state, managed, warnings: Vec::new() }
+        Self { home: home.to_owned(), temp, config, cache, state, managed, named_store: None, warnings: Vec::new() }
+    }
+
+    pub fn named_managed(&self) -> Option<&PathBuf> {
+        self.managed.get(1)
+    }
+
+    /// The one that an administrator's command changes or tries out.
+    pub fn chosen_managed(&self) -> &Path {
+        self.named_managed().map_or(Path::new(MANAGED_CONFIG), PathBuf::as_path)
+    }
+
+    pub fn store(&self) -> &Path {
+        self.named_store.as_deref().unwrap_or(Path::new(STORE))
     }
 
     pub fn user_config(&self) -> PathBuf {
@@ -119,6 +144,15 @@ impl Places {
         }
         path.strip_prefix("~").map_or_else(|_| base.join(path), |rest| self.home.join(rest))
     }
+}
+
+/// The folder of further files that belong to a managed file, such as `config.d` for `config.toml`.
+pub fn drop_ins(managed: &Path) -> PathBuf {
+    managed.with_extension(DROP_INS)
+}
+
+pub fn is_drop_in(file: &Path) -> bool {
+    file.parent().and_then(Path::extension).is_some_and(|extension| extension == DROP_INS)
 }
 
 /// The path in a variable, if it is absolute.

@@ -4,6 +4,7 @@
 
 pub mod actions;
 pub mod audit;
+pub mod managed;
 pub mod pause;
 pub mod pipeline;
 mod processes;
@@ -11,6 +12,7 @@ mod reading;
 pub mod replay;
 pub mod retention;
 pub mod sandbox;
+pub mod signing;
 pub mod state;
 pub mod targets;
 pub mod view;

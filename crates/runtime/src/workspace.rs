@@ -5,17 +5,20 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::audit::{Log, Record};
+use crate::managed::{self, Family, Managed};
 use crate::pause::{self, Pause};
+use crate::sandbox::Caller;
+use crate::signing::Signature;
 use crate::state::Store;
 use crate::view::Secrets;
 use tenter_core::cache::Cache;
-use tenter_core::config::{Action, Config, ConfigFile, Fault, Layer, Location};
+use tenter_core::config::{Action, Config, ConfigFile, Fault, Layer, Power};
 use tenter_core::digest::Digest;
 use tenter_core::guest::{Source, standard};
-use tenter_core::places::{Folders, Places};
+use tenter_core::places::{self, Folders, Places};
 use tenter_core::project::{CONFIG, LOCAL_CONFIG, Project};
 use tenter_core::trust::Trust;
-use tenter_core::{event, paths};
+use tenter_core::{disk, event, paths};
 use tenter_facts::{Facts, Scene, ThisMachine};
 use tenter_harness as harness;
 use tenter_harness::wiring::Locations;
@@ -32,6 +35,7 @@ pub struct Workspace {
     pub cache: Cache,
     pub store: Store,
     pub config: Config,
+    pub managed: Managed,
     /// Those that hold in this project, including any that have run out.
     pub pauses: Vec<Pause>,
 }
@@ -39,17 +43,47 @@ pub struct Workspace {
 impl Workspace {
     /// For a command that a person types.
     pub fn here(folders: &Folders) -> Result<Self> {
-        Self::open(None, &std::env::current_dir().context("cannot tell the working directory")?, folders)
+        let project = Project::find(None, &std::env::current_dir().context("cannot tell the working directory")?);
+        let places = Places::find(folders, &project)?;
+        Ok(Self::read(project, Cache::new(places.cache.clone()), places, Caller::Person))
     }
 
     pub fn open(project_dir: Option<&Path>, cwd: &Path, folders: &Folders) -> Result<Self> {
         let project = Project::find(project_dir, cwd);
         let places = Places::find(folders, &project)?;
-        let (cache, store) = (Cache::new(places.cache.clone()), Store::new(&places.state, &project.root));
-        let pauses = pause::read(&places.state).into_iter().filter(|pause| pause.holds_in(&project.anchor)).collect();
-        let mut workspace = Self { project, places, cache, store, pauses, config: Config::default() };
-        workspace.config = workspace.read_config();
-        Ok(workspace)
+        Ok(Self::read(project, Cache::new(places.cache.clone()), places, Caller::Hook))
+    }
+
+    /// One that reads no file: it has this configuration, and nothing is paused.
+    pub fn configured(project: Project, places: Places, cache: Cache, config: Config) -> Self {
+        let store = Store::new(&places.state, &project.root);
+        Self { project, places, cache, store, config, managed: Managed::default(), pauses: Vec::new() }
+    }
+
+    pub fn with_config(&self, config: Config) -> Self {
+        Self::configured(self.project.clone(), self.places.clone(), self.cache.clone(), config)
+    }
+
+    /// The same files read again, with the store for a cache if this account may write it. The system's store is made
+    /// only for the system's policy, so that trying a file out leaves nothing behind.
+    pub fn for_administrator(&self) -> Self {
+        let (places, folder) = (self.places.clone(), self.places.store());
+        if places.named_store.is_some() || places.named_managed().is_none() {
+            let _ = disk::create_shared_dir(folder);
+        }
+        let store = Cache::shared(folder).filter(|_| tempfile::tempfile_in(folder).is_ok());
+        let cache = store.unwrap_or_else(|| Cache::new(places.cache.clone()));
+        Self::read(self.project.clone(), cache, places, Caller::Person)
+    }
+
+    fn read(project: Project, cache: Cache, places: Places, caller: Caller) -> Self {
+        let mut workspace = Self::configured(project, places, cache, Config::default());
+        workspace.read_config(caller);
+        if !workspace.config.ceiling.forbids(Power::Pause) {
+            workspace.pauses = pause::read(&workspace.places.state);
+            workspace.pauses.retain(|pause| pause.holds_in(&workspace.project.anchor));
+        }
+        workspace
     }
 
     pub fn locations(&self) -> Locations<'_> {
@@ -91,22 +125,25 @@ impl Workspace {
         self.pauses.iter().filter(|pause| pause.holds_at(now)).map(ToString::to_string).collect()
     }
 
-    /// Highest first.
-    pub fn config_paths(&self) -> Vec<(Layer, PathBuf)> {
-        let managed = self.places.managed.iter().map(|path| (Layer::Managed, path.clone()));
-        let others = [
+    /// The files below the managed layer, highest first.
+    pub fn config_paths(&self) -> [(Layer, PathBuf); 3] {
+        [
             (Layer::User, self.places.user_config()),
             (Layer::Project, self.project.config_file(CONFIG)),
             (Layer::Local, self.project.config_file(LOCAL_CONFIG)),
-        ];
-        managed.chain(others).collect()
+        ]
     }
 
-    fn read_config(&mut self) -> Config {
+    fn read_config(&mut self, caller: Caller) {
+        let families = Vec::from_iter(self.places.managed.iter().map(|head| Family::read(head)));
+        if !self.cache.is_shared() && families.iter().any(|family| !family.texts.is_empty()) {
+            self.cache.draw_on(Cache::shared(self.places.store()));
+        }
         let paths = self.config_paths();
         let texts = Vec::from_iter(paths.iter().map(|(layer, path)| ConfigFile::read_text(*layer, path)));
-        self.cache.open_bundle(self.bundle_key(texts.iter().flatten().flatten()));
-        let (mut files, mut faults) = (Vec::new(), Vec::new());
+        let managed_texts = families.iter().flat_map(|family| &family.texts).flat_map(|(_, text)| text);
+        self.cache.open_bundle(self.bundle_key(managed_texts.chain(texts.iter().flatten().flatten())));
+        let (managed, mut files, mut faults) = managed::choose(families, self, caller);
         for ((layer, path), text) in paths.iter().zip(texts) {
             let parse = |text| ConfigFile::parse_with_cache(*layer, path, text, &self.cache);
             let read = text.and_then(|text| text.map(parse).transpose());
@@ -115,7 +152,7 @@ impl Workspace {
                 Err(fault) => faults.push(fault),
             }
         }
-        Config::combine(files, faults)
+        (self.managed, self.config) = (managed, Config::combine(files, faults));
     }
 
     /// It changes with the configuration and with the standard guests, so that no event loads the records of old ones.
@@ -142,8 +179,7 @@ impl Workspace {
         }
         // Even the error would quote from a file that the repository has no business reading.
         if !self.project.holds(&paths::resolve(path)) {
-            let message = "it is a link out of the project, which needs `tenter trust`".to_owned();
-            return Err(Fault { layer, location: Location { file: path.to_owned(), line: None }, message });
+            return Err(Fault::of_file(layer, path, "it is a link out of the project, which needs `tenter trust`"));
         }
         read
     }
@@ -213,13 +249,20 @@ impl Workspace {
         let mut files = vec![config.clone(), self.places.user_config(), cache.clone(), state.clone()];
         files.extend_from_slice(managed);
         files.extend(managed.first().and_then(|system| system.parent()).map(Path::to_owned));
+        if !self.managed.files.is_empty() {
+            files.extend(managed.iter().map(|head| places::drop_ins(head)).chain([self.places.store().to_owned()]));
+            files.extend(self.config.ceiling.signers.iter().flatten().cloned());
+        }
         for root in self.project.config_roots() {
             files.extend([CONFIG, LOCAL_CONFIG, ".tenter/guests"].map(|name| root.join(name)));
         }
-        files.extend(self.config.guests.iter().filter_map(|guest| match &guest.source {
-            Source::File(path) => Some(path.clone()),
-            _ => None,
-        }));
+        for guest in &self.config.guests {
+            let Source::File(path) = &guest.source else { continue };
+            files.push(path.clone());
+            if self.config.ceiling.needs_signature(&guest.source, guest.layer) {
+                files.extend(Signature::places_beside(path));
+            }
+        }
         files.extend(std::env::current_exe());
         files
     }

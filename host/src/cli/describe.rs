@@ -4,6 +4,7 @@ use serde_json::json;
 
 use tenter_core::config::{Action, ActionTable, Grant, Instance, Limits, When};
 use tenter_core::text;
+use tenter_devkit::remote::Labels;
 use tenter_runtime::pipeline::Prepared;
 
 pub fn purpose(Prepared { roles, manifest, .. }: &Prepared) -> String {
@@ -44,12 +45,23 @@ pub fn grant(Grant { read, create, secrets, approve, rewrite, redact, wiring, ac
     lines
 }
 
+/// `None` if the publisher has said nothing.
+pub fn labels(Labels { version, source, licence }: &Labels) -> Option<String> {
+    let given = [("version", version), ("source", source), ("licence", licence)];
+    let given =
+        given.into_iter().filter_map(|(key, value)| Some(format!("{key} {}", text::clip(value.as_ref()?, 200))));
+    Some(super::output::one_line(&text::joined(given, ", "))).filter(|line| !line.is_empty())
+}
+
 /// What its table sets, apart from the source and the grant.
 pub fn choices(instance: &Instance) -> Vec<String> {
     let overrides = text::joined(instance.overrides.iter().map(|(rule, to)| format!("{rule} = {to}")), ", ");
     let mut lines = Vec::new();
     if !overrides.is_empty() {
         lines.push(format!("overrides {overrides}"));
+    }
+    if let Some(rules) = &instance.only_rules {
+        lines.push(format!("decides only by {}, which the managed layer observes", rules.join(", ")));
     }
     if instance.observes {
         lines.push("only observes".to_owned());

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::output::{self, indented, say};
-use crate::doctor;
+use crate::doctor::{self, fleet};
 use tenter_core::places::Folders;
 use tenter_core::text;
 use tenter_harness::Harness;
@@ -19,16 +19,25 @@ pub struct Args {
     /// Examine only this agent, which must then be wired; may be repeated
     #[arg(long, value_delimiter = ',', value_parser = Harness::parse_installable)]
     harness: Vec<Harness>,
-    /// Print the findings as JSON
+    /// Print the findings as JSON, with the version, the policy in force and the wired agents
     #[arg(long)]
     json: bool,
 }
 
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
-    let findings = doctor::examine(&mut Pipeline::new(Workspace::here(folders)?), &args.harness);
+    let mut pipeline = Pipeline::new(Workspace::here(folders)?);
+    let findings = doctor::examine(&mut pipeline, &args.harness);
     let problems = findings.iter().filter(|finding| finding.level == Level::Problem).count();
     if args.json {
-        output::print_json(&json!({ "problems": problems, "findings": findings }))?;
+        let workspace = &pipeline.workspace;
+        output::print_json(&json!({
+            "problems": problems,
+            "version": env!("CARGO_PKG_VERSION"),
+            "policy": workspace.config.digest(),
+            "managed": fleet::managed_as_json(workspace),
+            "agents": fleet::agents_as_json(workspace),
+            "findings": findings,
+        }))?;
         return output::exit(problems == 0);
     }
     for group in findings.chunk_by(|a, b| a.harness == b.harness) {

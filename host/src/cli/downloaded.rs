@@ -6,7 +6,7 @@ use anyhow::Result;
 use tempfile::TempDir;
 
 use tenter_core::guest::Source;
-use tenter_devkit::remote;
+use tenter_devkit::remote::{self, Wanted};
 use tenter_runtime::workspace::Workspace;
 
 pub struct Downloaded {
@@ -19,7 +19,7 @@ pub struct Downloaded {
 impl Downloaded {
     pub fn of(named: Source, workspace: &Workspace) -> Result<Self> {
         let Source::Remote(address) = &named else { return Ok(Self { local: named.clone(), named, _folder: None }) };
-        let bytes = remote::download(address, None, &workspace.places.home)?;
+        let bytes = remote::download(address, Wanted::default(), &workspace.places.home)?.bytes;
         let folder = tempfile::tempdir()?;
         // A guest that no table names is called after its file.
         let file = folder.path().join(format!("{}.wasm", named.default_name()));

@@ -25,6 +25,8 @@ pub enum Scope {
     Local,
     /// Your own, for every project
     User,
+    /// The administrator's, for every account; with --managed-config, that file
+    Managed,
 }
 
 impl Scope {
@@ -53,6 +55,7 @@ impl Scope {
             Self::Project => workspace.project.config_file(CONFIG),
             Self::Local => workspace.project.config_file(LOCAL_CONFIG),
             Self::User => workspace.places.user_config(),
+            Self::Managed => workspace.places.chosen_managed().to_owned(),
         }
     }
 
@@ -61,6 +64,7 @@ impl Scope {
             Self::Project => Layer::Project,
             Self::Local => Layer::Local,
             Self::User => Layer::User,
+            Self::Managed => Layer::Managed,
         }
     }
 }
@@ -98,7 +102,7 @@ impl Edit {
     pub fn try_out(&self, guest: &str, pipeline: &mut Pipeline) -> Result<(Instance, Prepared)> {
         let file = self.parsed()?;
         let instance = match file.entry(guest) {
-            Some(entry) => Instance::on_trial(entry, &file),
+            Some(entry) => Instance::on_trial(entry, &file).under(&pipeline.workspace.config.ceiling),
             None => Instance::default_guard(standard::default_named(guest).context("the guest has no table")?),
         };
         let prepared = pipeline.prepare(&instance).map_err(anyhow::Error::msg).context(guest.to_owned())?;
@@ -154,13 +158,15 @@ impl Edit {
         });
         let are_own_tables =
             !has_strangers_exception && guests.iter().filter_map(|guest| self.existing(guest)).all(was_harmless);
-        disk::write_users(&self.path, file.text.as_bytes())
-            .with_context(|| format!("cannot write {}", self.path.display()))?;
+        self.write(&self.path, file.text.as_bytes())?;
         let tables = if guests.is_empty() { String::new() } else { format!(" for {}", guests.join(", ")) };
         workspace.note_loosening(
             "edit",
             &format!("Changed {}{tables}, now sha256 {}.", self.path.display(), Digest::of(&file.text)),
         );
+        if self.layer == Layer::Managed {
+            return super::fetch::stock_store(&workspace);
+        }
         if !self.layer.needs_trust() {
             return Ok(());
         }
@@ -184,8 +190,15 @@ impl Edit {
             }
         }
         let rest = if are_own_tables { "The rest of this file" } else { "This table" };
-        say!("{rest} is not trusted, so it can only tighten; `tenter trust` reviews it.");
+        say!("{rest} is not trusted, so it can only add restrictions. `tenter trust` reviews it.");
         Ok(())
+    }
+
+    /// Writes this file, or one that belongs to it. Every account must be able to read a new managed one.
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        let is_for_all = self.layer == Layer::Managed && path.symlink_metadata().is_err();
+        let written = if is_for_all { disk::write_shared(path, bytes) } else { disk::write_users(path, bytes) };
+        written.with_context(|| format!("cannot write {}", path.display()))
     }
 
     pub fn parsed(&self) -> Result<ConfigFile> {

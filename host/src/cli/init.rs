@@ -83,7 +83,10 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         }
     };
 
-    ensure!(files.is_empty() || args.scope != Scope::User, "this preset adds files to a project; leave out --scope");
+    ensure!(
+        files.is_empty() || args.scope.layer().needs_trust(),
+        "this preset adds files to a project; leave out --scope"
+    );
     let mut edit = Edit::open(args.scope, &pipeline.workspace)?;
     let mut added = Vec::new();
     if is_new {

@@ -278,7 +278,7 @@ fn list_what_is_left(plans: &[Plan], workspace: &Workspace, loaded: &[(&Instance
         say!("  - {consent}");
     }
     if workspace.config.loosening_ignored || loaded.iter().any(|(guest, manifest)| guest.is_held_back(manifest)) {
-        say!("  - Run `tenter trust`: until then this project's configuration can only tighten.");
+        say!("  - Run `tenter trust`: until then this project's configuration can only add restrictions.");
     }
     for Finding { message, fix, .. } in doctor::beyond_wiring(workspace, loaded) {
         say!("  - {message}");

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::describe;
 use super::output::{self, one_line, say};
-use tenter_core::config::{Action, Config, Exception, Fault, Instance};
+use tenter_core::config::{Action, Config, Exception, Fault, Instance, Layer};
 use tenter_core::guest::standard;
 use tenter_core::places::Folders;
 use tenter_core::{event, text};
@@ -37,6 +37,8 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     }
     let is_chosen = |exception: &&Exception| args.guest.as_ref().is_none_or(|name| *name == exception.guest);
     let exceptions = Vec::from_iter(config.exceptions.iter().filter(is_chosen));
+    let setbacks = workspace.managed.setbacks.iter();
+    let setbacks = Vec::from_iter(setbacks.map(|it| Fault::of_file(Layer::Managed, &it.file, it.to_string())));
     if args.json {
         let pauses = workspace.pauses.iter().filter(|pause| pause.holds_at(event::now()));
         output::print_json(&json!({
@@ -44,7 +46,8 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
             "exceptions": exceptions.iter().map(|it| exception_as_json(it)).collect::<Vec<_>>(),
             "actions": actions.iter().map(|action| action_as_json(action, &workspace)).collect::<Vec<_>>(),
             "pauses": pauses.map(pause_as_json).collect::<Vec<_>>(),
-            "errors": config.faults.iter().map(fault_as_json).collect::<Vec<_>>(),
+            "errors": config.faults.iter().chain(&setbacks).map(fault_as_json).collect::<Vec<_>>(),
+            "ceiling": config.ceiling,
         }))?;
     } else {
         guests.iter().for_each(|(instance, prepared)| show(instance, prepared, args.guest.is_some()));
@@ -53,11 +56,13 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         }
         actions.iter().for_each(|action| show_action(action, workspace.lets_run(action)));
         if args.guest.is_none() {
+            setbacks.iter().for_each(|setback| say!("ERROR {}", setback.message));
+            show_ceiling(config);
             show_the_rest(config);
         }
         workspace.current_pauses().iter().for_each(|pause| say!("{pause} `tenter resume` ends it sooner."));
     }
-    output::exit(config.faults.is_empty() && guests.iter().all(|(_, prepared)| prepared.is_ok()))
+    output::exit(config.faults.is_empty() && setbacks.is_empty() && guests.iter().all(|(_, prepared)| prepared.is_ok()))
 }
 
 fn show(instance: &Instance, prepared: &Result<Prepared, String>, with_rules: bool) {
@@ -70,6 +75,7 @@ fn show(instance: &Instance, prepared: &Result<Prepared, String>, with_rules: bo
             let manifest = &prepared.manifest;
             lines.push(describe::purpose(prepared));
             lines.extend(describe::grant(&instance.grant(manifest)));
+            lines.extend(instance.over_ceiling(manifest));
             if instance.is_held_back(manifest) {
                 lines.push("asks for more, which waits for `tenter trust`".to_owned());
             }
@@ -86,6 +92,16 @@ fn show_action(action: &Action, may_run: bool) {
     let state = if may_run { "" } else { ", waits for `tenter trust`" };
     say!("{}  ({}, {}{state})", action.label(), action.layer, action.location);
     describe::action(action).iter().for_each(|line| say!("    {}", one_line(line)));
+}
+
+fn show_ceiling(Config { files, capped_actions, .. }: &Config) {
+    for file in files {
+        if let Some(ceiling) = &file.team.ceiling {
+            say!("ceiling  ({}, {})", file.layer, file.path.display());
+            toml::to_string(ceiling).unwrap_or_default().lines().for_each(|line| say!("    {line}"));
+        }
+    }
+    capped_actions.iter().for_each(|cut| say!("{cut}"));
 }
 
 fn show_the_rest(config: &Config) {

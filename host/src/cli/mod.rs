@@ -11,6 +11,7 @@ mod edit;
 mod excepting;
 mod fetch;
 mod generated;
+mod help;
 mod hook;
 mod import;
 mod init;
@@ -39,7 +40,7 @@ mod undo;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use tenter_core::places::Folders;
 use tenter_runtime::actions::supervisor;
@@ -59,23 +60,23 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Answer one event from a coding agent: a payload on stdin, an envelope on stdout
+    /// Answer one event from a coding agent, with JSON on stdin and stdout
     Hook(hook::Args),
     /// Show what the guests make of a command, a file access or a payload, changing nothing
     Check(check::Args),
-    /// Wire tenter into the settings of your coding agents
+    /// Add tenter to the hook settings of your coding agents
     Install(install::Args),
-    /// Take tenter out of those settings again
+    /// Take tenter out of your agents' settings
     Uninstall(install::Args),
     /// Turn the command hooks in an agent's settings into actions, which run in every agent
     Import(import::Args),
-    /// Prove that the wiring works, and name whatever looks wired and does nothing
+    /// Test that your agents call tenter, and report any setting that has no effect
     Doctor(doctor::Args),
     /// Create this project's configuration
     Init(init::Args),
     /// Add a guest to the configuration, or change its settings
     Add(add::Args),
-    /// Download every remote guest that the configuration pins
+    /// Download the remote guests and policies that the configuration pins; as root, for every account
     Fetch,
     /// Take a guest or an action out of the configuration
     Remove(remove::Args),
@@ -83,7 +84,7 @@ enum Command {
     List(list::Args),
     /// Change the verdict of one rule, or lift it for one command, path or tool
     Override(overriding::Args),
-    /// Speak to a guest, as in `tenter run freeze src/api`
+    /// Give a guest a command, as in `tenter run freeze src/api`
     Run(run::Args),
     /// Review and accept this project's configuration
     Trust(trust::Args),
@@ -97,13 +98,13 @@ enum Command {
     Build(build::Args),
     /// Run test cases against a guest, or against this project's configuration
     Test(test::Args),
-    /// Publish a guest to an OCI registry
+    /// Publish a guest, or a policy with its guests, to an OCI registry
     Push(push::Args),
     /// Suspend one guest, or all but the managed ones, for a while
     Pause(pause::Args),
     /// End a pause early
     Resume(pause::Which),
-    /// Show, follow or summarise the audit log
+    /// Show, follow, summarise, verify or export the audit log
     Log(log::Args),
     /// Show which past decisions a configuration would change
     Replay(replay::Args),
@@ -130,20 +131,21 @@ pub fn main() -> ExitCode {
     if let Some((args, folders)) = hook::wired_form() {
         hook::main(&args, &folders);
     }
-    let result = match Cli::try_parse() {
-        Ok(cli) => dispatch(cli),
-        // The help and the version come as errors too.
-        Err(shown) if !shown.use_stderr() => {
-            output::note_write(shown.print());
-            output::exit(true)
-        }
-        Err(error) => {
-            if std::env::args_os().nth(1).is_some_and(|first| first == "hook") {
-                hook::answer_misuse(&error);
+    let result =
+        match help::grouped(Cli::command()).try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches)) {
+            Ok(cli) => dispatch(cli),
+            // The help and the version come as errors too.
+            Err(shown) if !shown.use_stderr() => {
+                output::note_write(shown.print());
+                output::exit(true)
             }
-            error.exit()
-        }
-    };
+            Err(error) => {
+                if std::env::args_os().nth(1).is_some_and(|first| first == "hook") {
+                    hook::answer_misuse(&error);
+                }
+                error.exit()
+            }
+        };
     result.and_then(|code| output::finish().map(|()| code)).unwrap_or_else(|error| {
         output::warn(format!("error: {error:#}"));
         ExitCode::from(TROUBLE)

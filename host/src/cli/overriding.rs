@@ -19,7 +19,7 @@ pub struct Args {
     /// As a refusal names it, such as careful.force-push
     #[arg(value_name = "GUEST.RULE")]
     target: String,
-    /// deny, ask, warn, pass or allow; or default, to remove the override or the exception
+    /// deny, ask, warn, pass, allow or observe; or default, to remove the override or the exception
     verdict: String,
     /// Only for this shell command
     #[arg(long, group = "only")]

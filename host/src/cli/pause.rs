@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::output::{self, say};
-use tenter_core::config::Layer;
+use tenter_core::config::{Layer, Power};
 use tenter_core::places::Folders;
 use tenter_core::{event, paths, text};
 use tenter_runtime::pause::{self, Pause};
@@ -44,6 +44,10 @@ impl Which {
 pub fn pause(args: &Args, folders: &Folders) -> Result<ExitCode> {
     ensure!(args.duration <= LONGEST, "a pause lasts a day at most; `tenter override` and `tenter remove` last longer");
     let (workspace, now, guest) = (Workspace::here(folders)?, event::now(), args.which.guest());
+    ensure!(
+        !workspace.config.ceiling.forbids(Power::Pause),
+        "the managed ceiling forbids pausing; `tenter approve --last` lets one refused call through"
+    );
     let guests = &workspace.config.guests;
     if let Some(name) = &guest {
         let mut layers: Vec<_> = guests.iter().filter(|it| it.name == *name).map(|it| it.layer).collect();

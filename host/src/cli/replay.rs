@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::edit::Scope;
 use super::log::{Filter, subject};
 use super::output::{self, say};
 use tenter_core::places::Folders;
@@ -25,6 +26,9 @@ pub struct Args {
     /// A file to try in place of the project's, as if trusted [default: the current configuration]
     #[arg(long, value_name = "CANDIDATE")]
     config: Option<PathBuf>,
+    /// The layer whose place the candidate takes
+    #[arg(long, value_enum, default_value = "project", requires = "config")]
+    scope: Scope,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -63,7 +67,7 @@ struct ChangedCall<'a> {
 }
 
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
-    let replay = Replay::new(args.config.as_deref(), folders)?;
+    let replay = Replay::new(args.config.as_deref().map(|path| (args.scope.layer(), path)), folders)?;
     let (workspace, mut history) = (&replay.tried, History::default());
     for path in &args.paths {
         history.add(path, &workspace.project.root)?;
@@ -129,7 +133,7 @@ fn show(Findings { events, changed, unchanged, apart, rules, changes }: &Finding
     let events = text::counted(*events, "event");
     say!("{}{events}: {changed} would change, {unchanged} would not.", if *changed > 0 { "\n" } else { "" });
     if !apart.is_empty() {
-        say!("Counted apart");
+        say!("Not counted as changed or unchanged");
     }
     for (why, count) in apart {
         say!("{count:8}  {why}: {}", explain(*why));

@@ -65,7 +65,7 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         waiting.into_iter().for_each(show_action);
     }
     if !args.yes && !output::confirm("Trust this?")? {
-        say!("Not trusted: it can only tighten.");
+        say!("Not trusted. Until it is, it can only add restrictions.");
         return output::exit(false);
     }
     if files.is_empty() {
@@ -148,7 +148,7 @@ fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<St
         except: _,
         settings: _,
     } = &*entry.table;
-    let instance = Instance::on_trial(entry, file);
+    let instance = Instance::on_trial(entry, file).under(&pipeline.workspace.config.ceiling);
     let is_default = standard::is_default(entry.name.as_str());
     if *enabled == Some(false) {
         return vec![if is_default { "SWITCHES OFF this default guard" } else { "is switched off" }.to_owned()];
@@ -167,7 +167,10 @@ fn requests(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> Vec<St
         }
     };
     match manifest {
-        Ok(manifest) => lines.extend(describe::grant(&instance.asked_grant(&manifest))),
+        Ok(manifest) => {
+            lines.extend(describe::grant(&instance.asked_grant(&manifest)));
+            lines.extend(instance.over_ceiling(&manifest));
+        }
         Err(cause) => lines.push(cause),
     }
     lines.extend(sha256.map(|pin| format!("is pinned to {pin}")));

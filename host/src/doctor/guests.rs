@@ -11,7 +11,7 @@ use tenter_harness::Harness;
 use tenter_harness::health::{Findings, Level, Setup};
 use tenter_runtime::pipeline::{Pipeline, Prepared};
 
-use super::{idle, named_actions};
+use super::{fleet, idle, named_actions};
 
 /// Gives tenter's name for a harness's, or for one in the wrong case.
 type Meant = fn(&str) -> Option<&'static str>;
@@ -29,10 +29,16 @@ pub fn check(pipeline: &mut Pipeline, wired: &[&Setup], agents: &BTreeSet<String
         match pipeline.prepare(guest) {
             Ok(Prepared { manifest, .. }) => {
                 held_back |= guest.is_held_back(&manifest);
+                if let Some(cut) = guest.over_ceiling(&manifest) {
+                    fleet::note_cut(&format!("{} {cut}.", label(guest)), findings);
+                }
                 loaded.push(workspace.config.label(&guest.name, guest.layer));
                 check_reach(guest, &manifest, wired, agents, findings);
                 idle::check_guest(guest, &manifest, pipeline, findings);
                 named.extend(named_actions::check_guest(guest, &manifest, actions, findings));
+            }
+            Err(cause) if pipeline.is_forbidden(guest) => {
+                fleet::note_cut(&format!("{}: {cause}.", guest.name), findings)
             }
             Err(cause) => {
                 findings.problem("guest-fails", format!("{}: {cause}", label(guest)), "Correct or remove its table.");

@@ -43,7 +43,8 @@ pub fn outranking<'a>(
     config: &'a Config,
     pipeline: &mut Pipeline,
 ) -> Option<&'a Instance> {
-    let wanted = *guest.overrides.get(rule)?;
+    // An observed rule is logged whatever another layer makes of it.
+    let wanted = *guest.overrides.get(rule).filter(|wanted| **wanted != Override::Observe)?;
     let mut namesakes = config.guests.iter().filter(|other| other.name == guest.name && other.layer < guest.layer);
     namesakes.find(|other| {
         // A rule that is not overridden there asks or denies, as a rule that someone wants to loosen does.

@@ -4,6 +4,7 @@ mod actions;
 mod activity;
 mod agents;
 mod coverage;
+pub mod fleet;
 mod guests;
 mod idle;
 mod named_actions;
@@ -50,7 +51,7 @@ pub fn examine(pipeline: &mut Pipeline, named: &[Harness]) -> Vec<Finding> {
     actions::check(&workspace, &wired, &mut findings);
     stored::check(&workspace, &mut findings);
     search_path::check(&wired, workspace.locations(), &mut findings);
-    workspace.places.managed.iter().for_each(|file| managed::check_file(file, &mut findings));
+    fleet::check(&workspace, &mut findings);
     if wired.is_empty() && named.is_empty() {
         findings.problem("not-wired", "No agent is wired to tenter here.", "Run `tenter install`.");
     }

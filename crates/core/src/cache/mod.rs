@@ -3,9 +3,11 @@
 mod bundle;
 mod stamp;
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use anyhow::Context;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -15,7 +17,7 @@ use crate::disk::{self, MEGABYTE};
 use bundle::Bundle;
 pub use stamp::stamp;
 
-const EXTENSIONS: [&str; 7] = ["about", "bundle", "cwasm", "digest", "lock", "outline", "seal"];
+const EXTENSIONS: [&str; 8] = ["about", "bundle", "cwasm", "digest", "lock", "outline", "seal", "signed"];
 /// A bundled record does not name its fields, so one of another layout could be misread. Raise this when one changes.
 const LAYOUT: u8 = 2;
 
@@ -23,11 +25,49 @@ const LAYOUT: u8 = 2;
 pub struct Cache {
     folder: PathBuf,
     bundle: Option<Arc<Mutex<Bundle>>>,
+    /// It is the administrator's store itself, which every account reads.
+    is_shared: bool,
+    /// The administrator's store, in which guests and their code are looked for first.
+    store: Option<Box<Self>>,
 }
 
 impl Cache {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, bundle: None }
+        Self { folder, bundle: None, is_shared: false, store: None }
+    }
+
+    /// The administrator's store. `None` if there is none, or if another account could have filled it.
+    pub fn shared(folder: &Path) -> Option<Self> {
+        let is_safe = folder.metadata().is_ok_and(|it| it.is_dir() && disk::is_private(&it));
+        is_safe.then(|| Self { is_shared: true, ..Self::new(folder.to_owned()) })
+    }
+
+    pub fn draw_on(&mut self, store: Option<Self>) {
+        self.store = store.map(Box::new);
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.is_shared
+    }
+
+    pub fn store(&self) -> Option<&Self> {
+        self.store.as_deref()
+    }
+
+    /// Where a download with this name is read from.
+    pub fn downloaded(&self, name: &str) -> PathBuf {
+        let shared = self.store().map(|store| store.folder.join(name)).filter(|path| path.exists());
+        shared.unwrap_or_else(|| self.folder.join(name))
+    }
+
+    pub fn keep_download(&self, name: &str, bytes: &[u8]) -> anyhow::Result<()> {
+        let path = self.folder.join(name);
+        self.put(&path, bytes).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Writes a file for those who read this cache.
+    pub fn put(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        if self.is_shared { disk::write_shared(path, bytes) } else { disk::write_private(path, bytes) }
     }
 
     /// From now on, looks for a record in the bundle of this name first. A file of its own for each guest would cost
@@ -113,7 +153,7 @@ impl Cache {
 
     /// A failure only costs time, and is reported with the compiled code that could not be kept either.
     fn write(&self, key: Digest, extension: &str, body: &[u8]) {
-        let _ = disk::write_private(&self.path(key, extension), &[&checksum_of(key, body), body].concat());
+        let _ = self.put(&self.path(key, extension), &[&checksum_of(key, body), body].concat());
     }
 }
 

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
+use super::team::Include;
 use crate::text;
 
 /// The keys of a guest's table. Any other key that a person sets is one of the guest's settings.
@@ -14,6 +15,7 @@ const LIST_KEYS: [&str; 5] = ["roles", "grant.read", "grant.create", "when.event
 
 const GUESTS: &str = "guests";
 const ACTIONS: &str = "actions";
+const INCLUDES: &str = "includes";
 
 pub struct Draft {
     document: DocumentMut,
@@ -65,8 +67,17 @@ impl Draft {
     }
 
     pub fn set(&mut self, guest: &str, keys: &[&str], value: impl Into<Value>) -> Result<()> {
+        self.set_in(GUESTS, guest, keys, value)
+    }
+
+    pub fn set_include(&mut self, name: &str, Include { source, sha256 }: &Include) -> Result<()> {
+        self.set_in(INCLUDES, name, &["source"], source)?;
+        self.set_in(INCLUDES, name, &["sha256"], sha256.to_string())
+    }
+
+    fn set_in(&mut self, section: &str, name: &str, keys: &[&str], value: impl Into<Value>) -> Result<()> {
         let Some((last, parents)) = keys.split_last() else { bail!("a key is empty") };
-        let mut table = self.table(GUESTS, guest)?;
+        let mut table = self.table(section, name)?;
         for parent in parents {
             let mut dotted = InlineTable::new();
             dotted.set_dotted(true);

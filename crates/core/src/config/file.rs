@@ -14,8 +14,8 @@ use crate::digest::Digest;
 use crate::disk::{self, MEGABYTE};
 use crate::guest::{Role, Source, standard};
 use crate::names::named_enum;
+use crate::text;
 use crate::toml_text::Mistake;
-use crate::{places, text};
 
 const NAME_LIMIT: usize = 64;
 
@@ -34,6 +34,10 @@ impl Layer {
     /// Whether the file lies in the repository, and so may be a stranger's.
     pub fn needs_trust(self) -> bool {
         matches!(self, Self::Project | Self::Local)
+    }
+
+    pub fn is_under_ceiling(self) -> bool {
+        !matches!(self, Self::Managed | Self::Default)
     }
 }
 
@@ -56,6 +60,13 @@ pub struct Fault {
     pub layer: Layer,
     pub location: Location,
     pub message: String,
+}
+
+impl Fault {
+    /// One that no line is to blame for.
+    pub fn of_file(layer: Layer, file: &Path, message: impl Into<String>) -> Self {
+        Self { layer, location: Location { file: file.to_owned(), line: None }, message: message.into() }
+    }
 }
 
 impl fmt::Display for Fault {
@@ -138,24 +149,20 @@ impl ConfigFile {
         self.entries.iter_mut().for_each(|entry| entry.trusted = true);
     }
 
-    /// `None` if there is no such file, and none was promised.
+    /// `None` if there is no such file.
     pub fn read(layer: Layer, path: &Path) -> Result<Option<Self>, Fault> {
         Self::read_text(layer, path)?.map(|text| Self::parse(layer, path, text)).transpose()
     }
 
     /// The first half of [`Self::read`].
     pub fn read_text(layer: Layer, path: &Path) -> Result<Option<String>, Fault> {
-        let location = Location { file: path.to_owned(), line: None };
         let message = match disk::read_text(path, MEGABYTE) {
             Ok(Some(text)) => return Ok(Some(text)),
             Ok(None) if path.is_symlink() => "it is a link to a file that does not exist".to_owned(),
-            Ok(None) if layer == Layer::Managed && path != Path::new(places::MANAGED_CONFIG) => {
-                "`--managed-config` names this file, but it does not exist".to_owned()
-            }
             Ok(None) => return Ok(None),
             Err(error) => format!("cannot read it: {error}"),
         };
-        Err(Fault { layer, location, message })
+        Err(Fault::of_file(layer, path, message))
     }
 
     pub fn parse(layer: Layer, path: &Path, text: String) -> Result<Self, Fault> {
@@ -170,7 +177,7 @@ impl ConfigFile {
         let fault =
             |Mistake { line, message }| Fault { layer, location: Location { file: path.to_owned(), line }, message };
         let Outline { max_blocks, wrappers, team, mut guests, actions } = outline.map_err(fault)?;
-        team.check(layer).map_err(|error| fault(Mistake { line: None, message: error.to_string() }))?;
+        team.check(layer).map_err(|error| fault(Mistake { line: None, message: format!("{error:#}") }))?;
         let fault_at = |line, error: anyhow::Error| fault(Mistake { line: Some(line), message: format!("{error:#}") });
         let mut exceptions = Vec::new();
         for (name, line, table) in &guests {

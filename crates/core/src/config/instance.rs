@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::ceiling::{self, Ceiling, Power};
 use super::file::{ConfigFile, Entry, Layer, Location};
 use super::schema::{Grant, Limits, Mode, OnError, Override, Table};
 use super::when::When;
 use crate::digest::Digest;
 use crate::guest::standard::{self, Standard};
 use crate::guest::{Manifest, Role, Rule, Source};
-use crate::text;
+use crate::{places, text};
 
 #[derive(Clone, Debug)]
 pub struct Instance {
@@ -28,11 +29,14 @@ pub struct Instance {
     pub on_error: Option<OnError>,
     pub observes: bool,
     pub overrides: BTreeMap<String, Override>,
+    /// For a default guard whose other rules a managed table has taken over.
+    pub only_rules: Option<Vec<String>>,
     /// As JSON.
     pub settings: Arc<str>,
     pub max_blocks: u32,
     asked_grant: Grant,
     asked_limits: Limits,
+    forbidden: Vec<Power>,
 }
 
 impl Instance {
@@ -49,6 +53,10 @@ impl Instance {
             trusted_digest: entry.trusted_digest,
             ..Self::of_table(&entry.name, entry.source.clone(), Table::clone(&entry.table))
         }
+    }
+
+    pub fn under(self, ceiling: &Ceiling) -> Self {
+        Self { forbidden: ceiling.over(self.layer).to_vec(), ..self }
     }
 
     /// As it would be once its table is saved and trusted.
@@ -96,12 +104,22 @@ impl Instance {
             max_blocks: super::DEFAULT_MAX_BLOCKS,
             asked_grant: grant,
             asked_limits: limits,
+            only_rules: None,
+            forbidden: Vec::new(),
         }
     }
 
     /// Whose state it uses. A default guard keeps its state when it is given a table.
     pub fn state_owner(&self) -> String {
-        format!("{}.{}", if self.is_default { Layer::Default } else { self.layer }, self.name)
+        if self.is_default {
+            return format!("{}.{}", Layer::Default, self.name);
+        }
+        // Several managed files may each have a guest of this name.
+        let file = self.location.as_ref().map(|location| &*location.file).filter(|_| self.layer == Layer::Managed);
+        match file.filter(|file| places::is_drop_in(file)).and_then(|file| file.file_stem()) {
+            Some(stem) => format!("{}-{}.{}", self.layer, stem.display(), self.name),
+            None => format!("{}.{}", self.layer, self.name),
+        }
     }
 
     /// What it would be granted if its file were trusted.
@@ -121,9 +139,24 @@ impl Instance {
         grant
     }
 
+    /// The same, without what the ceiling forbids.
+    fn permitted_grant(&self, manifest: &Manifest) -> Grant {
+        let mut grant = self.asked_grant(manifest);
+        ceiling::cap_grant(&mut grant, &self.forbidden);
+        grant
+    }
+
+    /// What the ceiling takes from it, in words that follow its name.
+    pub fn over_ceiling(&self, manifest: &Manifest) -> Option<String> {
+        if self.forbidden.is_empty() {
+            return None;
+        }
+        ceiling::cap_grant(&mut self.asked_grant(manifest), &self.forbidden)
+    }
+
     pub fn grant(&self, manifest: &Manifest) -> Grant {
         // Every field is named, so that a new grant does not compile until someone decides whether it needs trust.
-        let Grant { read, create, secrets, approve, rewrite, redact, wiring, actions } = self.asked_grant(manifest);
+        let Grant { read, create, secrets, approve, rewrite, redact, wiring, actions } = self.permitted_grant(manifest);
         if self.trusted {
             Grant { read, create, secrets, approve, rewrite, redact, wiring, actions }
         } else {
@@ -157,7 +190,7 @@ impl Instance {
     pub fn is_held_back(&self, manifest: &Manifest) -> bool {
         // The default guard itself has what the manifest asks for, so nothing of that waits for trust.
         let manifest = if self.runs_beside_default() { &Manifest::default() } else { manifest };
-        !self.trusted && (self.limits() != self.asked_limits || self.grant(manifest) != self.asked_grant(manifest))
+        !self.trusted && (self.limits() != self.asked_limits || self.grant(manifest) != self.permitted_grant(manifest))
     }
 
     /// An untrusted table for a default guard does not take that guard's place.

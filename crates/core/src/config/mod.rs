@@ -2,7 +2,9 @@
 
 mod action;
 mod audit;
+mod ceiling;
 mod command_line;
+mod defaults;
 mod editing;
 mod exception;
 mod file;
@@ -20,6 +22,7 @@ use std::borrow::Cow;
 
 pub use action::{Action, ActionTable, OnFailure, OutputUse, Protocol, ScriptGrant, Timeout};
 pub use audit::Audit;
+pub use ceiling::{Ceiling, Power};
 pub use command_line::{CommandLine, Filling, MESSAGE_VARIABLE};
 pub use editing::Draft;
 pub use exception::{Except, Exception};
@@ -28,12 +31,13 @@ pub use instance::Instance;
 pub use list::List;
 pub use schema::{Document, Grant, Limits, Mode, OnError, Override, Table};
 pub use settings::Settings;
+pub use team::Include;
 pub use trigger::Trigger;
 pub use when::{Pattern, When};
 
 use crate::digest::Digest;
-use crate::guest::standard;
 use crate::text;
+use defaults::Defaults;
 
 const DEFAULT_MAX_BLOCKS: u32 = 3;
 
@@ -47,6 +51,9 @@ pub struct Config {
     pub exceptions: Vec<Exception>,
     pub wrappers: Vec<String>,
     pub audit: Audit,
+    pub ceiling: Ceiling,
+    /// What the ceiling has taken from actions, in sentences for the person.
+    pub capped_actions: Vec<String>,
     /// The files that were read, each with only those of its actions that are switched off.
     pub files: Vec<ConfigFile>,
     /// Why the other files could not be read.
@@ -58,9 +65,10 @@ pub struct Config {
 impl Config {
     /// `files` are highest first.
     pub fn combine(mut files: Vec<ConfigFile>, faults: Vec<Fault>) -> Self {
-        let mut config = Self { faults, audit: Audit::combine(&files), ..Self::default() };
-        let mut defaults = standard::defaults();
-        config.guests.reserve(defaults.len() + files.iter().map(|file| file.entries.len()).sum::<usize>());
+        let mut config =
+            Self { faults, audit: Audit::combine(&files), ceiling: Ceiling::of(&files), ..Self::default() };
+        let mut defaults = Defaults::new();
+        config.guests.reserve(defaults.count() + files.iter().map(|file| file.entries.len()).sum::<usize>());
         let mut max_blocks = DEFAULT_MAX_BLOCKS;
         for file in &mut files {
             match file.max_blocks {
@@ -70,7 +78,8 @@ impl Config {
             // Wrappers only ever add facts, so they need no trust.
             config.wrappers.extend_from_slice(&file.wrappers);
             let enabled = file.actions.extract_if(.., |action| action.table.enabled != Some(false));
-            config.actions.extend(enabled.map(|action| Action { trusted: file.trusted, max_blocks, ..action }));
+            let permitted = enabled.filter_map(|action| config.ceiling.cap(action, &mut config.capped_actions));
+            config.actions.extend(permitted.map(|action| Action { trusted: file.trusted, max_blocks, ..action }));
             for exception in &file.exceptions {
                 if file.trusted || file.entry(&exception.guest).is_some_and(|entry| entry.trusted) {
                     config.exceptions.push(exception.clone());
@@ -79,17 +88,16 @@ impl Config {
                 }
             }
             for entry in &file.entries {
-                let default = defaults.iter().position(|guest| guest.name == entry.name);
-                let is_default = entry.trusted && default.map(|index| defaults.remove(index)).is_some();
-                config.loosening_ignored |= !entry.trusted && default.is_some() && entry.may_loosen_a_default();
+                config.loosening_ignored |= !entry.trusted && defaults.has(&entry.name) && entry.may_loosen_a_default();
+                let is_default = defaults.give_way(entry, file.layer);
                 if entry.table.enabled != Some(false) {
-                    let mut instance = Instance::of_entry(entry, file);
+                    let mut instance = Instance::of_entry(entry, file).under(&config.ceiling);
                     (instance.is_default, instance.max_blocks) = (is_default, max_blocks);
                     config.guests.push(instance);
                 }
             }
         }
-        config.guests.extend(defaults.into_iter().map(Instance::default_guard));
+        config.guests.extend(defaults.into_instances());
         // An instance is large, and this sort needs no second buffer of them.
         config.guests.sort_by_cached_key(|guest| guest.layer);
         Self { files, ..config }

@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::action::ActionTable;
 use super::schema::{Document, FORMAT, Shell, Table};
 use super::settings::Settings;
-use super::team::TeamKeys;
+use super::team::{self, TeamKeys};
 use crate::cache::Cache;
 use crate::text;
 use crate::toml_text::{Mistake, TomlText};
@@ -38,13 +38,15 @@ impl Outline {
         let toml = TomlText::new(text);
         let parsed = toml.parse::<Document>();
         let is_current = |document: &Document| document.format.as_ref().is_none_or(|it| *it.get_ref() <= FORMAT);
-        // The format is checked apart only when something is wrong, so that an event parses a sound file once.
-        if !parsed.as_ref().is_ok_and(is_current) {
+        // These two keys are read apart only when they matter, so that an event parses a sound file once.
+        if !parsed.as_ref().is_ok_and(|document| is_current(document) && document.min_version.is_none()) {
+            check_min_version(&toml)?;
             toml.check_format(FORMAT)?;
         }
         // Every field is named, so that a new key must find a place here, from where `tenter trust` shows it.
-        let Document { format: _, max_blocks, shell: Shell { wrappers }, audit, guests, actions } = parsed?;
-        let team = TeamKeys { audit };
+        let Document { format: _, min_version: _, max_blocks, shell, audit, ceiling, includes, guests, actions } =
+            parsed?;
+        let (Shell { wrappers }, team) = (shell, TeamKeys { audit, ceiling, includes });
         Ok(Self { max_blocks, wrappers, team, guests: in_order(guests, &toml), actions: in_order(actions, &toml) })
     }
 
@@ -53,7 +55,7 @@ impl Outline {
         if !WORTH_CACHING.contains(&text.len()) {
             return Self::parse(text);
         }
-        let inputs = [text.as_bytes(), &FORMAT.to_le_bytes()];
+        let inputs = [text.as_bytes(), team::VERSION.as_bytes()];
         if let Some((json, settings)) = cache.recall_bundled::<(String, Vec<String>)>(inputs, EXTENSION)
             && let Ok(mut outline) = serde_json::from_str::<Self>(&json)
         {
@@ -85,6 +87,18 @@ impl Outline {
         }
         serde_json::to_string(&plain).ok().filter(|json| serde_json::from_str(json).ok().as_ref() == Some(&plain))
     }
+}
+
+/// Reads only `min-version`: in a file for a later tenter, a key that is unknown here is no mistake of the writer's.
+fn check_min_version(toml: &TomlText<'_>) -> Result<(), Mistake> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    struct Header {
+        min_version: Spanned<String>,
+    }
+    let Ok(Header { min_version }) = toml.parse() else { return Ok(()) };
+    let line = Some(toml.line_at(min_version.span().start));
+    team::check_version(min_version.get_ref()).map_err(|error| Mistake { line, message: error.to_string() })
 }
 
 fn in_order<T>(tables: BTreeMap<Spanned<String>, T>, toml: &TomlText<'_>) -> Vec<Named<T>> {

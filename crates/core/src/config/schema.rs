@@ -8,8 +8,10 @@ use toml::Spanned;
 
 use super::action::ActionTable;
 use super::audit::AuditTable;
+use super::ceiling::CeilingTable;
 use super::exception::Except;
 use super::settings::Settings;
+use super::team::Include;
 use super::when::When;
 use crate::digest::Digest;
 use crate::guest::Role;
@@ -25,11 +27,18 @@ pub struct Document {
     /// The version of this file's format; 1 if left out.
     #[schemars(with = "Option<u32>")]
     pub format: Option<Spanned<u32>>,
+    /// The earliest version of tenter that may use this file, such as "0.1.0".
+    #[schemars(with = "Option<String>")]
+    pub min_version: Option<Spanned<String>>,
     /// How many times in a row a stop may be blocked with the same findings before the agent is let go; 3 if left out.
     pub max_blocks: Option<u32>,
     #[schemars(with = "Option<Shell>")]
     pub shell: Shell,
     pub audit: Option<AuditTable>,
+    pub ceiling: Option<CeilingTable>,
+    /// Policies from a registry, by name. Only a managed file may have them.
+    #[schemars(with = "Option<BTreeMap<String, Include>>")]
+    pub includes: BTreeMap<String, Include>,
     /// The guests to run, by name. A standard guest needs only its name.
     #[schemars(with = "Option<BTreeMap<String, Table>>")]
     pub guests: BTreeMap<Spanned<String>, Box<Table>>,
@@ -67,7 +76,7 @@ pub struct Table {
     pub limits: Limits,
     /// `observe` logs the guest's verdict and changes nothing.
     pub mode: Option<Mode>,
-    /// Replaces the verdict of a rule, by the rule's name.
+    /// Replaces the verdict of a rule, by the rule's name. `observe` logs it, and lets it change nothing.
     #[serde(rename = "override")]
     pub overrides: BTreeMap<String, Override>,
     /// Lifts a rule for one command, path or tool. A table with no other key adds to a guest of any layer but the
@@ -133,6 +142,7 @@ named_enum! {
 
 named_enum! {
     pub enum Override {
+        Observe = "observe",
         Pass = "pass",
         Allow = "allow",
         Warn = "warn",

@@ -31,6 +31,17 @@ impl Report {
         Self { guest, layer: *layer, observes: *observes, is_action: false, max_blocks: *max_blocks, result, trace }
     }
 
+    /// Takes out what the observed rules have found, as a report of its own that changes nothing.
+    pub fn split_off_observed(&mut self, overrides: &BTreeMap<String, Override>) -> Option<Self> {
+        let answer = self.result.as_mut().ok().filter(|_| !self.observes)?;
+        let observed = answer.take_rules(|rule| overrides.get(rule) == Some(&Override::Observe));
+        if observed.verdicts.is_empty() && observed.findings.is_empty() {
+            return None;
+        }
+        let trace = Trace { digest: self.trace.digest, elapsed: self.trace.elapsed, ..Trace::default() };
+        Some(Self { guest: self.guest.clone(), observes: true, result: Ok(observed), trace, ..*self })
+    }
+
     pub fn of_action(action: &Action, answer: Answer) -> Self {
         let (&Action { layer, max_blocks, .. }, trace) = (action, Trace::default());
         Self { guest: action.label(), layer, observes: false, is_action: true, max_blocks, result: Ok(answer), trace }
@@ -124,11 +135,20 @@ impl Answer {
         Self { verdicts: vec![verdict], ..Self::default() }
     }
 
-    /// Applies the user's overrides, then drops what the guest has no grant for.
+    /// Takes out the verdicts and findings of the chosen rules.
+    pub fn take_rules(&mut self, is_chosen: impl Fn(&str) -> bool) -> Self {
+        Self {
+            verdicts: self.verdicts.extract_if(.., |verdict| is_chosen(&verdict.rule)).collect(),
+            findings: self.findings.extract_if(.., |finding| is_chosen(&finding.id)).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Applies the user's overrides, then drops what the guest has no grant for. An observed rule is left as it is.
     pub fn constrain(mut self, overrides: &BTreeMap<String, Override>, grant: &Grant) -> Self {
         self.verdicts.retain_mut(|verdict| {
             verdict.kind = match overrides.get(&verdict.rule) {
-                None => return true,
+                None | Some(Override::Observe) => return true,
                 Some(Override::Allow) if grant.approve => VerdictKind::Allow,
                 Some(Override::Pass | Override::Allow) => return false,
                 Some(Override::Warn) => VerdictKind::Warn,
@@ -138,7 +158,7 @@ impl Answer {
             true
         });
         self.findings.retain_mut(|finding| {
-            let choice = overrides.get(&finding.id);
+            let choice = overrides.get(&finding.id).filter(|choice| **choice != Override::Observe);
             finding.is_error = choice.map_or(finding.is_error, |choice| *choice >= Override::Ask);
             choice.is_none_or(|choice| *choice >= Override::Warn)
         });

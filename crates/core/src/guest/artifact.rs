@@ -55,7 +55,7 @@ impl Artifact {
         let Some(pin) = pin else {
             bail!("{address} needs a `sha256` in its table; `tenter fetch` prints the line to paste");
         };
-        let path = stored_at(pin, cache);
+        let path = cache.downloaded(&stored_name(pin));
         ensure!(path.exists(), "{address} has not been fetched; run `tenter fetch`");
         ensure!(
             digest_of(&path, cache).is_ok_and(|digest| digest == pin),
@@ -67,8 +67,7 @@ impl Artifact {
     /// Keeps a downloaded guest where its pin will find it.
     pub fn store(bytes: &[u8], cache: &Cache) -> Result<Digest> {
         let digest = Digest::of(bytes);
-        let path = stored_at(digest, cache);
-        disk::write_private(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        cache.keep_download(&stored_name(digest), bytes)?;
         Ok(digest)
     }
 
@@ -97,8 +96,8 @@ impl Artifact {
     }
 }
 
-fn stored_at(digest: Digest, cache: &Cache) -> PathBuf {
-    cache.folder().join(format!("guests/{digest}.wasm"))
+fn stored_name(digest: Digest) -> String {
+    format!("guests/{digest}.wasm")
 }
 
 /// Hashes the file only when its stamp has changed: a guest may weigh 20 MB.

@@ -23,7 +23,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub use language::Language;
-use tenter_core::{disk, paths};
+use tenter_core::{disk, paths, text};
 
 /// The folder that holds a guest's source.
 pub struct Folder {
@@ -50,6 +50,22 @@ impl Folder {
         let component = self.component();
         ensure!(component.exists(), "{} is missing; run `tenter build` first", component.display());
         Ok(component)
+    }
+
+    /// As the file of its language's package manager names it.
+    pub fn licence(&self) -> Option<String> {
+        let read = |name: &str| disk::read_text(&self.path.join(name), disk::MEGABYTE).ok().flatten();
+        let in_toml = |name, table: &str| {
+            let document: toml::Table = text::without_bom(&read(name)?).parse().ok()?;
+            document.get(table)?.get("license")?.as_str().map(str::to_owned)
+        };
+        let in_json = |name| {
+            let document: serde_json::Value = serde_json::from_str(text::without_bom(&read(name)?)).ok()?;
+            document["license"].as_str().map(str::to_owned)
+        };
+        in_toml("Cargo.toml", "package")
+            .or_else(|| in_json("package.json"))
+            .or_else(|| in_toml("pyproject.toml", "project"))
     }
 
     pub fn build(&self) -> Result<PathBuf> {

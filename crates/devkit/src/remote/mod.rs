@@ -1,4 +1,4 @@
-//! Downloading and publishing guests. Nothing else touches the network, and no event comes here.
+//! Downloading and publishing guests and policies. Nothing else touches the network, and no event comes here.
 
 mod credentials;
 mod http;
@@ -8,6 +8,7 @@ mod reference;
 mod registry;
 mod resolver;
 mod session;
+mod signatures;
 
 use std::path::Path;
 
@@ -15,31 +16,57 @@ use anyhow::{Context, Result, ensure};
 use ureq::http::Method;
 
 use http::{Client, Request};
-pub use layout::Component;
+pub use layout::{Labels, Part, Upload};
 
 use tenter_core::digest::Digest;
 use tenter_core::guest::{Address, SIZE_LIMIT};
+use tenter_runtime::signing::Signature;
 
-/// The component with this pin; with none, whichever the address names now.
-pub fn download(address: &Address, pin: Option<Digest>, home: &Path) -> Result<Vec<u8>> {
+#[derive(Clone, Copy, Default)]
+pub struct Wanted {
+    /// With none, whatever the address names now.
+    pub pin: Option<Digest>,
+    /// Looking for them takes further requests.
+    pub signatures: bool,
+}
+
+pub struct Download {
+    pub bytes: Vec<u8>,
+    pub is_policy: bool,
+    pub signatures: Vec<Signature>,
+    pub labels: Labels,
+}
+
+impl Download {
+    fn of(bytes: Vec<u8>) -> Self {
+        Self { bytes, is_policy: false, signatures: Vec::new(), labels: Labels::default() }
+    }
+}
+
+pub fn download(address: &Address, wanted: Wanted, home: &Path) -> Result<Download> {
     let transfer = || {
-        let bytes = if address.is_registry() { registry::pull(address, pin, home)? } else { get(address)? };
-        if let Some(pin) = pin {
-            let digest = Digest::of(&bytes);
+        let download =
+            if address.is_registry() { registry::pull(address, wanted, home)? } else { get(address, wanted)? };
+        if let Some(pin) = wanted.pin {
+            let digest = Digest::of(&download.bytes);
             ensure!(digest == pin, "it does not match its pin: its sha256 is {digest}, and the pin is {pin}");
         }
-        Ok(bytes)
+        Ok(download)
     };
     transfer().with_context(|| format!("cannot fetch {address}"))
 }
 
 /// Returns an address that names this upload for good, wherever its tag moves.
-pub fn publish(component: &Component<'_>, address: &Address, home: &Path) -> Result<String> {
-    registry::push(component, address, home).with_context(|| format!("cannot push to {address}"))
+pub fn publish(upload: &Upload, labels: &Labels, address: &Address, home: &Path) -> Result<String> {
+    registry::push(upload, labels, address, home).with_context(|| format!("cannot push to {address}"))
 }
 
-fn get(address: &Address) -> Result<Vec<u8>> {
+fn get(address: &Address, wanted: Wanted) -> Result<Download> {
     let response = Client::new(address.url()).send(Request::new(Method::GET, address.url().clone()))?;
     ensure!(response.status().is_success(), "the server answered {}", response.status());
-    response.read(SIZE_LIMIT)
+    let mut download = Download::of(response.read(SIZE_LIMIT)?);
+    if wanted.signatures {
+        download.signatures = signatures::on_server(address)?;
+    }
+    Ok(download)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Findings, Setup};
 use tenter_core::paths;
 
-pub(crate) const CHECK: &str = "managed-writable";
+pub const CHECK: &str = "managed-writable";
 
 pub fn check_file(file: &Path, findings: &mut Findings) {
     if let Some(open) = first_on_way(file, anyone_can_replace) {

@@ -98,7 +98,7 @@ impl Judgement {
         event_context.workspace.with_ground(|ground| session.note(event, is_denied, call, ground));
     }
 
-    /// Tells the person of pauses, of folders that were refused, and of what waits for trust.
+    /// Tells the person of pauses, of folders that were refused, and of what is forbidden or waits for trust.
     pub(super) fn add_notices(&mut self, event: &Event, receiver: &Receiver) {
         let Self { decision, round, host_state, .. } = self;
         let workspace = &round.event_context.workspace;
@@ -107,13 +107,14 @@ impl Judgement {
                 let paused = text::joined(text::distinct(&round.paused), ", ");
                 decision.notice(format!("Paused: {paused}. `tenter resume` ends that."));
             }
-            for warning in &workspace.places.warnings {
+            for warning in workspace.places.warnings.iter().chain(&workspace.config.capped_actions).chain(&round.capped)
+            {
                 decision.notice(warning);
             }
         }
         if round.held_back && receiver.shows_notices && host_state.should_mention_trust(workspace) {
             decision.notice(
-                "This project's configuration is not trusted, so it can only tighten. Run `tenter trust` to review \
+                "This project's configuration is not trusted, so it can only add restrictions. Run `tenter trust` to review \
                  and accept the rest.",
             );
         }

@@ -23,7 +23,10 @@ pub struct Wish {
 
 impl Wish {
     pub fn new(instance: &Instance, only_warns: bool, parts: BTreeSet<u32>) -> Self {
-        let on_failure = instance.overrides.get(NO_COPY).copied().or(only_warns.then_some(Override::Warn));
+        let on_failure = match instance.overrides.get(NO_COPY) {
+            Some(Override::Observe) => Some(Override::Pass),
+            chosen => chosen.copied().or(only_warns.then_some(Override::Warn)),
+        };
         Self { layer: instance.layer, parts, on_failure }
     }
 }

@@ -1,6 +1,7 @@
 //! The way of an event: which guests, their answers, one decision, and what is saved afterwards.
 
 mod acting;
+mod admission;
 pub mod approvals;
 mod carried;
 mod continuity;
@@ -36,7 +37,7 @@ pub use judgement::Judgement;
 pub use round::Round;
 use runner::Runner;
 pub use runner::{Inspection, Prepared};
-use tenter_core::config::Instance;
+use tenter_core::config::{Instance, Layer};
 use tenter_core::decision::{Decision, Receiver};
 use tenter_core::digest::Digest;
 use tenter_core::event::{APPROVAL_WAITS, Event, EventName};
@@ -108,6 +109,20 @@ impl Pipeline {
         Ok(prepared)
     }
 
+    /// Whether it is the managed ceiling that keeps this guest from running.
+    pub fn is_forbidden(&self, instance: &Instance) -> bool {
+        matches!(self.runner.admitted(instance), Err(failure::GuestError::Forbidden { .. }))
+    }
+
+    /// The managed guests that cannot be loaded or reject their settings, each with the cause. It waits as `caller` would.
+    pub(crate) fn unfit_guests(workspace: Workspace, caller: Caller) -> Vec<(Instance, String)> {
+        let Self { workspace, mut runner, .. } = Self::new(workspace);
+        runner.caller = caller;
+        let managed = workspace.config.guests.iter().filter(|guest| guest.layer == Layer::Managed);
+        let latest = Instant::now() + GUESTS_TIME / 2;
+        managed.filter_map(|it| Some((it.clone(), runner.prepare(it, latest).err()?.cause(it)))).collect()
+    }
+
     /// Like [`Self::prepare`], but a guest that rejects its settings is no error.
     pub fn inspect(&mut self, instance: &Instance) -> Result<Inspection> {
         self.runner.inspect(instance, Instant::now() + GUESTS_TIME)
@@ -145,6 +160,8 @@ impl Pipeline {
             self.runner.compile_ahead();
         }
         self.workspace.cache.save_bundle();
+        // Without it, a later fault in the managed policy denies, which is the safe side.
+        let _ = self.workspace.managed.remember();
         judgement
     }
 

@@ -28,6 +28,8 @@ pub struct Round {
     pub dormant_failures: Vec<Report>,
     /// Something was kept from the project's configuration because it is not trusted.
     pub held_back: bool,
+    /// What the ceiling has taken from guests, in sentences. It is gathered only at the start of a session.
+    pub capped: Vec<String>,
     /// Guests that the person has suspended.
     pub paused: Vec<String>,
     pub wants_session_record: bool,
@@ -45,6 +47,7 @@ impl Round {
             pending: Vec::new(),
             dormant_failures: Vec::new(),
             held_back: false,
+            capped: Vec::new(),
             paused: Vec::new(),
             wants_session_record: false,
             redacted: None,
@@ -56,8 +59,10 @@ impl Round {
         let workspace = event_context.workspace.clone();
         let time = event_context.event.time;
         let faults = workspace.config.faults.iter().filter(|fault| !workspace.is_paused("", fault.layer, time));
-        let broken = faults.filter_map(|fault| failure::of_broken_file(fault, &event_context.event));
-        let (reports, held_back) = (broken.collect(), workspace.config.loosening_ignored);
+        let (event, ceiling) = (&event_context.event, &workspace.config.ceiling);
+        let broken = faults.filter_map(|fault| failure::of_broken_file(fault, event, ceiling));
+        let setbacks = workspace.managed.setbacks.iter().filter_map(|setback| failure::of_setback(setback, event));
+        let (reports, held_back) = (setbacks.chain(broken).collect(), workspace.config.loosening_ignored);
         let mut round = Self { reports, held_back, ..Self::empty(event_context) };
         round.reports.reserve(workspace.config.guests.len());
         for guests in workspace.config.guests.chunk_by(|one, next| one.layer == next.layer) {
@@ -100,24 +105,30 @@ impl Round {
             Ok(prepared) => {
                 self.wants_session_record |= prepared.manifest.wants_session_record();
                 self.held_back |= instance.is_held_back(&prepared.manifest);
+                if event.name == EventName::SessionStart {
+                    let cut = instance.over_ceiling(&prepared.manifest);
+                    self.capped.extend(cut.map(|cut| format!("{} {cut}.", instance.name)));
+                }
                 if prepared.manifest.wants_event(event) && !(event.waiting && prepared.roles.contains(&Role::Validator))
                 {
                     let (mut report, pending) = runner.run(instance, &prepared, &event_context, self.output(), latest);
                     Judge { runner, instance, prepared: &prepared, event_context: &event_context, latest }
                         .apply(&mut report);
                     self.take_in_filter(&report, instance.grant(&prepared.manifest).redact);
+                    let observed = report.split_off_observed(&instance.overrides);
                     self.reports.push(report);
+                    self.reports.extend(observed);
                     self.pending.extend(pending);
                 }
             }
             Err(error) => {
                 let counts = error.bears_on(instance, event) && !event.waiting;
-                let report = error.report(instance, event);
+                let report = error.report(instance, event, &event_context.workspace.config.ceiling);
                 self.take_in_filter(&report, counts && instance.is_granted_redact());
                 let list = if counts { &mut self.reports } else { &mut self.dormant_failures };
                 list.push(report);
                 // A slip in a default guard's table must not switch that guard off.
-                if matches!(error, GuestError::Misconfigured { .. })
+                if matches!(error, GuestError::Misconfigured { .. } | GuestError::Forbidden { .. })
                     && instance.is_default
                     && instance.location.is_some()
                     && event.name != EventName::Command
@@ -175,7 +186,8 @@ impl Round {
             if answer.verdicts.is_empty() {
                 continue;
             }
-            let later = round.reports.iter_mut().find(|it| (&it.guest, it.layer) == (&earlier.guest, earlier.layer));
+            let whose = (&earlier.guest, earlier.layer, earlier.observes);
+            let later = round.reports.iter_mut().find(|it| (&it.guest, it.layer, it.observes) == whose);
             match later.and_then(|report| report.result.as_mut().ok()) {
                 Some(later) => {
                     later.verdicts.retain(|verdict| !is_rewrite(verdict));

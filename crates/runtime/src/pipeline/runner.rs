@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
+use super::admission;
 use super::failure::GuestError;
 use super::interests;
 use super::keeping::Wish;
@@ -101,7 +102,7 @@ impl Runner {
         if !instance.trusted {
             self.check_time(instance, latest).map_err(GuestError::unloadable)?;
         }
-        let artifact = self.artifact(instance).map_err(GuestError::unloadable)?;
+        let artifact = self.admitted(instance)?;
         let Description { roles, manifest } = self.describe(instance, &artifact, latest)?;
         match manifest.and_then(|manifest| check_overrides(instance, manifest)) {
             Ok(manifest) => Ok(Prepared { artifact, roles, manifest }),
@@ -135,8 +136,11 @@ impl Runner {
         let only_warns = instance.only_warns(&prepared.manifest);
         let grant = instance.grant(&prepared.manifest);
         let failed = |cause| {
-            GuestError::Failed { roles: prepared.roles.clone(), cause, only_warns, filters: grant.redact }
-                .report(instance, &event_context.event)
+            GuestError::Failed { roles: prepared.roles.clone(), cause, only_warns, filters: grant.redact }.report(
+                instance,
+                &event_context.event,
+                &event_context.workspace.config.ceiling,
+            )
         };
         let guest = match self.load(instance, &prepared.artifact, latest) {
             Ok(guest) => guest,
@@ -193,12 +197,20 @@ impl Runner {
         if prepared.manifest.only_warns() {
             lower_to_warnings(&mut answer);
         }
+        if let Some(rules) = &instance.only_rules {
+            answer = answer.take_rules(|rule| rules.iter().any(|it| it == rule));
+        }
         let mut answer = answer.constrain(&instance.overrides, &grant);
-        // The user is told once of what waits for trust, and not at every event.
-        if instance.is_held_back(&prepared.manifest) || instance.runs_beside_default() {
+        // The user is told once of what waits for trust or is forbidden, and not at every event.
+        let is_capped = instance.over_ceiling(&prepared.manifest).is_some();
+        if instance.is_held_back(&prepared.manifest) || instance.runs_beside_default() || is_capped {
             answer.notices.clear();
         }
         (Report { trace, ..Report::new(instance, Ok(answer)) }, pending)
+    }
+
+    pub fn admitted(&self, instance: &Instance) -> Result<Artifact, GuestError> {
+        admission::admit(instance, &self.workspace, || self.artifact(instance))
     }
 
     fn artifact(&self, instance: &Instance) -> Result<Artifact> {
@@ -245,7 +257,7 @@ impl Runner {
     pub fn compile_ahead(&mut self) {
         let workspace = self.workspace.clone();
         for instance in workspace.config.guests.iter().filter(|instance| instance.trusted) {
-            if let Some(artifact) = self.artifact(instance).ok().filter(|artifact| artifact.file().is_some())
+            if let Some(artifact) = self.admitted(instance).ok().filter(|artifact| artifact.file().is_some())
                 && let Ok(sandbox) = self.sandbox()
             {
                 sandbox.compile_ahead(&artifact);

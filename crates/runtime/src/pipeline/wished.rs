@@ -56,7 +56,7 @@ impl Pipeline {
             return supplied.get(name).cloned().map_or(Reply::Unknown, Reply::Known);
         }
         let Some((index, action)) = actions::named(name, layer, &self.workspace.config.actions) else {
-            return Reply::Known(Err(format!("there is no action `{name}`, or it is switched off")));
+            return Reply::Known(Err(format!("there is no action `{name}`, or it is switched off or forbidden")));
         };
         if let Some(run) = self.runs.iter().find(|run| run.due.index == index) {
             return Reply::Known(

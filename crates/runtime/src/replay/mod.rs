@@ -10,11 +10,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, anyhow};
 
 use crate::audit::Record;
+use crate::managed::Family;
 use crate::pipeline::Pipeline;
 use crate::workspace::Workspace;
 use comparison::Judges;
 pub use comparison::{Apart, Change, Comparison, event_of};
 pub use sources::History;
+use tenter_core::cache::Cache;
 use tenter_core::config::{Config, ConfigFile, Layer};
 use tenter_core::places::Folders;
 
@@ -31,14 +33,24 @@ pub struct Replay {
 
 impl Replay {
     /// Fails if what is to be tried is broken, since then every decision would seem to change.
-    pub fn new(candidate: Option<&Path>, folders: &Folders) -> Result<Self> {
+    pub fn new(candidate: Option<(Layer, &Path)>, folders: &Folders) -> Result<Self> {
         // Today's pauses would cover every moment of the past.
-        let open = || Workspace::here(folders).map(|workspace| Workspace { pauses: Vec::new(), ..workspace });
-        let (mut tried, mut current) = (open()?, None);
-        if let Some(candidate) = candidate {
-            tried.config = with_candidate(tried.config, candidate)?;
-            current = Some(Arc::new(open()?));
+        let open = |folders| Workspace::here(folders).map(|workspace| Workspace { pauses: Vec::new(), ..workspace });
+        let mut tried = open(folders)?;
+        if let Some((layer, path)) = candidate {
+            tried.config = with_candidate(tried.config, layer, &std::path::absolute(path)?, &tried.cache)?;
         }
+        if candidate.is_none_or(|(layer, _)| layer != Layer::Managed) {
+            tried.managed.ensure_current()?;
+        }
+        tried.managed.setbacks.clear();
+        // A further managed file is a candidate too, unless it is what the other candidate is tried under.
+        let without_further = Folders { managed_config: None, ..folders.clone() };
+        let current = match candidate {
+            Some(_) => Some(Arc::new(open(folders)?)),
+            None if folders.managed_config.is_some() => Some(Arc::new(open(&without_further)?)),
+            None => None,
+        };
         if let Some(fault) = tried.config.faults.first() {
             return Err(fault.clone().into());
         }
@@ -77,14 +89,18 @@ impl Replay {
     }
 }
 
-/// The candidate takes the place of the project's file, as if it were trusted.
-fn with_candidate(Config { mut files, mut faults, .. }: Config, path: &Path) -> Result<Config> {
-    let read = ConfigFile::read(Layer::Project, &std::path::absolute(path)?)?;
-    let mut candidate = read.with_context(|| format!("{} is missing", path.display()))?;
+/// The candidate takes the place of its layer's files, as if it were trusted.
+fn with_candidate(
+    Config { mut files, mut faults, .. }: Config,
+    layer: Layer,
+    path: &Path,
+    cache: &Cache,
+) -> Result<Config> {
+    let mut candidate = ConfigFile::read(layer, path)?.with_context(|| format!("{} is missing", path.display()))?;
     candidate.assume_trusted();
-    faults.retain(|fault| fault.layer != Layer::Project);
-    files.retain(|file| file.layer != Layer::Project);
-    files.push(candidate);
+    faults.retain(|fault| fault.layer != layer);
+    files.retain(|file| file.layer != layer);
+    files.extend(if layer == Layer::Managed { Family::exactly(path, cache)? } else { vec![candidate] });
     files.sort_by_key(|file| file.layer);
     Ok(Config::combine(files, faults))
 }

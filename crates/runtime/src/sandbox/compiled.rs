@@ -32,6 +32,8 @@ pub struct Library {
     compiler: [u8; 8],
     /// No other account can swap a file in the cache's folder.
     is_private: bool,
+    /// What the administrator has compiled for all accounts.
+    shared: Option<Box<Self>>,
 }
 
 impl Library {
@@ -39,11 +41,17 @@ impl Library {
         let mut compiler = DefaultHasher::new();
         engine.precompile_compatibility_hash().hash(&mut compiler);
         let is_private = cache.folder().metadata().is_ok_and(|folder| disk::is_private(&folder));
-        Self { engine, cache, compiler: compiler.finish().to_le_bytes(), is_private }
+        let shared = cache.store().map(|store| Box::new(Self::new(engine.clone(), store.clone())));
+        Self { engine, cache, compiler: compiler.finish().to_le_bytes(), is_private, shared }
+    }
+
+    /// `None` if the guest has yet to be compiled.
+    pub fn load(&self, guest: Digest) -> Option<Component> {
+        self.shared.as_ref().and_then(|shared| shared.load(guest)).or_else(|| self.entry(guest).load())
     }
 
     pub fn entry(&self, guest: Digest) -> Entry<'_> {
-        let Self { engine, cache, compiler, is_private } = self;
+        let Self { engine, cache, compiler, is_private, shared: _ } = self;
         let key = Digest::of_parts([guest.0.as_slice(), compiler]);
         Entry { engine, cache, key, path: cache.path(key, "cwasm"), is_private: *is_private, trouble: None }
     }
@@ -77,7 +85,7 @@ impl Entry<'_> {
         }
         let component = self.shipped(artifact).map_or_else(|| self.compile(artifact), Ok)?;
         let code = component.serialize()?;
-        if let Err(error) = disk::write_private(&self.path, &code) {
+        if let Err(error) = self.cache.put(&self.path, &code) {
             self.trouble = Some(format!("{}: {error}", self.path.display()));
             return Ok(component);
         }
@@ -105,7 +113,7 @@ impl Entry<'_> {
             .map_err(|error| anyhow::anyhow!("it is not a valid component: {}", error.root_cause()))
     }
 
-    /// `None` if the code is absent, unfinished or not as this account wrote it.
+    /// `None` if the code is absent, unfinished or not as this account or root wrote it.
     pub fn load(&self) -> Option<Component> {
         let seal: Seal = self.cache.recall(self.key, "seal")?;
         self.map(&seal).or_else(|| self.copy(&seal))
@@ -117,7 +125,7 @@ impl Entry<'_> {
             return None;
         }
         // SAFETY: the file must be wasmtime's own output, and must not change while it is mapped. The seal shows that
-        // it is as `fill` wrote it. No other account can write in the cache, it is never inside a repository
+        // it is as `fill` wrote it. No other account but root can write in the cache, it is never inside a repository
         // (`Places`), `tamper` keeps the agent out of it, and tenter replaces a file there by renaming, which leaves a
         // mapped one alone.
         #[allow(unsafe_code)]

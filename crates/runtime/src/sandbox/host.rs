@@ -227,7 +227,9 @@ impl events::HostEvent for Host {
     }
 
     fn override_of(&mut self, _: EventHandle, rule: String) -> Result<Option<String>> {
-        Ok(self.capabilities()?.overrides.get(&rule).map(ToString::to_string))
+        // An observed rule is to show what the guest would do by itself.
+        let chosen = self.capabilities()?.overrides.get(&rule).filter(|chosen| **chosen != Override::Observe);
+        Ok(chosen.map(ToString::to_string))
     }
 
     fn action(&mut self, _: EventHandle, name: String) -> Result<Result<Option<events::ActionRun>, String>> {

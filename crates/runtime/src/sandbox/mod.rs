@@ -101,7 +101,7 @@ impl Sandbox {
         if let Some(guest) = self.loaded.get(&artifact.digest()) {
             return Ok(guest.clone());
         }
-        let cached = self.library.entry(artifact.digest()).load();
+        let cached = self.library.load(artifact.digest());
         let component = cached.map_or_else(|| self.compile(artifact, trusted), Ok)?;
         let guest = Rc::new(self.link(&component)?);
         self.loaded.insert(artifact.digest(), guest.clone());
@@ -111,6 +111,9 @@ impl Sandbox {
     /// Leaves a compiler at work on this guest if its code is missing, as it is after an upgrade of wasmtime.
     pub fn compile_ahead(&mut self, artifact: &Artifact) {
         let Some(file) = artifact.file().filter(|_| self.left_compiling < BACKGROUND_LIMIT) else { return };
+        if self.library.load(artifact.digest()).is_some() {
+            return;
+        }
         let entry = self.library.entry(artifact.digest());
         let code = background::compile(&entry, file, self.library.cache.folder(), Instant::now());
         self.left_compiling += usize::from(code.is_err());

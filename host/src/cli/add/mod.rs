@@ -1,5 +1,6 @@
 //! `tenter add`.
 
+mod including;
 mod offers;
 mod proposing;
 
@@ -11,23 +12,27 @@ use toml_edit::Array;
 
 use super::describe;
 use super::edit::{Edit, Scope};
+use super::fetch::Fetcher;
 use super::output::{self, say};
 use crate::doctor;
 pub use proposing::accept;
 use tenter_core::config::Instance;
+use tenter_core::digest::Digest;
 use tenter_core::guest::{Address, Artifact, Source, standard};
+use tenter_core::paths;
 use tenter_core::places::Folders;
-use tenter_core::{disk, paths};
 use tenter_devkit::authoring::Folder;
-use tenter_devkit::remote;
+use tenter_devkit::remote::Download;
 use tenter_harness::health::Finding;
 use tenter_runtime::pipeline::{Pipeline, Prepared};
+use tenter_runtime::signing::Signature;
 use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Parser)]
 #[command(about = None, long_about = None)]
 pub struct Args {
-    /// A standard guest's name, the path of a component or of a guest's folder, oci://… or https://…
+    /// A standard guest's name, the path of a component or of a guest's folder, oci://… or https://…. With
+    /// --scope managed, also the address of a published policy
     source: String,
     /// Its name in the configuration [default: from the source]
     #[arg(long)]
@@ -61,16 +66,26 @@ pub fn for_this_clone(name: &str, folders: &Folders) -> Result<ExitCode> {
 }
 
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
-    let mut pipeline = Pipeline::new(Workspace::here(folders)?);
+    let workspace = Workspace::here(folders)?;
     if args.propose {
-        return proposing::propose(args, &mut pipeline);
+        return proposing::propose(args, &mut Pipeline::new(workspace));
     }
-    let addition = draft(args, &mut pipeline)?;
+    let mut pipeline =
+        Pipeline::new(if args.scope == Scope::Managed { workspace.for_administrator() } else { workspace });
+    let source = locate(&args.source)?;
+    let pin = match &source {
+        Source::Remote(address) => match download(address, args, &pipeline.workspace)? {
+            (pin, Download { is_policy: true, .. }) => return including::include(address, pin, args, &mut pipeline),
+            (pin, _) => Some(pin),
+        },
+        _ => None,
+    };
+    let addition = draft(args, source, pin, &mut pipeline)?;
     finish(addition, args, &mut pipeline)
 }
 
-fn draft(args: &Args, pipeline: &mut Pipeline) -> Result<Addition> {
-    let source = locate(&args.source)?;
+/// `pin` is that of a remote guest.
+fn draft(args: &Args, source: Source, pin: Option<Digest>, pipeline: &mut Pipeline) -> Result<Addition> {
     let name = args.name.clone().unwrap_or_else(|| source.default_name());
     let mut edit = Edit::open(args.scope, &pipeline.workspace)?;
     check_name(&name, &source, &edit)?;
@@ -86,8 +101,11 @@ fn draft(args: &Args, pipeline: &mut Pipeline) -> Result<Addition> {
         }
     }
     edit.enable_if_needed(&name)?;
-    if let Source::Remote(address) = &source {
-        pin_remote(&name, address, &mut edit, &pipeline.workspace)?;
+    if let Some(pin) = pin {
+        if let Some(old) = edit.existing(&name).and_then(|entry| entry.table.sha256).filter(|old| *old != pin) {
+            say!("That is a different component: the pin was {old}.");
+        }
+        edit.draft.set(&name, &["sha256"], pin.to_string())?;
     }
     let (instance, prepared) = edit.try_out(&name, pipeline)?;
     edit.refuse_flaws(&instance, &prepared.manifest, pipeline)?;
@@ -107,6 +125,9 @@ fn finish(addition: Addition, args: &Args, pipeline: &mut Pipeline) -> Result<Ex
         offer.limits(&mut edit)?;
     }
     let (instance, _) = edit.try_out(&name, pipeline)?;
+    if let Some(cut) = instance.over_ceiling(&prepared.manifest) {
+        bail!("{name} {cut}; nothing was changed");
+    }
     describe::grant(&instance.grant(&prepared.manifest)).iter().for_each(|line| say!("  {line}"));
     if let Source::File(file) = &source {
         settle_file(&name, file, &prepared.artifact, args.scope, &mut edit, &pipeline.workspace)?;
@@ -142,19 +163,25 @@ fn check_name(name: &str, source: &Source, edit: &Edit) -> Result<()> {
     Ok(())
 }
 
-/// Pins what the address serves now, unless `--set sha256=…` has said what to expect.
-fn pin_remote(name: &str, address: &Address, edit: &mut Edit, workspace: &Workspace) -> Result<()> {
-    let expected = edit.parsed()?.entry(name).and_then(|entry| entry.table.sha256);
-    let digest = Artifact::store(&remote::download(address, expected, &workspace.places.home)?, &workspace.cache)?;
+/// Takes what the address serves now, unless `--set sha256=…` has said what to expect.
+fn download(address: &Address, args: &Args, workspace: &Workspace) -> Result<(Digest, Download)> {
+    let mut assigned = args.assignments.iter().filter_map(|assignment| assignment.split_once('='));
+    let expected =
+        assigned.rfind(|(key, _)| key.trim() == "sha256").map(|(_, value)| value.trim().trim_matches(['"', '\'']));
+    let expected = expected.map(str::parse).transpose().map_err(anyhow::Error::msg)?;
+    let fetcher = Fetcher { workspace, ceiling: &workspace.config.ceiling, layer: args.scope.layer() };
+    let download = fetcher.download(address, expected)?;
+    let digest = fetcher.keep(&download)?;
     say!("Fetched {address}, sha256 {digest}.");
-    if let Some(old) = edit.existing(name).and_then(|entry| entry.table.sha256).filter(|old| *old != digest) {
-        say!("That is a different component: the pin was {old}.");
+    describe::labels(&download.labels).iter().for_each(|line| say!("  {line}"));
+    if !download.signatures.is_empty() {
+        say!("  Its signature is verified.");
     }
-    edit.draft.set(name, &["sha256"], digest.to_string())
+    Ok((digest, download))
 }
 
 /// A file in the project is named where it is, so that a rebuild takes effect. Any other is copied beside the
-/// configuration and pinned, so that the configuration works on another machine.
+/// configuration and pinned, so that the configuration works on another machine. A managed one is always pinned.
 fn settle_file(
     name: &str,
     file: &Path,
@@ -165,17 +192,28 @@ fn settle_file(
 ) -> Result<()> {
     let folder = edit.path.parent().context("the configuration has no folder")?.to_owned();
     let real = paths::resolve(file);
-    let is_projects = !matches!(scope, Scope::User) && workspace.project.holds(&real);
+    let is_projects = scope.layer().needs_trust() && workspace.project.holds(&real);
     let root = if is_projects { folder.parent() } else { None };
+    let is_place_limited = scope.layer().is_under_ceiling() && !workspace.config.ceiling.sources.is_empty();
     let relative = match (real.strip_prefix(&folder), root.and_then(|root| real.strip_prefix(root).ok())) {
         (Ok(beside), _) => beside.to_owned(),
         (_, Some(from_root)) => Path::new("..").join(from_root),
+        // The ceiling permits the place where it is, and not that of a copy.
+        _ if is_place_limited => real,
         _ => {
             let copy = PathBuf::from(format!("guests/{name}.wasm"));
-            disk::write_users(&folder.join(&copy), &artifact.bytes()?)?;
+            edit.write(&folder.join(&copy), &artifact.bytes()?)?;
+            let signatures =
+                Signature::places_beside(file).into_iter().zip(Signature::places_beside(&folder.join(&copy)));
+            for (signature, its_copy) in signatures.filter(|(signature, _)| signature.exists()) {
+                edit.write(&its_copy, &std::fs::read(signature)?)?;
+            }
             edit.draft.set(name, &["sha256"], artifact.digest().to_string())?;
             copy
         }
     };
+    if scope == Scope::Managed {
+        edit.draft.set(name, &["sha256"], artifact.digest().to_string())?;
+    }
     edit.draft.set(name, &["source"], paths::text(&relative))
 }

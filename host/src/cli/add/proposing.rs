@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::Parser;
 
-use super::{Args, draft, finish};
+use super::{Args, draft, finish, locate};
 use crate::cli::output::{self, say};
 use tenter_core::config::Draft;
 use tenter_core::guest::standard;
@@ -19,7 +19,7 @@ use tenter_runtime::workspace::Workspace;
 
 pub fn propose(args: &Args, pipeline: &mut Pipeline) -> Result<ExitCode> {
     check(args)?;
-    draft(args, pipeline)?.edit.show_change();
+    draft(args, locate(&args.source)?, None, pipeline)?.edit.show_change();
     let mut arguments = vec![args.source.clone(), format!("--scope={}", args.scope.layer())];
     arguments.extend(args.name.iter().map(|name| format!("--name={name}")));
     arguments.extend(args.assignments.iter().map(|assignment| format!("--set={assignment}")));
@@ -38,7 +38,7 @@ pub fn accept(proposal: &Proposal, folders: &Folders) -> Result<ExitCode> {
     check(&args)?;
     let root = Path::new(&proposal.root);
     let mut pipeline = Pipeline::new(Workspace::open(Some(root), root, folders)?);
-    let addition = draft(&args, &mut pipeline)?;
+    let addition = draft(&args, locate(&args.source)?, None, &mut pipeline)?;
     addition.edit.show_change();
     if std::io::stdin().is_terminal() && !output::confirm("Make this change?")? {
         return output::exit(false);

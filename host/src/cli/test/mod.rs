@@ -141,7 +141,7 @@ impl Request<'_> {
             }
             Subject::Project { own, managed } => {
                 let what = if own.path.exists() { self.shown(&own.path) } else { "the default guards".to_owned() };
-                let above = managed.as_ref().map(|file| format!(", under {}", self.shown(&file.path)));
+                let above = managed.first().map(|file| format!(", under {}", self.shown(&file.path)));
                 say!("Testing {what}{}", above.unwrap_or_default());
                 super::describe::unrun(&real.config.actions).iter().for_each(|line| say!("{line}"));
             }

@@ -6,6 +6,7 @@ use super::file::{CaseFile, Inside};
 use super::suite::{self, PROJECT_CASES};
 use crate::authoring::{Folder, Language};
 use tenter_core::guest::Source;
+use tenter_core::places;
 use tenter_runtime::workspace::Workspace;
 
 pub struct Inputs {
@@ -30,7 +31,7 @@ impl Inputs {
         let mut sources = Vec::from_iter(guest);
         if is_project {
             paths.push(real.project.config_file(".tenter"));
-            paths.extend(suite::managed_path(real).cloned());
+            paths.extend(real.places.named_managed().into_iter().flat_map(|it| [it.clone(), places::drop_ins(it)]));
             sources.extend(real.config.guests.iter().map(|guest| &guest.source));
         }
         for source in sources {

@@ -13,7 +13,6 @@ use tenter_core::config::{Config, Layer};
 use tenter_core::places::Places;
 use tenter_core::project::Project;
 use tenter_core::{disk, paths};
-use tenter_runtime::state::Store;
 use tenter_runtime::workspace::Workspace;
 
 pub const FIRST_BRANCH: &str = "main";
@@ -41,8 +40,7 @@ impl Scratch {
         let mut places = Places::under(&self.home);
         let managed = config.files.iter().filter(|file| file.layer == Layer::Managed);
         places.managed.extend(managed.map(|file| file.path.clone()));
-        let store = Store::new(&places.state, &self.root);
-        Workspace { project: Project::at(&self.root), places, cache: cache.clone(), store, config, pauses: Vec::new() }
+        Workspace::configured(Project::at(&self.root), places, cache.clone(), config)
     }
 
     pub fn arrange(&self, step: &Case) -> Result<()> {

@@ -14,9 +14,9 @@ pub enum Subject {
     Guest(Source),
     Project {
         /// Marked as trusted. Empty if the project has no configuration.
-        own: ConfigFile,
-        /// The one that `--managed-config` names.
-        managed: Option<Box<ConfigFile>>,
+        own: Box<ConfigFile>,
+        /// The one that `--managed-config` names, and those that belong to it.
+        managed: Vec<ConfigFile>,
     },
 }
 
@@ -42,7 +42,7 @@ impl Subject {
     pub fn config(&self, settings: &toml::Table, pipeline: &mut Pipeline) -> Result<Config> {
         match self {
             Self::Guest(source) => alone(source, settings, pipeline),
-            Self::Project { own, managed } => with_settings(own.clone(), managed.as_deref().cloned(), settings),
+            Self::Project { own, managed } => with_settings(ConfigFile::clone(own), managed.clone(), settings),
         }
     }
 
@@ -68,7 +68,7 @@ fn alone(source: &Source, settings: &toml::Table, pipeline: &mut Pipeline) -> Re
     Ok(Config { guests: vec![Instance::alone(source, table)], ..Config::default() })
 }
 
-fn with_settings(mut file: ConfigFile, mut managed: Option<ConfigFile>, settings: &toml::Table) -> Result<Config> {
+fn with_settings(mut file: ConfigFile, mut managed: Vec<ConfigFile>, settings: &toml::Table) -> Result<Config> {
     for (name, own) in settings {
         let own = own.as_table().with_context(|| format!("a project's settings go by guest: settings.GUEST.{name}"))?;
         let mut entries = file.entries.iter_mut().chain(managed.iter_mut().flat_map(|managed| &mut managed.entries));

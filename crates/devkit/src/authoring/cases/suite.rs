@@ -11,6 +11,7 @@ use tenter_core::config::{ConfigFile, Layer};
 use tenter_core::guest::Source;
 use tenter_core::paths;
 use tenter_core::project::CONFIG;
+use tenter_runtime::managed::Family;
 use tenter_runtime::workspace::Workspace;
 
 const GUEST_CASES: &str = "cases.toml";
@@ -28,7 +29,7 @@ impl Suite {
     pub fn find(path: &Path, guest: Option<Source>, cwd: &Path, real: &Workspace) -> Result<Self> {
         let of_guest = |source| {
             ensure!(
-                managed_path(real).is_none(),
+                real.places.named_managed().is_none(),
                 "a guest is tested alone, so `--managed-config` would have no effect; test a project with it"
             );
             Ok(Self { file: CaseFile::read(&guest_cases(path))?, subject: Subject::Guest(source), newer_source: None })
@@ -41,8 +42,9 @@ impl Suite {
             return Ok(Self { newer_source: folder.newer_source(&suite.file.payloads()), ..suite });
         }
         let cases = if path.is_dir() { inside(real, real.project.config_file(PROJECT_CASES))? } else { path.into() };
-        let managed = managed_path(real).map(|path| ConfigFile::read(Layer::Managed, path)).transpose()?.flatten();
-        let subject = Subject::Project { own: project_config(real)?, managed: managed.map(Box::new) };
+        // Only one that is named. The system's would make the result depend on the machine.
+        let managed = real.places.named_managed().map(|head| Family::exactly(head, &real.cache)).transpose()?;
+        let subject = Subject::Project { own: Box::new(project_config(real)?), managed: managed.unwrap_or_default() };
         Ok(Self { file: CaseFile::read(&cases)?, subject, newer_source: None })
     }
 }
@@ -62,11 +64,6 @@ pub(super) fn guest_folder(path: &Path, cwd: &Path) -> Option<Folder> {
     };
     let candidates = candidates.into_iter().take_while(|folder| !folder.ends_with(".tenter"));
     candidates.filter_map(|folder| Folder::at(folder).ok()).find(is_guest)
-}
-
-/// Only one that is named. The system's would make the result depend on the machine.
-pub(super) fn managed_path(real: &Workspace) -> Option<&PathBuf> {
-    real.places.managed.get(1)
 }
 
 /// The file may be a stranger's. It is trusted with the throw-away project, and with nothing outside the real one.

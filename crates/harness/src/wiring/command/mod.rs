@@ -52,7 +52,8 @@ impl Launch {
                 ("--state-dir", &places.state),
             ]);
         }
-        named.extend(places.managed.get(1).map(|path| ("--managed-config", path)));
+        named.extend(places.named_managed().map(|path| ("--managed-config", path)));
+        named.extend(places.named_store.as_ref().map(|path| ("--store-dir", path)));
         let mut folders = Vec::new();
         for (flag, path) in named {
             folders.extend([flag.to_owned(), as_text(path)?]);
