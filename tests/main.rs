@@ -27,6 +27,7 @@ mod every_wiring;
 mod exceptions;
 mod failures;
 mod filters;
+mod fleet;
 #[cfg(unix)]
 mod formats;
 mod generated;

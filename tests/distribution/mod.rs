@@ -2,9 +2,12 @@
 
 mod login;
 mod looking;
+mod policies;
 mod proxies;
 mod registry;
 mod server;
+mod signatures;
+mod signer;
 mod web;
 
 use std::fs;

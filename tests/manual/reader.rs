@@ -7,7 +7,7 @@ use std::process::Command;
 use regex_lite::Regex;
 
 use super::page::{Block, Page};
-use crate::support::{Fixture, Run, repository};
+use crate::support::{Fixture, Run, Team, repository};
 
 pub struct Reader {
     fixture: Fixture,
@@ -41,6 +41,7 @@ impl Reader {
                 self.fixture.write(file, text);
                 self.type_in(&format!("tenter test {file}")).exits(0);
             }
+            ("toml", Some(file)) if file.starts_with("managed") => load_managed(text),
             ("toml", _) => load(text),
             ("rust" | "ts" | "python" | "c" | "go", Some(file)) => {
                 let (guest, _) = file.split_once('/').unwrap();
@@ -93,6 +94,10 @@ fn load(configuration: &str) {
     fixture.project_config(configuration);
     fixture.trust();
     fixture.run(&["list"]).exits(0);
+}
+
+fn load_managed(configuration: &str) {
+    Team::new(configuration).run(&["list"]).exits(0);
 }
 
 /// `…` stands for any text within a line or, alone on its line, for any lines.

@@ -12,34 +12,7 @@ mod managed_wiring;
 #[cfg(unix)]
 mod pitfalls;
 
-use std::process::Command;
-
-use serde_json::Value;
-
-use crate::support::{Envelope, Fixture, Run, UNHURRIED, guest};
-
-/// A fixture with a managed layer.
-struct Team {
-    fixture: Fixture,
-    managed: String,
-}
-
-impl Team {
-    fn new(managed: &str) -> Self {
-        let fixture = Fixture::new();
-        let path = fixture.config(fixture.home.join("managed/config.toml"), managed);
-        Self { managed: path.to_str().unwrap().to_owned(), fixture }
-    }
-
-    fn command(&self) -> Command {
-        self.fixture.command(&["hook", "--managed-config", &self.managed])
-    }
-
-    #[track_caller]
-    fn hook(&self, payload: &Value) -> Envelope {
-        Run::of(&mut self.command(), payload.to_string()).envelope()
-    }
-}
+use crate::support::{Team, UNHURRIED, guest};
 
 /// A guard that denies any command with the word `forbidden`.
 fn policy(lines: &str) -> String {

@@ -8,6 +8,7 @@ mod layout;
 mod log;
 pub mod payload;
 mod run;
+mod team;
 #[cfg(unix)]
 mod wiring;
 
@@ -19,6 +20,7 @@ pub use fixture::program;
 pub use fixture::{Fixture, payloads_of, repository};
 pub use layout::files_under;
 pub use run::Run;
+pub use team::Team;
 
 /// So that on a busy machine a debug build meets no time limit that a test is not about.
 pub const UNHURRIED: &str = "limits.time-ms = 10000";
