@@ -32,7 +32,7 @@ printf '%s\n' 'version: 0.1' "http: {addr: '$REGISTRY'}" "storage: {filesystem: 
 docker-registry serve "$scratch/registry.yml" &>"$scratch/registry.log" &
 registry=$!
 trap 'kill "$registry"' EXIT
-timeout 30 sh -c "until grep -q 'listening on' '$scratch/registry.log'; do sleep 0.1; done"
+timeout 30 sh -c "until grep -qs 'listening on' '$scratch/registry.log'; do sleep 0.1; done"
 
 sudo() { "$@"; }
 export -f sudo
