@@ -140,6 +140,21 @@ use_tombi() {
     provide tombi "$tombi_package" install_tombi
 }
 
+otlp_package=opentelemetry-proto==1.45.2
+install_otlp() {
+    python3 -m venv "$1"
+    "$1/bin/pip" install --quiet "$otlp_package"
+}
+use_otlp() {
+    provide otlp "$otlp_package" install_otlp
+}
+
+# Only its libraries are installed, so that it does not become the machine's syslog.
+use_rsyslog() {
+    use_debian libestr0 libfastjson4
+    use_unpacked rsyslog
+}
+
 # The compiler for other systems. conda-forge has only these standard libraries, so the others are built from source.
 cross_rust_packages=(rust=1.96.0 rust-src=1.96.0 rust-std-x86_64-unknown-linux-gnu=1.96.0
     rust-std-aarch64-apple-darwin=1.96.0 rust-std-x86_64-pc-windows-msvc=1.96.0)
@@ -250,6 +265,8 @@ install_all() {
     use_linters
     use_go
     use_tombi
+    use_otlp
+    use_rsyslog
     use_clang
     use_unpacked docker-registry
     use_unpacked mandoc

@@ -131,6 +131,33 @@ fn json_output_has_only_grown() {
 }
 
 #[test]
+fn a_released_log_goes_on_as_a_chain() {
+    let fixture = used_before();
+    assert_has(&fixture.run(&["log", "--verify"]).exits(0).stdout, &["no chained line yet", "2 lines came from"]);
+    assert_eq!(fixture.run(&["log", "--format", "otlp"]).exits(0).stdout.lines().count(), 2);
+    fixture.shell("count");
+    assert_has(&fixture.run(&["log", "--verify"]).exits(0).stdout, &["intact: 1 line", "2 lines came from"]);
+    fixture.write(fixture.log_file(), fixture.text(fixture.log_file()).replacen("--force", "--quiet", 1));
+    fixture.run(&["log", "--verify"]).exits(1);
+}
+
+#[test]
+fn a_chained_log_of_format_1_is_still_verified_and_continued() {
+    let (fixture, kept) = (Fixture::new(), repository().join("tests/formats/chain-1"));
+    for name in ["audit.1.jsonl", "audit.jsonl", "lock"] {
+        fixture.write(fixture.stored("log").join(name), fs::read(kept.join(name)).unwrap());
+    }
+    let (found, released) =
+        (fixture.run(&["log", "--verify", "--json"]).exits(0).json(), fixture.text(kept.join("verify.json")));
+    let released: Value = serde_json::from_str(&released).unwrap();
+    assert_has_shape(Some(&found), &released, "");
+    assert_eq!(found["latest"], released["latest"]);
+    assert_has(&fixture.run(&["log"]).stdout, &["ran after the ask"]);
+    fixture.shell("git push --force");
+    fixture.run(&["log", "--verify"]).exits(0);
+}
+
+#[test]
 fn a_copy_of_format_1_is_brought_back() {
     let (fixture, kept) = (Fixture::with_git(), repository().join("tests/formats/copy-1/cff86c750a"));
     let manifest = fixture.moved_here(&fs::read_to_string(kept.with_extension("json")).unwrap());

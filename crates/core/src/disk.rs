@@ -144,7 +144,7 @@ pub fn set_aside(path: &Path) -> io::Result<()> {
 
 /// An exclusive lock, released when the file is dropped or the process dies.
 pub fn lock(path: &Path, timeout: Duration) -> io::Result<File> {
-    let open = || File::options().create(true).write(true).truncate(false).open(path);
+    let open = || File::options().create(true).read(true).write(true).truncate(false).open(path);
     let file = open().or_else(|_| create_private_dir(parent(path)?).and_then(|()| open()))?;
     let started = Instant::now();
     loop {

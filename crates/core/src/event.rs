@@ -33,6 +33,10 @@ impl EventName {
         matches!(self, Self::Stop | Self::SubagentStop)
     }
 
+    pub fn bounds_session(self) -> bool {
+        matches!(self, Self::SessionStart | Self::SessionEnd)
+    }
+
     /// Whether there is anything to refuse at this event.
     pub fn can_be_refused(self) -> bool {
         !matches!(

@@ -73,7 +73,7 @@ impl Workspace {
     }
 
     pub fn log(&self) -> Log {
-        Log::new(&self.places.state)
+        Log::new(&self.places.state, &self.config)
     }
 
     /// Puts on record what a person's command did.

@@ -1,6 +1,8 @@
 //! `tenter hook`. A harness lets a call through when its hook crashes or hangs, so every way out of here, a panic and
 //! a hang included, prints one valid envelope and exits with 0.
 
+mod fault;
+
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -70,14 +72,16 @@ pub fn main(args: &Args, folders: &Folders) -> ! {
     // Past a quota on file size a write should fail as on a full disk, and not end the process.
     #[cfg(unix)]
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
+    let kept_folders = folders.clone();
     watchdog::set_deadline(DEADLINE, move || {
-        fail(hints, &format!("The event was not decided within {} s. {FIND_CAUSE}", DEADLINE.as_secs()))
+        let cause = format!("The event was not decided within {} s. {FIND_CAUSE}", DEADLINE.as_secs());
+        fail("deadline", &cause, hints, &kept_folders)
     });
     match panic::catch_unwind(AssertUnwindSafe(|| respond(args, hints, folders))) {
-        Ok(Err(error)) => fail(hints, &format!("{error:#}. {FIND_CAUSE}")),
+        Ok(Err(error)) => fail("error", &format!("{error:#}. {FIND_CAUSE}"), hints, folders),
         Err(_) => {
             let cause = "tenter has a bug and could not check this; its standard error has the details.";
-            fail(hints, &format!("{cause} {FIND_CAUSE}"))
+            fail("crash", &format!("{cause} {FIND_CAUSE}"), hints, folders)
         }
     }
 }
@@ -102,10 +106,12 @@ fn respond(args: &Args, hints: Hints, folders: &Folders) -> Result<std::convert:
         }
     };
     *lock() = Some(reply_to.clone());
+    fault::PAYLOAD.get_or_init(|| event.payload.clone());
     let mut pipeline =
         Pipeline::for_hook(Workspace::open(reply_to.project_dir().as_deref(), &event.cwd, folders)?, |decision| {
             *interim() = Some(decision)
         });
+    fault::WORKSPACE.get_or_init(|| pipeline.workspace.clone());
     // A command that a person types has no session, and says nothing of an agent's wiring.
     if !reply_to.is_probe && event.session.is_some() {
         Heartbeat::new(&pipeline.workspace.places.state, &pipeline.workspace.project.root, reply_to.harness).record();
@@ -210,7 +216,7 @@ fn is_payload_whole() -> bool {
     false
 }
 
-fn fail(hints: Hints, cause: &str) -> ! {
+fn fail(fault: &str, cause: &str, hints: Hints, folders: &Folders) -> ! {
     let known = lock();
     let reply_to = known.clone().unwrap_or_else(|| ReplyTo::assumed(hints));
     let mut decision = Decision::host_fault(reply_to.event, cause);
@@ -226,7 +232,11 @@ fn fail(hints: Hints, cause: &str) -> ! {
             decision.context.clear();
         }
     }
-    answer(known, &reply_to, &decision)
+    print_answer(&known, &reply_to, &decision);
+    if !reply_to.is_probe {
+        fault::log(fault, &reply_to, &decision, folders);
+    }
+    std::process::exit(0)
 }
 
 fn interim() -> MutexGuard<'static, Option<Decision>> {
@@ -234,17 +244,26 @@ fn interim() -> MutexGuard<'static, Option<Decision>> {
 }
 
 fn answer(turn: MutexGuard<'_, Option<ReplyTo>>, reply_to: &ReplyTo, decision: &Decision) -> ! {
+    print_answer(&turn, reply_to, decision);
+    std::process::exit(0)
+}
+
+fn print_answer(turn: &MutexGuard<'_, Option<ReplyTo>>, reply_to: &ReplyTo, decision: &Decision) {
     if !reply_to.receiver().shows_notices {
         decision.notices.iter().for_each(super::output::warn);
     }
-    finish(turn, &reply_to.output(decision))
+    print(turn, &reply_to.output(decision));
 }
 
 /// Exits without unwinding: the system frees guests' memory faster than wasmtime would.
-fn finish(_turn: MutexGuard<'_, Option<ReplyTo>>, output: &str) -> ! {
+fn finish(turn: MutexGuard<'_, Option<ReplyTo>>, output: &str) -> ! {
+    print(&turn, output);
+    std::process::exit(0)
+}
+
+fn print(_turn: &MutexGuard<'_, Option<ReplyTo>>, output: &str) {
     let mut stdout = Blocking(io::stdout());
     let _ = stdout.write_all(output.as_bytes()).and_then(|()| stdout.flush());
-    std::process::exit(0)
 }
 
 fn lock() -> MutexGuard<'static, Option<ReplyTo>> {

@@ -133,6 +133,7 @@ fn orders(due: &Due, event_context: &EventContext, hook: &Hook) -> Vec<Order> {
         bounds: action.table.confine.then(|| confinement::Bounds::of(root, &workspace.places)),
         is_awaited: !action.table.background,
         state: workspace.places.state.clone().into(),
+        log: workspace.log(),
         record: Record::of_action(event, &workspace.project.root, action, &due.files),
     };
     let with_call = |call| Order { input: scripts::payload(event, call).to_string(), ..order.clone() };

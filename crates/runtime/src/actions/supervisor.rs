@@ -40,6 +40,7 @@ pub struct Order {
     pub bounds: Option<Bounds>,
     pub is_awaited: bool,
     pub state: OsString,
+    pub log: Log,
     pub record: Record,
 }
 
@@ -130,7 +131,7 @@ pub fn serve() -> Result<()> {
     // The log is the only place where a failure in the background shows.
     let output = if order.is_awaited || code == Some(0) { String::new() } else { outcome.excerpt() };
     let said = format!("It {}.\n{output}", outcome.end.in_words());
-    Log::new(order.state.as_ref()).note(&order.record.ended(outcome.end.name(), code, started.elapsed(), &said));
+    order.log.note(&order.record.ended(outcome.end.name(), code, started.elapsed(), &said));
     Ok(io::stdout().write_all(&serde_json::to_vec(&outcome)?)?)
 }
 

@@ -1,89 +1,111 @@
-//! The audit log: one JSON line for each decision, in files that only the user can read.
+//! The audit log: one JSON line for each decision, chained by hashes, in files that only the user can read.
 
+mod anchor;
+mod chain;
+mod identity;
 mod input;
+mod problems;
 mod reader;
 mod record;
 mod redact;
+mod rotation;
+mod syslog;
+mod verify;
+mod writer;
 
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
 use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 pub use reader::{Reader, Skipped};
 pub use record::{GuestRecord, Record};
 pub use redact::redact;
-use tenter_core::disk::{self, MEGABYTE};
+use tenter_core::config::{Audit, Config};
+use tenter_core::digest::Digest;
+pub use verify::Verification;
 
-const FILE_LIMIT: u64 = 10 * MEGABYTE;
-/// Full files that are kept beside the current one.
-const GENERATIONS: usize = 4;
 const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// It can be handed to another process, such as an action's supervisor, which reads no configuration.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Log {
-    folder: PathBuf,
+    /// A `PathBuf` cannot be serialised unless it is UTF-8.
+    folder: OsString,
+    settings: Audit,
+    /// False if a file that may ask for longer retention could not be read. Nothing is removed then.
+    knows_retention: bool,
+    policy: Option<Digest>,
+    managed: Option<Digest>,
 }
 
 impl Log {
-    pub fn new(state_dir: &Path) -> Self {
-        Self { folder: state_dir.join("log") }
+    pub fn new(state_dir: &Path, config: &Config) -> Self {
+        Self {
+            folder: state_dir.join("log").into(),
+            settings: config.audit.clone(),
+            knows_retention: config.faults.iter().all(|fault| fault.layer.needs_trust()),
+            policy: Some(config.digest()),
+            managed: config.managed_digest(),
+        }
+    }
+
+    /// For a fault that came before the configuration was read.
+    pub fn without_config(state_dir: &Path) -> Self {
+        Self { knows_retention: false, policy: None, ..Self::new(state_dir, &Config::default()) }
     }
 
     /// A log that cannot be written changes no decision, so its failure only goes to standard error.
     pub fn note(&self, record: &Record) {
-        if let Err(error) = self.append(record) {
-            let _ = writeln!(io::stderr(), "[tenter] The log in {} was not written: {error}", self.folder.display());
+        self.note_within(record, LOCK_TIMEOUT);
+    }
+
+    /// The same without waiting for the lock, which a thread that hangs may hold.
+    pub fn note_at_once(&self, record: &Record) {
+        self.note_within(record, Duration::ZERO);
+    }
+
+    fn note_within(&self, record: &Record, patience: Duration) {
+        let line = writer::append(self, record, patience).or_else(|error| {
+            let _ = writeln!(io::stderr(), "[tenter] The log in {} was not written: {error}", self.folder().display());
+            // Syslog then has the only copy.
+            writer::unchained_line(self, record)
+        });
+        if let Some(line) = line.ok().filter(|_| self.settings.syslog) {
+            syslog::send(self, record, &line);
         }
     }
 
-    fn append(&self, record: &Record) -> io::Result<()> {
-        let mut line = serde_json::to_vec(record)?;
-        line.push(b'\n');
-        // One append is whole even without the lock; only rotating and mending need it.
-        let lock = disk::lock(&self.folder.join("lock"), LOCK_TIMEOUT);
-        let mut file = self.open()?;
-        let size = file.metadata()?.len();
-        if lock.is_ok() && size + line.len() as u64 > FILE_LIMIT && self.can_rotate() {
-            self.rotate()?;
-            file = self.open()?;
-        } else if size > 0 && last_byte(&mut file)? != b'\n' {
-            // A hook was killed, or the disk was full, in the middle of a line.
-            line.insert(0, b'\n');
-        }
-        file.write_all(&line)
-    }
-
-    fn open(&self) -> io::Result<File> {
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options.create(true).read(true).append(true).open(self.file(0))
-    }
-
-    /// On Windows a reader can keep the file from being renamed. It then grows until the reader has gone.
-    fn can_rotate(&self) -> bool {
-        !cfg!(windows) || self.files().iter().all(|file| fs::rename(file, file).is_ok())
-    }
-
-    fn rotate(&self) -> io::Result<()> {
-        let mut present = (0..GENERATIONS).rev().filter(|age| self.file(*age).exists());
-        present.try_for_each(|age| fs::rename(self.file(age), self.file(age + 1)))
+    pub fn folder(&self) -> &Path {
+        Path::new(&self.folder)
     }
 
     /// The current file has age 0.
     pub fn file(&self, age: usize) -> PathBuf {
-        self.folder.join(if age == 0 { "audit.jsonl".to_owned() } else { format!("audit.{age}.jsonl") })
+        self.folder().join(if age == 0 { "audit.jsonl".to_owned() } else { format!("audit.{age}.jsonl") })
     }
 
     /// Oldest first.
     pub fn files(&self) -> Vec<PathBuf> {
-        (0..=GENERATIONS).rev().map(|age| self.file(age)).filter(|file| file.is_file()).collect()
+        let entries = self.folder().read_dir().into_iter().flatten().flatten();
+        let age_of = |name: OsString| name.to_str()?.strip_prefix("audit.")?.strip_suffix(".jsonl")?.parse().ok();
+        let mut ages: Vec<usize> = entries.filter_map(|entry| age_of(entry.file_name())).chain([0]).collect();
+        ages.sort_unstable();
+        ages.dedup();
+        ages.into_iter().rev().map(|age| self.file(age)).filter(|file| file.is_file()).collect()
+    }
+
+    fn lock_file(&self) -> PathBuf {
+        self.folder().join("lock")
     }
 }
 
-fn last_byte(file: &mut File) -> io::Result<u8> {
-    let mut byte = [0];
-    file.seek(SeekFrom::End(-1))?;
-    file.read_exact(&mut byte)?;
-    Ok(byte[0])
+/// Does a job that may hang or panic on a thread of its own. `None` if it does, or if no thread can be started.
+pub fn within<T: Send + 'static>(patience: Duration, job: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+    let (sender, result) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || drop(sender.send(job()))).ok()?;
+    result.recv_timeout(patience).ok()
 }

@@ -9,10 +9,12 @@ use serde_json::Value;
 use super::input::{self, COMMAND_LIMIT, TEXT_LIMIT};
 use super::redact::{MARK, redact};
 use crate::view::Secrets;
+use crate::workspace::Workspace;
 use tenter_core::config::{Action, Layer};
 use tenter_core::decision::{Decision, Report, Ruling, Summary, VerdictKind};
 use tenter_core::digest::Digest;
 use tenter_core::event::{self, Event, EventName, Outcome};
+use tenter_core::project::Project;
 use tenter_core::stored::{self, Unusable};
 use tenter_core::{paths, text};
 
@@ -40,6 +42,14 @@ pub struct Record {
     pub agent_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent_type: Option<String>,
+    /// Why a session started or ended, in the harness's words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call_id: Option<String>,
+    /// Ties together the lines of a call that needed the person, also where the harness gives it no id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub call_digest: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,6 +70,15 @@ pub struct Record {
     /// The digest of a refused call that the person can approve. It starts with the id for `tenter approve`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approval: Option<Digest>,
+    /// The call passed because of `tenter approve`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub approved: bool,
+    /// At post-tool, `ask` or `approval` if the call needed that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ran_after: Option<String>,
+    /// `crash`, `deadline` or `error`, if tenter itself failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
     pub guests: Vec<GuestRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<ActionRecord>,
@@ -115,7 +134,9 @@ impl Record {
         stored::parse(line.as_bytes(), FORMAT)
     }
 
-    pub fn of_event(event: &Event, project: &Path, secrets: &Secrets, decision: &Decision, reports: &[Report]) -> Self {
+    pub fn of_event(event: &Event, workspace: &Workspace, decision: &Decision, reports: &[Report]) -> Self {
+        let Workspace { project: Project { root: project, .. }, places, config, .. } = workspace;
+        let secrets = &Secrets::new(project, places, config, None);
         let short = |text: &String| text::clip(text, 200);
         let (tool, agent) = (event.tool.as_ref(), event.agent.as_ref());
         let (input, truncated) = tool.map(|tool| input::copy(tool, &event.cwd, secrets)).unzip();
@@ -129,6 +150,8 @@ impl Record {
             cwd: Some(paths::text(&event.cwd)),
             agent_id: agent.map(|agent| short(&agent.id)),
             agent_type: agent.and_then(|agent| agent.kind.as_ref()).map(short),
+            source: detail(event, "source").filter(|_| event.name.bounds_session()),
+            call_id: detail(event, "call-id"),
             tool: tool.map(|tool| short(&tool.name)),
             input,
             truncated: truncated == Some(true),
@@ -154,6 +177,7 @@ impl Record {
         Self {
             harness: Some(event.harness.to_owned()),
             session: event.session.as_ref().map(|id| text::clip(id, 200)),
+            call_id: detail(event, "call-id"),
             action: Some(action),
             ..Self::of_person("action", project, "")
         }
@@ -185,6 +209,18 @@ impl Record {
 
     pub fn ruling(&self) -> Option<Ruling> {
         self.decision.as_ref()?.parse().ok()
+    }
+
+    /// Most lines are of this kind, so they pay for no more than their own write.
+    pub(super) fn is_routine(&self) -> bool {
+        let bounds_session = self.event.parse().is_ok_and(EventName::bounds_session);
+        let is_special = bounds_session || self.approved || self.ran_after.is_some() || self.fault.is_some();
+        !is_special && self.ruling().is_some_and(|ruling| ruling < Ruling::Ask)
+    }
+
+    /// It only says that a session began or ended, or that a call ran. No guest judged the event.
+    pub fn only_informs(&self) -> bool {
+        self.harness.is_some() && self.decision.is_none() && self.action.is_none()
     }
 
     pub fn belongs_to(&self, roots: &[PathBuf]) -> bool {
@@ -240,6 +276,10 @@ fn command_in_words(event: &Event, decision: &Decision, reports: &[Report]) -> O
     let typed = text::joined(["run", guest].into_iter().chain(event.args.iter().map(String::as_str)), " ");
     let answer = if decision.reason.is_empty() { decision.context.lines().next() } else { Some(&*decision.reason) };
     Some(redact(&text::clip(format!("{typed}\n{}", answer.unwrap_or_default()).trim_end(), TEXT_LIMIT)))
+}
+
+fn detail(event: &Event, name: &str) -> Option<String> {
+    event.detail(name).map(|value| text::clip(value, 200))
 }
 
 fn only_warns(report: &Report, rule: &str) -> bool {

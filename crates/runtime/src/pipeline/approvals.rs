@@ -201,7 +201,7 @@ fn key(request: &Request) -> String {
 }
 
 /// With sorted keys, since a model that repeats a call need not keep their order.
-fn in_words(tool: &ToolCall) -> String {
+pub(super) fn in_words(tool: &ToolCall) -> String {
     let mut input = tool.input.clone();
     input.sort_all_objects();
     format!("{} {input}", tool.name)

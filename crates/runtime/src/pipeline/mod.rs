@@ -14,6 +14,7 @@ mod keeping;
 pub mod proposals;
 mod round;
 mod runner;
+mod sequel;
 mod syntax;
 mod unheard;
 mod wished;
@@ -27,7 +28,6 @@ use crate::actions::{Hook, Run};
 use crate::audit::Record;
 use crate::sandbox::{ActionResults, Caller, EventContext};
 use crate::state::Transaction;
-use crate::view::Secrets;
 use crate::workspace::Workspace;
 use approvals::Consent;
 use carried::Carried;
@@ -36,8 +36,9 @@ pub use judgement::Judgement;
 pub use round::Round;
 use runner::Runner;
 pub use runner::{Inspection, Prepared};
+use sequel::Sequel;
 use tenter_core::config::Instance;
-use tenter_core::decision::{Decision, Receiver};
+use tenter_core::decision::{Decision, Receiver, Ruling};
 use tenter_core::digest::Digest;
 use tenter_core::event::{APPROVAL_WAITS, Event, EventName};
 
@@ -58,6 +59,8 @@ pub struct Pipeline {
     /// What a test case gives the guests in place of running actions.
     pub supplied_actions: Option<ActionResults>,
     is_rehearsal: bool,
+    /// For the log. None if another wiring has answered the event, and so has logged it.
+    sequel: Option<Sequel>,
 }
 
 impl Pipeline {
@@ -76,6 +79,7 @@ impl Pipeline {
             runs: Vec::new(),
             supplied_actions: None,
             is_rehearsal: true,
+            sequel: None,
         }
     }
 
@@ -143,6 +147,11 @@ impl Pipeline {
         self.log(&judgement, &event_context.event);
         if event_context.event.name == EventName::SessionStart && self.runner.caller == Caller::Hook {
             self.runner.compile_ahead();
+            if cfg!(windows) && self.workspace.config.audit.syslog {
+                judgement
+                    .decision
+                    .notice("`[audit]` has `syslog = true`, but Windows has no syslog, so nothing is sent.");
+            }
         }
         self.workspace.cache.save_bundle();
         judgement
@@ -170,6 +179,7 @@ impl Pipeline {
         if let Some(wiring) = &self.wiring
             && let Some(decision) = duplicates::earlier_answer(&mut host_state, event_context, wiring)
         {
+            self.sequel = None;
             return Judgement::new(decision, Round::empty(event_context.clone()), host_state);
         }
         let carried = Carried::take(&mut host_state, event, receiver);
@@ -187,9 +197,12 @@ impl Pipeline {
         carried.deliver(&mut judgement, event, receiver);
         judgement.limit_blocks(event, receiver);
         judgement.adapt_to_receiver(event, receiver);
+        let needs_consent = judgement.decision.ruling == Ruling::Ask;
         if let Some(consent) = &consent {
             judgement.settle(consent, event, receiver, self.runner.caller == Caller::Hook);
         }
+        let is_approved = needs_consent && judgement.decision.ruling == Ruling::Pass;
+        self.sequel = Some(Sequel::follow(&mut judgement, event, is_approved));
         judgement.report_damaged_state(receiver);
         judgement.drop_changes_if_denied(copy);
         judgement.find_actions(receiver);
@@ -242,13 +255,19 @@ impl Pipeline {
 
     fn log(&self, judgement: &Judgement, event: &Event) {
         let Judgement { decision, round, .. } = judgement;
+        let Some(sequel) = &self.sequel else { return };
         let went_unguarded = !round.paused.is_empty() && event.name == EventName::PreTool;
-        if round.reports.is_empty() && !went_unguarded {
+        let is_decision = !round.reports.is_empty() || went_unguarded;
+        if !is_decision && !event.name.bounds_session() && !sequel.has_run() {
             return;
         }
-        let Workspace { project, places, config, .. } = &*self.workspace;
-        let secrets = Secrets::new(&project.root, places, config, None);
-        let record = Record::of_event(event, &project.root, &secrets, decision, &round.reports);
-        self.workspace.log().note(&Record { paused: round.paused.clone(), approval: judgement.approvable, ..record });
+        let mut record = sequel.add_to(Record::of_event(event, &self.workspace, decision, &round.reports));
+        (record.paused, record.approval) = (round.paused.clone(), judgement.approvable);
+        // An approval that could not be marked as used has let nothing through.
+        record.approved &= !decision.ruling.refuses();
+        if !is_decision {
+            (record.decision, record.reason) = (None, String::new());
+        }
+        self.workspace.log().note(&record);
     }
 }

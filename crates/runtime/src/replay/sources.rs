@@ -49,8 +49,8 @@ impl History {
             match Record::parse(line) {
                 Ok(record) => {
                     is_log = true;
-                    // What a person did, such as a pause, is no decision.
-                    if record.decision.is_some() {
+                    // What a person did, such as a pause, is no decision, and no configuration decided a crash.
+                    if record.decision.is_some() && record.fault.is_none() {
                         self.records.push(record);
                     }
                 }

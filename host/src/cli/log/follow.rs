@@ -16,7 +16,7 @@ pub fn follow(log: &Log, mut reader: Option<Reader>, describe: impl Fn(&Entry) -
         // Asked first, so that the old file's last lines are read before it is left.
         let is_current = reader.as_ref().is_some_and(|reader| reader.is_reading(&log.file(0)));
         while let Some(entry) = reader.as_mut().map(Reader::next_record).transpose()?.flatten() {
-            if let Some(text) = describe(&entry) {
+            if let Some(text) = describe(&Entry::new(entry)) {
                 output::print_raw(&text);
             }
         }

@@ -1,14 +1,17 @@
 //! `tenter log`.
 
 mod follow;
+mod otlp;
 mod remedies;
+mod runs;
 mod summary;
+mod verify;
 
 use std::collections::VecDeque;
 use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::output::{self, indented, one_line, say};
@@ -21,14 +24,32 @@ use tenter_runtime::workspace::Workspace;
 
 const USUAL_COUNT: usize = 50;
 
-/// A record, with its line as it was written.
-type Entry = (Record, String);
+struct Entry {
+    record: Record,
+    /// As it was written.
+    line: String,
+    /// What a later line says became of the call.
+    sequel: Option<String>,
+}
+
+impl Entry {
+    fn new((record, line): (Record, String)) -> Self {
+        Self { record, line, sequel: None }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Otlp,
+}
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     filter: Filter,
-    /// Show only the last so many [default: 50, or all with --json]
+    /// Show only the last so many [default: 50, or all as JSON or OTLP]
     #[arg(long, short = 'n', value_name = "COUNT")]
     limit: Option<usize>,
     /// Go on showing decisions as they are made
@@ -37,9 +58,15 @@ pub struct Args {
     /// Show what is refused most, and which guest is slow
     #[arg(long)]
     summary: bool,
+    /// Check that no line was changed or removed, and exit with 1 if one was
+    #[arg(long, conflicts_with_all = ["Filter", "limit", "follow", "summary"])]
+    verify: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// How to print the lines; otlp is OpenTelemetry's JSON [default: text]
+    #[arg(long, conflicts_with = "json")]
+    format: Option<Format>,
 }
 
 #[derive(clap::Args)]
@@ -83,21 +110,30 @@ impl Filter {
 pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     let workspace = Workspace::here(folders)?;
     let log = workspace.log();
-    let limit = if args.json || args.summary { args.limit } else { args.limit.or(Some(USUAL_COUNT)) };
+    let format = args.format.unwrap_or(if args.json { Format::Json } else { Format::Text });
+    let is_report = args.summary || args.verify;
+    ensure!(format != Format::Otlp || !is_report, "`--format otlp` is for the log's lines; use `--json` for a report");
+    if args.verify {
+        return verify::main(&log, format == Format::Json);
+    }
+    let is_listing = format == Format::Text && !args.summary;
+    let limit = args.limit.or(is_listing.then_some(USUAL_COUNT));
     let (mut tally, mut is_empty) = (summary::Tally::default(), true);
     let mut take = |entry: Entry| {
         is_empty = false;
-        if args.summary { tally.add(entry.0) } else { output::print_raw(&describe(&entry, args.json)) }
+        if args.summary { tally.add(entry.record) } else { output::print_raw(&describe(&entry, format)) }
     };
     // Only the last so many have to wait in memory.
     let (mut latest, mut current, mut skipped) = (VecDeque::new(), None, Skipped::default());
     for file in log.files() {
         let mut reader = Reader::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
         while !output::has_failed()
-            && let Some(entry) = reader.next_record()?
+            && let Some(entry) = reader.next_record()?.map(Entry::new)
         {
+            let is_shown_above = is_listing && runs::attach(&entry.record, &mut latest);
             match limit {
-                _ if !args.filter.keeps(&entry.0, &workspace) => {}
+                _ if entry.record.only_informs() && (is_shown_above || args.summary) => {}
+                _ if !args.filter.keeps(&entry.record, &workspace) => {}
                 None => take(entry),
                 Some(limit) => {
                     latest.push_back(entry);
@@ -111,22 +147,27 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
     skipped.warnings().for_each(output::warn);
     latest.into_iter().for_each(take);
     if args.summary {
-        summary::print(&tally, args.json)?;
-    } else if is_empty && !args.json && !args.follow {
+        summary::print(&tally, format == Format::Json)?;
+    } else if is_empty && is_listing && !args.follow {
         say!("Nothing in {} matches.", log.file(0).display());
     }
     if args.follow {
         follow::follow(&log, current, |entry| {
-            if args.filter.keeps(&entry.0, &workspace) { Some(describe(entry, args.json)) } else { None }
+            if args.filter.keeps(&entry.record, &workspace) { Some(describe(entry, format)) } else { None }
         })?;
     }
     output::exit(true)
 }
 
-fn describe((record, line): &Entry, as_json: bool) -> String {
-    if as_json {
-        return line.clone();
+fn describe(entry: &Entry, format: Format) -> String {
+    match format {
+        Format::Text => in_words(entry),
+        Format::Json => entry.line.clone(),
+        Format::Otlp => otlp::request(&entry.record, &entry.line),
     }
+}
+
+fn in_words(Entry { record, sequel, .. }: &Entry) -> String {
     let (decision, harness) =
         (record.decision.as_deref().unwrap_or("-"), record.harness.as_deref().unwrap_or("person"));
     let heading = format!("{}  {decision:5}  {harness} {}  {}", record.time, record.event, subject(record));
@@ -141,6 +182,8 @@ fn describe((record, line): &Entry, as_json: bool) -> String {
         lines.extend(guest.excepted.iter().map(|rule| format!("excepted: {}.{rule}", guest.name)));
     }
     lines.extend(remedies::of(record));
+    lines.extend(record.approved.then(|| "let through by `tenter approve`".to_owned()));
+    lines.extend(sequel.clone().or_else(|| runs::remark(record)));
     text::printable(format!("{}\n{}", heading.trim_end(), indented(&lines.join("\n"), 4)).trim_end())
 }
 
@@ -149,7 +192,7 @@ pub fn subject(record: &Record) -> String {
     if let Some(action) = &record.action {
         return one_line(&format!("{} at {}: {}", action.name, action.at, text::clip(&action.run, 200)));
     }
-    let Some(tool) = &record.tool else { return String::new() };
+    let Some(tool) = &record.tool else { return one_line(record.source.as_deref().unwrap_or_default()) };
     one_line(&format!("{tool}: {}", text::clip(main_text(record).unwrap_or_default(), 200)))
 }
 
