@@ -5,8 +5,9 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from google.protobuf import json_format
-from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
+# The CI step `audit` installs these apart from the tools that check types.
+from google.protobuf import json_format  # type: ignore[import-untyped]
+from opentelemetry.proto.collector.logs.v1 import logs_service_pb2  # type: ignore[import-not-found]
 
 
 def check_syslog(line: str, message: str) -> bool:
@@ -21,7 +22,7 @@ def check_syslog(line: str, message: str) -> bool:
 
 def check_export(line: str, exported: str) -> None:
     # The parser refuses a field that the definitions do not have.
-    (logs,) = json_format.Parse(exported, ExportLogsServiceRequest()).resource_logs
+    (logs,) = json_format.Parse(exported, logs_service_pb2.ExportLogsServiceRequest()).resource_logs
     (record,) = logs.scope_logs[0].log_records
     logged = json.loads(line)
     attributes = {pair.key: pair.value for pair in [*logs.resource.attributes, *record.attributes]}

@@ -5,13 +5,19 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{assert_intact, guarded};
+use super::assert_intact;
 use crate::support::{Fixture, assert_has, payload};
 use tenter_core::places::Folders;
 use tenter_runtime::workspace::Workspace;
 
 fn table(socket: &Path) -> String {
     format!("[audit]\nsyslog = true\nsyslog-socket = '{}'\n", socket.display())
+}
+
+fn configured(toml: &str) -> Fixture {
+    let fixture = Fixture::new();
+    fixture.user_config(toml);
+    fixture
 }
 
 fn listen(path: &Path) -> UnixDatagram {
@@ -47,13 +53,14 @@ fn each_line_arrives_as_it_is_in_the_file_and_as_plain_text() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log");
     let action = "[actions.note]\nwhen.events = ['stop']\nrun = ['/bin/sh', '-c', ':']";
-    let (socket, fixture) = (listen(&path), guarded(&(table(&path) + action)));
-    fixture.shell("bad é\n<0>forged \u{1b}[2J\u{9b}\u{7f}\u{202e}");
+    let (socket, fixture) = (listen(&path), configured(&(table(&path) + action)));
+    fixture.shell("cat .env # é\n#<0>forged \u{1b}[2J\u{9b}\u{7f}\u{202e}");
+    fixture.trust();
     fixture.hook(&payload::event("Stop"));
     let (log, messages) = (fixture.text(fixture.log_file()), received(&socket));
-    let expected = log.lines().zip([84, 86, 86]).map(|(line, priority)| format!("<{priority}>tenter: {line}"));
+    let expected = log.lines().zip([84, 86, 86, 86]).map(|(line, priority)| format!("<{priority}>tenter: {line}"));
     assert_eq!(messages, Vec::from_iter(expected));
-    assert_eq!(json_in(&messages[1])["event"], "action");
+    assert_eq!(json_in(&messages[2])["event"], "action");
     assert!(!messages[0].contains(|it: char| it.is_control() || it == '\u{202e}'), "{}", messages[0]);
     assert_eq!(problems(&fixture), "");
 }
@@ -62,7 +69,7 @@ fn each_line_arrives_as_it_is_in_the_file_and_as_plain_text() {
 fn a_long_line_arrives_shortened_and_is_still_json() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log");
-    let (socket, fixture) = (listen(&path), guarded(&table(&path)));
+    let (socket, fixture) = (listen(&path), configured(&table(&path)));
     let wide = Value::from_iter((0..2000).map(|number| (format!("field {number}"), json!([number]))));
     let calls = [payload::shell(&"é\u{1}\u{9b} ".repeat(4000)), payload::tool("mcp__a__b", wide)];
     for call in calls {
@@ -80,8 +87,8 @@ fn a_long_line_arrives_shortened_and_is_still_json() {
 fn a_missing_or_full_socket_stops_no_call_and_is_reported() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log");
-    let fixture = guarded(&table(&path));
-    assert_eq!(fixture.shell("bad").is("deny").run.stderr, "");
+    let fixture = configured(&table(&path));
+    assert_eq!(fixture.shell("cat .env").is("deny").run.stderr, "");
     assert_has(&problems(&fixture), &["cannot be reached"]);
 
     std::fs::remove_file(fixture.stored("log/syslog-lost")).unwrap();
@@ -95,7 +102,7 @@ fn a_missing_or_full_socket_stops_no_call_and_is_reported() {
         }
         senders.push(sender);
     }
-    assert_eq!(fixture.shell("bad").is("deny").run.stderr, "");
+    assert_eq!(fixture.shell("cat .env").is("deny").run.stderr, "");
     assert_has(&problems(&fixture), &["Syslog did not take every line"]);
     assert_intact(&fixture, &["2 lines"]);
 }
@@ -104,7 +111,7 @@ fn a_missing_or_full_socket_stops_no_call_and_is_reported() {
 fn the_users_file_can_neither_switch_a_managed_syslog_off_nor_lead_it_elsewhere() {
     let folder = tempfile::tempdir().unwrap();
     let [managed, own] = ["managed", "own"].map(|name| folder.path().join(name));
-    let (sockets, fixture) = ([listen(&managed), listen(&own)], guarded(&table(&own).replace("true", "false")));
+    let (sockets, fixture) = ([listen(&managed), listen(&own)], configured(&table(&own).replace("true", "false")));
     let config = fixture.config("../managed.toml", &table(&managed));
     fixture.pipe(&["hook", "--managed-config", config.to_str().unwrap()], payload::shell("ls").to_string()).envelope();
     assert_eq!(sockets.each_ref().map(|socket| received(socket).len()), [1, 0]);
@@ -119,8 +126,8 @@ fn the_users_file_can_neither_switch_a_managed_syslog_off_nor_lead_it_elsewhere(
 fn syslog_gets_a_line_that_the_log_cannot_take_and_each_problem_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("log");
-    let (socket, fixture) = (listen(&path), guarded(&table(&path)));
-    fixture.shell("bad");
+    let (socket, fixture) = (listen(&path), configured(&table(&path)));
+    fixture.shell("cat .env");
     std::fs::remove_file(fixture.log_file()).unwrap();
     std::fs::create_dir(fixture.log_file()).unwrap();
     fixture.shell("ls").is("pass");

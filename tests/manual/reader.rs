@@ -41,6 +41,7 @@ impl Reader {
                 self.fixture.write(file, text);
                 self.type_in(&format!("tenter test {file}")).exits(0);
             }
+            ("toml", Some(file)) if file == "managed.toml" => load_managed(text),
             ("toml", _) => load(text),
             ("rust" | "ts" | "python" | "c" | "go", Some(file)) => {
                 let (guest, _) = file.split_once('/').unwrap();
@@ -93,6 +94,13 @@ fn load(configuration: &str) {
     fixture.project_config(configuration);
     fixture.trust();
     fixture.run(&["list"]).exits(0);
+}
+
+/// Some tables are refused in a project's file.
+fn load_managed(configuration: &str) {
+    let fixture = Fixture::new();
+    fixture.config("managed.toml", configuration);
+    fixture.run(&["list", "--managed-config", "managed.toml"]).exits(0);
 }
 
 /// `…` stands for any text within a line or, alone on its line, for any lines.

@@ -122,18 +122,21 @@ impl Kind {
         if line.trim_ascii().is_empty() {
             return Self::Blank;
         }
-        // A line whose seal has its full length was once whole, although a changed quote or brace leaves it open.
-        let seal_start = line.len().saturating_sub(HASH.len() + DIGITS + 2);
-        let has_whole_seal = line[seal_start..].starts_with(HASH.as_bytes());
         let begins_well = line.starts_with(OPENING) || OPENING.starts_with(line);
         let is_of_chain =
             |fields: &Value| ["hash", "seq", "prev", "version"].iter().any(|key| fields.get(key).is_some());
         match serde_json::from_slice::<Value>(line) {
             Ok(fields) if fields["format"].is_u64() && !is_of_chain(&fields) => Self::Unsealed,
-            Err(error) if error.is_eof() && begins_well && !has_whole_seal => Self::Torn,
+            Err(error) if error.is_eof() && begins_well && !was_whole(line) => Self::Torn,
             _ => Self::Changed,
         }
     }
+}
+
+/// A change in the last three bytes can leave the JSON open, as if it were torn. The seal then still has its full length.
+fn was_whole(line: &[u8]) -> bool {
+    let seal = line.last_chunk::<{ HASH.len() + DIGITS + 2 }>().and_then(|seal| seal.strip_prefix(HASH.as_bytes()));
+    seal.is_some_and(|digits| digits[..DIGITS - 1].iter().all(u8::is_ascii_hexdigit))
 }
 
 /// Takes a key and its quoted digest off the end.

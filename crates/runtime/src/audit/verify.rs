@@ -17,6 +17,9 @@ const FAULTS_LISTED: usize = 20;
 /// A version without the chain keeps so many files, and removes the oldest without a record.
 const FILES_OF_OLD_VERSION: usize = 5;
 
+/// It ends where the file ended when it was opened.
+type NamedFile = (String, Take<File>);
+
 /// Programs read this: keys may be added, and never changed or removed.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -45,7 +48,7 @@ impl Log {
     }
 
     /// The files as they are at one moment. Hooks wait only while they are opened, and not while they are read.
-    fn snapshot(&self) -> Result<(Anchor, Vec<(String, Take<File>)>)> {
+    fn snapshot(&self) -> Result<(Anchor, Vec<NamedFile>)> {
         let path = self.lock_file();
         let lock = path.exists().then(|| disk::lock(&path, LOCK_TIMEOUT).ok()).flatten();
         let anchor = lock.as_ref().map_or_else(|| Anchor::peek(&path), Anchor::read);
