@@ -63,3 +63,31 @@ fn doctor_gives_a_fleet_the_same_digest_for_the_same_policy() {
     assert_ne!(team.run(&["doctor", "--json"]).json()["managed"]["digest"], one["managed"]["digest"]);
     assert_eq!(team.fixture.run(&["doctor", "--json"]).json()["managed"], json!(null));
 }
+
+#[test]
+fn doctor_fails_for_a_log_that_was_edited() {
+    let team = Team::new(&forbidding("old"));
+    team.shell("old").is("deny");
+    assert!(levels(&team, "audit-log").is_empty());
+    let (report, line) = (team.run(&["doctor", "--json"]).json(), team.fixture.logged(&[]).pop().unwrap());
+    assert_eq!(
+        json!([report["user"], report["host"], report["policy"], report["managed"]["digest"]]),
+        json!([line["user"], line["host"], line["policy"], line["managed"]])
+    );
+    let log = team.fixture.log_file();
+    team.fixture.write(&log, team.fixture.text(&log).replace("deny", "pass"));
+    assert_eq!(levels(&team, "audit-log"), ["problem"]);
+}
+
+#[test]
+fn no_option_of_every_command_hides_one_that_the_agent_may_not_run() {
+    let fixture = Fixture::new();
+    let help = fixture.run(&["--help"]).stdout;
+    let options =
+        Vec::from_iter(help.lines().filter_map(|line| line.trim().split_once(" <")).map(|(option, _)| option));
+    let options = Vec::from_iter(options.into_iter().filter(|option| option.starts_with("--")));
+    assert!(options.contains(&"--store-dir"));
+    for option in options {
+        fixture.shell(&format!("tenter {option} log trust --yes")).is("deny").because("[tamper.");
+    }
+}

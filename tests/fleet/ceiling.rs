@@ -66,7 +66,7 @@ fn forbidden_actions_do_not_run_and_a_script_loses_its_grant() {
     let team = trusting("", &script);
     team.shell("ls").is("allow");
     team.update("ceiling.forbid = ['approve']");
-    team.shell("ls").is("pass");
+    team.shell("ls").is_silent();
 }
 
 #[test]

@@ -11,6 +11,7 @@ use tenter_core::places::Folders;
 use tenter_core::text;
 use tenter_harness::Harness;
 use tenter_harness::health::{Finding, Level};
+use tenter_runtime::audit::identity;
 use tenter_runtime::pipeline::Pipeline;
 use tenter_runtime::workspace::Workspace;
 
@@ -32,6 +33,8 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         let workspace = &pipeline.workspace;
         output::print_json(&json!({
             "problems": problems,
+            "user": identity::Account::current(None).user,
+            "host": identity::host(),
             "version": env!("CARGO_PKG_VERSION"),
             "policy": workspace.config.digest(),
             "managed": fleet::managed_as_json(workspace),

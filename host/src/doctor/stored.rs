@@ -26,6 +26,13 @@ pub fn check(workspace: &Workspace, findings: &mut Findings) {
         let message = "Git does not answer in this reftable repository, so no rule about a branch applies.";
         findings.note("no-branch", message, "Run `git status` here, and mend what it reports.");
     }
+    for problem in workspace.log().problems() {
+        findings.problem(
+            "audit-log",
+            problem,
+            "Correct the cause. To begin a new chain, move the log's folder elsewhere.",
+        );
+    }
     for file in workspace.store.set_aside_files() {
         let message = format!("Damaged state was moved to {}, so its guest has forgotten it.", file.display());
         findings.note("lost-state", message, "Check `tenter state`, set again what is missing, and delete that file.");

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tenter_core::config::{Action, OnFailure, OutputUse, ScriptGrant};
+use tenter_core::config::{Action, OnFailure, OutputUse, Power, ScriptGrant};
 use tenter_core::decision::{ACTION_LINE_LIMIT, Answer, Finding, Note, Report, TEXT_BUDGET, VerdictKind};
 use tenter_core::event::EventName;
 use tenter_core::text;
@@ -39,7 +39,14 @@ pub fn of(due: &Due, event_context: &EventContext, outcomes: &[Outcome], circums
             End::Exited(code) if is_script => {
                 if let Some(said) = scripts::answer(event, code, &outcome.stdout, &outcome.stderr) {
                     result = result.map(|so_far| so_far && code == 0 && !objects(&said));
-                    add_scripts(within_grant(said, action.table.grant), &mut answer);
+                    add_scripts(
+                        within_grant(
+                            said,
+                            action.table.grant,
+                            event_context.workspace.config.ceiling.over(action.layer),
+                        ),
+                        &mut answer,
+                    );
                     continue;
                 }
             }
@@ -145,11 +152,15 @@ fn as_context(text: &str) -> String {
 }
 
 /// An allow that comes with a rewrite is for the new command, and falls with it.
-fn within_grant(mut said: Answer, grant: ScriptGrant) -> Answer {
+fn within_grant(mut said: Answer, grant: ScriptGrant, forbidden: &[Power]) -> Answer {
     let mut take_out =
         |is_kind: fn(&VerdictKind) -> bool| said.verdicts.extract_if(.., |it| is_kind(&it.kind)).count() > 0;
     let loses_rewrite = !grant.rewrite && take_out(|kind| matches!(kind, VerdictKind::Rewrite(_)));
     let loses_allow = (!grant.approve || loses_rewrite) && take_out(|kind| *kind == VerdictKind::Allow);
+    // The person is told of the ceiling when the session starts, and no grant would help.
+    if forbidden.contains(if loses_rewrite { &Power::Rewrite } else { &Power::Approve }) {
+        return said;
+    }
     if loses_rewrite {
         said.notices.push("It wants to rewrite this command, which needs `grant.rewrite = true` in its table.".into());
     } else if loses_allow {

@@ -2,7 +2,7 @@
 
 mod anchor;
 mod chain;
-mod identity;
+pub mod identity;
 mod input;
 mod problems;
 mod reader;

@@ -107,6 +107,9 @@ impl Judgement {
                 let paused = text::joined(text::distinct(&round.paused), ", ");
                 decision.notice(format!("Paused: {paused}. `tenter resume` ends that."));
             }
+            if cfg!(windows) && workspace.config.audit.syslog {
+                decision.notice("`[audit]` has `syslog = true`, but Windows has no syslog, so nothing is sent.");
+            }
             for warning in workspace.places.warnings.iter().chain(&workspace.config.capped_actions).chain(&round.capped)
             {
                 decision.notice(warning);

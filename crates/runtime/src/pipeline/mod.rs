@@ -145,6 +145,8 @@ impl Pipeline {
         self.runs.clear();
         let (event_context, mut latest) = (self.event_context(event), Instant::now() + GUESTS_TIME);
         let mut judgement = self.judge(&event_context, receiver, latest);
+        // If this fails, a later fault in the managed policy denies, which is the safe side.
+        let _ = self.workspace.managed.remember();
         self.act(&mut judgement, &event_context, receiver);
         if !self.runs.is_empty() {
             latest = Instant::now() + GUESTS_TIME;
@@ -162,15 +164,8 @@ impl Pipeline {
         self.log(&judgement, &event_context.event);
         if event_context.event.name == EventName::SessionStart && self.runner.caller == Caller::Hook {
             self.runner.compile_ahead();
-            if cfg!(windows) && self.workspace.config.audit.syslog {
-                judgement
-                    .decision
-                    .notice("`[audit]` has `syslog = true`, but Windows has no syslog, so nothing is sent.");
-            }
         }
         self.workspace.cache.save_bundle();
-        // Without it, a later fault in the managed policy denies, which is the safe side.
-        let _ = self.workspace.managed.remember();
         judgement
     }
 
