@@ -40,7 +40,8 @@ fn json_in(message: &str) -> Value {
 fn workspace(fixture: &Fixture, managed_config: Option<PathBuf>) -> Workspace {
     tenter_core::guest::standard::register(&[]);
     let (config_dir, cache_dir) = (Some(fixture.home.join(".config/tenter")), Some(fixture.home.join("cache")));
-    let folders = Folders { config_dir, cache_dir, state_dir: Some(fixture.stored("")), managed_config };
+    let folders =
+        Folders { config_dir, cache_dir, state_dir: Some(fixture.stored("")), managed_config, store_dir: None };
     Workspace::open(None, &fixture.project, &folders).unwrap()
 }
 

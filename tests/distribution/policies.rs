@@ -69,6 +69,17 @@ fn one_fetch_serves_every_account_and_an_update_waits_until_it_is_whole() {
     person.shell("ls").is("deny").because("does not match its pin");
     admin.run(&["fetch"]).exits(0);
     person.shell("ls").is_silent();
+
+    // A change of keys does not make the guards that are in force fail.
+    fs::write(admin.beside("cosign.pub"), Signer::new().public_key()).unwrap();
+    person.shell("ls").is_silent();
+    admin.run(&["fetch"]).exits(1);
+    fs::remove_file(admin.beside("cosign.pub")).unwrap();
+    assert_eq!(person.shell("launch").because("second").message(), "");
+
+    admin.update(&pinning(&address, &next).replace("ceiling.signers = ['cosign.pub']", "# No signers."));
+    admin.run(&["remove", "corp", "--scope", "managed"]).exits(0);
+    person.shell("launch").is_silent();
 }
 
 #[test]
@@ -88,6 +99,10 @@ fn a_policy_that_would_not_work_everywhere_is_not_pushed() {
             &[cause],
         );
     }
+    author.write("corp.toml", "");
+    author.write("corp.d/more.toml", "ceiling.forbid = ['pause']");
+    let pushed = author.run(&["push", "corp.toml", &format!("oci://{}/corp", server.host)]);
+    assert_has(&pushed.exits(2).stderr, &["corp.d would be missing"]);
     assert!(server.site().requests.is_empty());
 }
 

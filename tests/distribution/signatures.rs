@@ -144,3 +144,22 @@ fn a_forbidden_place_is_not_contacted() {
     team.shell("ls").is_silent();
     assert!(server.site().requests.is_empty());
 }
+
+#[test]
+fn a_withdrawn_key_stops_a_clones_guest_although_it_also_signed_a_managed_one() {
+    let (old, new, server, guest) = (Signer::new(), Signer::new(), Server::start(), unique_guard());
+    let address = server.offer("/far.wasm", guest.clone());
+    server.offer("/far.wasm.sig", old.sign(&guest));
+    let table = format!("[guests.far]\nsource = '{address}'\nsha256 = '{}'\n", sha256(&guest));
+    let team = Team::new(&format!("ceiling.signers = ['old.pub', 'new.pub']\n{table}"));
+    team.fixture.write(team.beside("old.pub"), old.public_key());
+    team.fixture.write(team.beside("new.pub"), new.public_key());
+    team.fixture.project_config(&format!("{table}settings.{DENIES}"));
+    team.run(&["fetch"]).exits(0);
+    fs::remove_file(team.beside("new.pub")).unwrap();
+    team.shell("ls").is("deny").because("from afar");
+
+    team.fixture.write(team.beside("new.pub"), new.public_key());
+    team.update(&format!("ceiling.signers = ['new.pub']\n{table}"));
+    team.shell("ls").is_silent();
+}

@@ -19,6 +19,9 @@ fn add_creates_a_managed_file_with_pinned_guests() {
     team.colleague(Fixture::new()).shell("ls").is("deny").because("managed");
 
     team.run(&["add", "careful", "--scope", "managed", "--set", "override.no-such-rule=deny"]).exits(2);
+    team.fixture.write(team.beside("config.d/more.toml"), "[guests.careful]");
+    let elsewhere = team.run(&["override", "careful.force-push", "pass", "--scope", "managed"]);
+    assert_has(&elsewhere.exits(2).stderr, &["more.toml; change it in that file"]);
     team.run(&["remove", "own", "--scope", "managed"]).exits(0);
     team.shell("ls").is_silent();
 }

@@ -113,3 +113,16 @@ fn only_a_managed_file_has_a_ceiling_or_includes() {
         team.run(&["pause"]).exits(2);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_permitted_folder_may_be_a_link_and_no_link_leads_out_of_it() {
+    let team = Team::new("");
+    let (real, link) = (team.fixture.home.join("real"), team.fixture.home.join("guests"));
+    team.fixture.install("guard-puppet", real.join("far.wasm"));
+    team.fixture.link(&link, &real);
+    team.fixture.link(real.join("out.wasm"), team.fixture.install("guard-puppet", "own.wasm"));
+    team.update(&format!("ceiling.sources = '{}/*'", link.display()));
+    team.run(&["add", link.join("far.wasm").to_str().unwrap()]).exits(0);
+    assert_has(&team.run(&["add", link.join("out.wasm").to_str().unwrap()]).exits(2).stderr, &["project/own.wasm"]);
+}

@@ -74,7 +74,7 @@ fn the_last_good_policy_keeps_its_guests_files() {
     fs::write(&component, "half a download").unwrap();
     team.shell("ls").because("from the good one").tells_user(FALLS_BACK);
 
-    team.update("");
+    team.update("# No guests.");
     team.shell("ls").is_silent();
     assert_eq!(files_under(&team.fixture.stored("managed")).len(), 1);
 }
@@ -127,4 +127,35 @@ fn a_command_that_only_looks_remembers_nothing_and_a_later_format_is_left_alone(
     fs::write(&record, r#"{"format":2}"#).unwrap();
     team.shell("old").is("deny").because("no-old");
     assert_eq!(fs::read_to_string(&record).unwrap(), r#"{"format":2}"#);
+}
+
+#[test]
+fn neither_a_new_name_nor_an_empty_file_makes_the_last_good_policy_be_forgotten() {
+    let team = in_use();
+    let old = team.fixture.write(team.beside("config.d/10.toml"), forbidding("first"));
+    team.shell("first").is("deny");
+    fs::remove_file(old).unwrap();
+    let renamed = team.fixture.write(team.beside("config.d/20.toml"), forbidding("first") + "mdoe = 1");
+    for _ in 0..2 {
+        team.shell("first").is("deny").because("no-first").tells_user(FALLS_BACK);
+    }
+    fs::write(renamed, forbidding("second")).unwrap();
+    team.shell("first").is_silent();
+
+    team.update("");
+    team.shell("old").is_silent();
+    team.update("broken");
+    team.shell("old").is("deny").because("no-old");
+}
+
+#[test]
+fn doctor_says_when_the_store_would_fall_back_on_an_older_policy() {
+    let team = Team::new(&forbidding("old")).with_store();
+    team.run(&["fetch"]).exits(0);
+    assert!(levels(&team, "store-behind").is_empty());
+    team.update(&forbidding("new"));
+    team.shell("new").is("deny");
+    assert_eq!(levels(&team, "store-behind"), ["note"]);
+    team.update("broken");
+    team.shell("old").is("deny").because("no-old");
 }

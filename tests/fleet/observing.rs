@@ -42,3 +42,14 @@ fn observing_switches_off_no_guard_that_the_person_had() {
     team.fixture.user_config("[guests.careful]\noverride.force-push = 'pass'");
     team.shell("git push --force").is_silent();
 }
+
+#[test]
+fn observing_one_rule_leaves_a_guard_its_state_and_gives_that_to_no_lower_layer() {
+    let team = Team::new("");
+    team.fixture.run(&["run", "freeze", "src"]).exits(0);
+    let observed = team.run(&["override", "freeze.prompt-by-agent", "observe", "--scope", "managed"]);
+    assert_has(&observed.exits(0).stdout, &["is now a managed guard"]);
+    team.shell("touch a").is("deny").because("freeze.outside-boundary");
+    team.fixture.user_config("[guests.freeze]");
+    assert_eq!(team.shell("touch a").is("deny").reason().matches("[freeze.").count(), 1);
+}

@@ -12,7 +12,8 @@ use tenter_core::digest::Digest;
 use tenter_core::guest::{Manifest, standard};
 use tenter_core::project::{CONFIG, LOCAL_CONFIG};
 use tenter_core::trust::Content;
-use tenter_core::{disk, paths};
+use tenter_core::{disk, paths, places};
+use tenter_runtime::managed;
 use tenter_runtime::pipeline::{Pipeline, Prepared};
 use tenter_runtime::workspace::Workspace;
 
@@ -33,6 +34,9 @@ impl Scope {
     /// The one chosen; else the lowest file that has a table for this guest; else the project's, for a default guard.
     pub fn for_guest(guest: &str, chosen: Option<Self>, workspace: &Workspace) -> Result<Self> {
         let config = &workspace.config;
+        if chosen == Some(Self::Managed) {
+            ensure_in_managed_file(guest, workspace)?;
+        }
         let holder = config.files.iter().rfind(|file| file.entry(guest).is_some());
         let own = holder.and_then(|file| Self::of(file.layer));
         match (chosen.or(own), holder) {
@@ -207,6 +211,21 @@ impl Edit {
     }
 }
 
+/// A second table in the managed file would run beside the first, and change nothing of it.
+fn ensure_in_managed_file(guest: &str, workspace: &Workspace) -> Result<()> {
+    let head = workspace.places.chosen_managed();
+    let belongs = |file: &&ConfigFile| {
+        file.path == head || file.path.starts_with(places::drop_ins(head)) || managed::is_included(file)
+    };
+    match workspace.config.files.iter().filter(belongs).find(|file| file.entry(guest).is_some()) {
+        Some(file) if managed::is_included(file) => {
+            bail!("`{guest}` is set by a published policy; change that, and push it again")
+        }
+        Some(file) if file.path != head => bail!("`{guest}` is set by {}; change it in that file", file.path.display()),
+        _ => Ok(()),
+    }
+}
+
 /// A repository can hold a link to any folder, and must not choose where tenter creates a file.
 pub fn ensure_in_project(path: &Path, workspace: &Workspace) -> Result<()> {
     let (real, project) = (paths::resolve(path), &workspace.project);
@@ -228,7 +247,8 @@ fn loosens(entry: &Entry, file: &ConfigFile, pipeline: &mut Pipeline) -> bool {
 fn ignore_local_file(config: &Path) -> Result<()> {
     let file = config.with_file_name(".gitignore");
     if file.symlink_metadata().is_err() {
-        disk::write_users(&file, b"config.local.toml\n")?;
+        let local = Path::new(LOCAL_CONFIG).file_name().unwrap_or_default().display();
+        disk::write_users(&file, format!("{local}\n").as_bytes())?;
     }
     Ok(())
 }

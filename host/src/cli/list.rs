@@ -106,7 +106,7 @@ fn show_ceiling(Config { files, capped_actions, .. }: &Config) {
 
 fn show_the_rest(config: &Config) {
     for file in &config.files {
-        for entry in file.entries.iter().filter(|entry| entry.table.enabled == Some(false)) {
+        for entry in file.entries.iter().filter(|entry| !entry.table.is_on()) {
             let ignored = if entry.trusted { "" } else { ", not trusted" };
             say!("{}  ({}, {}:{}{ignored})\n    switched off", entry.name, file.layer, file.path.display(), entry.line);
         }

@@ -86,8 +86,12 @@ fn override_rule(
     if standard::is_default(guest) && edit.draft.is_blank(guest) {
         edit.draft.remove(guest);
     }
+    let becomes_managed = scope == Some(Scope::Managed) && verdict.is_some() && edit.existing(guest).is_none();
     edit.save(&[guest], pipeline)?;
     say!("{guest}.{rule} is now {} in {}.", verdict.map_or("the guest's own verdict", Override::name), path.display());
+    if becomes_managed {
+        say!("{guest} is now a managed guard, so nobody else can relax or pause any of its other rules.");
+    }
 
     let after = Workspace::here(folders)?.config.guests;
     for other in after.iter().filter(|it| it.name == guest && it.overrides.get(rule).copied() != verdict) {

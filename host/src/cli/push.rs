@@ -10,10 +10,10 @@ use super::{describe, fetch};
 use tenter_core::config::{Config, ConfigFile, Instance, Layer, Table};
 use tenter_core::digest::Digest;
 use tenter_core::guest::{Address, Artifact, Source};
-use tenter_core::places::Folders;
+use tenter_core::places::{self, Folders};
 use tenter_devkit::authoring::Folder;
 use tenter_devkit::remote::{self, Labels, Part, Upload};
-use tenter_runtime::managed;
+use tenter_runtime::managed::{self, Family};
 use tenter_runtime::pipeline::Pipeline;
 use tenter_runtime::sandbox::{Caller, Sandbox};
 use tenter_runtime::signing::{Signature, Signers};
@@ -102,6 +102,11 @@ fn guest(file: &Path, signature: Option<Signature>, workspace: &Workspace) -> Re
 /// One that would not work is not published.
 fn policy(file: &Path, signature: Option<Signature>, workspace: &Workspace) -> Result<Upload> {
     let policy = ConfigFile::read(Layer::Managed, file)?.with_context(|| format!("{} is missing", file.display()))?;
+    ensure!(
+        Family::read(file).texts.len() == 1,
+        "a policy is published as one file, so those in {} would be missing; move their tables into it, or push each by itself",
+        places::drop_ins(file).display()
+    );
     managed::check_publishable(&policy).with_context(|| file.display().to_string())?;
     let text = part(file, policy.text.clone().into_bytes(), signature);
     let mut config = Config::combine(vec![policy], Vec::new());

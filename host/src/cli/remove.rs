@@ -13,7 +13,7 @@ use tenter_runtime::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A guest or an action
+    /// A guest, an action or, with --scope managed, an included policy
     guest: String,
     /// [default: the lowest file that names the guest]
     #[arg(long, value_enum)]
@@ -29,6 +29,9 @@ pub fn main(Args { guest, scope }: &Args, folders: &Folders) -> Result<ExitCode>
         edit.draft.remove_action(name);
         edit.save(&[], &mut pipeline)?;
         say!("Removed actions.{name} in {}.", path.display());
+        return output::exit(true);
+    }
+    if *scope == Some(Scope::Managed) && remove_include(guest, &mut pipeline)? {
         return output::exit(true);
     }
     let mut edit = Edit::open(Scope::for_guest(guest, *scope, &pipeline.workspace)?, &pipeline.workspace)?;
@@ -49,6 +52,19 @@ pub fn main(Args { guest, scope }: &Args, folders: &Folders) -> Result<ExitCode>
         say!("It still runs from the {} layer, which this file cannot weaken.", remaining.layer);
     }
     output::exit(true)
+}
+
+/// False if the name is no included policy's, or a guest in that file has it too.
+fn remove_include(name: &str, pipeline: &mut Pipeline) -> Result<bool> {
+    let mut edit = Edit::open(Scope::Managed, &pipeline.workspace)?;
+    let (own, path) = (name.strip_prefix("includes.").unwrap_or(name), edit.path.clone());
+    if edit.existing(name).is_some() || !edit.parsed()?.team.includes.contains_key(own) {
+        return Ok(false);
+    }
+    edit.draft.remove_include(own);
+    edit.save(&[], pipeline)?;
+    say!("Removed includes.{own} in {}.", path.display());
+    Ok(true)
 }
 
 /// `None` if the name is no action's, or a guest has it too.

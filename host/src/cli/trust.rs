@@ -78,7 +78,9 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
         workspace
             .note_loosening("trust", &format!("Trusted {}, sha256 {}.", file.path.display(), Digest::of(&file.text)));
     }
-    say!("Trusted, and actions may run this project's code. Editing its configuration by hand, or changing a guest, ends that.");
+    say!(
+        "Trusted, and actions may run this project's code. Editing its configuration by hand, or changing a guest, ends that."
+    );
     output::exit(true)
 }
 

@@ -25,8 +25,8 @@ pub fn check(workspace: &Workspace, findings: &mut Findings) {
     for setback in &layer.setbacks {
         findings.problem("managed-fallback", setback.to_string(), "The administrator must correct that file.");
     }
-    if let Err(error) = Signers::of(&config.ceiling) {
-        let message = format!("No guest's signature can be checked: {error:#}.");
+    if let Err(error) = Signers::check(&config.ceiling) {
+        let message = format!("Some signatures cannot be checked: {error:#}.");
         findings.problem("unusable-signer", message, "The administrator must put that key in its place.");
     }
     if places.store().exists() && Cache::shared(places.store()).is_none() {
@@ -37,6 +37,10 @@ pub fn check(workspace: &Workspace, findings: &mut Findings) {
     if findings.all.len() == known && config.faults.iter().all(|fault| fault.layer != Layer::Managed) {
         let files = text::joined(layer.files.iter().map(|file| file.display()), ", ");
         findings.ok("managed", format!("The managed policy is in force: {files}."));
+    }
+    if layer.is_ahead_of_store {
+        let message = "The managed policy has changed since it was saved in the store, so a broken update would undo that change too.";
+        findings.note("store-behind", message, "The administrator saves it by running `tenter fetch`.");
     }
     for cut in &config.capped_actions {
         note_cut(cut, findings);

@@ -99,8 +99,8 @@ impl Ceiling {
         for patterns in &self.sources {
             let others = if patterns.is_empty() { String::new() } else { format!(" and {}", patterns.join(", ")) };
             ensure!(
-                patterns.iter().any(|pattern| covers(pattern, &place)),
-                "the managed ceiling does not permit a guest from {source}, only the standard guests{others}"
+                patterns.iter().any(|pattern| covers(&without_links(pattern), &place)),
+                "the managed ceiling does not permit a guest from {place}, only the standard guests{others}"
             );
         }
         Ok(())
@@ -153,11 +153,15 @@ pub(super) fn cap_grant(grant: &mut Grant, forbidden: &[Power]) -> Option<String
     (!taken.is_empty()).then(|| format!("does not get {taken}, which the managed ceiling forbids"))
 }
 
+/// A guest's file counts by where it really is, so a folder in a pattern does too.
+fn without_links(pattern: &str) -> String {
+    if pattern.contains("://") { pattern.to_owned() } else { paths::text(&paths::resolve(Path::new(pattern))) }
+}
+
 /// The host is matched apart from the path, or else `oci://*.example/*` would cover `oci://other/a.example/b`.
 fn covers(pattern: &str, place: &str) -> bool {
     let ((host_pattern, path_pattern), (host, path)) = (split_at_path(pattern), split_at_path(place));
-    let path_pattern = if cfg!(windows) { path_pattern.replace('\\', "/") } else { path_pattern.to_owned() };
-    fits(&host_pattern.to_lowercase(), &host.to_lowercase()) && fits(&path_pattern, path)
+    fits(&host_pattern.to_lowercase(), &host.to_lowercase()) && fits(path_pattern, path)
 }
 
 /// A file's place is all path.

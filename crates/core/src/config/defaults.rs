@@ -21,28 +21,28 @@ impl Defaults {
         self.0.iter().any(|(guest, _)| guest.name == name)
     }
 
-    /// Whether the table takes the place of a default guard. What an administrator only observes is left to the
-    /// guard, so that trying a policy out takes no protection from anyone.
+    /// Whether the table takes the place of a default guard, and with it that guard's state. What an administrator only
+    /// observes is left to the guard, so that trying a policy out takes no protection from anyone.
     pub fn give_way(&mut self, entry: &Entry, layer: Layer) -> bool {
         let Some(index) = self.0.iter().position(|(guest, _)| entry.trusted && guest.name == entry.name) else {
             return false;
         };
-        let table = &entry.table;
-        if layer == Layer::Managed && table.enabled != Some(false) {
+        let (table, left) = (&entry.table, &mut self.0[index].1);
+        let is_first = left.is_none();
+        if layer == Layer::Managed && table.is_on() {
             if table.mode == Some(Mode::Observe) {
                 return false;
             }
             let observed = table.overrides.iter().filter(|(_, verdict)| **verdict == Override::Observe);
             let mut observed = Vec::from_iter(observed.map(|(rule, _)| rule.clone()));
-            let left = &mut self.0[index].1;
             observed.retain(|rule| left.as_ref().is_none_or(|left| left.contains(rule)));
             if !observed.is_empty() {
                 *left = Some(observed);
-                return false;
+                return is_first;
             }
         }
         self.0.remove(index);
-        true
+        is_first
     }
 
     pub fn into_instances(self) -> impl Iterator<Item = Instance> {

@@ -259,6 +259,10 @@ impl Draft {
         self.remove_from(ACTIONS, name);
     }
 
+    pub fn remove_include(&mut self, name: &str) {
+        self.remove_from(INCLUDES, name);
+    }
+
     /// Comments above the table stay, since they may be about more than this one.
     fn remove_from(&mut self, section: &str, name: &str) {
         let Some(tables) = self.document.get_mut(section).and_then(Item::as_table_like_mut) else { return };

@@ -90,7 +90,7 @@ impl Config {
             for entry in &file.entries {
                 config.loosening_ignored |= !entry.trusted && defaults.has(&entry.name) && entry.may_loosen_a_default();
                 let is_default = defaults.give_way(entry, file.layer);
-                if entry.table.enabled != Some(false) {
+                if entry.table.is_on() {
                     let mut instance = Instance::of_entry(entry, file).under(&config.ceiling);
                     (instance.is_default, instance.max_blocks) = (is_default, max_blocks);
                     config.guests.push(instance);

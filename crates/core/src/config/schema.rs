@@ -87,6 +87,12 @@ pub struct Table {
     pub settings: Settings,
 }
 
+impl Table {
+    pub fn is_on(&self) -> bool {
+        self.enabled != Some(false)
+    }
+}
+
 /// What the guest may do. A standard guest also gets what its manifest asks for.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, serde::Serialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]

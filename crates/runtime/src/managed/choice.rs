@@ -1,6 +1,6 @@
 //! Choosing, for each managed file, between what it holds now and its last good version.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::files::{Family, with_included};
 use super::last_good::{Shelf, Version, Versions};
@@ -10,7 +10,7 @@ use crate::sandbox::Caller;
 use crate::signing::Signers;
 use crate::workspace::Workspace;
 use tenter_core::config::{Ceiling, Config, ConfigFile, Fault, Layer};
-use tenter_core::{paths, places};
+use tenter_core::paths;
 
 /// One file on its way into force.
 struct Candidate {
@@ -45,11 +45,12 @@ pub fn choose(families: Vec<Family>, workspace: &Workspace, caller: Caller) -> (
         // With nothing to fall back on, the file's other guests still run, and the unfit one fails by itself.
         choice.fall_back(index, cause);
     }
+    choice.keep_renamed();
     choice.finish()
 }
 
 impl Choice<'_> {
-    fn take_in(&mut self, Family { head, mut texts, absence }: Family) {
+    fn take_in(&mut self, Family { head, texts, absence }: Family) {
         let Workspace { cache, places, .. } = self.workspace;
         self.faults.extend(absence);
         let (shared, own) = (Shelf::new(places.store(), true, &head), Shelf::new(&places.state, false, &head));
@@ -64,11 +65,7 @@ impl Choice<'_> {
                 (own, versions)
             }
         };
-        // A folder that cannot be listed hides the files that were in it.
-        let hidden = Vec::from_iter(versions.keys().map(PathBuf::from).filter(|file| places::is_drop_in(file)));
-        if let Some((_, fault)) = texts.pop_if(|(path, _)| *path == places::drop_ins(&head) && !hidden.is_empty()) {
-            texts.extend(hidden.into_iter().map(|file| (file, fault.clone())));
-        }
+        self.managed.vouched.extend(versions.values().flat_map(|version| &version.pins));
         self.earlier.push((shelf, versions));
         for (path, text) in texts {
             let parsed = text.and_then(|text| ConfigFile::parse_with_cache(Layer::Managed, &path, text, cache));
@@ -81,7 +78,7 @@ impl Choice<'_> {
         self.managed.files.push(path.clone());
         match read {
             Ok(in_force) => {
-                let version = Version::of(&in_force[0], &self.workspace.cache);
+                let version = Version::of(&in_force, &self.workspace.cache);
                 let is_known = self.earlier[family].1.get(&paths::text(&path)) == Some(&version);
                 let state = if is_known { State::Unchanged } else { State::Changed(version) };
                 self.candidates.push(Candidate { family, path, in_force, state });
@@ -100,18 +97,17 @@ impl Choice<'_> {
         let changed = || self.candidates.iter().enumerate().filter(|(_, it)| matches!(it.state, State::Changed(_)));
         changed().next()?;
         for (index, candidate) in changed() {
-            if let Err(error) = Signers::of(&Ceiling::of(&candidate.in_force)) {
+            if let Err(error) = Signers::check(&Ceiling::of(&candidate.in_force)) {
                 return Some((index, format!("{}: {error:#}", candidate.path.display())));
             }
         }
         let files = self.candidates.iter().flat_map(|candidate| candidate.in_force.clone()).collect();
-        let unfit = Pipeline::unfit_guests(self.workspace.with_config(Config::combine(files, Vec::new())), caller);
-        unfit.into_iter().find_map(|(guest, cause)| {
+        let mut trial = self.workspace.with_config(Config::combine(files, Vec::new()));
+        trial.managed.vouched.clone_from(&self.managed.vouched);
+        Pipeline::unfit_guests(trial, caller).into_iter().find_map(|(guest, cause)| {
             let table = guest.location?.file;
-            let own = changed().find(|(_, it)| it.in_force.iter().any(|file| file.path == table));
-            // New signers can rule out a guest of a file that has not changed.
-            let signers = changed().find(|(_, it)| !Ceiling::of(&it.in_force).signers.is_empty());
-            Some((own.or(signers)?.0, format!("{}: {cause}", guest.name)))
+            let (index, _) = changed().find(|(_, it)| it.in_force.iter().any(|file| file.path == table))?;
+            Some((index, format!("{}: {cause}", guest.name)))
         })
     }
 
@@ -123,8 +119,8 @@ impl Choice<'_> {
         let earlier = versions.get(&paths::text(path));
         let restored = match earlier {
             Some(version) => shelf.restore(path, version, &self.workspace.cache).ok(),
-            // A new file beside good ones is left out.
-            None => versions.keys().any(|file| Path::new(file).exists()).then(Vec::new),
+            // The last good policy did without this file.
+            None => (!versions.is_empty()).then(Vec::new),
         };
         let Some(restored) = restored else { return false };
         *in_force = restored;
@@ -132,18 +128,46 @@ impl Choice<'_> {
         true
     }
 
+    /// A file that is left out may be an old one under a new name, or a folder that hides the old ones. So while there is
+    /// such a file, those that have gone stay in force.
+    fn keep_renamed(&mut self) {
+        for (family, (shelf, versions)) in self.earlier.iter().enumerate() {
+            let is_left_out =
+                |it: &Candidate| matches!(it.state, State::Broken) && !versions.contains_key(&paths::text(&it.path));
+            if !self.candidates.iter().any(|it| it.family == family && is_left_out(it)) {
+                continue;
+            }
+            for (name, version) in versions {
+                let path = PathBuf::from(name);
+                if self.candidates.iter().all(|candidate| paths::text(&candidate.path) != *name)
+                    && let Ok(in_force) = shelf.restore(&path, version, &self.workspace.cache)
+                {
+                    self.candidates.push(Candidate { family, path, in_force, state: State::Unchanged });
+                }
+            }
+        }
+    }
+
     fn finish(mut self) -> (Managed, Vec<ConfigFile>, Vec<Fault>) {
         for (family, (shelf, earlier)) in self.earlier.into_iter().enumerate() {
             let (mut versions, mut is_whole) = (Versions::new(), true);
             for Candidate { path, state, .. } in self.candidates.iter().filter(|it| it.family == family) {
                 let name = paths::text(path);
-                let version = if let State::Changed(version) = state { Some(version) } else { earlier.get(&name) };
+                let version = match state {
+                    // A copy that has only just begun, or has failed, leaves an empty file.
+                    State::Changed(version) if !version.is_empty() => Some(version),
+                    _ => earlier.get(&name),
+                };
                 versions.extend(version.map(|version| (name, version.clone())));
                 is_whole &= !matches!(state, State::Broken) || self.managed.setbacks.iter().any(|it| it.file == *path);
             }
+            if !is_whole || versions == earlier {
+                continue;
+            }
             // What the store holds is the administrator's choice.
-            let may_write = !shelf.is_shared() || self.workspace.cache.is_shared();
-            if is_whole && may_write && versions != earlier {
+            if shelf.is_shared() && !self.workspace.cache.is_shared() {
+                self.managed.is_ahead_of_store = true;
+            } else {
                 self.managed.updates.push((shelf, versions));
             }
         }

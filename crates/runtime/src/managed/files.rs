@@ -93,7 +93,7 @@ pub fn read_included(include: &Include, cache: &Cache) -> Result<ConfigFile> {
 /// A published policy must mean the same on every machine.
 pub fn check_publishable(policy: &ConfigFile) -> Result<()> {
     ensure!(policy.team.includes.is_empty(), "a published policy cannot include another");
-    for entry in policy.entries.iter().filter(|entry| entry.table.enabled != Some(false)) {
+    for entry in policy.entries.iter().filter(|entry| entry.table.is_on()) {
         ensure!(
             entry.source.standard().is_some() || entry.table.sha256.is_some(),
             "line {}: `{}` needs a `sha256`, so that the policy's pin covers it; `tenter add --scope managed` writes one",

@@ -26,20 +26,28 @@ pub struct Version {
     text: String,
     /// By the path of each guest that is a file.
     guests: BTreeMap<String, Digest>,
+    /// Those of its remote guests, and of the guests in the policies that it includes.
+    pub pins: Vec<Digest>,
 }
 
 impl Version {
-    /// A guest that cannot be read is left out, so that this differs from every good version.
-    pub fn of(file: &ConfigFile, cache: &Cache) -> Self {
-        let mut guests = BTreeMap::new();
-        for entry in file.entries.iter().filter(|entry| entry.table.enabled != Some(false)) {
+    /// `files` is the file and then the policies that it includes. A guest that cannot be read is left out, so that this
+    /// differs from every good version.
+    pub fn of(files: &[ConfigFile], cache: &Cache) -> Self {
+        let (mut guests, mut pins) = (BTreeMap::new(), Vec::new());
+        for entry in files.iter().flat_map(|file| &file.entries).filter(|entry| entry.table.is_on()) {
+            pins.extend(entry.table.sha256.filter(|_| matches!(entry.source, Source::Remote(_))));
             if let Source::File(path) = &entry.source
                 && let Ok(artifact) = Artifact::find(&entry.source, None, cache)
             {
                 guests.insert(paths::text(path), artifact.digest());
             }
         }
-        Self { text: file.text.clone(), guests }
+        Self { text: files[0].text.clone(), guests, pins }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
     }
 }
 

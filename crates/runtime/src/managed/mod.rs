@@ -13,6 +13,7 @@ use anyhow::Result;
 pub(crate) use choice::choose;
 pub use files::{Family, check_publishable, is_included, keep_policy, read_included, with_included};
 use last_good::{Shelf, Versions};
+use tenter_core::digest::Digest;
 use tenter_core::text;
 
 const CAUSE_LIMIT: usize = 1000;
@@ -40,6 +41,11 @@ pub struct Managed {
     pub setbacks: Vec<Setback>,
     /// Every managed file that is there, in force or not.
     pub files: Vec<PathBuf>,
+    /// The policy in force is good, and the store still has an earlier one as the last good one.
+    pub is_ahead_of_store: bool,
+    /// The pins of the last good policy. Their signatures were checked then, and a later change of keys must not make
+    /// a managed guard fail, which would deny every call.
+    pub(crate) vouched: Vec<Digest>,
     updates: Vec<(Shelf, Versions)>,
     /// Those of families that have no file any more.
     deserted: Vec<Shelf>,

@@ -16,14 +16,15 @@ pub fn admit(
     workspace: &Workspace,
     find: impl FnOnce() -> Result<Artifact>,
 ) -> Result<Artifact, GuestError> {
-    let Workspace { config, cache, .. } = workspace;
+    let Workspace { config, cache, managed, .. } = workspace;
     // A managed guest is no part of what the ceiling takes away, so it fails as any other that cannot be loaded.
     let refused = |error: anyhow::Error| match instance.layer {
         Layer::Managed => GuestError::unloadable(error),
         _ => GuestError::Forbidden { cause: format!("{error:#}") },
     };
     config.ceiling.check_source(&instance.source, instance.layer).map_err(refused)?;
-    if !config.ceiling.needs_signature(&instance.source, instance.layer) {
+    let is_vouched = instance.layer == Layer::Managed && instance.pin.is_some_and(|pin| managed.vouched.contains(&pin));
+    if is_vouched || !config.ceiling.needs_signature(&instance.source, instance.layer) {
         return find().map_err(GuestError::unloadable);
     }
     let signers = Signers::of(&config.ceiling).map_err(refused)?;

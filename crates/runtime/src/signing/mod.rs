@@ -34,18 +34,25 @@ struct Demand {
 }
 
 impl Signers {
+    /// A key that cannot be read verifies nothing, and leaves the others in its list as they are.
     pub fn of(ceiling: &Ceiling) -> Result<Self> {
         let mut demands = Vec::new();
         for files in &ceiling.signers {
-            let mut keys = Vec::new();
-            for file in files {
-                keys.extend(
-                    keys_in(file).with_context(|| format!("the signer's key {} is of no use", file.display()))?,
-                );
+            let keys = Vec::from_iter(files.iter().flat_map(|file| keys_in(file)).flatten());
+            if keys.is_empty() {
+                Self::check(ceiling)?;
             }
             demands.push(Demand { files: files.clone(), keys });
         }
         Ok(Self(demands))
+    }
+
+    /// Fails if any key cannot be read.
+    pub fn check(ceiling: &Ceiling) -> Result<()> {
+        for file in ceiling.signers.iter().flatten() {
+            keys_in(file).with_context(|| format!("the signer's key {} is of no use", file.display()))?;
+        }
+        Ok(())
     }
 
     pub fn are_demanded(&self) -> bool {

@@ -74,7 +74,7 @@ fn project_config(real: &Workspace) -> Result<ConfigFile> {
     file.assume_trusted();
     for entry in &file.entries {
         if let Source::File(component) = &entry.source
-            && entry.table.enabled != Some(false)
+            && entry.table.is_on()
         {
             inside(real, component.clone()).with_context(|| format!("{}:{}", path.display(), entry.line))?;
         }
