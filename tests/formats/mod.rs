@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::growth::frozen;
-use crate::support::{Fixture, assert_has, payload, repository, sha256};
+use crate::support::{Fixture, Team, assert_has, payload, repository, sha256};
 
 const SETTINGS: &str = ".claude/settings.json";
 
@@ -166,4 +166,25 @@ fn a_copy_of_format_1_is_brought_back() {
     fixture.run(&["undo", "--last"]).exits(0);
     assert_eq!([fixture.text("a.txt"), fixture.text("notes/link")], ["edited\n", "idea\n"]);
     fixture.bash("[[ $(git show :a.txt) == staged && $(git show topic:t.txt) == topic ]]");
+}
+
+/// The real cosign made the signature.
+#[test]
+fn a_last_good_policy_and_a_kept_signature_still_hold() {
+    let (team, guest) = (Team::of(Fixture::with_own_cache(), "broken"), frozen("guard"));
+    let fixture = &team.fixture;
+    let kept = |name: &str| fs::read_to_string(repository().join("tests/formats/managed-1").join(name)).unwrap();
+    let record = fixture.stored(format!("managed/{}/last-good.json", &sha256(&team.managed)[..32]));
+    fixture.write(record, fixture.moved_here(&kept("last-good.json")));
+    fixture.write(team.beside("cosign.pub"), kept("cosign.pub"));
+    let pin = sha256(&guest);
+    fixture.write(fixture.cache.join(format!("tenter/guests/{pin}.wasm")), &guest);
+    fixture.write(fixture.cache.join(format!("tenter/signatures/{pin}.json")), kept("signatures.json"));
+    fixture.project_config(&format!("[guests.old]\nsource = 'oci://localhost/old'\nsha256 = '{pin}'"));
+
+    let listed = team.run(&["list", "--json"]).json();
+    let named = |name: &str| listed["guests"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
+    assert_eq!(named("careful")["override"], json!({ "force-push": "deny" }));
+    assert_eq!(listed["ceiling"]["signers"], json!([[team.beside("cosign.pub")]]));
+    assert_eq!(named("old")["sha256"], pin);
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde_json::Value;
 
@@ -241,4 +241,11 @@ pub fn now() -> u64 {
 
 pub fn millis(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}
+
+/// In RFC 3339, to the second.
+pub fn timestamp(millis: u64) -> String {
+    /// The last moment that it can name.
+    const LATEST: u64 = 253_402_300_799_000;
+    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(millis.min(LATEST))).to_string()
 }

@@ -62,3 +62,9 @@ pub fn distinct<T: Ord + Clone>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The first few, and how many more there are.
+pub fn few(items: impl ExactSizeIterator<Item = impl std::fmt::Display>, limit: usize) -> String {
+    let (more, shown) = (items.len().saturating_sub(limit), joined(items.take(limit), ", "));
+    if more > 0 { format!("{shown} and {more} more") } else { shown }
+}

@@ -37,6 +37,14 @@ pub fn of(action: &Action, scene: Scene<'_>) -> Result<Facts, String> {
     }
 }
 
+/// The word as shell text. One with a wildcard or an unknown part stays as it was written.
+pub fn quoted(word: &Word) -> String {
+    match shlex::try_quote(&word.text) {
+        Ok(quoted) if word.literal && !word.glob => quoted.into_owned(),
+        _ => word.text.clone(),
+    }
+}
+
 fn of_files(files: &[FileUse], complete: bool, scene: Scene<'_>) -> Facts {
     let cwd = Word::literal(paths::text(scene.cwd));
     let touches = files.iter().filter_map(|file| place::touch(file, &cwd, scene)).collect();

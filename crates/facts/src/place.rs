@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Access, FileUse, Machine, Scene, Source, Touch, Word};
+use tenter_core::paths::MAX_PATH_BYTES;
 use tenter_core::paths::{self, windows};
 
 /// What starts an unknown part as it was written: `$X`, a backquote, `~user`, or the `{}` of `xargs`.
@@ -11,8 +12,6 @@ const PATTERN_MARKS: [char; 4] = ['*', '?', '[', '('];
 /// Links that lead somewhere else for each process, so that following them here would describe tenter.
 const PER_PROCESS: [&str; 6] =
     ["/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self", "/proc/thread-self"];
-/// No system opens a longer path, and following one takes quadratic time.
-pub const MAX_PATH_BYTES: usize = 4096;
 
 /// None for an empty name, which is no file.
 pub fn touch(file: &FileUse, cwd: &Word, scene: Scene<'_>) -> Option<Touch> {

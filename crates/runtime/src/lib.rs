@@ -4,6 +4,7 @@
 
 pub mod actions;
 pub mod audit;
+pub mod event_context;
 pub mod managed;
 pub mod pause;
 pub mod pipeline;

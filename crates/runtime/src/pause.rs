@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use tenter_core::config::Layer;
 use tenter_core::disk::{self, MEGABYTE};
 use tenter_core::guest::standard;
 use tenter_core::stored::{self, Unusable};
-use tenter_core::{paths, text};
+use tenter_core::{event, paths, text};
 
 const FORMAT: u32 = 1;
 /// A clock that is merely being kept right steps back by less than this.
@@ -52,9 +52,7 @@ impl Pause {
 
     /// In RFC 3339.
     pub fn end(&self) -> String {
-        /// The last moment that it can name.
-        const LATEST: u64 = 253_402_300_799_000;
-        humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(self.until.min(LATEST))).to_string()
+        event::timestamp(self.until)
     }
 
     pub fn holds_in(&self, anchor: &Path) -> bool {

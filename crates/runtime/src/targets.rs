@@ -7,7 +7,7 @@ use tenter_facts::targets::{self, Target};
 use tenter_facts::{Access, Facts};
 use tenter_harness::{inputs, servers};
 
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use crate::view::Change;
 
 named_enum! {

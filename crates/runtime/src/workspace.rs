@@ -8,19 +8,17 @@ use crate::audit::{Log, Record};
 use crate::managed::{self, Family, Managed};
 use crate::pause::{self, Pause};
 use crate::sandbox::Caller;
-use crate::signing::Signature;
 use crate::state::Store;
 use crate::view::Secrets;
 use tenter_core::cache::Cache;
 use tenter_core::config::{Action, Config, ConfigFile, Fault, Layer, Power};
 use tenter_core::digest::Digest;
-use tenter_core::guest::{Source, standard};
-use tenter_core::places::{self, Folders, Places};
+use tenter_core::guest::standard;
+use tenter_core::places::{Folders, Places};
 use tenter_core::project::{CONFIG, LOCAL_CONFIG, Project};
 use tenter_core::trust::Trust;
 use tenter_core::{disk, event, paths};
 use tenter_facts::{Facts, Scene, ThisMachine};
-use tenter_harness as harness;
 use tenter_harness::wiring::Locations;
 use tenter_loss::Ground;
 use tenter_loss::copies::Shelf;
@@ -43,15 +41,17 @@ pub struct Workspace {
 impl Workspace {
     /// For a command that a person types.
     pub fn here(folders: &Folders) -> Result<Self> {
-        let project = Project::find(None, &std::env::current_dir().context("cannot tell the working directory")?);
-        let places = Places::find(folders, &project)?;
-        Ok(Self::read(project, Cache::new(places.cache.clone()), places, Caller::Person))
+        let cwd = std::env::current_dir().context("cannot tell the working directory")?;
+        Self::find(Project::find(None, &cwd), folders, Caller::Person)
     }
 
     pub fn open(project_dir: Option<&Path>, cwd: &Path, folders: &Folders) -> Result<Self> {
-        let project = Project::find(project_dir, cwd);
+        Self::find(Project::find(project_dir, cwd), folders, Caller::Hook)
+    }
+
+    fn find(project: Project, folders: &Folders, caller: Caller) -> Result<Self> {
         let places = Places::find(folders, &project)?;
-        Ok(Self::read(project, Cache::new(places.cache.clone()), places, Caller::Hook))
+        Ok(Self::read(project, Cache::new(places.cache.clone()), places, caller))
     }
 
     /// One that reads no file: it has this configuration, and nothing is paused.
@@ -184,36 +184,6 @@ impl Workspace {
         read
     }
 
-    /// What `project.resolve` gives a guest.
-    pub fn resolve(&self, path: &str) -> String {
-        if cfg!(unix) && paths::windows::has_drive(path) {
-            return paths::windows::plain(path);
-        }
-        paths::text(&self.project.resolve(&self.places.expand(&self.project.root, Path::new(path))))
-    }
-
-    /// The paths that `project.place` gives a guest.
-    pub fn place(&self, name: &str) -> Vec<PathBuf> {
-        // Every guest asks this, so it costs no system call.
-        if name == "any-case" {
-            return if paths::IGNORES_CASE { self.project.roots.clone() } else { Vec::new() };
-        }
-        let places = match name {
-            "home" => vec![self.places.home.clone()],
-            "temp" => vec![self.places.temp.clone(), "/tmp".into(), "/var/tmp".into()],
-            "tenter" => self.own_files(),
-            "wiring" => harness::settings_files(&self.places.home, self.project.config_roots()),
-            "agent-notes" => self.agent_notes(),
-            "worktrees" => self.project.roots.clone(),
-            _ => Vec::new(),
-        };
-        // A file that is a link is changed by replacing the link, as well as by writing through it.
-        let mut resolver = paths::Resolver::default();
-        let mut both = Vec::from_iter(places.iter().flat_map(|it| [resolver.resolve_folder(it), resolver.resolve(it)]));
-        both.dedup_by(|one, next| one.as_os_str() == next.as_os_str());
-        both
-    }
-
     /// `cwd` is resolved.
     pub fn facts_of(&self, action: &tenter_facts::Action, cwd: &Path) -> Result<Facts, String> {
         let Self { project, places, config, .. } = self;
@@ -231,39 +201,5 @@ impl Workspace {
 
     pub fn shelf(&self) -> Shelf {
         Shelf::new(&self.places.state)
-    }
-
-    /// Guards leave these free, so a link must not make one stand for the project's own files.
-    fn agent_notes(&self) -> Vec<PathBuf> {
-        let roots = &self.project.roots;
-        let mut places = harness::note_places(&self.places.home, roots);
-        places.retain(|place| {
-            let real = paths::resolve(place);
-            real == *place || !roots.iter().any(|root| real.starts_with(root) || root.starts_with(&real))
-        });
-        places
-    }
-
-    fn own_files(&self) -> Vec<PathBuf> {
-        let Places { config, cache, state, managed, .. } = &self.places;
-        let mut files = vec![config.clone(), self.places.user_config(), cache.clone(), state.clone()];
-        files.extend_from_slice(managed);
-        files.extend(managed.first().and_then(|system| system.parent()).map(Path::to_owned));
-        if !self.managed.files.is_empty() {
-            files.extend(managed.iter().map(|head| places::drop_ins(head)).chain([self.places.store().to_owned()]));
-            files.extend(self.config.ceiling.signers.iter().flatten().cloned());
-        }
-        for root in self.project.config_roots() {
-            files.extend([CONFIG, LOCAL_CONFIG, ".tenter/guests"].map(|name| root.join(name)));
-        }
-        for guest in &self.config.guests {
-            let Source::File(path) = &guest.source else { continue };
-            files.push(path.clone());
-            if self.config.ceiling.needs_signature(&guest.source, guest.layer) {
-                files.extend(Signature::places_beside(path));
-            }
-        }
-        files.extend(std::env::current_exe());
-        files
     }
 }

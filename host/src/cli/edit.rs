@@ -228,9 +228,9 @@ fn ensure_in_managed_file(guest: &str, workspace: &Workspace) -> Result<()> {
 
 /// A repository can hold a link to any folder, and must not choose where tenter creates a file.
 pub fn ensure_in_project(path: &Path, workspace: &Workspace) -> Result<()> {
-    let (real, project) = (paths::resolve(path), &workspace.project);
+    let real = paths::resolve(path);
     ensure!(
-        project.holds(&real) || real.starts_with(&project.root),
+        workspace.project.encloses(&real),
         "{} leads out of the project, to {}, so it was not created; remove the link, or create the file yourself",
         path.display(),
         real.display()

@@ -1,14 +1,13 @@
 //! `tenter undo`.
 
 use std::process::ExitCode;
-use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
 use super::output::{self, one_line, say};
 use tenter_core::places::Folders;
-use tenter_core::text;
+use tenter_core::{event, text};
 use tenter_loss::copies::{self, Manifest, Restored};
 use tenter_runtime::workspace::Workspace;
 
@@ -80,14 +79,14 @@ fn restore(workspace: &Workspace, copy: &Manifest) -> Result<ExitCode> {
 
 fn show(copy: &Manifest, with_project: bool) {
     let place = if with_project { format!("  in {}", copy.project.display()) } else { String::new() };
-    say!("{}  {}  before `{}`{place}", copy.id, time_of(copy), one_line(&copy.call));
+    say!("{}  {}  before `{}`{place}", copy.id, event::timestamp(copy.time), one_line(&copy.call));
     say!("    {}", few(&copy.names()));
 }
 
 fn as_json(copy: &Manifest) -> serde_json::Value {
     json!({
         "id": copy.id,
-        "time": time_of(copy),
+        "time": event::timestamp(copy.time),
         "project": copy.project,
         "session": copy.session,
         "call": copy.call,
@@ -96,11 +95,6 @@ fn as_json(copy: &Manifest) -> serde_json::Value {
     })
 }
 
-fn time_of(copy: &Manifest) -> String {
-    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(copy.time)).to_string()
-}
-
 fn few(names: &[String]) -> String {
-    let shown = one_line(&text::joined(names.iter().take(NAMES_SHOWN), ", "));
-    if names.len() > NAMES_SHOWN { format!("{shown} and {} more", names.len() - NAMES_SHOWN) } else { shown }
+    one_line(&text::few(names.iter(), NAMES_SHOWN))
 }

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
+/// No system opens a longer path, and following one takes quadratic time.
+pub const MAX_PATH_BYTES: usize = 4096;
 /// As many links as Linux follows before it calls them a loop.
 const MAX_LINKS: usize = 40;
 /// Whether this system's usual file system takes `A` and `a` for one name.

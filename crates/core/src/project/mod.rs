@@ -91,6 +91,11 @@ impl Project {
         if inherited.exists() { inherited } else { own }
     }
 
+    /// Whether a path without links is one that a clone of the project could have too.
+    pub fn encloses(&self, real: &Path) -> bool {
+        self.holds(real) || real.starts_with(&self.root)
+    }
+
     /// Every folder in which a configuration file is used, or would be if one were put there.
     pub fn config_roots(&self) -> impl Iterator<Item = &Path> {
         let nearer = self.start.ancestors().take_while(|dir| dir.starts_with(&self.found) && *dir != self.found);

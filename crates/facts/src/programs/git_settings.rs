@@ -81,10 +81,7 @@ fn alias(call: &Invocation, name: &str, value: &str) -> Option<Run> {
     }
     let arguments = &call.words[used + 1..];
     if let Some(script) = value.strip_prefix('!') {
-        let quoted = arguments.iter().map(|word| match shlex::try_quote(&word.text) {
-            Ok(quoted) if word.literal && !word.glob => format!(" {quoted}"),
-            _ => format!(" {}", word.text),
-        });
+        let quoted = arguments.iter().map(|word| format!(" {}", crate::quoted(word)));
         return Some(Run::Typed(script.to_owned() + &String::from_iter(quoted)));
     }
     // The other settings may define further aliases. The folder has been entered already.

@@ -1,7 +1,7 @@
 //! Builds paths from words, keeping track of what is a pattern and what is not known.
 
 use crate::Word;
-use crate::place::MAX_PATH_BYTES;
+use tenter_core::paths::MAX_PATH_BYTES;
 
 /// Stands for text that is known only at run time. In a script, too, it reads as a variable with no known value.
 pub const UNKNOWN: &str = "${unknown}";

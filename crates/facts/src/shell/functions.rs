@@ -32,7 +32,7 @@ impl Walker<'_> {
             return self.invoke(argv, context);
         }
         let is_clear = function.certain && function.bodies.len() == 1;
-        let mut context = if is_clear { context.clone() } else { context.undecided() };
+        let mut context = context.undecided_if(!is_clear);
         let mut output = if function.certain { Text::default() } else { self.invoke(argv, &context)? };
         output.partial |= !is_clear;
         let multiplies = context.multiplies;

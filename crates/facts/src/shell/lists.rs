@@ -47,7 +47,7 @@ impl Walker<'_> {
         for (index, pipeline) in chain.pipelines().enumerate() {
             let is_fallback = index > 0 && matches!(chain.links[index - 1], Link::Or(_));
             let may_not_matter = is_fallback || last_recovery.is_some_and(|recovery| index <= recovery);
-            let mut link = if may_not_matter { context.undecided() } else { context.clone() };
+            let mut link = context.undecided_if(may_not_matter);
             link.exit_decides &= index == 0 || link.decides;
             link.tested |= index < chain.links.len();
             let (first, test) = (self.facts.touches.len(), file_test.take());
@@ -108,7 +108,7 @@ impl Walker<'_> {
 
     fn pipeline(&mut self, pipeline: &Pipeline, context: &Context) -> Result<Text> {
         let may_be_skipped = self.shell.exits.possible || self.shell.exits.returned || self.shell.exits.certain;
-        let mut context = if pipeline.negated || may_be_skipped { context.undecided() } else { context.clone() };
+        let mut context = context.undecided_if(pipeline.negated || may_be_skipped);
         if pipeline.timed {
             context = context.under("time");
         }

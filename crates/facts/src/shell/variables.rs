@@ -46,15 +46,13 @@ impl Walker<'_> {
         let items = match (&assignment.parts[1..], operator) {
             ([Part::Array(elements)], "=") => self.elements(elements, context)?,
             ([Part::Array(elements)], _) => {
-                let mut items = self.shell.get(name).map(|old| old.items.clone()).unwrap_or_default();
-                self.budget.spend(items.iter().map(Text::size).sum())?;
+                let mut items = self.copy_of_items(name)?;
                 items.extend(self.elements(elements, context)?);
                 items
             }
             (value, "=") => vec![self.text(value, context)?],
             (value, _) if adds_item && self.is_zsh() => {
-                let mut items = self.shell.get(name).map(|old| old.items.clone()).unwrap_or_default();
-                self.budget.spend(items.iter().map(Text::size).sum())?;
+                let mut items = self.copy_of_items(name)?;
                 items.push(self.text(value, context)?);
                 items
             }
@@ -168,5 +166,11 @@ impl Walker<'_> {
         let lines = stdin.lines()?.unwrap_or_else(|| vec![Text::opaque().fed_by(stdin)]);
         self.shell.set(names.first().map_or("MAPFILE", Text::head), lines);
         Ok(())
+    }
+
+    fn copy_of_items(&mut self, name: &str) -> Result<Vec<Text>> {
+        let items = self.shell.get(name).map(|old| old.items.clone()).unwrap_or_default();
+        self.budget.spend(items.iter().map(Text::size).sum())?;
+        Ok(items)
     }
 }

@@ -57,6 +57,10 @@ impl Context {
         Self { decides: false, exit_decides: false, ..self.clone() }
     }
 
+    pub fn undecided_if(&self, is_undecided: bool) -> Self {
+        if is_undecided { self.undecided() } else { self.clone() }
+    }
+
     /// For the commands of a shell whose exit status is the status of this command.
     pub fn in_own_shell(&self) -> Self {
         Self { exit_decides: self.decides, ..self.clone() }

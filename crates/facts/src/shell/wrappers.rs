@@ -100,7 +100,7 @@ impl Walker<'_> {
             self.facts.launchers.push(launcher);
         }
         let waits = !wrapper.detached && !wrapped.options.has_role(Role::Detaches);
-        let mut inner = if waits { context.clone() } else { context.undecided() };
+        let mut inner = context.undecided_if(!waits);
         if wrapper.place == Place::ThisShell {
             let output = self.with_environment(&command, &inner.under(name))?;
             self.shell.exits.possible |= name == "exec";

@@ -10,6 +10,7 @@ use super::text::{Kind, Text};
 use super::walker::{Context, Walker};
 use crate::programs::{Duplicate, Effects};
 use crate::{Access, Touch, Word, place};
+use tenter_core::paths::MAX_PATH_BYTES;
 
 /// Of a file that is written more often, only the latest writes count as its text.
 const MAX_WRITES: usize = 256;
@@ -44,7 +45,7 @@ impl Written {
     }
 
     fn source_of(&self, path: &str, access: Access) -> Option<Word> {
-        if path.len() > place::MAX_PATH_BYTES {
+        if path.len() > MAX_PATH_BYTES {
             return None;
         }
         let mut folders = Path::new(path).ancestors().map(paths::text);

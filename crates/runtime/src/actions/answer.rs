@@ -10,7 +10,7 @@ use tenter_harness::{ReplyTo, scripts};
 
 use super::supervisor::{End, Outcome};
 use super::{Due, Run, excerpt, variables};
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 
 const FAILED: &str = "failed";
 /// What a shell exits with when it cannot start a program.
@@ -85,10 +85,7 @@ fn command(action: &Action) -> String {
 }
 
 fn change(action: &Action, changed: &[String]) -> String {
-    let mut names = text::joined(changed.iter().take(NAMES_SHOWN).map(|name| format!("`{name}`")), ", ");
-    if changed.len() > NAMES_SHOWN {
-        names += &format!(" and {} more", changed.len() - NAMES_SHOWN);
-    }
+    let names = text::few(changed.iter().map(|name| format!("`{name}`")), NAMES_SHOWN);
     let label = action.label();
     format!("[{label}] `{}` changed {names}. Read the new text before you edit it again.", command(action))
 }

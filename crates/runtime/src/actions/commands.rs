@@ -8,7 +8,7 @@ use tenter_core::event::EventName;
 use tenter_facts::{Facts, Invocation};
 
 use super::files;
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 
 /// The root of the worktree in which the first such command runs.
 pub fn find<'a>(patterns: &List<String>, event_context: &'a EventContext) -> Option<&'a Path> {

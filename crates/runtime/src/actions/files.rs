@@ -12,7 +12,7 @@ use tenter_facts::{Access, Word};
 use tenter_loss::Expansion;
 use tenter_loss::questions::Questions;
 
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 
 const LISTING_TIME: Duration = Duration::from_secs(6);
 

@@ -18,7 +18,7 @@ use tenter_harness::wiring::timeout;
 use super::supervisor::{self, End, Order, Outcome};
 use super::{Due, Hook, Run, answer, confinement, matching};
 use crate::audit::Record;
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use crate::workspace::Workspace;
 
 /// Where a project keeps the versions of its tools that it has chosen.

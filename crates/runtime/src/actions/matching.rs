@@ -8,7 +8,7 @@ use tenter_core::event::{Event, EventName};
 use tenter_harness::scripts::{self, ScriptCall};
 
 use super::{Due, commands, files};
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 
 /// `written_earlier` gives the files that the session's calls have named.
 pub fn due(event_context: &EventContext, written_earlier: impl FnOnce() -> Vec<PathBuf>) -> Vec<Due> {

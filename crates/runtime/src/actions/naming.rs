@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tenter_core::config::{Action, Layer};
 
 use super::{Due, files};
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 
 /// That of the guest's own layer or the nearest higher one, so that a lower layer cannot put another in its place.
 /// Failing those, the nearest lower one's: a person's gate may ask for each project's own `tests`.

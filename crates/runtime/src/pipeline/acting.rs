@@ -14,7 +14,7 @@ use tenter_core::text;
 use super::host_state::HostState;
 use super::{GUESTS_TIME, Judgement, Pipeline, duplicates};
 use crate::actions::{self, Due, Launcher};
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use crate::state::Scope;
 use crate::workspace::Workspace;
 

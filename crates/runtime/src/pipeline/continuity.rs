@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::host_state::HostState;
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use crate::state::{Scope, Store};
 use tenter_core::action::Access;
 use tenter_core::decision::{Decision, Ruling};

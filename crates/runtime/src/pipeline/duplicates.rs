@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::host_state::HostState;
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use crate::state::Scope;
 use tenter_core::decision::{Decision, Ruling};
 use tenter_core::digest::Digest;

@@ -27,7 +27,8 @@ use anyhow::Result;
 
 use crate::actions::{Hook, Run};
 use crate::audit::Record;
-use crate::sandbox::{ActionResults, Caller, EventContext};
+use crate::event_context::{ActionResults, EventContext};
+use crate::sandbox::Caller;
 use crate::state::Transaction;
 use crate::workspace::Workspace;
 use approvals::Consent;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::exceptions::Judge;
 use super::failure::{self, GuestError};
 use super::runner::{Pending, Runner};
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use tenter_core::config::{Instance, Layer, OnError};
 use tenter_core::decision::{self, Decision, Report, TEXT_BUDGET, VerdictKind};
 use tenter_core::event::{Event, EventName};

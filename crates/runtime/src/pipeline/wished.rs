@@ -9,7 +9,7 @@ use tenter_core::decision::Decision;
 use super::host_state::HostState;
 use super::{Judgement, Pipeline, Round, acting};
 use crate::actions::{self, Due};
-use crate::sandbox::{ActionResult, ActionRun, EventContext};
+use crate::event_context::{ActionResult, ActionRun, EventContext};
 
 enum Reply {
     Known(ActionResult),

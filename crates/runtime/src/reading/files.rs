@@ -9,10 +9,10 @@ use tenter_core::paths;
 use super::Result;
 use crate::view::Secrets;
 use crate::workspace::Workspace;
+use tenter_core::paths::MAX_PATH_BYTES;
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', ']'];
 const MAX_MATCHES: usize = 2_000;
-const MAX_PATH_BYTES: usize = 4096;
 
 pub struct Files<'a> {
     workspace: &'a Workspace,

@@ -12,7 +12,7 @@ use tenter_facts::proof::{self, Reading};
 use tenter_facts::{Action, FileUse, PlainCommand, Word};
 use tenter_harness::inputs;
 
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use files::Files;
 use trees::Search;
 

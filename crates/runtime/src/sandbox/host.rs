@@ -9,19 +9,18 @@ use wasmtime::{Error, Result, format_err};
 
 use super::bindings::{catalogue, debug, events, scaffold, state, view};
 use super::budget::Budget;
-use super::event_context::EventContext;
 use super::wasi::Wasi;
-use super::wishes::ActionRun;
+use crate::event_context::{ActionRun, EventContext};
 use crate::state::Transaction;
 use crate::view::{Change, GitView, Scaffold, View, ViewError};
 use tenter_core::config::{Layer, Override};
 use tenter_core::event::{self, Event, Outcome, ToolCall};
+use tenter_core::paths::MAX_PATH_BYTES;
 use tenter_core::{paths, text};
 use tenter_facts::Facts;
 
 /// For a guest's prints; the rest is thrown away.
 pub const OUTPUT_LIMIT: usize = 256 << 10;
-const PATH_LIMIT: usize = 4096;
 
 /// All that a guest is given for one event.
 pub struct Capabilities {
@@ -385,7 +384,7 @@ impl debug::Host for Host {
 
 /// Each part of a path costs a system call, which no deadline can interrupt.
 fn bounded(path: &str) -> Result<&str> {
-    wasmtime::ensure!(path.len() <= PATH_LIMIT, "it named a path of more than {PATH_LIMIT} bytes");
+    wasmtime::ensure!(path.len() <= MAX_PATH_BYTES, "it named a path of more than {MAX_PATH_BYTES} bytes");
     Ok(path)
 }
 

@@ -6,11 +6,9 @@ mod budget;
 mod call;
 mod compiled;
 mod contract;
-mod event_context;
 mod host;
 pub mod shipped;
 mod wasi;
-mod wishes;
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -23,14 +21,12 @@ use wasmtime::{Config, Engine};
 pub use call::{Allowance, Guest};
 use compiled::Library;
 use contract::Contract;
-pub use event_context::EventContext;
 pub use host::Capabilities;
 use host::Host;
 use tenter_core::cache::Cache;
 use tenter_core::digest::Digest;
 use tenter_core::guest::Artifact;
 use tenter_core::watchdog;
-pub use wishes::{ActionResult, ActionResults, ActionRun};
 
 /// The contract that this host offers.
 pub const WIT: &str = include_str!("../../embedded/wit/hook.wit");
@@ -45,10 +41,10 @@ const SMALL: u64 = 512 << 10;
 /// Compilers that one event may leave running.
 const BACKGROUND_LIMIT: usize = 4;
 
-/// Who waits while a guest is compiled.
+/// On whose behalf guests run, which decides above all how long to wait for a compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caller {
-    /// Waits as long as it takes, and is told why.
+    /// Can wait for minutes, and is told why.
     Person,
     /// Has to answer in time.
     Hook,

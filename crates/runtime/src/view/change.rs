@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{View, ViewError};
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use tenter_core::disk;
 use tenter_core::event::EventName;
 use tenter_facts::{Access, Recipe, recipe};

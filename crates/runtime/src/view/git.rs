@@ -9,7 +9,7 @@ use tenter_core::paths;
 use tenter_loss::questions::Questions;
 
 use super::{READ_LIMIT, View, ViewError, from_root};
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 
 pub struct GitView<'a> {
     pub view: &'a View,

@@ -6,6 +6,7 @@ mod fingerprint;
 mod git;
 mod glob;
 mod listing;
+mod places;
 mod scaffold;
 mod secret;
 mod walk;

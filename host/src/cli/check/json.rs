@@ -8,8 +8,8 @@ use tenter_core::event::EventName;
 use tenter_facts::{Command, Invocation, Touch};
 use tenter_loss::Loss;
 use tenter_runtime::actions::Due;
+use tenter_runtime::event_context::EventContext;
 use tenter_runtime::pipeline::Round;
-use tenter_runtime::sandbox::EventContext;
 use tenter_runtime::targets::TargetKind;
 use tenter_runtime::view::Change;
 

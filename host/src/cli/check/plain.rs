@@ -8,8 +8,8 @@ use tenter_core::text;
 use tenter_facts::{Facts, Invocation, Touch};
 use tenter_loss::Loss;
 use tenter_runtime::actions::Due;
+use tenter_runtime::event_context::EventContext;
 use tenter_runtime::pipeline::Round;
-use tenter_runtime::sandbox::EventContext;
 use tenter_runtime::targets::TargetKind;
 use tenter_runtime::view::Change;
 
@@ -64,10 +64,7 @@ pub fn print(decision: &Decision, round: Option<&Round>, actions: &[Due]) {
 fn print_facts(facts: &Facts, event_context: &EventContext) {
     let mut invocations = facts.invocations.iter().peekable();
     for (command, index) in facts.commands.iter().zip(0..) {
-        let words = command.argv.iter().map(|word| match shlex::try_quote(&word.text) {
-            Ok(quoted) if word.literal && !word.glob => quoted.into_owned(),
-            _ => word.text.clone(),
-        });
+        let words = command.argv.iter().map(tenter_facts::quoted);
         let under = (!command.wrappers.is_empty()).then(|| format!("  (under {})", command.wrappers.join(", ")));
         say!("runs      {}{}", one_line(&text::clip(&text::joined(words, " "), 300)), under.unwrap_or_default());
         while let Some(call) = invocations.next_if(|call| call.command == index) {

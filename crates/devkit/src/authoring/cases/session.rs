@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::file::Files;
 use super::scratch::Scratch;
 use tenter_core::event::{Event, EventName};
-use tenter_runtime::sandbox::EventContext;
+use tenter_runtime::event_context::EventContext;
 use tenter_runtime::workspace::Workspace;
 
 /// Longer than a tick of the clock that dates files, so that these are later than the start of the session.

@@ -83,8 +83,7 @@ fn project_config(real: &Workspace) -> Result<ConfigFile> {
 }
 
 fn inside(real: &Workspace, path: PathBuf) -> Result<PathBuf> {
-    let target = paths::resolve(&path);
-    let is_inside = real.project.holds(&target) || target.starts_with(&real.project.root);
+    let is_inside = real.project.encloses(&paths::resolve(&path));
     ensure!(is_inside, "{} leads outside the project, so a fresh clone would lack it", path.display());
     Ok(path)
 }

@@ -1,7 +1,7 @@
 //! The result of an action, as a case gives it.
 
 use serde::Deserialize;
-use tenter_runtime::sandbox::ActionRun;
+use tenter_runtime::event_context::ActionRun;
 
 #[derive(Deserialize)]
 #[serde(try_from = "Keys")]

@@ -32,7 +32,7 @@ impl Prompt<'_, '_> {
     fn commands(&mut self, mut tokens: &[Token], context: &Context) -> Result<Text> {
         self.walker.budget.spend(8 * tokens.len())?;
         let is_one_chain = tokens.iter().all(|token| !matches!(token, Token::Operator(it) if *it != "&&"));
-        let context = if is_one_chain { context.clone() } else { context.undecided() };
+        let context = context.undecided_if(!is_one_chain);
         let (mut output, mut piped) = (Text::default(), None);
         while !tokens.is_empty() {
             self.walker.steps += 1;

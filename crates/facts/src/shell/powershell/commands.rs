@@ -14,13 +14,12 @@ use crate::shell::walker::Context;
 impl Session<'_, '_> {
     pub fn pipeline(&mut self, stages: &[Stage], context: &Context) -> Result<Values> {
         let exits = self.walker.shell.exits;
-        let context =
-            if exits.possible || exits.returned || exits.certain { context.undecided() } else { context.clone() };
+        let context = context.undecided_if(exits.possible || exits.returned || exits.certain);
         let last_program = stages.iter().rposition(|stage| !keeps_exit_code(stage)).unwrap_or(0);
         let (mut output, readers) = (None, self.readers.len());
         for (index, Stage { call, redirects }) in stages.iter().enumerate() {
             self.step()?;
-            let context = &if index < last_program { context.undecided() } else { context.clone() };
+            let context = &context.undecided_if(index < last_program);
             let mut values = match call {
                 Call::Expression(expression) => self.evaluate(expression, context)?,
                 Call::Command { name, arguments, is_sourced } => {

@@ -1,5 +1,6 @@
 //! Operators. Those that build text are worked out, so that a path which a script puts together is known.
 
+use crate::programs::words::UNKNOWN;
 use regex_lite::RegexBuilder;
 
 use super::session::Session;
@@ -19,7 +20,7 @@ const TESTS: &str = "-and -or -xor -lt -le -gt -ge -contains -notcontains -in -n
 
 /// A yes or a no, which shows nothing of what was compared.
 pub fn answer() -> Values {
-    vec![Item::unknown("${unknown}", &Text::default())]
+    vec![Item::unknown(UNKNOWN, &Text::default())]
 }
 
 impl Session<'_, '_> {

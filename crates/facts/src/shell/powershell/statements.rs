@@ -17,7 +17,7 @@ impl Session<'_, '_> {
         let mut printed = Text::default();
         for (index, statement) in script.statements.iter().enumerate() {
             let is_last = index + 1 == script.statements.len();
-            let output = self.statement(statement, &if is_last { context.clone() } else { context.undecided() })?;
+            let output = self.statement(statement, &context.undecided_if(!is_last))?;
             let output = self.shown(output, context)?;
             printed.append(&value::lines(&output));
         }
@@ -29,9 +29,7 @@ impl Session<'_, '_> {
             let mut output = Vec::new();
             for (index, statement) in statements.iter().enumerate() {
                 let is_last = index + 1 == statements.len();
-                output.extend(
-                    session.statement(statement, &if is_last { context.clone() } else { context.undecided() })?,
-                );
+                output.extend(session.statement(statement, &context.undecided_if(!is_last))?);
             }
             Ok(output)
         })

@@ -1,11 +1,12 @@
 //! What an expression or a command gives: any number of items. None at all is `$null`.
 
+use crate::programs::words::UNKNOWN;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::syntax::Block;
-use crate::place::MAX_PATH_BYTES;
 use crate::shell::text::{Kind, Text};
+use tenter_core::paths::MAX_PATH_BYTES;
 
 /// With more than this, a value is unknown.
 const MAX_CHOICES: usize = 64;
@@ -154,7 +155,7 @@ pub fn derived<'v>(values: impl IntoIterator<Item = &'v Item> + Clone) -> Item {
     let mut names = Vec::from_iter(pieces.filter(|piece| piece.kind == Kind::Unknown).map(|piece| piece.text).take(8));
     names.dedup();
     let written = names.concat();
-    let written = if written.is_empty() { "${unknown}" } else { &written[..written.floor_char_boundary(256)] };
+    let written = if written.is_empty() { UNKNOWN } else { &written[..written.floor_char_boundary(256)] };
     Item::unknown(written, &sources(values))
 }
 

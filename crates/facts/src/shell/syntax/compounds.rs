@@ -4,14 +4,19 @@ use super::parser::Parser;
 use super::{Arm, Branch, Compound, Form, List, Result, Word};
 
 impl Parser<'_, '_> {
-    /// Reads a compound command with its redirections, if one comes next.
-    pub fn compound(&mut self) -> Result<Option<Compound>> {
-        let Some(form) = self.form()? else { return Ok(None) };
-        self.cursor.count_token()?;
+    pub fn redirects(&mut self) -> Result<Vec<super::Redirect>> {
         let mut redirects = Vec::new();
         while let Some(redirect) = self.redirect()? {
             redirects.push(redirect);
         }
+        Ok(redirects)
+    }
+
+    /// Reads a compound command with its redirections, if one comes next.
+    pub fn compound(&mut self) -> Result<Option<Compound>> {
+        let Some(form) = self.form()? else { return Ok(None) };
+        self.cursor.count_token()?;
+        let redirects = self.redirects()?;
         // A keyword may follow the closer at once, as in `if (a) then`, but it may not follow a redirection.
         if !redirects.is_empty() && self.cursor.at_word() && !self.cursor.is_zsh() {
             return Err(self.unexpected());

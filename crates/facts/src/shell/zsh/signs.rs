@@ -11,6 +11,7 @@ use super::super::syntax::{Expansion, Operator, Parameter, Part, Redirect, Simpl
 use super::super::text::Text;
 use super::super::walker::Walker;
 use crate::place;
+use tenter_core::paths::MAX_PATH_BYTES;
 
 /// Bash has no such commands, and in zsh they run another or change how later ones are read.
 const COMMANDS: [&str; 7] = ["repeat", "foreach", "-", "setopt", "unsetopt", "emulate", "chdir"];
@@ -71,7 +72,7 @@ impl Walker<'_> {
                 let whole = place::enter(&walker.shell.cwd, &Text::joined(fields, " ").word()).text;
                 let after_blank = whole.rfind(' ').unwrap_or(0);
                 let end = whole[after_blank..].find('/').map_or(whole.len(), |slash| after_blank + slash);
-                end <= place::MAX_PATH_BYTES && walker.scene.machine.exists(Path::new(&whole[..end]))
+                end <= MAX_PATH_BYTES && walker.scene.machine.exists(Path::new(&whole[..end]))
             }
         });
     }

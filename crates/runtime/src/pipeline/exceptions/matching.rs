@@ -7,7 +7,7 @@ use tenter_core::paths;
 use tenter_facts::{Facts, Parts, Touch, is_stream};
 
 use super::pattern::Pattern;
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use crate::workspace::Workspace;
 
 pub enum Covered {

@@ -14,7 +14,7 @@ use tenter_core::decision::{Answer, Report, Verdict, VerdictKind};
 use tenter_core::text;
 
 use super::runner::{Prepared, Runner};
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use matching::Covered;
 
 /// One guest at one event.

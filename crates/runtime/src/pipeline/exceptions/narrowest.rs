@@ -7,11 +7,11 @@ use tenter_core::config::{Except, Layer};
 use tenter_core::decision::{Receiver, VerdictKind};
 use tenter_core::event::{Event, ToolKind};
 use tenter_core::{paths, text};
-use tenter_facts::{Facts, Word, is_stream};
+use tenter_facts::{Facts, Word, is_stream, quoted};
 
 use super::Judge;
+use crate::event_context::EventContext;
 use crate::pipeline::{GUESTS_TIME, Pipeline};
-use crate::sandbox::EventContext;
 
 /// Each one that is tried runs the guest again.
 const MAX_CANDIDATES: usize = 40;
@@ -91,10 +91,6 @@ fn candidates(rule: &str, event_context: &EventContext) -> Vec<Vec<Except>> {
 /// The command in the form of an exception that matches it, with its folder and no further operands.
 fn written(facts: &Facts, index: usize, root: &str) -> String {
     let command = &facts.commands[index];
-    let quoted = |word: &Word| match shlex::try_quote(&word.text) {
-        Ok(quoted) if word.literal && !word.glob => quoted.into_owned(),
-        _ => word.text.clone(),
-    };
     let mut words = Vec::new();
     if let Some(cwd) = command.cwd.as_ref().filter(|cwd| *cwd != root) {
         let folder = cwd.strip_prefix(root).and_then(|rest| rest.strip_prefix('/')).unwrap_or(cwd);

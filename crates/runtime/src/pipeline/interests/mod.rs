@@ -9,7 +9,7 @@ use tenter_core::event::{EventName, ToolCall};
 use tenter_core::guest::{Condition, Interests};
 use tenter_facts::Facts;
 
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use crate::state::Scope;
 
 struct Call<'a> {

@@ -7,7 +7,7 @@ use tenter_core::paths;
 use tenter_facts::{Facts, Touch, is_stream};
 
 use super::{all_hold, has_any_kind, holds_token, is_glob};
-use crate::sandbox::EventContext;
+use crate::event_context::EventContext;
 use crate::workspace::Workspace;
 
 pub fn meet(interest: &[Condition], facts: &Facts, event_context: &EventContext) -> bool {

@@ -24,10 +24,7 @@ impl Parser<'_, '_> {
         if self.cursor.eat("()") {
             return self.zsh_function(Vec::new());
         }
-        let mut redirects = Vec::new();
-        while let Some(redirect) = self.redirect()? {
-            redirects.push(redirect);
-        }
+        let redirects = self.redirects()?;
         if let Some(mut compound) = self.compound()? {
             compound.redirects.splice(..0, redirects);
             return Ok(Command::Compound(compound));

@@ -2,20 +2,22 @@
 //! a hang included, prints one valid envelope and exits with 0.
 
 mod fault;
+mod streams;
 
-use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+pub use streams::read_payload;
+use streams::{Blocking, is_payload_whole};
 use tenter_core::decision::{Decision, Ruling};
-use tenter_core::disk::MEGABYTE;
 use tenter_core::event::EventName;
 use tenter_core::places::Folders;
 use tenter_core::watchdog;
-use tenter_harness::{self as harness, Decoded, Harness, Heartbeat, Hints, ReplyTo};
+use tenter_harness::{Decoded, Harness, Heartbeat, Hints, ReplyTo};
 use tenter_runtime::actions::Hook;
 use tenter_runtime::audit::Record;
 use tenter_runtime::pipeline::{Judgement, Pipeline};
@@ -23,7 +25,6 @@ use tenter_runtime::workspace::Workspace;
 
 /// Below the shortest timeout that a harness gives a hook, which is 30 s. An action moves it, within the wired timeout.
 const DEADLINE: Duration = Duration::from_secs(25);
-const PAYLOAD_LIMIT: u64 = 64 * MEGABYTE;
 const NO_OPINION: &str = "{}\n";
 const FIND_CAUSE: &str = "Run `tenter doctor` in a terminal to find the cause.";
 
@@ -155,65 +156,6 @@ pub fn answer_misuse(error: &clap::Error) {
         "The hook's command line is wrong, so nothing was checked. Run `tenter install` to write it again.\n{error}"
     );
     answer(lock(), &reply_to, &Decision::host_fault(reply_to.event, &cause))
-}
-
-/// A terminal sends no payload, so that `tenter hook session-start` can be typed as it is.
-pub fn read_payload(source: impl Read + IsTerminal, hints: Hints) -> Result<Decoded> {
-    let mut bytes = Vec::with_capacity(8 << 10);
-    if !source.is_terminal() {
-        Blocking(source).take(PAYLOAD_LIMIT + 1).read_to_end(&mut bytes)?;
-    }
-    if bytes.len() as u64 > PAYLOAD_LIMIT {
-        let cause = format!("it is larger than the limit of {} MB", PAYLOAD_LIMIT / MEGABYTE);
-        return Ok(harness::undecodable(&String::from_utf8_lossy(&bytes[..8 << 10]), hints, &cause));
-    }
-    Ok(harness::decode(&bytes, hints))
-}
-
-/// Waits for a stream that a harness has made non-blocking, and that is not ready.
-struct Blocking<T>(T);
-
-fn when_ready<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    loop {
-        match attempt() {
-            Err(error) if error.kind() == ErrorKind::WouldBlock => std::thread::sleep(Duration::from_millis(1)),
-            done => return done,
-        }
-    }
-}
-
-impl<T: Read> Read for Blocking<T> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        when_ready(|| self.0.read(buffer))
-    }
-}
-
-impl<T: Write> Write for Blocking<T> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        when_ready(|| self.0.write(bytes))
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        when_ready(|| self.0.flush())
-    }
-}
-
-/// Whether reading standard input cannot wait: it is a file, or its writer has finished.
-#[cfg(unix)]
-fn is_payload_whole() -> bool {
-    use nix::poll::{PollFd, PollFlags, poll};
-    use std::os::fd::AsFd;
-
-    let stdin = io::stdin();
-    // Asked for nothing, poll reports only a hang-up. Neither a pipe nor a socket has a position.
-    let mut asked = [PollFd::new(stdin.as_fd(), PollFlags::empty())];
-    let has_hung_up = poll(&mut asked, 0u8).is_ok_and(|ready| ready > 0);
-    has_hung_up || nix::unistd::lseek(&stdin, 0, nix::unistd::Whence::SeekCur).is_ok()
-}
-
-#[cfg(not(unix))]
-fn is_payload_whole() -> bool {
-    false
 }
 
 fn fail(fault: &str, cause: &str, hints: Hints, folders: &Folders) -> ! {

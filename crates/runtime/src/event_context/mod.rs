@@ -1,10 +1,11 @@
 //! One event in its workspace, shared by every guest that judges it.
 
+mod wishes;
+
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::wishes::Wishes;
 use crate::reading::{self, Doubt};
 use crate::targets::{self, TargetKind};
 use crate::view::credentials;
@@ -14,6 +15,8 @@ use tenter_facts::Facts;
 use tenter_facts::targets::Target;
 use tenter_loss::session::Session;
 use tenter_loss::{Call, Loss};
+use wishes::Wishes;
+pub use wishes::{ActionResult, ActionResults, ActionRun};
 
 const SHORT_PAYLOAD: usize = 4 << 10;
 /// Half of an event's time, so that a slow git leaves the guests room to go by the words.
