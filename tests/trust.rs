@@ -190,7 +190,12 @@ fn every_key_of_a_file_changes_what_the_person_is_shown() {
     let schema = fixture.run(&["schema"]).json();
     let keys = |table: &serde_json::Value| table["properties"].as_object().unwrap().len();
     assert_eq!(keys(&schema["properties"]["guests"]["additionalProperties"]), of_a_guest.len());
-    assert_eq!(keys(&schema), of_the_file.len() + ["format", "guests", "actions"].len());
+    let never_a_projects = ["audit", "ceiling", "includes"];
+    let asks_for_nothing = ["format", "min-version"];
+    assert_eq!(
+        keys(&schema),
+        of_the_file.len() + never_a_projects.len() + asks_for_nothing.len() + ["guests", "actions"].len()
+    );
     let of_an_action = [
         ("enabled", "false"),
         ("when", "{ events = ['stop'] }"),

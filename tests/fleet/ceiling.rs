@@ -40,6 +40,10 @@ fn add_refuses_what_the_ceiling_would_take_away() {
     let team = Team::new("ceiling.forbid = ['approve']");
     assert_has(&team.run(&["add", "auto-approve"]).exits(2).stderr, &["managed ceiling forbids"]);
     assert!(!team.fixture.path(".tenter").exists());
+    team.fixture.install("guard-puppet", "own.wasm");
+    let offered = team.run(&["add", "./own.wasm", "--set", "wants=['approve', 'rewrite']", "--yes"]);
+    assert_has(&offered.exits(0).stdout, &["does not get `grant.approve`", "may REWRITE"]);
+    assert!(!team.fixture.text(".tenter/config.toml").contains("approve = true"));
     team.run(&["add", "auto-approve", "--scope", "managed"]).exits(0);
 }
 

@@ -113,9 +113,12 @@ impl Edit {
         Ok((instance, prepared))
     }
 
-    /// Fails if a setting or an exception in the guest's table can have no effect.
+    /// Fails if a grant, a setting or an exception in the guest's table can have no effect.
     pub fn refuse_flaws(&self, instance: &Instance, manifest: &Manifest, pipeline: &mut Pipeline) -> Result<()> {
         let (file, name) = (self.parsed()?, &instance.name);
+        if let Some(cut) = instance.over_ceiling(manifest) {
+            bail!("{name} {cut}; nothing was changed");
+        }
         let at = |key: Option<String>| Location {
             file: self.path.clone(),
             line: key.and_then(|key| lines::line_of_key(&file.text, name, &key)),

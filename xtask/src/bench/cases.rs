@@ -40,6 +40,7 @@ pub fn all(stage: &Stage) -> Result<Vec<Case>> {
         hook(stage, ON_HARMLESS, "plain", shell(HARMLESS), SILENT)?,
         hook(stage, IDLE_ACTIONS, "actions", shell(HARMLESS), SILENT)?,
         idle_rules(stage)?,
+        managed(stage)?,
         approved(stage, APPROVED, HARMLESS)?,
         approved(stage, APPROVED_READ, "grep -n total README.md | head -20")?,
         hook(stage, ON_DANGEROUS, "plain", shell(DANGEROUS), ASKS)?,
@@ -93,6 +94,17 @@ fn idle_rules(stage: &Stage) -> Result<Case> {
     stage.initialise("rules")?;
     stage.configure("rules", &String::from_iter((0..500).map(rule)))?;
     hook(stage, IDLE_RULES, "rules", shell(HARMLESS), SILENT)
+}
+
+fn managed(stage: &Stage) -> Result<Case> {
+    stage.initialise("managed")?;
+    let file = stage.scratch.join("managed/managed.toml");
+    let guards = String::from_iter(DEFAULT_GUARDS.map(|guard| format!("[guests.{guard}]\n")));
+    fs::write(&file, format!("ceiling.forbid = ['approve', 'rewrite', 'pause']\n{guards}"))?;
+    let mut case =
+        hook(stage, "The default guards as a managed policy, harmless command", "managed", shell(HARMLESS), SILENT)?;
+    case.command.arg("--managed-config").arg(file);
+    Ok(case)
 }
 
 fn approved(stage: &Stage, name: &'static str, command: &str) -> Result<Case> {

@@ -142,7 +142,7 @@ impl Instance {
     /// The same, without what the ceiling forbids.
     fn permitted_grant(&self, manifest: &Manifest) -> Grant {
         let mut grant = self.asked_grant(manifest);
-        ceiling::cap_grant(&mut grant, &self.forbidden);
+        self.cap(&mut grant);
         grant
     }
 
@@ -151,7 +151,12 @@ impl Instance {
         if self.forbidden.is_empty() {
             return None;
         }
-        ceiling::cap_grant(&mut self.asked_grant(manifest), &self.forbidden)
+        self.cap(&mut self.asked_grant(manifest))
+    }
+
+    /// Takes out of a grant what the ceiling forbids this guest, and says so in the same way.
+    pub fn cap(&self, grant: &mut Grant) -> Option<String> {
+        ceiling::cap_grant(grant, &self.forbidden)
     }
 
     pub fn grant(&self, manifest: &Manifest) -> Grant {

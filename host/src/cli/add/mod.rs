@@ -125,9 +125,6 @@ fn finish(addition: Addition, args: &Args, pipeline: &mut Pipeline) -> Result<Ex
         offer.limits(&mut edit)?;
     }
     let (instance, _) = edit.try_out(&name, pipeline)?;
-    if let Some(cut) = instance.over_ceiling(&prepared.manifest) {
-        bail!("{name} {cut}; nothing was changed");
-    }
     describe::grant(&instance.grant(&prepared.manifest)).iter().for_each(|line| say!("  {line}"));
     if let Source::File(file) = &source {
         settle_file(&name, file, &prepared.artifact, args.scope, &mut edit, &pipeline.workspace)?;

@@ -22,7 +22,10 @@ impl Offer<'_> {
     /// A new guest's reads are granted as asked, unless the person sets them. Anything stronger takes a yes, and so do
     /// the further reads of a new version.
     pub fn grants(&self, reads_are_set: bool, edit: &mut Edit) -> Result<()> {
-        let (name, asked) = (&self.instance.name, Grant::asked_by(self.manifest));
+        let (name, mut asked) = (&self.instance.name, Grant::asked_by(self.manifest));
+        if let Some(cut) = self.instance.cap(&mut asked) {
+            say!("  It {cut}.");
+        }
         let mut given = self.instance.asked_grant(self.manifest);
         if edit.existing(name).is_none() && !reads_are_set && given.read.is_empty() && !asked.read.is_empty() {
             edit.draft.set(name, &["grant", "read"], Array::from_iter(&asked.read))?;

@@ -62,6 +62,8 @@ pub fn wired_form() -> Option<(Args, Folders)> {
             "--config-dir" => folders.config_dir = Some(value.into()),
             "--cache-dir" => folders.cache_dir = Some(value.into()),
             "--state-dir" => folders.state_dir = Some(value.into()),
+            "--managed-config" => folders.managed_config = Some(value.into()),
+            "--store-dir" => folders.store_dir = Some(value.into()),
             _ => return None,
         }
     }
