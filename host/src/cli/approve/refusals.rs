@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::cli::log;
-use tenter_core::event;
+use tenter_core::{event, paths};
 use tenter_runtime::audit::{Reader, Record};
 use tenter_runtime::pipeline::approvals::{self, Remedies, Request};
 use tenter_runtime::state::Store;
@@ -30,7 +30,7 @@ impl Refusal {
         let reason = Vec::from_iter(record.reason.lines().filter(|line| !line.contains("`tenter approve "))).join("\n");
         let mut request = Request::new(record.approval?, time, log::whole_subject(&record), dir, reason);
         request.denials = Remedies::of(&record.guests).denials.unwrap_or_default();
-        let store = Store::new(&workspace.places.state, Path::new(&record.project));
+        let store = Store::new(&workspace.places.state, &paths::native(Path::new(&record.project)));
         Some(Self { store, request, record: Some(record) })
     }
 }
