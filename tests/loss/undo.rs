@@ -134,6 +134,19 @@ fn what_cannot_be_kept_is_asked_about() {
 }
 
 #[test]
+fn no_undo_is_promised_for_a_call_that_deletes_the_copies_too() {
+    let fixture = session("echo idea > notes.md");
+    let promise = "bring it back with `tenter undo`";
+    fixture.shell("rm notes.md").is("ask").because(promise);
+    for command in ["rm -rf ~", "find ~ -delete", "rm notes.md; cd; rm -r ."] {
+        let run = fixture.run(&["check", command]);
+        assert_has(&run.stdout, &["`notes.md`", "[careful.no-copy]", "deletes the folder in which tenter keeps"]);
+        assert!(!run.stdout.contains(promise), "{run}");
+    }
+    fixture.shell("rm -rf ~").is("ask").because("It may lose more, since");
+}
+
+#[test]
 fn a_copy_pushes_out_those_of_other_sessions_and_never_its_own() {
     let fixture = session("");
     fixture.agent_runs("echo 1 > a.md; echo 2 > b.md");

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use crate::age::Ages;
+use crate::copies::Shelf;
 use crate::session::Session;
 use crate::steps::{self, Call, Deed, Doubts, GitDeed, Step};
 use crate::survey::{Survey, Told};
@@ -36,6 +37,8 @@ pub fn assess(call: Call<'_>, ground: Ground<'_>, session: Option<&Session>, dea
             let _ = survey.take_precautions(folder, call.facts);
         }
     }
+    let shelf = Shelf::new(&ground.places.state);
+    survey.loss.takes_copies = targets.all.iter().any(|target| target.covers(shelf.folder()));
     survey.walk(&targets.all);
     survey.settle_stakes(&targets);
     for moved in moved_refs {

@@ -25,6 +25,8 @@ pub struct Loss {
     pub outlooks: Vec<Outlook>,
     /// There is more than was looked at, so no copy would be whole.
     pub is_cut_short: bool,
+    /// The call deletes the folder of copies too, so no copy can be relied on.
+    pub takes_copies: bool,
     /// What a delete takes along although it is not lost. A copy holds it if it is small, so that a folder comes back
     /// whole.
     pub(crate) companions: Vec<PathBuf>,

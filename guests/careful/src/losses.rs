@@ -69,7 +69,11 @@ impl<'a> Losses<'a> {
             let call = command.and_then(|index| event.invocation(index));
             let words = call.map(|call| [std::slice::from_ref(&call.program), &call.subcommand].concat().join(" "));
             let subject = words.filter(|words| words != ":").map_or("This call".to_owned(), |words| quote(&words));
-            (*command, &parts[..], format!("{subject} would lose {}. Nothing else holds that.", in_words(parts)))
+            let mut message = format!("{subject} would lose {}. That exists nowhere else.", in_words(parts));
+            if let Some(cause) = self.loss.outlook(*command).and_then(|outlook| outlook.doubt.as_ref()) {
+                message += &format!(" It may lose more, since {cause}.");
+            }
+            (*command, &parts[..], message)
         })
     }
 }

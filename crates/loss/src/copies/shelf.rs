@@ -33,6 +33,10 @@ impl Shelf {
         Self { folder: state.join(FOLDER) }
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// Oldest first. One whose manifest cannot be used is an error that names it.
     pub fn all(&self) -> (Vec<Manifest>, Vec<anyhow::Error>) {
         let (mut manifests, mut faults) = (Vec::new(), Vec::new());

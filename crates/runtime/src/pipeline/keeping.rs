@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use tenter_core::config::{Grant, Instance, Layer, Override};
 use tenter_core::decision::{Answer, Decision, NO_COPY, Ruling, Verdict, VerdictKind};
 use tenter_core::text;
@@ -38,7 +38,14 @@ pub fn keep(round: &mut Round, decision: &mut Decision, budget: usize, is_rehear
         return None;
     }
     let parts = BTreeSet::from_iter(wishes.iter().flat_map(|wish| &wish.parts).copied());
+    let takes_copies = round.event_context.known_loss().is_some_and(|loss| loss.takes_copies);
     match copy(round, &parts, is_rehearsal) {
+        // The copy is still made, since a delete that picks its files, as `find` does, may spare it.
+        Ok(id) if takes_copies && !parts.is_empty() => {
+            object(round, &anyhow!("it also deletes the folder in which tenter keeps its copies"));
+            *decision = round.merge(budget);
+            id
+        }
         Ok(id) => {
             if decision.ruling == Ruling::Ask && !parts.is_empty() {
                 decision.reason +=
