@@ -10,7 +10,8 @@ fn a_projects_wiring_is_the_same_on_every_system() {
     for (harness, file) in
         [("claude", ".claude/settings.json"), ("codex", ".codex/hooks.json"), ("gemini", ".gemini/settings.json")]
     {
-        fixture.run(&["install", "--harness", harness, "--scope", "project"]).exits(0);
+        let said = fixture.run(&["install", "--harness", harness, "--scope", "project"]).exits(0).stdout.clone();
+        assert_eq!(said.contains("one part for PowerShell and one for sh"), harness != "codex", "{said}");
         let text = fixture.text(file);
         let settings: serde_json::Value = serde_json::from_str(&text).unwrap();
         let hook = &settings["hooks"][if harness == "gemini" { "BeforeTool" } else { "PreToolUse" }][0]["hooks"][0];

@@ -64,6 +64,9 @@ pub fn install(args: &Args, folders: &Folders) -> Result<ExitCode> {
         return install_managed(args, &plans, &workspace);
     }
     carry_out(&plans, args.dry_run, "wired in", "already wired in")?;
+    if plans.iter().any(|plan| plan.changes() && plan.serves_both_shells()) {
+        say!("Each hook's command has one part for PowerShell and one for sh, so that it works on every system.");
+    }
     super::slash::install(&plans, args.dry_run);
     if args.dry_run {
         return output::exit(true);

@@ -79,8 +79,9 @@ pub fn main(args: &Args, folders: &Folders) -> Result<ExitCode> {
             .note_loosening("trust", &format!("Trusted {}, sha256 {}.", file.path.display(), Digest::of(&file.text)));
     }
     say!(
-        "Trusted, and actions may run this project's code. Editing its configuration by hand, or changing a guest, ends that."
+        "Trusted. The programs that this configuration names may now run, and they may run this project's own scripts."
     );
+    say!("You must trust it again after you edit it by hand, or after one of its guests changes.");
     output::exit(true)
 }
 

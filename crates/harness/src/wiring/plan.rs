@@ -110,6 +110,10 @@ impl Plan {
         !self.all_changes().is_empty()
     }
 
+    pub fn serves_both_shells(&self) -> bool {
+        self.after.as_deref().is_some_and(super::powershell::has_line_for_both)
+    }
+
     /// A plugin's manifest comes and goes with it.
     pub fn all_changes(&self) -> Vec<Change> {
         let mut changes =

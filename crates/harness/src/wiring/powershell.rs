@@ -13,6 +13,11 @@ pub fn for_both(powershell: &str, sh: &str) -> String {
     format!("{BEFORE}{powershell}{BETWEEN}{sh}")
 }
 
+/// Whether the text of a settings file has a line of [`for_both`].
+pub fn has_line_for_both(settings: &str) -> bool {
+    settings.contains(BETWEEN)
+}
+
 /// What `sh` runs of a command.
 pub fn part_for_sh(command: &str) -> &str {
     let parts = command.strip_prefix(BEFORE).and_then(|rest| rest.split_once(BETWEEN));
