@@ -15,6 +15,10 @@ pub fn parse(json: &str) -> serde_json::Result<Value> {
 /// Each such half becomes U+FFFD, as it does when Node hands the text to a shell or a file.
 pub fn well_formed(json: &str) -> Cow<'_, str> {
     let mut mended = Cow::Borrowed(json);
+    // The searcher below first asks the processor what it can do, which is slow in a virtual machine.
+    if !json.contains(r"\u") {
+        return mended;
+    }
     let mut pair_end = 0;
     for start in memchr::memmem::find_iter(json.as_bytes(), br"\u") {
         let end = start + ESCAPE_LENGTH;

@@ -32,7 +32,7 @@ impl std::error::Error for Mistake {}
 impl<'a> TomlText<'a> {
     pub fn new(text: &'a str) -> Self {
         let body = text::without_bom(text);
-        Self { body, line_ends: memchr::memchr_iter(b'\n', body.as_bytes()).collect() }
+        Self { body, line_ends: body.match_indices('\n').map(|(end, _)| end).collect() }
     }
 
     /// For the start of a [`Spanned`] value.

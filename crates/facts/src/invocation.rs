@@ -53,8 +53,11 @@ impl Invocation {
 
     /// The program's file name, then each subcommand.
     pub fn as_written(&self) -> impl Iterator<Item = &str> {
-        let subcommands = self.parsed.subcommands.iter().map(|(_, word)| self.words[*word].text.as_str());
-        [catalogue::file_name(&self.named.text)].into_iter().chain(subcommands)
+        [catalogue::file_name(&self.named.text)].into_iter().chain(self.subcommands_as_written())
+    }
+
+    pub fn subcommands_as_written(&self) -> impl Iterator<Item = &str> {
+        self.parsed.subcommands.iter().map(|(_, word)| self.words[*word].text.as_str())
     }
 
     /// Code that another command supplies need not heed `--help`.

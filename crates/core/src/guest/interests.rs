@@ -47,7 +47,7 @@ impl Interests {
 
 impl<'a> Condition<'a> {
     fn parse(text: &'a str) -> Self {
-        match text.split_once(BEFORE_VALUE) {
+        match text.split_once([BEFORE_VALUE]) {
             Some((kind, values)) => Self { kind, values: Some(values) },
             None => Self { kind: text, values: None },
         }
@@ -55,7 +55,8 @@ impl<'a> Condition<'a> {
 
     /// It holds if one of these does.
     pub fn any_of(self) -> impl Iterator<Item = &'a str> {
-        self.values.into_iter().flat_map(|values| values.split(BEFORE_VALUE))
+        // For values this short, looking at each character is quicker than the search that a plain `char` gets.
+        self.values.into_iter().flat_map(|values| values.split([BEFORE_VALUE]))
     }
 }
 

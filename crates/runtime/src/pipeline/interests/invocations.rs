@@ -53,7 +53,7 @@ fn holds_text(command: &Command, text: &str) -> bool {
 fn has_word(call: &Invocation, pattern: &str) -> bool {
     let mut values = call.parsed.options.iter().filter_map(|option| call.value_of(option));
     call.subcommands().any(|name| is_like(pattern, name))
-        || call.as_written().skip(1).any(|name| is_like(pattern, name))
+        || call.subcommands_as_written().any(|name| is_like(pattern, name))
         || call.operands.iter().any(|operand| is_like(pattern, &operand.text))
         || values.any(|value| is_like(pattern, &value.text))
 }
