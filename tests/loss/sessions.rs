@@ -54,6 +54,20 @@ fn what_the_person_writes_meanwhile_is_not_the_sessions() {
 }
 
 #[test]
+fn what_the_person_writes_after_declining_a_call_is_not_the_sessions() {
+    for (next, decision) in [("UserPromptSubmit", "ask"), ("SessionEnd", "ask"), ("Stop", "pass")] {
+        let fixture = session("");
+        fixture.agent_runs("echo mine >> src/b.txt");
+        fixture.shell("git push --force").is("ask");
+        fixture.person_runs(EDIT);
+        // After a stop, the agent has worked until then, and the call may have run without a report.
+        fixture.hook(&payload::event(next));
+        assert_eq!(fixture.shell("git checkout src/a.txt").decision(), decision, "{next}");
+        fixture.shell("git checkout src/b.txt").is_silent();
+    }
+}
+
+#[test]
 fn a_resumed_session_keeps_its_own_and_another_has_none() {
     let fixture = session("echo older > older.txt");
     fixture.agent_runs("echo mine > mine.txt");

@@ -34,6 +34,8 @@ pub enum Line {
     Done(u64),
     /// No call is running, even if one has never ended.
     Idle(u64),
+    /// The same, but the agent may have stopped long ago: it sends no event when the person declines or interrupts a call.
+    Waited(u64),
     Transfer(Transfer),
 }
 
@@ -49,11 +51,13 @@ pub struct History {
 impl Line {
     pub fn of(event: &Event) -> Option<Self> {
         let now = nanos(SystemTime::now());
+        let is_between_turns = event.agent.is_none() && !event.waiting;
         match event.name {
             EventName::PreTool => Some(Self::Call(now)),
             EventName::PostTool => Some(Self::Done(now)),
-            EventName::Prompt | EventName::Stop if event.agent.is_none() && !event.waiting => Some(Self::Idle(now)),
-            EventName::SessionEnd => Some(Self::Idle(now)),
+            EventName::Stop if is_between_turns => Some(Self::Idle(now)),
+            EventName::Prompt if is_between_turns => Some(Self::Waited(now)),
+            EventName::SessionEnd => Some(Self::Waited(now)),
             _ => None,
         }
     }
@@ -87,11 +91,12 @@ impl History {
         let mut history = Self { start, ..Self::default() };
         // Until the harness says otherwise, the first event may have come in the middle of the agent's work.
         let (mut since, mut last, mut running) = (Some(start), start, 0_u32);
+        let mut last_call = start;
         for line in lines {
             match line {
                 Line::Call(time) => {
                     since.get_or_insert(time.saturating_sub(LAG));
-                    running += 1;
+                    (last_call, running) = (time, running + 1);
                 }
                 Line::Done(time) => {
                     running = running.saturating_sub(1);
@@ -100,8 +105,9 @@ impl History {
                     }
                     last = time;
                 }
-                Line::Idle(time) => {
-                    history.busy.extend(since.take().filter(|_| running > 0).map(|since| since..=time));
+                Line::Idle(time) | Line::Waited(time) => {
+                    let end = if matches!(line, Line::Idle(_)) { time } else { last.max(last_call) };
+                    history.busy.extend(since.take().filter(|_| running > 0).map(|since| since..=end));
                     (last, running) = (time, 0);
                 }
                 Line::Transfer(transfer) => history.transfers.push(transfer),
