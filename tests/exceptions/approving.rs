@@ -42,7 +42,7 @@ fn always_finds_the_narrowest_exception_for_each_kind_of_call() {
         let fixture = project();
         assert_ne!(fixture.shell(command).decision(), "pass", "{command}");
         let said = fixture.run(&["approve", "--last", "--always"]).exits(0).stdout.clone();
-        assert_eq!(said.contains("The `--` at its end"), written.ends_with(" --"), "{said}");
+        assert_eq!(said.contains("the `--` at its end"), written.ends_with(" --"), "{said}");
         let exceptions = fixture.run(&["list", "--json"]).json()["exceptions"].clone();
         assert_eq!((exceptions[0]["except"]["command"].as_str(), exceptions.get(1)), (Some(written), None));
         assert_lifts_only(&fixture, &[command], &[other]);

@@ -38,9 +38,7 @@ pub fn write(exceptions: &[(String, Except)], scope: Scope, pipeline: &mut Pipel
     for (guest, except) in exceptions {
         say!("Excepted {guest}.{} in {}.", one_line(&except.to_string()), path.display());
         if except.command.as_ref().is_some_and(|command| command.ends_with(" --")) {
-            say!(
-                "The `--` at its end limits the exception to calls that name nothing further, such as a file or a branch."
-            );
+            say!("Because of the `--` at its end, it does not cover the same command with a further argument.");
         }
     }
     Ok(())
