@@ -19,8 +19,8 @@ LOAD_DYLIB, CODE_SIGNATURE, BUILD_VERSION = 0xC, 0x1D, 0x32
 # Weak, re-exported and upward libraries, and a path on which to search for them.
 OTHER_LIBRARY_COMMANDS = {0x80000018, 0x8000001F, 0x80000023, 0x8000001C}
 WINDOWS_LIBRARY = re.compile(
-    r"api-ms-win-.*|advapi32|bcrypt|bcryptprimitives|combase|crypt32|kernel32|msvcrt|ntdll|ole32|oleaut32|shell32"
-    r"|user32|userenv|ws2_32"
+    r"api-ms-win-.*|advapi32|bcrypt|bcryptprimitives|combase|crypt32|kernel32|msvcrt|ntdll|ole32|oleaut32|secur32"
+    r"|shell32|user32|userenv|ws2_32"
 )
 
 
